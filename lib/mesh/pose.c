@@ -1,0 +1,91 @@
+/* Blend shapes and linear blend skinning. */
+#include "base/kernel.h"
+#include "toonbake/surface.h"
+
+#include <string.h>
+
+tb_affine tb_posed_transform(const tb_posed_mesh *posed, uint32_t vertex) {
+    if (!posed->joints) {
+        return posed->rigid;
+    }
+    const tb_influence *influence = &posed->influences[vertex];
+    tb_affine sum = {0};
+    bool moved = false;
+    for (int k = 0; k < TB_INFLUENCES; k++) {
+        float weight = influence->weights[k];
+        if (weight > 0 && influence->joints[k] < posed->joint_count) {
+            const tb_affine *joint = &posed->joints[influence->joints[k]];
+            sum.x = tb_add_scaled(sum.x, joint->x, weight);
+            sum.y = tb_add_scaled(sum.y, joint->y, weight);
+            sum.z = tb_add_scaled(sum.z, joint->z, weight);
+            sum.origin = tb_add_scaled(sum.origin, joint->origin, weight);
+            moved = true;
+        }
+    }
+    return moved ? sum : posed->rigid;
+}
+
+static bool pose_joints(const tb_scene *scene, const tb_skin *skin, tb_arena *arena,
+                        tb_posed_mesh *posed) {
+    posed->joint_count = skin->joint_count;
+    posed->joints = TB_NEW(arena, tb_affine, skin->joint_count);
+    for (uint32_t i = 0; posed->joints && i < skin->joint_count; i++) {
+        int joint = skin->joints[i];
+        posed->joints[i] =
+            joint < 0 ? posed->rigid
+                      : tb_affine_multiply(scene->nodes[joint].world, skin->inverse_binds[i]);
+    }
+    return posed->joints != NULL;
+}
+
+static void add_offsets(const tb_shape *shape, const tb_vec3 *offsets, tb_vec3 *values) {
+    for (uint32_t i = 0; i < shape->count; i++) {
+        uint32_t vertex = shape->vertices[i];
+        values[vertex] = tb_add_scaled(values[vertex], offsets[i], shape->weight);
+    }
+}
+
+static bool apply_shapes(const tb_mesh *mesh, tb_arena *arena, tb_posed_mesh *posed) {
+    for (uint32_t i = 0; i < mesh->shape_count; i++) {
+        const tb_shape *shape = &mesh->shapes[i];
+        if (shape->weight == 0) {
+            continue;
+        }
+        add_offsets(shape, shape->offsets, posed->positions);
+        if (shape->normal_offsets) {
+            if (!posed->normal_offsets) {
+                posed->normal_offsets = TB_NEW(arena, tb_vec3, mesh->vertex_count);
+            }
+            if (!posed->normal_offsets) {
+                return false;
+            }
+            add_offsets(shape, shape->normal_offsets, posed->normal_offsets);
+        }
+    }
+    return true;
+}
+
+tb_status tb_node_pose(const tb_scene *scene, const tb_node *node, tb_arena *arena,
+                       tb_posed_mesh *posed, tb_log *log) {
+    const tb_mesh *mesh = &scene->meshes[node->mesh];
+    *posed = (tb_posed_mesh){.positions = TB_NEW(arena, tb_vec3, mesh->vertex_count),
+                             .rigid = tb_affine_multiply(node->world, node->geometry),
+                             .influences = mesh->influences};
+    bool skinned = node->skin >= 0 && mesh->influences;
+    if (!posed->positions ||
+        (skinned && !pose_joints(scene, &scene->skins[node->skin], arena, posed))) {
+        return tb_out_of_memory(log);
+    }
+    if (mesh->vertex_count > 0) {
+        memcpy(posed->positions, mesh->positions, mesh->vertex_count * sizeof(tb_vec3));
+    }
+    if (!apply_shapes(mesh, arena, posed)) {
+        return tb_out_of_memory(log);
+    }
+#pragma omp parallel for if (mesh->vertex_count > TB_PARALLEL_WORK)
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        tb_affine transform = tb_posed_transform(posed, vertex);
+        posed->positions[vertex] = tb_transform_point(&transform, posed->positions[vertex]);
+    }
+    return TB_OK;
+}
