@@ -1,0 +1,222 @@
+/* OpenEXR through tinyexr's channel interface. */
+#include "base/bytes.h"
+#include "formats/image/codecs.h"
+#include "toonbake/tag.h"
+#include "toonbake/text.h"
+
+#include <stdlib.h>
+#include <tinyexr.h>
+
+#define VERSION_SIZE 8
+
+/* tinyexr's messages for what it lacks do not say what it is, so the header is read here first. */
+static tb_status check_compression(tb_span bytes, tb_log *log) {
+    static const char *const lacking[] = {"PXR24", "B44", "B44A", "DWAA", "DWAB"};
+    tb_reader reader = {.bytes = bytes, .at = VERSION_SIZE};
+    while (tb_reader_left(&reader) > 0 && bytes.data[reader.at] != 0) {
+        const char *name = (const char *)bytes.data + reader.at;
+        for (int text = 0; text < 2; text++) {
+            const char *start = (const char *)bytes.data + reader.at;
+            tb_read_span(&reader, strnlen(start, tb_reader_left(&reader)) + 1);
+        }
+        tb_span value = tb_read_span(&reader, tb_read_uint(&reader, 4));
+        if (value.size == 1 && strcmp(name, "compression") == 0 &&
+            value.data[0] > TINYEXR_COMPRESSIONTYPE_PIZ) {
+            size_t kind = value.data[0] - TINYEXR_COMPRESSIONTYPE_PIZ - 1U;
+            return tb_fail(log, TB_UNSUPPORTED,
+                           "the EXR's compression, %s, is not read; save it as ZIP or PIZ",
+                           kind < TB_COUNT(lacking) ? lacking[kind] : "a new kind");
+        }
+    }
+    return tb_reader_left(&reader) == 0 ? tb_cut_off(log, "EXR") : TB_OK;
+}
+
+static tb_status damaged(const char *reason, tb_log *log) {
+    tb_span cause = tb_trim(tb_span_of(reason ? reason : "bad data"));
+    tb_set_error(log, "the EXR is damaged or cut off (%.*s); save it again",
+                 (int)strcspn((const char *)cause.data, "\n"), (const char *)cause.data);
+    FreeEXRErrorMessage(reason);
+    return TB_BAD_INPUT;
+}
+
+/* The channel with this name, or else the first in a layer, as in "diffuse.R". */
+static int find_channel(const EXRHeader *header, const char *name) {
+    int found = -1;
+    for (int i = header->num_channels - 1; i >= 0; i--) {
+        const char *dot = strrchr(header->channels[i].name, '.');
+        if (tb_equal_ignoring_case(header->channels[i].name, name)) {
+            return i;
+        }
+        found = dot && tb_equal_ignoring_case(dot + 1, name) ? i : found;
+    }
+    return found;
+}
+
+/* Which of the file's channels fills each of ours; -1 leaves one at zero. */
+static tb_status choose_channels(const EXRHeader *header, int sources[4], int *count, tb_log *log) {
+    for (int i = 0; i < header->num_channels; i++) {
+        if (header->channels[i].x_sampling != 1 || header->channels[i].y_sampling != 1) {
+            return tb_fail(log, TB_UNSUPPORTED,
+                           "an EXR with subsampled chroma is not read; save it as RGB");
+        }
+    }
+    sources[0] = find_channel(header, "R");
+    sources[1] = find_channel(header, "G");
+    sources[2] = find_channel(header, "B");
+    *count = 3;
+    if (header->num_channels == 1 || (sources[0] < 0 && sources[1] < 0 && sources[2] < 0)) {
+        sources[0] = header->num_channels == 1 ? 0 : find_channel(header, "Y");
+        *count = 1;
+    }
+    if (*count == 1 && sources[0] < 0) {
+        return tb_fail(log, TB_UNSUPPORTED, "the EXR has no R, G, B or Y channel; save it as RGB");
+    }
+    sources[*count] = header->num_channels > 1 ? find_channel(header, "A") : -1;
+    *count += sources[*count] >= 0;
+    return TB_OK;
+}
+
+/* Copies a tile, or a whole scan-line image, whose planes have rows of `stride` samples. */
+static void copy_block(const EXRHeader *header, const EXRTile *block, int stride,
+                       const int sources[4], tb_image *image) {
+    int64_t left = (int64_t)block->offset_x * header->tile_size_x;
+    int64_t top = (int64_t)block->offset_y * header->tile_size_y;
+    if (left < 0 || top < 0 || left + block->width > image->width ||
+        top + block->height > image->height) {
+        return;
+    }
+    for (int y = 0; y < block->height; y++) {
+        float *row = (float *)tb_image_row(image, (int)top + y) + left * image->channels;
+        for (int c = 0; c < image->channels; c++) {
+            if (sources[c] < 0) {
+                continue;
+            }
+            bool whole = header->requested_pixel_types[sources[c]] == TINYEXR_PIXELTYPE_UINT;
+            const uint32_t *plane =
+                (const uint32_t *)block->images[sources[c]] + (size_t)y * (size_t)stride;
+            for (int x = 0; x < block->width; x++) {
+                row[x * image->channels + c] =
+                    whole ? (float)plane[x] : tb_float_from_bits(plane[x]);
+            }
+        }
+    }
+}
+
+static tb_status make_image(EXRHeader *header, size_t file_size, int channels, tb_image *image,
+                            tb_log *log) {
+    int64_t width = (int64_t)header->data_window.max_x - header->data_window.min_x + 1;
+    int64_t height = (int64_t)header->data_window.max_y - header->data_window.min_y + 1;
+    TB_TRY(tb_image_check_size(width, height, header->num_channels, TB_FLOAT, log));
+    if ((size_t)(width * height * header->num_channels) / TB_MAX_DEFLATE_RATIO > file_size) {
+        return tb_cut_off(log, "EXR");
+    }
+    tb_depth depth = TB_HALF;
+    for (int i = 0; i < header->num_channels; i++) {
+        if (header->pixel_types[i] == TINYEXR_PIXELTYPE_HALF) {
+            header->requested_pixel_types[i] = TINYEXR_PIXELTYPE_FLOAT;
+        } else {
+            depth = TB_FLOAT;
+        }
+    }
+    TB_TRY(tb_image_create(image, (int)width, (int)height, channels, depth, log));
+    image->transfer = TB_LINEAR;
+    for (int i = 0; i < header->num_custom_attributes; i++) {
+        const EXRAttribute *attribute = &header->custom_attributes[i];
+        if (strcmp(attribute->name, TB_TAG_KEY) == 0) {
+            image->tag = tb_tag_from((tb_span){attribute->value, (size_t)attribute->size});
+        }
+    }
+    return TB_OK;
+}
+
+static tb_status read_pixels(EXRHeader *header, tb_span bytes, tb_image *image, tb_log *log) {
+    int sources[4] = {0};
+    int channels = 0;
+    TB_TRY(choose_channels(header, sources, &channels, log));
+    TB_TRY(make_image(header, bytes.size, channels, image, log));
+    EXRImage planes;
+    InitEXRImage(&planes);
+    const char *reason = NULL;
+    if (LoadEXRImageFromMemory(&planes, header, bytes.data, bytes.size, &reason) != 0) {
+        return damaged(reason, log);
+    }
+    if (planes.images) {
+        EXRTile whole = {.width = planes.width, .height = planes.height, .images = planes.images};
+        copy_block(header, &whole, planes.width, sources, image);
+    }
+    for (int i = 0; planes.tiles && i < planes.num_tiles; i++) {
+        copy_block(header, &planes.tiles[i], header->tile_size_x, sources, image);
+    }
+    FreeEXRImage(&planes);
+    return TB_OK;
+}
+
+tb_status tb_exr_decode(tb_span bytes, tb_image *image, tb_log *log) {
+    EXRVersion version;
+    if (ParseEXRVersionFromMemory(&version, bytes.data, bytes.size) != 0) {
+        return damaged(NULL, log);
+    }
+    if (version.multipart || version.non_image) {
+        return tb_fail(log, TB_UNSUPPORTED, "a %s EXR is not read; save one flat part",
+                       version.non_image ? "deep" : "multi-part");
+    }
+    TB_TRY(check_compression(bytes, log));
+    EXRHeader header;
+    InitEXRHeader(&header);
+    const char *reason = NULL;
+    tb_status status =
+        ParseEXRHeaderFromMemory(&header, &version, bytes.data, bytes.size, &reason) == 0
+            ? read_pixels(&header, bytes, image, log)
+            : damaged(reason, log);
+    FreeEXRHeader(&header);
+    return status;
+}
+
+/* EXR lists channels by name, which is the reverse of our order: A, then B, G, R or Y. */
+static float *split_planes(const tb_image *image, unsigned char *planes[4]) {
+    size_t texels = (size_t)image->width * (size_t)image->height;
+    size_t channels = (size_t)image->channels;
+    float *samples = tb_alloc(texels * channels, sizeof(float));
+    const float *pixels = image->pixels;
+    for (size_t c = 0; samples && c < channels; c++) {
+        float *plane = samples + c * texels;
+        planes[channels - 1 - c] = (unsigned char *)plane;
+        for (size_t i = 0; i < texels; i++) {
+            plane[i] = pixels[i * channels + c];
+        }
+    }
+    return samples;
+}
+
+/* Uncompressed: ZIP takes many times longer than any bake, and saves little on floats. */
+tb_status tb_exr_encode(const tb_image *image, tb_buffer *file, tb_log *log) {
+    static const char *const names[] = {"", "Y", "AY", "BGR", "ABGR"};
+    EXRChannelInfo channels[4] = {0};
+    int given[4];
+    int stored[4];
+    for (int c = 0; c < image->channels; c++) {
+        channels[c].name[0] = names[image->channels][c];
+        given[c] = TINYEXR_PIXELTYPE_FLOAT;
+        stored[c] = image->depth == TB_HALF ? TINYEXR_PIXELTYPE_HALF : TINYEXR_PIXELTYPE_FLOAT;
+    }
+    tb_tag tag = image->tag;
+    EXRAttribute attribute = {TB_TAG_KEY, "string", (uint8_t *)tag.text, (int)strlen(tag.text)};
+    EXRHeader header = {.num_channels = image->channels,
+                        .channels = channels,
+                        .pixel_types = given,
+                        .requested_pixel_types = stored,
+                        .num_custom_attributes = attribute.size > 0,
+                        .custom_attributes = &attribute};
+    unsigned char *planes[4] = {0};
+    float *samples = split_planes(image, planes);
+    EXRImage exr = {.images = planes,
+                    .width = image->width,
+                    .height = image->height,
+                    .num_channels = image->channels};
+    unsigned char *bytes = NULL;
+    size_t size = samples ? SaveEXRImageToMemory(&exr, &header, &bytes, NULL) : 0;
+    free(samples);
+    tb_buffer_append(file, bytes, size);
+    free(bytes);
+    return size > 0 ? TB_OK : tb_out_of_memory(log);
+}

@@ -1,0 +1,221 @@
+/* PNG and animated PNG, at 8 and 16 bits, with tags. */
+#include "base/bytes.h"
+#include "base/kernel.h"
+#include "formats/image/codecs.h"
+#include "toonbake/tag.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+
+#define STRIP 16 /* rows that share a filter */
+#define MARGIN 8 /* zeros before a row, for the texel left of its first */
+/* Up to this many bytes, deflating harder takes a millisecond or two. Above it, level 1 takes a
+ * third of the time for a slightly larger file. */
+#define SMALL_IMAGE ((size_t)128 << 10)
+#define LARGEST_CHUNK ((size_t)1 << 30)
+
+enum { FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 };
+
+TB_INLINE uint8_t paeth(int16_t left, int16_t up, int16_t corner) {
+    int16_t to_left = (int16_t)abs(up - corner);
+    int16_t to_up = (int16_t)abs(left - corner);
+    int16_t to_corner = (int16_t)abs(left + up - 2 * corner);
+    int16_t other = (int16_t)(to_up <= to_corner ? up : corner);
+    return (uint8_t)(((to_left <= to_up) & (to_left <= to_corner)) ? left : other);
+}
+
+TB_KERNEL static void filter_row(int filter, const uint8_t *row, const uint8_t *above, size_t size,
+                                 size_t texel, uint8_t *restrict out) {
+    const uint8_t *left = row - texel;
+    const uint8_t *corner = above - texel;
+    if (filter == FILTER_PAETH) {
+        for (size_t i = 0; i < size; i++) {
+            out[i] = (uint8_t)(row[i] - paeth(left[i], above[i], corner[i]));
+        }
+        return;
+    }
+    const uint8_t *guess = filter == FILTER_SUB ? left : above;
+    for (size_t i = 0; i < size; i++) {
+        out[i] = (uint8_t)(row[i] - guess[i]);
+    }
+}
+
+TB_KERNEL static uint32_t row_cost(const uint8_t *filtered, size_t size) {
+    uint32_t cost = 0;
+    for (size_t i = 0; i < size; i++) {
+        cost += (uint32_t)abs((int8_t)filtered[i]);
+    }
+    return cost;
+}
+
+TB_KERNEL static void load_row(const tb_image *image, int y, uint8_t *restrict row) {
+    size_t size = tb_image_row_size(image);
+    if (y < 0) {
+        memset(row, 0, size);
+    } else if (image->depth == TB_U8) {
+        memcpy(row, tb_image_row(image, y), size);
+    } else {
+        const uint8_t *samples = tb_image_row(image, y);
+        for (size_t i = 0; i < size; i += 2) {
+            row[i] = samples[i + 1];
+            row[i + 1] = samples[i];
+        }
+    }
+}
+
+static int cheapest_filter(const uint8_t *row, const uint8_t *above, size_t size, size_t texel,
+                           uint8_t *scratch) {
+    static const int filters[] = {FILTER_UP, FILTER_SUB, FILTER_PAETH};
+    int best = FILTER_UP;
+    uint32_t least = UINT32_MAX;
+    for (size_t i = 0; i < TB_COUNT(filters); i++) {
+        filter_row(filters[i], row, above, size, texel, scratch);
+        uint32_t cost = row_cost(scratch, size);
+        best = cost < least ? filters[i] : best;
+        least = cost < least ? cost : least;
+    }
+    return best;
+}
+
+static bool filter_strip(const tb_image *image, int top, uint8_t *rows) {
+    size_t size = tb_image_row_size(image);
+    size_t texel = size / (size_t)image->width;
+    uint8_t *pair = tb_alloc_zeroed(2, MARGIN + size);
+    if (!pair) {
+        return false;
+    }
+    uint8_t *lines[2] = {pair + MARGIN, pair + MARGIN + size + MARGIN};
+    int bottom = tb_min_int(top + STRIP, image->height);
+    uint8_t *out = rows + (size_t)top * (size + 1);
+    load_row(image, (top + bottom) / 2, lines[0]);
+    load_row(image, (top + bottom) / 2 - 1, lines[1]);
+    int filter = cheapest_filter(lines[0], lines[1], size, texel, out);
+    load_row(image, top - 1, lines[1]); /* `top` is even */
+    for (int y = top; y < bottom; y++, out += size + 1) {
+        load_row(image, y, lines[y % 2]);
+        out[0] = (uint8_t)filter;
+        filter_row(filter, lines[y % 2], lines[1 - y % 2], size, texel, out + 1);
+    }
+    free(pair);
+    return true;
+}
+
+/* Sets `packed->failed` if memory runs out. */
+static void pack_pixels(const tb_image *image, tb_buffer *packed) {
+    size_t size = (tb_image_row_size(image) + 1) * (size_t)image->height;
+    uint8_t *rows = tb_alloc(size, 1);
+    struct libdeflate_compressor *deflater =
+        libdeflate_alloc_compressor(size < SMALL_IMAGE ? 4 : 1);
+    bool filtered = rows && deflater;
+    int height = filtered ? image->height : 0;
+#pragma omp parallel for reduction(&& : filtered) if (size > (size_t)16 * TB_PARALLEL_WORK)
+    for (int top = 0; top < height; top += STRIP) {
+        filtered = filter_strip(image, top, rows) && filtered;
+    }
+    size_t room = filtered ? libdeflate_zlib_compress_bound(deflater, size) : 0;
+    if (filtered && tb_buffer_reserve(packed, room)) {
+        packed->size = libdeflate_zlib_compress(deflater, rows, size, packed->data, room);
+    }
+    packed->failed = packed->size == 0;
+    libdeflate_free_compressor(deflater);
+    free(rows);
+}
+
+static size_t begin_chunk(tb_buffer *file, const char *type) {
+    tb_append_uint(file, 0, 4, true);
+    tb_buffer_append(file, type, 4);
+    return file->size;
+}
+
+static void end_chunk(tb_buffer *file, size_t start) {
+    if (!file->failed) {
+        size_t size = file->size - start;
+        tb_store_uint(file->data + start - 8, size, 4, true);
+        tb_append_uint(file, libdeflate_crc32(0, file->data + start - 4, size + 4), 4, true);
+    }
+}
+
+static void write_header(const tb_image *image, tb_buffer *file) {
+    static const uint8_t type_by_channels[] = {0, 0, 4, 2, 6};
+    const uint32_t gamma_one = 100000;
+    tb_buffer_print(file, "%s", TB_PNG_SIGNATURE);
+    size_t chunk = begin_chunk(file, "IHDR");
+    tb_append_uint(file, (uint64_t)image->width, 4, true);
+    tb_append_uint(file, (uint64_t)image->height, 4, true);
+    tb_append_uint(file, 8 * tb_sample_size(image->depth), 1, true);
+    tb_append_uint(file, type_by_channels[image->channels], 1, true);
+    tb_append_uint(file, 0, 3, true);
+    end_chunk(file, chunk);
+    if (image->transfer != TB_UNTAGGED) {
+        bool srgb = image->transfer == TB_SRGB;
+        chunk = begin_chunk(file, srgb ? "sRGB" : "gAMA");
+        tb_append_uint(file, srgb ? 0 : gamma_one, srgb ? 1 : 4, true);
+        end_chunk(file, chunk);
+    }
+    if (image->tag.text[0]) {
+        chunk = begin_chunk(file, "tEXt");
+        tb_buffer_append(file, TB_TAG_KEY, sizeof TB_TAG_KEY);
+        tb_buffer_print(file, "%s", image->tag.text);
+        end_chunk(file, chunk);
+    }
+}
+
+/* `sequence` numbers the chunks of an animation's later frames, and is NULL for a first image. */
+static void write_pixels(const tb_buffer *packed, uint32_t *sequence, tb_buffer *file) {
+    file->failed = file->failed || packed->failed;
+    for (size_t done = 0; done < packed->size; done += LARGEST_CHUNK) {
+        size_t left = packed->size - done;
+        size_t chunk = begin_chunk(file, sequence ? "fdAT" : "IDAT");
+        if (sequence) {
+            tb_append_uint(file, (*sequence)++, 4, true);
+        }
+        tb_buffer_append(file, packed->data + done, left < LARGEST_CHUNK ? left : LARGEST_CHUNK);
+        end_chunk(file, chunk);
+    }
+}
+
+tb_status tb_png_encode(const tb_image *image, tb_buffer *file, tb_log *log) {
+    tb_buffer packed = {0};
+    pack_pixels(image, &packed);
+    write_header(image, file);
+    write_pixels(&packed, NULL, file);
+    end_chunk(file, begin_chunk(file, "IEND"));
+    tb_buffer_free(&packed);
+    return file->failed ? tb_out_of_memory(log) : TB_OK;
+}
+
+static void write_frame_control(const tb_image *frame, int frames_per_second, uint32_t sequence,
+                                tb_buffer *file) {
+    size_t chunk = begin_chunk(file, "fcTL");
+    tb_append_uint(file, sequence, 4, true);
+    tb_append_uint(file, (uint64_t)frame->width, 4, true);
+    tb_append_uint(file, (uint64_t)frame->height, 4, true);
+    tb_append_uint(file, 0, 8, true); /* the offsets */
+    tb_append_uint(file, 1, 2, true);
+    tb_append_uint(file, (uint64_t)frames_per_second, 2, true);
+    tb_append_uint(file, 0, 2, true); /* each frame replaces the last */
+    end_chunk(file, chunk);
+}
+
+tb_status tb_animation_encode(const tb_image *frames, size_t count, int frames_per_second,
+                              tb_buffer *file, tb_log *log) {
+    write_header(&frames[0], file);
+    size_t chunk = begin_chunk(file, "acTL");
+    tb_append_uint(file, count, 4, true);
+    tb_append_uint(file, 0, 4, true); /* loops for ever */
+    end_chunk(file, chunk);
+    uint32_t sequence = 0;
+#pragma omp parallel for ordered schedule(dynamic)
+    for (size_t i = 0; i < count; i++) {
+        tb_buffer packed = {0};
+        pack_pixels(&frames[i], &packed);
+#pragma omp ordered
+        {
+            write_frame_control(&frames[i], frames_per_second, sequence++, file);
+            write_pixels(&packed, i > 0 ? &sequence : NULL, file);
+        }
+        tb_buffer_free(&packed);
+    }
+    end_chunk(file, begin_chunk(file, "IEND"));
+    return file->failed ? tb_out_of_memory(log) : TB_OK;
+}

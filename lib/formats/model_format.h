@@ -1,0 +1,30 @@
+/* What each model format gives to toonbake/model_file.h. */
+#ifndef TOONBAKE_FORMATS_MODEL_FORMAT_H
+#define TOONBAKE_FORMATS_MODEL_FORMAT_H
+
+#include "toonbake/model_file.h"
+
+typedef struct tb_model_format {
+    const char *extensions[4]; /* lower case, then NULL */
+    tb_model_traits traits;
+    /* Fills `scene`, all but `world`, and `document` from `bytes`, in the model's arena. Errors
+     * need not name the model. */
+    tb_status (*read)(tb_model *model, tb_log *log);
+    tb_status (*patch)(tb_model *model, const tb_edit *edits, size_t edit_count, const char *path,
+                       tb_model_files *files, tb_log *log);
+    void (*release)(tb_model *model); /* what the arena does not own; optional */
+} tb_model_format;
+
+extern const tb_model_format tb_gltf_format __attribute__((weak));
+extern const tb_model_format tb_fbx_format __attribute__((weak));
+extern const tb_model_format tb_obj_format __attribute__((weak));
+extern const tb_model_format tb_pmx_format __attribute__((weak));
+
+/* Reads a file that the model names, as its options say, into its arena. */
+tb_status tb_model_read_file(tb_model *model, const char *path, tb_span *bytes, tb_log *log);
+
+/* Makes `files` one file at `path`, from a buffer of tb_span pieces, which it frees. */
+tb_status tb_model_single_file(tb_model *model, const char *path, tb_buffer *pieces,
+                               tb_model_files *files, tb_log *log);
+
+#endif
