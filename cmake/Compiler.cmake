@@ -1,0 +1,24 @@
+# The flags that all of our own code is compiled with.
+function(toonbake_configure target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_include_directories(${target} SYSTEM PRIVATE ${TOONBAKE_INCLUDES})
+  target_link_libraries(${target} PRIVATE ${TOONBAKE_DEPENDENCIES})
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE TB_VERSION="${PROJECT_VERSION}")
+  # Contraction is off so that every vector width gives the same bits. The other two flags change no
+  # value, and let loops with square roots and comparisons vectorise.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
+    -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+    -Wno-format-nonliteral -Wno-missing-field-initializers
+    $<$<BOOL:${TOONBAKE_WERROR}>:-Werror>)
+  if(TOONBAKE_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    target_compile_definitions(${target} PRIVATE TB_SANITIZED TB_PORTABLE)
+    target_compile_options(${target} PRIVATE ${sanitizers} -fno-omit-frame-pointer)
+    target_link_options(${target} PRIVATE ${sanitizers})
+  endif()
+endfunction()
+
+# These files only compile stb's headers, which wrap signed arithmetic on damaged input.
+file(GLOB_RECURSE stb_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/stb_*.c)
+set_source_files_properties(${stb_sources} PROPERTIES
+  COMPILE_OPTIONS "-w;-fwrapv;-fno-strict-aliasing;-fno-sanitize=undefined,float-cast-overflow")

@@ -1,0 +1,20 @@
+# Finds the system's libraries and gathers them in TOONBAKE_DEPENDENCIES.
+find_package(OpenMP REQUIRED COMPONENTS C)
+set(TOONBAKE_DEPENDENCIES OpenMP::OpenMP_C m)
+
+function(toonbake_find header library package)
+  find_path(${package}_INCLUDE_DIR ${header} PATH_SUFFIXES stb)
+  if(library)
+    find_library(${package}_LIBRARY ${library})
+  endif()
+  if(NOT ${package}_INCLUDE_DIR OR (library AND NOT ${package}_LIBRARY))
+    message(FATAL_ERROR "${header} is missing. Install lib${package}-dev, or use ./run build.")
+  endif()
+  set(TOONBAKE_DEPENDENCIES ${TOONBAKE_DEPENDENCIES} ${${package}_LIBRARY} PARENT_SCOPE)
+  set(TOONBAKE_INCLUDES ${TOONBAKE_INCLUDES} ${${package}_INCLUDE_DIR} PARENT_SCOPE)
+endfunction()
+
+toonbake_find(stb_image.h "" stb)
+toonbake_find(tinyexr.h tinyexr tinyexr)
+toonbake_find(libdeflate.h deflate deflate)
+toonbake_find(jansson.h jansson jansson)

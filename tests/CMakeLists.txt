@@ -1,0 +1,23 @@
+find_library(cmocka_LIBRARY cmocka REQUIRED)
+
+# Each C file is one program, named for its folder and itself: unit/test_tag.c is unit/test_tag.
+function(toonbake_test_programs folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${folder}_${name} ${source})
+    set_target_properties(${folder}_${name} PROPERTIES
+      OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
+    target_include_directories(${folder}_${name} PRIVATE support)
+    target_link_libraries(${folder}_${name} PRIVATE toonbake_tools ${ARGN})
+    toonbake_configure(${folder}_${name})
+    if(folder STREQUAL "unit")
+      add_test(NAME ${name} COMMAND ${folder}_${name})
+      set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+    endif()
+  endforeach()
+endfunction()
+
+toonbake_test_programs(unit ${cmocka_LIBRARY})
+toonbake_test_programs(support)
+toonbake_test_programs(bench)

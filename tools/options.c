@@ -1,0 +1,98 @@
+#include "options.h"
+
+#include <assert.h>
+#include <string.h>
+
+static void flatten_at(const option *table, size_t offset, option_rows *rows) {
+    for (const option *row = table; row->name; row++) {
+        if (row->type == OPTION_INCLUDE) {
+            flatten_at(row->members, offset + row->offset, rows);
+            continue;
+        }
+        assert(rows->count < OPTION_TABLE_SIZE);
+        rows->rows[rows->count] = *row;
+        rows->rows[rows->count++].offset += offset;
+    }
+}
+
+void options_flatten(const option *table, option_rows *rows) {
+    flatten_at(table, 0, rows);
+}
+
+bool option_key_is(const char *key, const char *name) {
+    tb_span typed = tb_trim(tb_span_of(key));
+    for (size_t i = 0; i < typed.size; i++) {
+        char letter = tb_lower((char)typed.data[i]);
+        if ((letter == '_' ? '-' : letter) != (name[i] == '_' ? '-' : name[i])) {
+            return false;
+        }
+    }
+    return name[typed.size] == 0;
+}
+
+const option *options_find(const option_rows *rows, const char *key, const char **nearest) {
+    tb_nearest search = {.typed = key};
+    for (size_t i = 0; i < rows->count; i++) {
+        if (option_key_is(key, rows->rows[i].name)) {
+            return &rows->rows[i];
+        }
+    }
+    for (size_t i = 0; i < rows->count; i++) {
+        tb_nearest_offer(&search, rows->rows[i].name);
+    }
+    *nearest = search.best;
+    return NULL;
+}
+
+static tb_status blame_row(const option *row, const option_source *source, tb_status status) {
+    if (status != TB_OK) {
+        char name[TB_MESSAGE_SIZE / 8];
+        tb_format(name, sizeof name, source->folder ? "\"%s\"" : "--%s", row->name);
+        tb_prefix_error(source->log, name);
+    }
+    return status;
+}
+
+static tb_status apply_rows(const option_rows *rows, json_t *values, const option_source *source,
+                            void *settings) {
+    bool given[OPTION_TABLE_SIZE] = {false};
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(values, key, value) {
+        if (strcmp(key, "$schema") == 0 || strcmp(key, "//") == 0 || json_is_null(value)) {
+            continue;
+        }
+        const char *nearest = NULL;
+        const option *row = options_find(rows, key, &nearest);
+        if (!row) {
+            return tb_fail(source->log, TB_BAD_INPUT, "\"%s\" is not a key; did you mean \"%s\"?",
+                           key, nearest);
+        }
+        if (given[row - rows->rows]) {
+            return tb_fail(source->log, TB_BAD_INPUT, "\"%s\" stands twice; keep one", row->name);
+        }
+        given[row - rows->rows] = true;
+        void *field = (char *)settings + row->offset;
+        TB_TRY(blame_row(row, source, option_apply(row, value, source, field)));
+    }
+    for (size_t i = 0; i < rows->count; i++) {
+        const option *row = &rows->rows[i];
+        if (row->required && !given[i]) {
+            return tb_fail(source->log, TB_BAD_INPUT, "\"%s\" is missing: %s", row->name,
+                           row->help);
+        }
+    }
+    return TB_OK;
+}
+
+tb_status options_apply(const option *table, json_t *values, const option_source *source,
+                        void *settings) {
+    if (!json_is_object(values)) {
+        return tb_fail(source->log, TB_BAD_INPUT, "expected an object, {\"key\": value, ...}");
+    }
+    option_rows rows;
+    rows.count = 0;
+    options_flatten(table, &rows);
+    tb_status status = apply_rows(&rows, values, source, settings);
+    return status == TB_BAD_INPUT && !source->folder ? TB_BAD_USAGE : status;
+}
