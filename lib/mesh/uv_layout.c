@@ -1,0 +1,79 @@
+/* Gathers the selected triangles and their UVs. */
+#include "toonbake/surface.h"
+#include "toonbake/uv_raster.h"
+
+static bool is_drawn(const tb_scene *scene, const tb_selection *selection, int uv_set,
+                     uint32_t mesh, uint32_t run) {
+    const tb_mesh *source = &scene->meshes[mesh];
+    return selection->runs[mesh] && selection->runs[mesh][run] &&
+           tb_run_has(source, &source->runs[run], TB_UV0 + uv_set);
+}
+
+static uint32_t run_end(const tb_mesh *mesh, const tb_run *run) {
+    return tb_face_triangle(mesh, run->first_face + run->face_count);
+}
+
+/* False where the UVs are not numbers. */
+static bool move_onto_image(tb_vec2 uvs[3]) {
+    tb_vec2 tile = {floorf((uvs[0].x + uvs[1].x + uvs[2].x) / 3),
+                    floorf((uvs[0].y + uvs[1].y + uvs[2].y) / 3)};
+    for (int k = 0; k < 3; k++) {
+        uvs[k] = (tb_vec2){uvs[k].x - tile.x, uvs[k].y - tile.y};
+    }
+    return isfinite(tile.x) && isfinite(tile.y);
+}
+
+static tb_status gather_mesh(const tb_scene *scene, const tb_selection *selection, int uv_set,
+                             uint32_t index, tb_arena *arena, tb_uv_layout *layout, tb_log *log) {
+    const tb_mesh *mesh = &scene->meshes[index];
+    tb_triangles triangles = {0};
+    TB_TRY(tb_mesh_triangulate(mesh, arena, &triangles, log));
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        if (!is_drawn(scene, selection, uv_set, index, i)) {
+            continue;
+        }
+        const tb_run *run = &mesh->runs[i];
+        for (uint32_t t = tb_face_triangle(mesh, run->first_face); t < run_end(mesh, run); t++) {
+            size_t first = 3 * (size_t)layout->count;
+            for (int k = 0; k < 3; k++) {
+                uint32_t corner = tb_triangle_corner(&triangles, t, k);
+                layout->corners[first + k] = corner;
+                layout->uvs[first + k] = tb_corner_uv(scene, mesh, uv_set, corner);
+            }
+            layout->meshes[layout->count] = index;
+            layout->count += move_onto_image(&layout->uvs[first]);
+        }
+    }
+    return TB_OK;
+}
+
+tb_status tb_uv_layout_gather(const tb_scene *scene, const tb_selection *selection, int uv_set,
+                              tb_arena *arena, tb_uv_layout *layout, tb_log *log) {
+    size_t most = 0;
+    for (uint32_t index = 0; index < scene->mesh_count; index++) {
+        const tb_mesh *mesh = &scene->meshes[index];
+        for (uint32_t i = 0; i < mesh->run_count; i++) {
+            if (is_drawn(scene, selection, uv_set, index, i)) {
+                const tb_run *run = &mesh->runs[i];
+                most += run_end(mesh, run) - tb_face_triangle(mesh, run->first_face);
+            }
+        }
+    }
+    *layout = (tb_uv_layout){.meshes = TB_NEW(arena, uint32_t, most),
+                             .corners = TB_NEW(arena, uint32_t, 3 * most),
+                             .uvs = TB_NEW(arena, tb_vec2, 3 * most)};
+    if (!layout->meshes || !layout->corners || !layout->uvs) {
+        return tb_out_of_memory(log);
+    }
+    for (uint32_t index = 0; index < scene->mesh_count; index++) {
+        if (selection->runs[index]) {
+            TB_TRY(gather_mesh(scene, selection, uv_set, index, arena, layout, log));
+        }
+    }
+    if (layout->count == 0) {
+        return tb_fail(log, TB_BAD_INPUT,
+                       "the chosen parts have no UVs (uv%d); unwrap them and export with UVs",
+                       uv_set);
+    }
+    return TB_OK;
+}
