@@ -32,6 +32,36 @@ tb_material tb_material_defaults(void) {
     return material;
 }
 
+void tb_influence_add(tb_influence *influence, uint16_t joint, float weight) {
+    int weakest = 0;
+    for (int k = 1; k < TB_INFLUENCES; k++) {
+        weakest = influence->weights[k] < influence->weights[weakest] ? k : weakest;
+    }
+    if (weight > influence->weights[weakest] && weight < INFINITY) {
+        influence->joints[weakest] = joint;
+        influence->weights[weakest] = weight;
+    }
+}
+
+void tb_influence_normalize(tb_influence *influence) {
+    float sum = 0;
+    for (int k = 0; k < TB_INFLUENCES; k++) {
+        sum += influence->weights[k];
+    }
+    for (int k = 0; k < TB_INFLUENCES && sum > 0; k++) {
+        influence->weights[k] /= sum;
+    }
+}
+
+bool tb_all_finite(const float *values, size_t count) {
+    int others = 0;
+#pragma omp simd reduction(| : others)
+    for (size_t i = 0; i < count; i++) {
+        others |= !(fabsf(values[i]) < INFINITY);
+    }
+    return others == 0;
+}
+
 enum { UNSEEN, CLIMBED, PLACED };
 
 /* Climbs to a placed ancestor and places the nodes on the way down, so that a long chain of bones

@@ -4,7 +4,7 @@
  * for it can be patched back. `world` transforms lead to glTF's space: metres, +Y up, facing +Z.
  * Readers guarantee that every index is in range, that positions are finite, that a face has at
  * least three corners, and that nodes form a forest. An index of -1 means none. Names are never
- * NULL. */
+ * NULL. A mesh's arrays may be the file's own bytes, so never write to those that were read. */
 #ifndef TOONBAKE_SCENE_H
 #define TOONBAKE_SCENE_H
 
@@ -39,6 +39,7 @@ typedef struct tb_run {
     int material_slot; /* into the `materials` of a node that shows the mesh, if it has so many */
     uint32_t absent;   /* bit 1 << slot: the mesh has that attribute but this run does not, and its
                           values here are filler (white, or else zero) */
+    uint32_t untagged; /* the same bits: the attribute's tag is about other runs, not this one */
 } tb_run;
 
 /* A blend shape, as offsets for the vertices that move. */
@@ -57,6 +58,10 @@ typedef struct tb_influence {
     uint16_t joints[TB_INFLUENCES];
     float weights[TB_INFLUENCES];
 } tb_influence;
+
+/* Start it zeroed, add any number of joints, and normalise. The strongest are kept. */
+void tb_influence_add(tb_influence *influence, uint16_t joint, float weight);
+void tb_influence_normalize(tb_influence *influence);
 
 /* Polygons, counter-clockwise from the front. Points and lines are not in the scene. */
 typedef struct tb_mesh {
@@ -178,6 +183,8 @@ typedef struct tb_scene {
 tb_scene tb_scene_defaults(void);
 tb_node tb_node_defaults(void);
 tb_material tb_material_defaults(void);
+
+bool tb_all_finite(const float *values, size_t count);
 
 /* Sets every node's `world`. Refuses a node that is its own ancestor. */
 tb_status tb_scene_update(tb_scene *scene, tb_log *log);
