@@ -15,7 +15,7 @@ typedef struct tb_model_format {
     void (*release)(tb_model *model); /* what the arena does not own; optional */
 } tb_model_format;
 
-extern const tb_model_format tb_gltf_format __attribute__((weak));
+extern const tb_model_format tb_gltf_format;
 extern const tb_model_format tb_fbx_format __attribute__((weak));
 extern const tb_model_format tb_obj_format __attribute__((weak));
 extern const tb_model_format tb_pmx_format __attribute__((weak));
