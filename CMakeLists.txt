@@ -16,13 +16,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Compiler.cmake)
+include(cmake/ToonbakeAssets.cmake)
+
+if(WIN32)
+  set(other_system "_posix\\.c$")
+else()
+  set(other_system "_windows\\.c$")
+endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.c)
-if(WIN32)
-  list(FILTER library_sources EXCLUDE REGEX "_posix\\.c$")
-else()
-  list(FILTER library_sources EXCLUDE REGEX "_windows\\.c$")
-endif()
+list(FILTER library_sources EXCLUDE REGEX ${other_system})
 add_library(toonbake_library STATIC ${library_sources})
 add_library(toonbake::library ALIAS toonbake_library)
 set_target_properties(toonbake_library PROPERTIES
@@ -41,7 +44,7 @@ configure_file(tools/command_list.c.in command_list.c @ONLY)
 
 # All of the tool but main(), so that tests and fuzzers can link it.
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS tools/*.c samples/character/*.c)
-list(FILTER tool_sources EXCLUDE REGEX "/tools/main\\.c$")
+list(FILTER tool_sources EXCLUDE REGEX "/tools/main\\.c$|${other_system}")
 add_library(toonbake_tools STATIC ${tool_sources} ${PROJECT_BINARY_DIR}/command_list.c)
 target_include_directories(toonbake_tools PUBLIC tools samples)
 target_link_libraries(toonbake_tools PUBLIC toonbake_library)

@@ -1,5 +1,9 @@
 #include "command.h"
 
+const char *command_name(int index) {
+    return commands[index] ? commands[index]->name : NULL;
+}
+
 void *command_defaults(const command *self, tb_arena *arena) {
     void *settings = tb_arena_alloc(arena, 1, self->settings_size);
     if (settings && self->defaults) {

@@ -20,6 +20,9 @@ typedef struct command {
 /* Ends with NULL. */
 extern const command *const commands[];
 
+/* The name of each command, for tb_choose. */
+const char *command_name(int index);
+
 /* Settings with the command's defaults, or NULL if memory runs out. */
 void *command_defaults(const command *self, tb_arena *arena);
 

@@ -11,6 +11,7 @@
 /* Told of all that a job reads and writes, perhaps from several threads. */
 typedef struct job_observer {
     void (*looked)(void *context, const char *path); /* before a read, listing or test of a path */
+    bool (*hides)(void *context, const char *path);  /* from a listing; optional */
     tb_status (*may_write)(void *context, const tb_output *outputs, size_t count, tb_log *log);
     void *context;
 } job_observer;

@@ -44,6 +44,24 @@ const option *options_find(const option_rows *rows, const char *key, const char 
     return NULL;
 }
 
+tb_status options_take(const option_rows *rows, const char *key, bool given[OPTION_TABLE_SIZE],
+                       const option **row, tb_log *log) {
+    if (strcmp(key, "$schema") == 0 || strcmp(key, "//") == 0) {
+        return TB_OK;
+    }
+    const char *nearest = NULL;
+    *row = options_find(rows, key, &nearest);
+    if (!*row) {
+        return tb_fail(log, TB_BAD_INPUT, "\"%s\" is not a key; did you mean \"%s\"?", key,
+                       nearest);
+    }
+    if (given[*row - rows->rows]) {
+        return tb_fail(log, TB_BAD_INPUT, "\"%s\" stands twice; keep one", (*row)->name);
+    }
+    given[*row - rows->rows] = true;
+    return TB_OK;
+}
+
 static tb_status blame_row(const option *row, const option_source *source, tb_status status) {
     if (status != TB_OK) {
         char name[TB_MESSAGE_SIZE / 8];
@@ -59,19 +77,11 @@ static tb_status apply_rows(const option_rows *rows, json_t *values, const optio
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(values, key, value) {
-        if (strcmp(key, "$schema") == 0 || strcmp(key, "//") == 0 || json_is_null(value)) {
+        const option *row = NULL;
+        TB_TRY(json_is_null(value) ? TB_OK : options_take(rows, key, given, &row, source->log));
+        if (!row) {
             continue;
         }
-        const char *nearest = NULL;
-        const option *row = options_find(rows, key, &nearest);
-        if (!row) {
-            return tb_fail(source->log, TB_BAD_INPUT, "\"%s\" is not a key; did you mean \"%s\"?",
-                           key, nearest);
-        }
-        if (given[row - rows->rows]) {
-            return tb_fail(source->log, TB_BAD_INPUT, "\"%s\" stands twice; keep one", row->name);
-        }
-        given[row - rows->rows] = true;
         void *field = (char *)settings + row->offset;
         TB_TRY(blame_row(row, source, option_apply(row, value, source, field)));
     }

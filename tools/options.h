@@ -69,6 +69,11 @@ bool option_key_is(const char *key, const char *name);
 /* The row for `key`, or NULL with the nearest name in `nearest`. */
 const option *options_find(const option_rows *rows, const char *key, const char **nearest);
 
+/* Finds the row for a key of a JSON object and marks it in `given`. An unknown or repeated key
+ * fails. `row` is left alone for "$schema" and the comment key, "//". */
+tb_status options_take(const option_rows *rows, const char *key, bool given[OPTION_TABLE_SIZE],
+                       const option **row, tb_log *log);
+
 static inline bool option_has_flag(const option *row) {
     return row->type < OPTION_INCLUDE;
 }

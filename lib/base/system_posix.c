@@ -20,6 +20,7 @@ tb_file_info tb_file_stat(const char *path) {
         .kind = S_ISREG(facts.st_mode) ? TB_REGULAR : other,
         .size = (uint64_t)facts.st_size,
         .modified = (int64_t)facts.st_mtim.tv_sec * 1000000000 + facts.st_mtim.tv_nsec,
+        .changed = (int64_t)facts.st_ctim.tv_sec * 1000000000 + facts.st_ctim.tv_nsec,
         .device = facts.st_dev,
         .id = facts.st_ino,
     };

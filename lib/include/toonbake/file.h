@@ -9,7 +9,8 @@ typedef enum tb_file_kind { TB_MISSING, TB_REGULAR, TB_FOLDER, TB_SPECIAL } tb_f
 typedef struct tb_file_info {
     tb_file_kind kind;
     uint64_t size;
-    int64_t modified; /* nanoseconds */
+    int64_t modified; /* nanoseconds since 1970 */
+    int64_t changed;  /* the same, but set by the system alone, so that a copy cannot keep it */
     uint64_t device;  /* with `id`, the same for all names of one file */
     uint64_t id;
 } tb_file_info;

@@ -1,0 +1,126 @@
+#include "wildcard.h"
+
+#include <string.h>
+
+bool wildcard_in(const char *text) {
+    return strpbrk(text, "*?") != NULL;
+}
+
+static bool ends_name(char c) {
+    return c == 0 || c == '/';
+}
+
+static const char *next_character(const char *text) {
+    do {
+        text++;
+    } while ((*text & 0xC0) == 0x80);
+    return text;
+}
+
+/* Compares the first names of the two, going back to the last star at a mismatch. */
+static bool name_matches(const char *pattern, const char *name) {
+    if (name[0] == '.' && pattern[0] != '.') {
+        return false;
+    }
+    const char *after_star = NULL;
+    const char *swallowed = NULL;
+    while (!ends_name(*name)) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            swallowed = name;
+        } else if (*pattern == '?' || tb_lower(*pattern) == tb_lower(*name)) {
+            name = *pattern++ == '?' ? next_character(name) : name + 1;
+        } else if (after_star) {
+            pattern = after_star;
+            name = swallowed = next_character(swallowed);
+        } else {
+            return false;
+        }
+    }
+    return ends_name(pattern[strspn(pattern, "*")]);
+}
+
+static const char *next_name(const char *path) {
+    path += strcspn(path, "/");
+    return path + strspn(path, "/");
+}
+
+static bool spans_folders(const char *pattern) {
+    return strncmp(pattern, "**", 2) == 0 && pattern[2] == '/';
+}
+
+bool wildcard_matches(const char *pattern, const char *path) {
+    const char *after_stars = NULL;
+    const char *swallowed = NULL;
+    while (*path) {
+        if (spans_folders(pattern)) {
+            pattern = after_stars = next_name(pattern);
+            swallowed = path;
+        } else if (*pattern && name_matches(pattern, path)) {
+            pattern = next_name(pattern);
+            path = next_name(path);
+        } else if (after_stars && *swallowed != '.') {
+            pattern = after_stars;
+            path = swallowed = next_name(swallowed);
+        } else {
+            return false;
+        }
+    }
+    return !*pattern;
+}
+
+typedef struct search {
+    job *work;
+    const char *folder;
+    const char *pattern;
+    tb_strings *matches;
+} search;
+
+/* Whether `path` is a link back to the folder that holds it, or to one above. */
+static bool leads_back(tb_arena *arena, const char *folder, const char *path) {
+    const char *target = tb_path_resolve(arena, path);
+    const char *here = tb_path_resolve(arena, folder);
+    return !target || !here || strcmp(target, here) == 0 || tb_path_is_inside(target, here);
+}
+
+/* Visits what is in `found`, where `rest` is the part of the pattern that may match it. */
+static tb_status walk(const search *self, const char *found, const char *rest, int depth) {
+    job *work = self->work;
+    const char *folder = tb_path_join(&work->arena, self->folder, found);
+    tb_strings entries = {0};
+    if (!folder || depth > TB_MAX_NESTING || job_stat(work, folder).kind != TB_FOLDER) {
+        return folder ? TB_OK : tb_out_of_memory(&work->log);
+    }
+    TB_TRY(job_list_folder(work, folder, &entries));
+    bool any_depth = spans_folders(rest);
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *name = tb_path_name(entries.items[i]);
+        if (!name_matches(rest, name)) {
+            continue;
+        }
+        const char *path = tb_path_join(&work->arena, found, name);
+        if (!path || (wildcard_matches(self->pattern, path) &&
+                      !tb_strings_add(self->matches, &work->arena, path))) {
+            return tb_out_of_memory(&work->log);
+        }
+        bool deeper = *next_name(rest) && tb_file_stat(entries.items[i]).kind == TB_FOLDER;
+        if (deeper && !(any_depth && leads_back(&work->arena, folder, entries.items[i]))) {
+            TB_TRY(walk(self, path, any_depth ? rest : next_name(rest), depth + 1));
+        }
+    }
+    return TB_OK;
+}
+
+tb_status wildcard_expand(job *work, const char *folder, const char *pattern, tb_strings *matches) {
+    const char *spelled = tb_path_join(&work->arena, folder, pattern);
+    if (spelled && tb_file_stat(spelled).kind != TB_MISSING) {
+        return tb_strings_add(matches, &work->arena, pattern) ? TB_OK
+                                                              : tb_out_of_memory(&work->log);
+    }
+    size_t fixed = strcspn(pattern, "*?");
+    while (fixed > 0 && pattern[fixed - 1] != '/') {
+        fixed--;
+    }
+    const char *start = fixed > 0 ? tb_arena_text(&work->arena, pattern, fixed) : ".";
+    return walk(&(search){work, folder, pattern, matches}, start, pattern + fixed, 0);
+}
