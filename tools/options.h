@@ -25,7 +25,9 @@ typedef enum option_type {
     OPTION_INCLUDE, /* a struct whose `members` count as this table's own; the name is unused */
     OPTION_GROUP,   /* JSON only: a struct, from an object with `members` */
     OPTION_LIST,    /* JSON only: a pointer and then a size_t count, from a list of such objects */
-    OPTION_JSON     /* JSON only: json_t *, borrowed, for the command to read */
+    /* JSON only: json_t *, borrowed, for the command to read. With `members` and `item_size`, the
+     * reference and the schema describe it as an object of such objects. */
+    OPTION_JSON
 } option_type;
 
 #define OPTION_WORD (-1)

@@ -35,6 +35,8 @@ typedef struct build_plan {
 extern const option manifest_options[];
 extern const option cast_options[];
 
+bool command_can_be_step(const command *self);
+
 /* Checks every step's options. Call plan_free afterwards, whatever the result. */
 tb_status plan_read(job *work, const char *path, build_plan *plan);
 void plan_free(build_plan *plan);

@@ -16,6 +16,10 @@ static const option step_options[] = {
     {0},
 };
 
+bool command_can_be_step(const command *self) {
+    return strcmp(self->name, "build") != 0 && strcmp(self->name, "init") != 0;
+}
+
 tb_status recipe_overlay(const command *chosen, json_t *layer, json_t *values, tb_log *log) {
     if (layer && !json_is_object(layer)) {
         return tb_fail(log, TB_BAD_INPUT, "expected an object of options, {\"key\": value, ...}");
@@ -61,7 +65,7 @@ static tb_status find_command(const char *typed, const command **found, tb_log *
     int index = 0;
     TB_TRY(tb_choose(command_name, name, &index, TB_BAD_INPUT, log));
     *found = commands[index];
-    if (strcmp((*found)->name, "build") == 0 || strcmp((*found)->name, "init") == 0) {
+    if (!command_can_be_step(*found)) {
         return tb_fail(log, TB_BAD_INPUT, "%s cannot be a step; use a cast for several folders",
                        (*found)->name);
     }
