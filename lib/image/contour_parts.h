@@ -1,0 +1,86 @@
+/* The steps behind toonbake/contour.h, for bakers that choose their own edges and texels. */
+#ifndef TOONBAKE_IMAGE_CONTOUR_PARTS_H
+#define TOONBAKE_IMAGE_CONTOUR_PARTS_H
+
+#include "toonbake/contour.h"
+
+#define TB_HALF_COVERED 128
+/* How near a point may come to a texel's centre: four steps of a float in the largest image. */
+#define TB_CENTRE_CLEARANCE (1.0F / 256)
+
+/* Moves the points that lie midway between two texels, as those of a hard edge do, along the line
+ * between those texels. False if memory runs out. */
+bool tb_loop_smooth(tb_vec2 *points, size_t count);
+
+static inline float tb_segment_distance_squared(tb_vec2 point, tb_vec2 from, tb_vec2 to) {
+    tb_vec2 along = {to.x - from.x, to.y - from.y};
+    tb_vec2 offset = {point.x - from.x, point.y - from.y};
+    float t = tb_saturate((offset.x * along.x + offset.y * along.y) /
+                          (along.x * along.x + along.y * along.y));
+    offset = (tb_vec2){offset.x - t * along.x, offset.y - t * along.y};
+    return offset.x * offset.x + offset.y * offset.y;
+}
+
+/* Where the rows of texel centres pass in or out of several sets of contours. */
+typedef struct tb_crossings {
+    uint32_t *row_starts; /* one more than there are rows */
+    uint32_t *items;      /* the first texel after it << 16 | the set; sorted within each row */
+} tb_crossings;
+
+/* The sets are stretched to `width` and `height`. False if memory runs out. */
+bool tb_crossings_find(const tb_contours *sets, size_t count, int width, int height,
+                       tb_crossings *crossings);
+void tb_crossings_free(tb_crossings *crossings);
+
+static inline int tb_crossing_x(uint32_t item) {
+    return (int)(item >> 16);
+}
+
+static inline int tb_crossing_set(uint32_t item) {
+    return (int)(item & UINT16_MAX);
+}
+
+/* Straight segments, eight to a pack so that they load as vectors. Start it zeroed. */
+typedef struct tb_edges {
+    tb_buffer packs;
+    size_t count;
+} tb_edges;
+
+/* Adds the contours between the points that `keep` marks (NULL: all), times `scale`, in as few
+ * segments as stay within a fiftieth of a texel. An edge that leaves the frame goes straight on.
+ * Sets `edges->packs.failed` if memory runs out. */
+void tb_edges_add(tb_edges *edges, const tb_contours *contours, const bool *keep, tb_vec2 scale);
+void tb_edges_add_segment(tb_edges *edges, tb_vec2 from, tb_vec2 to);
+
+#define TB_TILE 16
+#define TB_TILE_AREA (TB_TILE * TB_TILE)
+#define TB_TILE_LEVELS 11 /* of a quadtree over the largest image */
+
+/* One thread's place in a quadtree over some edges. Each level keeps only the edges that can be
+ * nearest somewhere in its square, so a tile costs little when it is near the last one. Zero it
+ * and set `edges` and `side`, the image's longer one. */
+typedef struct tb_edge_cursor {
+    const tb_edges *edges;
+    int side;
+    struct {
+        tb_edges edges;
+        int square; /* which one they are for; 0 for none */
+    } levels[TB_TILE_LEVELS];
+} tb_edge_cursor;
+
+/* The distances from the texel centres of the tile whose first texel is (x, y). TB_FAR where there
+ * are no edges. False if memory runs out. */
+bool tb_edge_distances(tb_edge_cursor *cursor, int x, int y, float distances[TB_TILE_AREA]);
+void tb_edge_cursor_free(tb_edge_cursor *cursor);
+
+/* Threads take blocks of tiles, and walk both blocks and tiles in Z order, which suits a cursor. */
+#define TB_BLOCK 128
+#define TB_BLOCK_TILES (TB_BLOCK * TB_BLOCK / TB_TILE_AREA)
+
+/* The count includes blocks that are outside the image. */
+int tb_block_count(int side);
+
+/* The first texel of a block's tile. */
+void tb_tile_place(int block, int tile, int *x, int *y);
+
+#endif
