@@ -1,0 +1,211 @@
+/* Divides the triangles around each point into fans.
+ *
+ * At most points, the triangles wind alike and close up, which a checksum of their edges shows.
+ * Those are taken as one fan, and edges are matched up only at the rest: seams and borders. */
+#include "base/kernel.h"
+#include "mesh/tangent_work.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define UNMATCHED UINT32_MAX
+#define SHORT_LIST 16 /* up to here, sorting by insertion beats qsort */
+
+/* A spoke is an edge at a point: the other end, whether it arrives, and its corner's place. */
+#define SPOKE_ARRIVES ((uint64_t)1 << 31)
+
+/* The triangle corners at points that may have several fans. */
+typedef struct seams {
+    tb_tangent_work *work;
+    tb_arena arena;
+    uint64_t *balances; /* by point: all windings in the low bits, and 0 above if it closes up */
+    uint32_t count;
+    uint32_t *corners;    /* in order; an index into this is a "place" */
+    uint32_t *neighbours; /* by place, two each: the places across its edges */
+    bool *placed;         /* by place: it has its fan */
+    uint32_t *remap;      /* by point: first a count, then whether its number has gone to a fan */
+} seams;
+
+static uint64_t scramble(uint32_t point) {
+    uint64_t hash = (point + (uint64_t)1) * 0x9E3779B97F4A7C15U;
+    return (hash ^ hash >> 32) * 0xD6E8FEB86659FD93U & ~(uint64_t)UINT8_MAX;
+}
+
+static void weigh_edges(const seams *self) {
+    const tb_tangent_work *work = self->work;
+    uint64_t *balances = self->balances;
+    for (uint32_t triangle = 0; triangle < work->triangles.count; triangle++) {
+        const uint32_t *points = work->groups + (size_t)3 * triangle;
+        uint8_t winding = work->windings[triangle];
+        if (winding != TB_COLLAPSED) {
+            uint64_t a = scramble(points[0]);
+            uint64_t b = scramble(points[1]);
+            uint64_t c = scramble(points[2]);
+            balances[points[0]] = (balances[points[0]] + b - c) | winding;
+            balances[points[1]] = (balances[points[1]] + c - a) | winding;
+            balances[points[2]] = (balances[points[2]] + a - b) | winding;
+        }
+    }
+}
+
+static bool list_corners(seams *self) {
+    const tb_tangent_work *work = self->work;
+    self->corners =
+        tb_arena_adopt(&self->arena, tb_alloc(work->triangles.count, 3 * sizeof(uint32_t)));
+    for (uint32_t t = 0; self->corners && t < 3 * work->triangles.count; t++) {
+        uint64_t balance = self->balances[work->groups[t]];
+        if (balance - TB_UPRIGHT > TB_MIRRORED - TB_UPRIGHT &&
+            work->windings[t / 3] != TB_COLLAPSED) {
+            self->corners[self->count++] = t;
+            self->remap[work->groups[t]]++;
+        }
+    }
+    return self->corners != NULL;
+}
+
+static int compare_spokes(const void *a, const void *b) {
+    uint64_t first = *(const uint64_t *)a;
+    uint64_t second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+static void sort_spokes(uint64_t *spokes, size_t count) {
+    if (count > SHORT_LIST) {
+        qsort(spokes, count, sizeof *spokes, compare_spokes);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        uint64_t spoke = spokes[i];
+        size_t at = i;
+        for (; at > 0 && spokes[at - 1] > spoke; at--) {
+            spokes[at] = spokes[at - 1];
+        }
+        spokes[at] = spoke;
+    }
+}
+
+/* Pairs the nth edge that leaves for a point with the nth that arrives from it. */
+static void match_edges(const seams *self, const uint32_t *places, size_t count, uint64_t *spokes) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t t = self->corners[places[i]];
+        const uint32_t *points = self->work->groups + (t - t % 3);
+        spokes[2 * i] = (uint64_t)points[(t + 1) % 3] << 32 | places[i];
+        spokes[2 * i + 1] = (uint64_t)points[(t + 2) % 3] << 32 | SPOKE_ARRIVES | places[i];
+    }
+    sort_spokes(spokes, 2 * count);
+    for (size_t leaving = 0, arriving = 0; leaving < 2 * count; leaving++) {
+        uint64_t wanted = spokes[leaving] >> 31 | 1;
+        if (spokes[leaving] & SPOKE_ARRIVES) {
+            continue;
+        }
+        while (arriving < 2 * count && spokes[arriving] >> 31 < wanted) {
+            arriving++;
+        }
+        if (arriving < 2 * count && spokes[arriving] >> 31 == wanted) {
+            size_t from = spokes[leaving] % SPOKE_ARRIVES;
+            size_t to = spokes[arriving++] % SPOKE_ARRIVES;
+            self->neighbours[2 * from] = (uint32_t)to;
+            self->neighbours[2 * to + 1] = (uint32_t)from;
+        }
+    }
+}
+
+static bool find_neighbours(seams *self, uint32_t point_count) {
+    uint32_t *ends = self->remap;
+    uint32_t largest = 0;
+    for (uint32_t point = 0, total = 0; point < point_count; point++) {
+        largest = ends[point] > largest ? ends[point] : largest;
+        total += ends[point];
+        ends[point] = total - ends[point];
+    }
+    uint32_t *places = TB_NEW(&self->arena, uint32_t, self->count);
+    uint64_t *spokes = TB_NEW(&self->arena, uint64_t, (size_t)2 * largest);
+    self->neighbours = TB_NEW(&self->arena, uint32_t, (size_t)2 * self->count);
+    if (!places || !spokes || !self->neighbours) {
+        return false;
+    }
+    memset(self->neighbours, 0xFF, sizeof(uint32_t) * 2 * self->count);
+    for (uint32_t place = 0; place < self->count; place++) {
+        places[ends[self->work->groups[self->corners[place]]]++] = place;
+    }
+    for (uint32_t point = 0, start = 0; point < point_count; point++) {
+        if (ends[point] - start > 1) {
+            match_edges(self, places + start, ends[point] - start, spokes);
+        }
+        start = ends[point];
+        ends[point] = 0;
+    }
+    return true;
+}
+
+static void start_fan(seams *self, uint32_t place) {
+    tb_tangent_work *work = self->work;
+    uint32_t t = self->corners[place];
+    uint32_t fan = work->groups[t];
+    if (self->remap[fan]++) {
+        fan = tb_add_group(work, tb_triangle_corner(&work->triangles, t / 3, (int)(t % 3)));
+    }
+    work->groups[t] = fan;
+    self->placed[place] = true;
+}
+
+static void spread_fan(const seams *self, uint32_t from, int side) {
+    tb_tangent_work *work = self->work;
+    uint32_t fan = work->groups[self->corners[from]];
+    uint8_t winding = work->windings[self->corners[from] / 3];
+    uint32_t place = self->neighbours[(size_t)2 * from + side];
+    while (place != UNMATCHED && !self->placed[place]) {
+        uint8_t *other = &work->windings[self->corners[place] / 3];
+        *other |= *other == TB_FLAT ? winding : 0;
+        if ((*other & winding) == 0) {
+            return;
+        }
+        work->groups[self->corners[place]] = fan;
+        self->placed[place] = true;
+        place = self->neighbours[(size_t)2 * place + side];
+    }
+}
+
+/* The order matters, since a flat triangle takes the winding of the first fan to reach it. */
+static bool grow_fans(seams *self, uint32_t point_count) {
+    tb_tangent_work *work = self->work;
+    uint32_t *leftovers = TB_NEW(&self->arena, uint32_t, point_count); /* a fan plus 1 */
+    self->placed = TB_NEW(&self->arena, bool, self->count);
+    if (!leftovers || !self->placed) {
+        return false;
+    }
+    for (uint32_t place = 0; place < self->count; place++) {
+        if (!self->placed[place] && (work->windings[self->corners[place] / 3] & TB_FLAT) == 0) {
+            start_fan(self, place);
+            spread_fan(self, place, 0);
+            spread_fan(self, place, 1);
+        }
+    }
+    for (uint32_t place = 0; place < self->count; place++) {
+        uint32_t *group = &work->groups[self->corners[place]];
+        if (!self->placed[place]) {
+            uint32_t *leftover = &leftovers[*group];
+            if (!*leftover) {
+                start_fan(self, place);
+                *leftover = *group + 1;
+            }
+            *group = *leftover - 1;
+        }
+    }
+    return !work->firsts.failed;
+}
+
+bool tb_find_fans(tb_tangent_work *work) {
+    uint32_t point_count = tb_group_count(work);
+    seams self = {.work = work, .balances = tb_alloc_zeroed(point_count, sizeof(uint64_t))};
+    self.remap = TB_NEW(&self.arena, uint32_t, point_count);
+    bool done = self.balances && self.remap;
+    if (done) {
+        weigh_edges(&self);
+        done = list_corners(&self);
+    }
+    free(self.balances);
+    done = done && find_neighbours(&self, point_count) && grow_fans(&self, point_count);
+    tb_arena_free(&self.arena);
+    return done;
+}
