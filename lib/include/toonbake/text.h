@@ -22,6 +22,9 @@ bool tb_equal_ignoring_case(const char *a, const char *b);
 /* `text` without its UTF-8 byte-order mark. */
 tb_span tb_skip_bom(tb_span text);
 
+/* UTF-16 as a UTF-8 string, with U+FFFD for half a pair. NULL if memory runs out. */
+char *tb_utf16_text(tb_arena *arena, tb_span units, bool big_endian);
+
 /* `text` without the spaces around it. */
 tb_span tb_trim(tb_span text);
 tb_span tb_span_of(const char *text);

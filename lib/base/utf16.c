@@ -1,0 +1,33 @@
+/* ISO C converts UTF-16 only to the locale's encoding, and we need UTF-8 everywhere. */
+#include "base/bytes.h"
+#include "toonbake/text.h"
+
+enum { HIGH_HALF = 0xD800, LOW_HALF = 0xDC00, HALF_MASK = 0xFC00, REPLACEMENT = 0xFFFD };
+
+static char *append_code(char *text, uint32_t code) {
+    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
+    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *text++ = (char)(leads[tail] | code >> 6 * tail);
+    while (tail-- > 0) {
+        *text++ = (char)(0x80 | (code >> 6 * tail & 0x3F));
+    }
+    return text;
+}
+
+char *tb_utf16_text(tb_arena *arena, tb_span units, bool big_endian) {
+    char *text = tb_arena_alloc(arena, units.size / 2 + 1, 3);
+    tb_reader reader = {.bytes = units, .big_endian = big_endian};
+    for (char *end = text; text && tb_reader_left(&reader) >= 2;) {
+        uint32_t code = (uint32_t)tb_read_uint(&reader, 2);
+        tb_reader ahead = reader;
+        uint32_t next = (uint32_t)tb_read_uint(&ahead, 2);
+        if ((code & HALF_MASK) == HIGH_HALF && (next & HALF_MASK) == LOW_HALF) {
+            code = 0x10000 + ((code - HIGH_HALF) << 10) + (next - LOW_HALF);
+            reader = ahead;
+        } else if ((code & HALF_MASK) == HIGH_HALF || (code & HALF_MASK) == LOW_HALF) {
+            code = REPLACEMENT;
+        }
+        end = append_code(end, code);
+    }
+    return text;
+}
