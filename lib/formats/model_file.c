@@ -99,3 +99,12 @@ tb_status tb_model_single_file(tb_model *model, const char *path, tb_buffer *pie
     files->outputs[0] = (tb_output){path, kept, list.size / sizeof *kept};
     return TB_OK;
 }
+
+const tb_mesh_edits *tb_model_sort_edits(tb_model *model, const tb_edit *edits, size_t edit_count) {
+    tb_mesh_edits *sorted = TB_NEW(&model->arena, tb_mesh_edits, model->scene.mesh_count);
+    for (size_t i = 0; sorted && i < edit_count; i++) {
+        sorted[edits[i].mesh].slots[edits[i].slot] = &edits[i];
+        sorted[edits[i].mesh].any = true;
+    }
+    return sorted;
+}

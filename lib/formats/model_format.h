@@ -27,4 +27,17 @@ tb_status tb_model_read_file(tb_model *model, const char *path, tb_span *bytes, 
 tb_status tb_model_single_file(tb_model *model, const char *path, tb_buffer *pieces,
                                tb_model_files *files, tb_log *log);
 
+typedef struct tb_mesh_edits {
+    const tb_edit *slots[TB_SLOT_COUNT]; /* or NULL */
+    bool any;
+} tb_mesh_edits;
+
+/* The edits by mesh, or NULL if memory runs out. */
+const tb_mesh_edits *tb_model_sort_edits(tb_model *model, const tb_edit *edits, size_t edit_count);
+
+/* Makes `files` a new GLB of `scene`, in the arena of `owner`, from whose folder the pictures'
+ * names start. */
+tb_status tb_gltf_encode(tb_model *owner, const tb_scene *scene, const char *path,
+                         tb_model_files *files, tb_log *log);
+
 #endif

@@ -11,6 +11,7 @@
 #define GLB_BIN_CHUNK 0x004E4942  /* "BIN" */
 #define GLB_HEADER_SIZE 12
 #define GLB_CHUNK_HEADER_SIZE 8
+#define GLTF_MATRIX_SIZE 16
 
 /* The tag of a UV set that only closes a gap below a baked one. It reads as absent. */
 #define GLTF_FILLER_TAG "filler=zero"
@@ -85,6 +86,10 @@ int tb_gltf_index(const json_t *value, size_t count);
 /* The name of a slot's attribute, such as "TEXCOORD_1". */
 const char *tb_gltf_semantic(int slot);
 
+static inline int tb_gltf_slot_width(int slot) {
+    return slot >= TB_UV0 ? 2 : slot == TB_NORMAL ? 3 : 4;
+}
+
 #define tb_gltf_damaged(log, format, ...)                                                          \
     tb_fail(log, TB_BAD_INPUT, format "; export the model again", __VA_ARGS__)
 
@@ -93,5 +98,8 @@ tb_status tb_gltf_open(tb_gltf *gltf, tb_log *log);
 
 tb_status tb_gltf_read_meshes(tb_gltf *gltf, tb_log *log);
 tb_status tb_gltf_read_materials(tb_gltf *gltf, tb_log *log);
+
+tb_status tb_gltf_patch(tb_model *model, const tb_edit *edits, size_t edit_count, const char *path,
+                        tb_model_files *files, tb_log *log);
 
 #endif

@@ -3,17 +3,15 @@
 
 #include <string.h>
 
-#define MATRIX_SIZE 16
-
-static tb_affine from_columns(const float m[MATRIX_SIZE]) {
+static tb_affine from_columns(const float m[GLTF_MATRIX_SIZE]) {
     return (tb_affine){
         {m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
 }
 
 static tb_affine local_transform(const json_t *json) {
-    if (json_array_size(json_object_get(json, "matrix")) == MATRIX_SIZE) {
-        float matrix[MATRIX_SIZE] = {0};
-        tb_gltf_numbers(json_object_get(json, "matrix"), matrix, MATRIX_SIZE);
+    if (json_array_size(json_object_get(json, "matrix")) == GLTF_MATRIX_SIZE) {
+        float matrix[GLTF_MATRIX_SIZE] = {0};
+        tb_gltf_numbers(json_object_get(json, "matrix"), matrix, GLTF_MATRIX_SIZE);
         return from_columns(matrix);
     }
     tb_vec3 translation = {0, 0, 0};
@@ -141,21 +139,21 @@ static tb_status read_skin(tb_gltf *gltf, const json_t *json, tb_skin *skin, tb_
         TB_TRY(tb_accessor_open(gltf, binds, &accessor, log));
     }
     skin->joint_count = (uint32_t)json_array_size(joints);
-    if (binds && (accessor.width != MATRIX_SIZE || accessor.count < skin->joint_count)) {
+    if (binds && (accessor.width != GLTF_MATRIX_SIZE || accessor.count < skin->joint_count)) {
         return tb_gltf_damaged(log, "skin '%.100s' lacks bind matrices for its joints",
                                tb_gltf_text(json, "name"));
     }
     skin->joints = TB_NEW(arena, int, skin->joint_count);
     skin->inverse_binds = TB_NEW(arena, tb_affine, skin->joint_count);
     accessor.count = accessor.sparse_count > 0 ? accessor.count : skin->joint_count;
-    float *matrices = TB_NEW(arena, float, (size_t)MATRIX_SIZE *accessor.count);
+    float *matrices = TB_NEW(arena, float, (size_t)GLTF_MATRIX_SIZE *accessor.count);
     if (!skin->joints || !skin->inverse_binds || !matrices) {
         return tb_out_of_memory(log);
     }
-    tb_accessor_read_floats(&accessor, MATRIX_SIZE, matrices);
+    tb_accessor_read_floats(&accessor, GLTF_MATRIX_SIZE, matrices);
     for (size_t i = 0; i < skin->joint_count; i++) {
-        const float *matrix = matrices + i * MATRIX_SIZE;
-        bool usable = binds && tb_all_finite(matrix, MATRIX_SIZE);
+        const float *matrix = matrices + i * GLTF_MATRIX_SIZE;
+        bool usable = binds && tb_all_finite(matrix, GLTF_MATRIX_SIZE);
         skin->joints[i] = tb_gltf_index(json_array_get(joints, i), gltf->model->scene.node_count);
         skin->inverse_binds[i] = usable ? from_columns(matrix) : tb_affine_identity();
     }
@@ -226,5 +224,6 @@ const tb_model_format tb_gltf_format = {
                .color_width = 4,
                .corner_data = true},
     .read = read_gltf,
+    .patch = tb_gltf_patch,
     .release = release_gltf,
 };

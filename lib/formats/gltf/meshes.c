@@ -205,7 +205,7 @@ static tb_status read_values(mesh_reader *reader, const char *name, int width, b
 static tb_status read_attribute(mesh_reader *reader, int slot) {
     tb_mesh *mesh = reader->mesh;
     const char *name = tb_gltf_semantic(slot);
-    int width = slot >= TB_UV0 ? 2 : slot == TB_NORMAL ? 3 : 4;
+    int width = tb_gltf_slot_width(slot);
     float *values = NULL;
     TB_TRY(read_values(reader, name, width, slot == TB_COLOR, &values));
     if (!values) {

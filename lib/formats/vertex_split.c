@@ -1,0 +1,150 @@
+#include "formats/vertex_split.h"
+
+#include "base/bytes.h"
+#include "base/kernel.h"
+
+#include <stdlib.h>
+
+#define UNPLACED UINT32_MAX
+
+/* The attributes that can differ between the corners of one vertex. */
+typedef struct comparison {
+    const tb_attribute *attributes[TB_SLOT_COUNT];
+    int count;
+} comparison;
+
+/* Adding zero makes the two zeros one, and bits let NaN equal itself. */
+TB_INLINE uint32_t value_bits(float value) {
+    return tb_float_bits(value + 0.0F);
+}
+
+TB_INLINE bool corners_agree(const comparison *by, uint32_t a, uint32_t b) {
+    for (int i = 0; i < by->count; i++) {
+        const float *first = tb_attribute_at(by->attributes[i], a);
+        const float *second = tb_attribute_at(by->attributes[i], b);
+        for (int k = 0; first != second && k < by->attributes[i]->width; k++) {
+            if (value_bits(first[k]) != value_bits(second[k])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static size_t hash_corner(const comparison *by, uint32_t vertex, uint32_t corner) {
+    const uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
+    uint64_t hash = vertex * golden_ratio;
+    for (int i = 0; i < by->count; i++) {
+        const float *value = tb_attribute_at(by->attributes[i], corner);
+        for (int k = 0; k < by->attributes[i]->width; k++) {
+            hash = (hash ^ hash >> 32 ^ value_bits(value[k])) * golden_ratio;
+        }
+    }
+    return (size_t)(hash >> 32);
+}
+
+static uint32_t run_start(const tb_split *split, size_t run) {
+    return tb_face_start(split->mesh, split->runs[run].first_face);
+}
+
+static uint32_t run_end(const tb_split *split, size_t run) {
+    return tb_face_start(split->mesh, split->runs[run].first_face + split->runs[run].face_count);
+}
+
+/* Each vertex keeps its first corner, and those that agree with it. Returns how many do not. */
+static size_t place_agreeing(const tb_split *split, const comparison *by) {
+    const uint32_t *vertices = split->mesh->corner_vertices;
+    uint32_t *corners = split->corners;
+    uint32_t *indices = split->indices;
+    uint32_t first = split->first_vertex;
+    memset(corners, 0xFF, split->vertex_count * sizeof *corners);
+    for (size_t run = split->run_count; run-- > 0;) {
+        for (uint32_t start = run_start(split, run), c = run_end(split, run); c-- > start;) {
+            corners[vertices[c] - first] = c;
+        }
+    }
+    size_t others = 0;
+    for (size_t run = 0; run < split->run_count; run++) {
+        uint32_t start = run_start(split, run);
+        uint32_t end = run_end(split, run);
+#pragma omp parallel for reduction(+ : others) if (end - start > TB_PARALLEL_WORK)
+        for (uint32_t c = start; c < end; c++) {
+            uint32_t vertex = vertices[c] - first;
+            bool agrees = corners_agree(by, corners[vertex], c);
+            indices[c] = agrees ? vertex : UNPLACED;
+            others += !agrees;
+        }
+    }
+    return others;
+}
+
+/* `table` is a hash set of copies, where 0 is free. */
+static uint32_t find_copy(tb_split *split, const comparison *by, uint32_t corner, uint32_t *table,
+                          size_t mask) {
+    const uint32_t *vertices = split->mesh->corner_vertices;
+    size_t at = hash_corner(by, vertices[corner], corner) & mask;
+    for (; table[at]; at = (at + 1) & mask) {
+        uint32_t other = split->corners[table[at]];
+        if (vertices[other] == vertices[corner] && corners_agree(by, other, corner)) {
+            return table[at];
+        }
+    }
+    table[at] = split->vertex_count + split->copy_count++;
+    split->corners[table[at]] = corner;
+    return table[at];
+}
+
+static bool place_others(tb_split *split, const comparison *by, size_t count) {
+    size_t size = 2;
+    while (size < count + count / 2) {
+        size *= 2;
+    }
+    uint32_t *corners = realloc(split->corners, (split->vertex_count + count) * sizeof *corners);
+    if (!corners) {
+        return false;
+    }
+    split->corners = corners;
+    uint32_t *table = tb_alloc_zeroed(size, sizeof *table);
+    if (!table) {
+        return false;
+    }
+    for (size_t run = 0; run < split->run_count; run++) {
+        for (uint32_t c = run_start(split, run), end = run_end(split, run); c < end; c++) {
+            if (split->indices[c] == UNPLACED) {
+                split->indices[c] = find_copy(split, by, c, table, size - 1);
+            }
+        }
+    }
+    free(table);
+    return true;
+}
+
+tb_status tb_split_vertices(tb_split *split, tb_arena *arena, tb_log *log) {
+    comparison by = {0};
+    for (int slot = 0; slot < TB_SLOT_COUNT; slot++) {
+        const tb_attribute *attribute = split->attributes[slot];
+        if (attribute && attribute->indices != split->mesh->corner_vertices) {
+            by.attributes[by.count++] = attribute;
+        }
+    }
+    split->copy_count = 0;
+    split->corners = tb_alloc(split->vertex_count, sizeof *split->corners);
+    if (!split->corners) {
+        return tb_out_of_memory(log);
+    }
+    size_t others = place_agreeing(split, &by);
+    bool placed = others == 0 || place_others(split, &by, others);
+    split->corners = tb_arena_adopt(arena, split->corners);
+    return placed && split->corners ? TB_OK : tb_out_of_memory(log);
+}
+
+uint32_t *tb_split_chains(const tb_split *split, tb_arena *arena) {
+    uint32_t total = split->vertex_count + split->copy_count;
+    uint32_t *next = TB_NEW(arena, uint32_t, total);
+    for (uint32_t copy = total; next && copy-- > split->vertex_count;) {
+        uint32_t source = tb_split_source(split, copy);
+        next[copy] = next[source];
+        next[source] = copy;
+    }
+    return next;
+}
