@@ -27,9 +27,10 @@ typedef struct psd_plane {
 } psd_plane;
 
 /* The places of a record's planes. Grey uses the first of the colours. */
-enum { PSD_ALPHA = 3, PSD_MASK, PSD_SECOND_MASK, PSD_PLANE_COUNT, PSD_MASK_COUNT = 2 };
+enum { PSD_ALPHA = 3, PSD_MASK, PSD_SECOND_MASK, PSD_PLANE_COUNT };
 
 typedef struct psd_mask {
+    int place; /* of its plane */
     bool enabled;
     float outside; /* its value beyond its box */
     float density;
@@ -40,7 +41,7 @@ typedef void (*psd_blend)(const float *lower, float *upper, int count);
 
 typedef struct tb_psd_record {
     psd_plane planes[PSD_PLANE_COUNT];
-    psd_mask masks[PSD_MASK_COUNT];
+    psd_mask mask;
     psd_box box;     /* all that it or its layers can draw, cut to the canvas */
     psd_blend blend; /* NULL for Normal */
     bool passes_through;

@@ -48,8 +48,8 @@ static bool find_pixels(tb_reader *reader, const psd_file *file, psd_entry *entr
     for (int c = 0; c < file->colors; c++) {
         whole &= psd_box_is_empty(record->box) || record->planes[c].data.size > 0;
     }
-    for (int i = 0; i < PSD_MASK_COUNT; i++) {
-        psd_plane *mask = &record->planes[PSD_MASK + i];
+    for (int place = PSD_MASK; place < PSD_PLANE_COUNT; place++) {
+        psd_plane *mask = &record->planes[place];
         mask->box = mask->data.size > 0 ? mask->box : (psd_box){0};
     }
     return whole;

@@ -10,7 +10,8 @@ enum { GROUP_OPEN = 1, GROUP_CLOSED, GROUP_DIVIDER };
 /* What the blocks say that can only be judged once all are read. */
 typedef struct findings {
     bool has_path;
-    bool path_is_drawn; /* a mask channel holds the vector mask as pixels */
+    psd_mask painted;
+    psd_mask with_path; /* the vector mask as pixels */
     char blend[5];
 } findings;
 
@@ -18,27 +19,27 @@ static float read_share(tb_reader *reader) {
     return (float)tb_read_uint(reader, 1) / UINT8_MAX;
 }
 
-static psd_mask mask_from(uint64_t flags, uint64_t outside, const tb_reader *reader) {
-    return (psd_mask){!(flags & MASK_OFF) && !reader->overrun, outside ? 1 : 0, 1};
+static psd_mask mask_from(int place, uint64_t flags, uint64_t outside, const tb_reader *reader) {
+    return (psd_mask){place, !(flags & MASK_OFF) && !reader->overrun, outside ? 1 : 0, 1};
 }
 
-/* A layer with both kinds of mask has the path's pixels in the first, and the painted second. */
+/* A layer with both kinds of mask has their product in the first, and the painted one second. */
 static void read_masks(tb_span bytes, bool two, psd_record *record, findings *found) {
     tb_reader reader = psd_reader(bytes);
     record->planes[PSD_MASK].box = tb_psd_read_box(&reader);
     uint64_t outside = tb_read_uint(&reader, 1);
     uint64_t flags = tb_read_uint(&reader, 1);
-    record->masks[0] = mask_from(flags, outside, &reader);
-    found->path_is_drawn = two || (flags & MASK_FROM_PATH);
+    psd_mask *first = two || (flags & MASK_FROM_PATH) ? &found->with_path : &found->painted;
+    *first = mask_from(PSD_MASK, flags, outside, &reader);
     if (two) {
         uint64_t second_flags = tb_read_uint(&reader, 1);
         outside = tb_read_uint(&reader, 1);
         record->planes[PSD_SECOND_MASK].box = tb_psd_read_box(&reader);
-        record->masks[1] = mask_from(second_flags, outside, &reader);
+        found->painted = mask_from(PSD_SECOND_MASK, second_flags, outside, &reader);
     }
     uint64_t present = flags & MASK_HAS_SETTINGS ? tb_read_uint(&reader, 1) : 0;
     for (int is_path = 0; is_path < 2; is_path++, present >>= 2) {
-        psd_mask *mask = &record->masks[is_path != found->path_is_drawn];
+        psd_mask *mask = is_path ? &found->with_path : &found->painted;
         if (present & 1) {
             mask->density = read_share(&reader);
         }
@@ -126,6 +127,8 @@ static void read_block(const psd_block *block, const psd_file *file, psd_entry *
         record->obstacle = "a layer effect";
     } else if (tb_psd_key_in(block->key, "knko") && tb_read_uint(&reader, 1)) {
         record->blend_obstacle = "a knockout";
+    } else if (tb_psd_key_in(block->key, "artb,artd,abdd")) {
+        record->blend_obstacle = "an artboard's frame";
     } else if (tb_psd_key_in(block->key, "brst") && block->data.size > 0) {
         record->blend_obstacle = "a channel switched off";
     } else if (tb_psd_key_in(block->key, "levl,curv,brit,blnc,hue ,hue2,selc,mixr,grdm,phfl,expA,"
@@ -138,7 +141,9 @@ static void read_block(const psd_block *block, const psd_file *file, psd_entry *
 static void judge(const findings *found, psd_entry *entry) {
     psd_record *record = &entry->record;
     bool has_pixels = !psd_box_is_empty(record->box);
-    bool path_is_missing = found->has_path && !found->path_is_drawn;
+    bool needs_path = found->has_path && !(entry->is_fill && has_pixels);
+    bool faint = found->painted.enabled && found->painted.density * found->with_path.density < 1;
+    record->mask = needs_path ? found->with_path : found->painted;
     record->solid &= !has_pixels;
     record->passes_through = entry->layer.group && strcmp(found->blend, "pass") == 0;
     if (!tb_psd_find_blend(found->blend, &record->blend)) {
@@ -146,7 +151,7 @@ static void judge(const findings *found, psd_entry *entry) {
     }
     if (entry->layer.adjusts) {
         record->obstacle = "an adjustment";
-    } else if (path_is_missing && !(entry->is_fill && has_pixels)) {
+    } else if (needs_path && (!found->with_path.enabled || faint)) {
         record->obstacle = "a vector mask";
     } else if (entry->is_fill && !has_pixels && !record->solid) {
         record->obstacle = "a fill with no pixels";

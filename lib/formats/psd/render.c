@@ -70,13 +70,11 @@ static tb_status load(painter *self, int layer, int place, stretch part, float o
     return TB_OK;
 }
 
-static tb_status apply_masks(painter *self, int layer, stretch part, float *alpha) {
-    for (int i = 0; i < PSD_MASK_COUNT; i++) {
-        const psd_mask *mask = &psd_record_of(self->psd, layer)->masks[i];
-        if (mask->enabled) {
-            TB_TRY(load(self, layer, PSD_MASK + i, part, mask->outside, self->scratch));
-            scale(alpha, self->scratch, part, mask->density, 1);
-        }
+static tb_status apply_mask(painter *self, int layer, stretch part, float *alpha) {
+    const psd_mask *mask = &psd_record_of(self->psd, layer)->mask;
+    if (mask->enabled) {
+        TB_TRY(load(self, layer, mask->place, part, mask->outside, self->scratch));
+        scale(alpha, self->scratch, part, mask->density, 1);
     }
     return TB_OK;
 }
@@ -132,7 +130,7 @@ static void composite(painter *self, int layer, strip *lower, strip *upper, stre
 
 static tb_status draw_children(painter *self, int group, strip *row);
 
-/* A layer's own picture through its masks, within its stretch. Strips after `row` are spoilt. */
+/* A layer's own picture through its mask, within its stretch. Strips after `row` are spoilt. */
 static tb_status draw_content(painter *self, int layer, strip *row) {
     const psd_record *record = psd_record_of(self->psd, layer);
     stretch part = layer_stretch(self, layer);
@@ -152,7 +150,7 @@ static tb_status draw_content(painter *self, int layer, strip *row) {
         }
         TB_TRY(load(self, layer, PSD_ALPHA, part, 1, row->planes[PSD_ALPHA]));
     }
-    return apply_masks(self, layer, part, row->planes[PSD_ALPHA]);
+    return apply_mask(self, layer, part, row->planes[PSD_ALPHA]);
 }
 
 static void apply_opacity(const painter *self, int layer, float *alpha) {
@@ -194,7 +192,7 @@ static tb_status draw_through(painter *self, int group, strip *row) {
     }
     TB_TRY(draw_children(self, group, row + 1));
     fill(self->shares, part, 1);
-    TB_TRY(apply_masks(self, group, part, self->shares));
+    TB_TRY(apply_mask(self, group, part, self->shares));
     apply_opacity(self, group, self->shares);
     cover(row->planes[PSD_ALPHA], row[1].planes[PSD_ALPHA], self->shares, self->scratch, part);
     for (int c = 0; c < self->psd->colors; c++) {
@@ -246,7 +244,7 @@ static tb_status draw_alone(painter *self, int layer, int base, strip *row) {
         scale(row->planes[PSD_ALPHA], row[1].planes[PSD_ALPHA], part, 1, 1);
     }
     for (int i = parent_of(self->psd, layer); i != TB_PSD_ROOT; i = parent_of(self->psd, i)) {
-        TB_TRY(apply_masks(self, i, part, row->planes[PSD_ALPHA]));
+        TB_TRY(apply_mask(self, i, part, row->planes[PSD_ALPHA]));
     }
     return TB_OK;
 }
@@ -296,9 +294,13 @@ static tb_status check(const tb_psd *psd, int layer, bool blended, tb_log *log) 
     if (blended && record->blend_obstacle) {
         return refuse(psd, layer, record->blend_obstacle, log);
     }
+    bool isolated = blended && record->passes_through && first_clipped(psd, layer) != PSD_NONE;
     for (int i = record->first_child; i != PSD_NONE; i = psd->records[i].above) {
         if (!psd->layers[i].hidden && !psd->layers[i].clipped) {
             TB_TRY(check(psd, i, true, log));
+            if (isolated && psd->records[i].blend) {
+                return refuse(psd, layer, "both Pass Through and clipped layers", log);
+            }
         }
     }
     for (int i = first_clipped(psd, layer); i != PSD_NONE; i = next_clipped(psd, i)) {
@@ -314,7 +316,7 @@ static bool is_plain(const tb_psd *psd, int layer) {
                  !record->solid && record->opacity * record->fill == 1 &&
                  first_clipped(psd, layer) == PSD_NONE;
     for (int i = layer; i != TB_PSD_ROOT; i = parent_of(psd, i)) {
-        plain &= !psd->records[i].masks[0].enabled && !psd->records[i].masks[1].enabled;
+        plain &= !psd->records[i].mask.enabled;
     }
     return plain;
 }
