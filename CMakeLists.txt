@@ -16,6 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Compiler.cmake)
+include(cmake/Embed.cmake)
 include(cmake/ToonbakeAssets.cmake)
 
 if(WIN32)
@@ -49,6 +50,8 @@ add_library(toonbake_tools STATIC ${tool_sources} ${PROJECT_BINARY_DIR}/command_
 target_include_directories(toonbake_tools PUBLIC tools samples)
 target_link_libraries(toonbake_tools PUBLIC toonbake_library)
 toonbake_configure(toonbake_tools)
+toonbake_embed(toonbake_tools character_manifest samples/character/toonbake.json)
+toonbake_embed(toonbake_tools character_ramp samples/character/ramp.json)
 
 add_executable(toonbake tools/main.c)
 add_executable(toonbake::toonbake ALIAS toonbake)
