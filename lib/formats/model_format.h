@@ -16,7 +16,7 @@ typedef struct tb_model_format {
 } tb_model_format;
 
 extern const tb_model_format tb_gltf_format;
-extern const tb_model_format tb_fbx_format __attribute__((weak));
+extern const tb_model_format tb_fbx_format;
 extern const tb_model_format tb_obj_format __attribute__((weak));
 extern const tb_model_format tb_pmx_format __attribute__((weak));
 

@@ -161,7 +161,8 @@ def _pack_value(value, order, deflate):
         return kind.encode() + struct.pack(order + "III", value.size, deflate, len(body)) + body
     if isinstance(value, (str, bytes)):
         body = value.encode() if isinstance(value, str) else value
-        return (b"S" if isinstance(value, str) else b"R") + struct.pack(order + "I", len(body)) + body
+        kind = b"S" if isinstance(value, str) else b"R"
+        return kind + struct.pack(order + "I", len(body)) + body
     kind = "L" if isinstance(value, Id) else "I" if isinstance(value, int) else "D"
     return kind.encode() + struct.pack(order + SCALARS[kind], value)
 
@@ -217,7 +218,10 @@ def properties(values):
 def thing(kind, number, name, subkind="", values=None, children=()):
     """An entry of Objects, with the id `number` and the properties `values`."""
     family = {"Deformer": "Deformer" if subkind in ("Skin", "BlendShape") else "SubDeformer"}
-    version = [Node("Version", 232)] if kind == "Model" else []
+    version = []
+    if kind == "Model":
+        version = [Node("Version", 232)]
+        values = {"DefaultAttributeIndex": 0, "InheritType": 1, **(values or {})}
     return Node(kind, Id(number), f"{name}\0\1{family.get(kind, kind)}", subkind,
                 children=[*version, *([properties(values)] if values else []), *children])
 

@@ -1,0 +1,287 @@
+/* Writes an attribute as a layer element: new, or in the place of the one that is there. */
+#include "formats/fbx/fbx.h"
+
+#include "base/bytes.h"
+#include "base/kernel.h"
+
+#include <stdlib.h>
+
+#define NEW_NAME "toonbake"
+#define LAYER_VERSION 100
+#define FIRST_VERSION_WITH_W 102
+#define LONGEST_SEARCH 8 /* values tried at a vertex, so that any valence takes linear time */
+#define NONE UINT32_MAX
+
+typedef struct editor {
+    fbx_document *document;
+    const fbx_geometry *geometry;
+    const tb_mesh *mesh;
+    fbx_new_array **new_arrays;
+} editor;
+
+/* Values, and an index into them for each corner of the file. */
+typedef struct table {
+    float *values;
+    float *fourths; /* NULL for all 1 */
+    uint32_t count;
+    uint32_t *indices;
+} table;
+
+static bool same_bits(const float *a, const float *b, int width) {
+    uint32_t difference = 0;
+    for (int k = 0; k < width; k++) {
+        difference |= tb_float_bits(a[k]) ^ tb_float_bits(b[k]);
+    }
+    return difference == 0;
+}
+
+/* Equal values at a vertex are stored once, which makes a baked layer several times smaller. Gives
+ * each value's first corner. The result depends on the values alone, so baking again repeats it. */
+static void find_distinct(const editor *e, const tb_attribute *attribute, table *out,
+                          uint32_t *first_corners) {
+    const tb_mesh *mesh = e->mesh;
+    uint32_t *newest = tb_alloc(mesh->vertex_count, sizeof *newest);
+    uint32_t *older = tb_alloc(mesh->corner_count, sizeof *older);
+    bool failed = e->document->out_of_memory |= !newest || !older;
+    if (!failed) {
+        memset(newest, UINT8_MAX, mesh->vertex_count * sizeof *newest);
+    }
+    for (uint32_t corner = 0; !failed && corner < mesh->corner_count; corner++) {
+        const float *value = tb_attribute_at(attribute, corner);
+        uint32_t *head = &newest[mesh->corner_vertices[corner]];
+        uint32_t index = *head;
+        for (int tried = 1; index != NONE; tried++) {
+            if (same_bits(tb_attribute_at(attribute, first_corners[index]), value,
+                          attribute->width)) {
+                break;
+            }
+            index = tried < LONGEST_SEARCH ? older[index] : NONE;
+        }
+        if (index == NONE) {
+            index = out->count++;
+            first_corners[index] = corner;
+            older[index] = *head;
+            *head = index;
+        }
+        out->indices[e->geometry->file_corners ? e->geometry->file_corners[corner] : corner] =
+            index;
+    }
+    free(newest);
+    free(older);
+}
+
+static table make_table(const editor *e, const tb_attribute *attribute, int width) {
+    table out = {.indices =
+                     tb_fbx_alloc(e->document, e->geometry->file_corner_count, sizeof(uint32_t))};
+    uint32_t *first_corners = tb_alloc(e->mesh->corner_count, sizeof *first_corners);
+    e->document->out_of_memory |= !first_corners;
+    if (out.indices && first_corners) {
+        find_distinct(e, attribute, &out, first_corners);
+    }
+    out.values = tb_fbx_alloc(e->document, out.count, width * sizeof(float));
+    if (attribute->width > width) {
+        out.fourths = tb_fbx_alloc(e->document, out.count, sizeof(float));
+    }
+    for (uint32_t i = 0; out.values && i < out.count; i++) {
+        const float *value = tb_attribute_at(attribute, first_corners[i]);
+        for (int k = 0; k < width; k++) {
+            out.values[(size_t)i * width + k] = k < attribute->width ? value[k] : 1;
+        }
+        if (out.fourths) {
+            out.fourths[i] = value[width];
+        }
+    }
+    free(first_corners);
+    return out;
+}
+
+static void set_array(const editor *e, fbx_node *element, const char *name, fbx_new_array array) {
+    fbx_new_array *kept = tb_fbx_alloc(e->document, 1, sizeof *kept);
+    array.node = tb_fbx_ensure(e->document, element, name);
+    if (kept && array.node) {
+        array.next = *e->new_arrays;
+        *kept = array;
+        *e->new_arrays = kept;
+    }
+}
+
+static void set_field(const editor *e, fbx_node *parent, const char *name, const char *text) {
+    tb_fbx_set_text(e->document, tb_fbx_ensure(e->document, parent, name), text);
+}
+
+static fbx_node *find_layer(const editor *e, int number) {
+    FBX_EACH_CHILD(child, e->geometry->node) {
+        if (fbx_is(child->name, "Layer") && tb_fbx_value(e->document, child, 0).integer == number) {
+            return child;
+        }
+    }
+    return NULL;
+}
+
+static bool is_listed(const editor *e, const fbx_layer_kind *kind, int64_t typed_index) {
+    FBX_EACH_CHILD(layer, e->geometry->node) {
+        FBX_EACH_CHILD(entry, layer) {
+            if (fbx_is(tb_fbx_field(e->document, entry, "Type").body, kind->element) &&
+                tb_fbx_field(e->document, entry, "TypedIndex").integer == typed_index) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Autodesk's SDK sees only the elements that a Layer lists. */
+static void list_in_layer(const editor *e, const fbx_layer_kind *kind, int number) {
+    fbx_document *document = e->document;
+    if (is_listed(e, kind, number)) {
+        return;
+    }
+    fbx_node *layer = find_layer(e, number);
+    if (!layer) {
+        layer = tb_fbx_append(document, e->geometry->node, "Layer");
+        tb_fbx_set_integer(document, layer, number);
+        tb_fbx_set_integer(document, tb_fbx_append(document, layer, "Version"), LAYER_VERSION);
+    }
+    fbx_node *entry = tb_fbx_append(document, layer, "LayerElement");
+    set_field(e, entry, "Type", kind->element);
+    tb_fbx_set_integer(document, tb_fbx_append(document, entry, "TypedIndex"), number);
+}
+
+/* Tangents and binormals are named for the UV set that they belong to. */
+static const char *new_name(const editor *e, const fbx_layer_kind *kind, int number) {
+    const fbx_layer_kind *uvs = tb_fbx_layer_kind(TB_UV0);
+    if (kind == uvs) {
+        const char *name = tb_arena_format(e->document->arena, NEW_NAME "_uv%d", number);
+        e->document->out_of_memory |= !name;
+        return name ? name : "";
+    }
+    if (kind == tb_fbx_layer_kind(TB_TANGENT) || kind == &tb_fbx_binormals) {
+        const fbx_node *first = tb_fbx_element(e->geometry->node, uvs, 0);
+        return tb_fbx_string(e->document, tb_fbx_field(e->document, first, "Name").body);
+    }
+    return kind == tb_fbx_layer_kind(TB_COLOR) ? NEW_NAME : "";
+}
+
+/* After the last of its kind, and otherwise before the first Layer. */
+static fbx_node *add_element(const editor *e, const fbx_layer_kind *kind, int number) {
+    fbx_node *geometry = e->geometry->node;
+    fbx_node *previous = number > 0 ? tb_fbx_element(geometry, kind, number - 1) : NULL;
+    for (fbx_node *child = geometry->child; number == 0 && child && !fbx_is(child->name, "Layer");
+         child = child->next) {
+        previous = child;
+    }
+    fbx_node *element = tb_fbx_insert(e->document, geometry, previous, kind->element);
+    tb_fbx_set_integer(e->document, element, number);
+    tb_fbx_set_integer(e->document, tb_fbx_append(e->document, element, "Version"), kind->version);
+    set_field(e, element, "Name", new_name(e, kind, number));
+    return element;
+}
+
+static fbx_node *write_element(const editor *e, const fbx_layer_kind *kind, int number, table t) {
+    fbx_node *element = tb_fbx_element(e->geometry->node, kind, number);
+    bool has_w = kind->fourths && (element ? tb_fbx_child(element, kind->fourths) != NULL
+                                           : kind->version >= FIRST_VERSION_WITH_W);
+    element = element ? element : add_element(e, kind, number);
+    set_field(e, element, "MappingInformationType", "ByPolygonVertex");
+    set_field(e, element, "ReferenceInformationType", "IndexToDirect");
+    set_array(e, element, kind->values,
+              (fbx_new_array){.floats = t.values, .count = (size_t)t.count * kind->width});
+    if (has_w && !t.fourths) {
+        t.fourths = tb_fbx_alloc(e->document, t.count, sizeof *t.fourths);
+        for (uint32_t i = 0; t.fourths && i < t.count; i++) {
+            t.fourths[i] = 1;
+        }
+    }
+    if (has_w) {
+        set_array(e, element, kind->fourths,
+                  (fbx_new_array){.floats = t.fourths, .count = t.count});
+    }
+    set_array(e, element, kind->indices,
+              (fbx_new_array){.integers = t.indices, .count = e->geometry->file_corner_count});
+    list_in_layer(e, kind, number);
+    return element;
+}
+
+/* Records which runs the tag is about, so that a later bake still protects the others. */
+static void write_tag(const editor *e, fbx_node *element, const tb_edit *edit) {
+    const tb_mesh *mesh = e->mesh;
+    const char *tag = edit->attribute.tag.text;
+    bool same_tag = strcmp(tag, mesh->attributes[edit->slot].tag.text) == 0;
+    char *letters = tb_fbx_alloc(e->document, mesh->run_count + 1, 1);
+    bool partial = false;
+    for (uint32_t i = 0; letters && i < mesh->run_count; i++) {
+        const tb_run *run = &mesh->runs[i];
+        bool changed = !edit->runs || edit->runs[i];
+        if (!changed && !tb_run_has(mesh, run, edit->slot)) {
+            letters[i] = FBX_RUN_ABSENT;
+        } else {
+            bool still_tagged = same_tag && (run->untagged >> edit->slot & 1) == 0;
+            letters[i] = changed || still_tagged ? FBX_RUN_TAGGED : FBX_RUN_KEPT;
+        }
+        partial |= letters[i] != FBX_RUN_TAGGED;
+    }
+    tb_fbx_remove(element, FBX_TAG_NODE);
+    tb_fbx_remove(element, FBX_RUNS_NODE);
+    if (*tag) {
+        set_field(e, element, FBX_TAG_NODE, tag);
+    }
+    if (partial) {
+        set_field(e, element, FBX_RUNS_NODE, letters);
+    }
+}
+
+/* Engines number UV sets by their order, so those before `number` must exist. */
+static void fill_uv_gap(const editor *e, int number) {
+    for (int set = 0; set < number; set++) {
+        const fbx_layer_kind *kind = tb_fbx_layer_kind(TB_UV0);
+        if (tb_fbx_element(e->geometry->node, kind, set)) {
+            continue;
+        }
+        table zeros = {tb_fbx_alloc(e->document, 2, sizeof(float)), NULL, 1,
+                       tb_fbx_alloc(e->document, e->geometry->file_corner_count, sizeof(uint32_t))};
+        set_field(e, write_element(e, kind, set, zeros), FBX_TAG_NODE, FBX_UNUSED_TAG);
+    }
+}
+
+/* Importers drop tangents that come without binormals, and take the sign of w from them. */
+static void write_binormals(const editor *e, const tb_attribute *tangents) {
+    const tb_mesh *mesh = e->mesh;
+    const tb_attribute *normals = &mesh->attributes[TB_NORMAL];
+    tb_vec3 *values = tb_alloc(mesh->corner_count, sizeof *values);
+    e->document->out_of_memory |= !values;
+    if (!values) {
+        return;
+    }
+#pragma omp parallel for if (mesh->corner_count > TB_PARALLEL_WORK)
+    for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
+        tb_vec3 tangent = tb_attribute_vec3(tangents, corner);
+        tb_vec3 normal = normals->values ? tb_attribute_vec3(normals, corner) : tangent;
+        tb_vec3 across = tb_normalize(tb_cross(normal, tangent));
+        if (tb_dot(across, across) > 0) {
+            values[corner] =
+                tb_scale(across, tb_attribute_at(tangents, corner)[3] < 0 ? -1.0F : 1.0F);
+        } else { /* an outline normal is often the normal itself */
+            tb_vec3 axis = fabsf(tangent.x) < 0.5F ? (tb_vec3){1, 0, 0} : (tb_vec3){0, 1, 0};
+            values[corner] = tb_normalize(tb_cross(axis, tangent));
+        }
+    }
+    tb_attribute binormals = {(float *)values, mesh->corner_count, 3};
+    write_element(e, &tb_fbx_binormals, 0, make_table(e, &binormals, 3));
+    free(values);
+}
+
+void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, fbx_new_array **new_arrays) {
+    editor e = {&file->document, &file->geometries[edit->mesh], &file->scene->meshes[edit->mesh],
+                new_arrays};
+    if (e.mesh->corner_count == 0) {
+        return;
+    }
+    const fbx_layer_kind *kind = tb_fbx_layer_kind(edit->slot);
+    int number = fbx_layer_number(edit->slot);
+    fill_uv_gap(&e, number);
+    if (edit->slot == TB_TANGENT) {
+        write_binormals(&e, &edit->attribute);
+    }
+    table values = make_table(&e, &edit->attribute, kind->width);
+    write_tag(&e, write_element(&e, kind, number, values), edit);
+}

@@ -1,0 +1,64 @@
+/* FBX 7, binary and ASCII, as a model format. */
+#include "formats/fbx/fbx.h"
+
+static tb_status read_fbx(tb_model *model, tb_log *log) {
+    fbx_file *file = model->document = TB_NEW(&model->arena, fbx_file, 1);
+    if (!file) {
+        return tb_out_of_memory(log);
+    }
+    file->model = model;
+    file->scene = &model->scene;
+    file->scene->v_up = true;
+    fbx_document *document = &file->document;
+    TB_TRY(tb_fbx_parse(model->bytes, &model->arena, document, log));
+    TB_TRY(tb_fbx_list_objects(document, &file->objects, log));
+    fbx_array *wanted = NULL;
+    tb_fbx_want_geometry(file, &wanted);
+    if (!model->options.geometry_only) {
+        tb_fbx_want_deformers(file, &wanted);
+    }
+    TB_TRY(tb_fbx_decode(document, wanted, log));
+    TB_TRY(tb_fbx_read_meshes(file, log));
+    tb_fbx_read_nodes(file, log);
+    tb_fbx_read_pictures(file, log);
+    tb_fbx_read_materials(file);
+    if (!model->options.geometry_only) {
+        tb_fbx_read_deformers(file, log);
+    }
+    return document->out_of_memory ? tb_out_of_memory(log) : TB_OK;
+}
+
+static tb_status patch_fbx(tb_model *model, const tb_edit *edits, size_t edit_count,
+                           const char *path, tb_model_files *files, tb_log *log) {
+    fbx_file *file = model->document;
+    fbx_new_array *new_arrays = NULL;
+    /* Slot by slot, so that a UV set that fills a gap is never one that a later edit writes. */
+    for (tb_slot slot = 0; slot < TB_SLOT_COUNT; slot++) {
+        for (size_t i = 0; i < edit_count; i++) {
+            if (edits[i].slot == slot) {
+                tb_fbx_apply_edit(file, &edits[i], &new_arrays);
+            }
+        }
+    }
+    tb_fbx_rebase_pictures(file, path);
+    if (file->document.out_of_memory) {
+        return tb_out_of_memory(log);
+    }
+    tb_fbx_encode_arrays(&file->document, new_arrays);
+    tb_buffer pieces = {0};
+    tb_status status = tb_fbx_write(&file->document, &pieces, log);
+    if (status != TB_OK) {
+        tb_buffer_free(&pieces);
+        return status;
+    }
+    return tb_model_single_file(model, path, &pieces, files, log);
+}
+
+const tb_model_format tb_fbx_format = {.extensions = {"fbx"},
+                                       .traits = {.name = "FBX",
+                                                  .slots = (1U << TB_SLOT_COUNT) - 1,
+                                                  .uv_width = 2,
+                                                  .color_width = 4,
+                                                  .corner_data = true},
+                                       .read = read_fbx,
+                                       .patch = patch_fbx};

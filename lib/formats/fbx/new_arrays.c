@@ -1,0 +1,199 @@
+/* Encodes arrays: deflated in a binary file, and as the shortest of two spellings in ASCII. */
+#include "formats/fbx/changes.h"
+
+#include "base/bytes.h"
+#include "base/kernel.h"
+#include "toonbake/text.h"
+
+#include <libdeflate.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define DEFLATE_LEVEL 1
+#define LEAST_DEFLATED 128 /* bytes */
+#define ARRAY_HEADER_SIZE 13
+#define NUMBERS_PER_LINE 128
+#define NUMBERS_PER_TASK ((size_t)256 * NUMBERS_PER_LINE)
+#define LONGEST_NUMBER 20 /* with its comma and a line's end */
+
+/* One thread's work: a whole binary array, or some lines of an ASCII one. */
+typedef struct task {
+    const fbx_new_array *array;
+    size_t first;
+    size_t count;
+    tb_span *piece;
+} task;
+
+static void pack(const fbx_new_array *array, bool big_endian, uint8_t *bytes) {
+    for (size_t i = 0; array->floats && i < array->count; i++) {
+        double number = array->floats[i];
+        uint64_t bits = 0;
+        memcpy(&bits, &number, sizeof bits);
+        tb_store_uint(bytes + i * sizeof bits, bits, sizeof bits, big_endian);
+    }
+    for (size_t i = 0; array->integers && i < array->count; i++) {
+        tb_store_uint(bytes + i * sizeof(uint32_t), array->integers[i], sizeof(uint32_t),
+                      big_endian);
+    }
+}
+
+/* Returns a block from malloc, or NULL. */
+static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_t *size) {
+    size_t plain_size = array->count * (array->floats ? sizeof(double) : sizeof(uint32_t));
+    uint8_t *plain = tb_alloc(plain_size, 1);
+    uint8_t *value = tb_alloc(ARRAY_HEADER_SIZE + plain_size, 1);
+    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(DEFLATE_LEVEL);
+    if (plain && value && deflater) {
+        pack(array, big_endian, plain);
+        uint8_t *body = value + ARRAY_HEADER_SIZE;
+        size_t packed =
+            plain_size < LEAST_DEFLATED
+                ? 0
+                : libdeflate_zlib_compress(deflater, plain, plain_size, body, plain_size);
+        if (packed == 0) {
+            memcpy(body, plain, plain_size);
+        }
+        const size_t header[] = {array->count, packed != 0, packed ? packed : plain_size};
+        value[0] = array->floats ? 'd' : 'i';
+        for (size_t i = 0; i < TB_COUNT(header); i++) {
+            tb_store_uint(value + 1 + i * sizeof(uint32_t), header[i], sizeof(uint32_t),
+                          big_endian);
+        }
+        *size = ARRAY_HEADER_SIZE + header[2];
+    } else {
+        free(value);
+        value = NULL;
+    }
+    libdeflate_free_compressor(deflater);
+    free(plain);
+    return value;
+}
+
+/* Prints `digits` with a point before the last `decimals` of them. */
+static char *print_decimal(char *out, uint32_t digits, int decimals) {
+    for (; decimals > 0 && digits % 10 == 0; decimals--) {
+        digits /= 10;
+    }
+    int length = 1;
+    for (uint32_t rest = digits; rest >= 10; rest /= 10) {
+        length++;
+    }
+    char *end = out + (length > decimals ? length : decimals + 1) + (decimals > 0);
+    for (char *at = end; at > out; decimals--) {
+        *--at = (char)('0' + digits % 10);
+        digits /= 10;
+        if (decimals == 1) {
+            *--at = '.';
+        }
+    }
+    return end;
+}
+
+/* Six digits where they give the same float again, and else nine, which always do. */
+static char *print_float(char *out, float value) {
+    static const double powers[] = {1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13};
+    const int fewest_decimals = 3;
+    const double least_with_nine_digits = 1e8;
+    double size = fabsf(value);
+    if (size == 0) {
+        return print_decimal(out, 0, 0);
+    }
+    if (!(size > 1e-5 && size < 1e6)) {
+        return out + tb_format(out, LONGEST_NUMBER, "%.9g", isfinite(value) ? value : 0);
+    }
+    *out = '-';
+    out += value < 0;
+    int power = size < 10 ? 5 : 0;
+    while (size * powers[power] < least_with_nine_digits) {
+        power++;
+    }
+    uint32_t digits = (uint32_t)(size * powers[power] + 0.5);
+    uint32_t shorter = (digits + 500) / 1000 * 1000;
+    bool same = (float)(shorter / powers[power]) == (float)size;
+    return print_decimal(out, same ? shorter : digits, fewest_decimals + power);
+}
+
+/* Returns a block from malloc, or NULL. */
+static uint8_t *encode_text(const task *t, const char *newline, size_t *size) {
+    char *text = tb_alloc(t->count, LONGEST_NUMBER);
+    if (!text) {
+        return NULL;
+    }
+    char *out = text;
+    for (size_t i = t->first; i < t->first + t->count; i++) {
+        *out = ',';
+        out += i > 0;
+        for (const char *at = newline; i > 0 && i % NUMBERS_PER_LINE == 0 && *at; at++) {
+            *out++ = *at;
+        }
+        out = t->array->floats ? print_float(out, t->array->floats[i])
+                               : print_decimal(out, t->array->integers[i], 0);
+    }
+    *size = (size_t)(out - text);
+    char *fitted = realloc(text, *size + 1);
+    return (uint8_t *)(fitted ? fitted : text);
+}
+
+static void add_tasks(fbx_document *document, const fbx_new_array *array, tb_buffer *tasks) {
+    fbx_node *node = array->node;
+    node->value_count = 1;
+    if (!document->ascii) {
+        tb_buffer_append(tasks, &(task){array, 0, array->count, &node->values}, sizeof(task));
+        return;
+    }
+    size_t count = (array->count + NUMBERS_PER_TASK - 1) / NUMBERS_PER_TASK;
+    tb_span indent = tb_fbx_indent(node);
+    const char *opening = tb_arena_format(document->arena, " *%zu {%s%.*s\ta: ", array->count,
+                                          document->newline, (int)indent.size, indent.data);
+    const char *closing = tb_arena_format(document->arena, "%s%.*s}", document->newline,
+                                          (int)indent.size, indent.data);
+    node->pieces = tb_fbx_alloc(document, count + 1, sizeof *node->pieces);
+    if (!opening || !closing || !node->pieces) {
+        document->out_of_memory = true;
+        return;
+    }
+    node->values = tb_span_of(opening);
+    node->pieces[count] = tb_span_of(closing);
+    node->piece_count = (uint32_t)count + 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = i * NUMBERS_PER_TASK;
+        task t = {array, first, i + 1 < count ? NUMBERS_PER_TASK : array->count - first,
+                  &node->pieces[i]};
+        tb_buffer_append(tasks, &t, sizeof t);
+    }
+}
+
+static size_t cost(const task *t) {
+    return t->count * (t->array->floats ? sizeof(double) : sizeof(uint32_t));
+}
+
+static int largest_first(const void *a, const void *b) {
+    return (cost(a) < cost(b)) - (cost(a) > cost(b));
+}
+
+void tb_fbx_encode_arrays(fbx_document *document, const fbx_new_array *arrays) {
+    tb_buffer list = {0};
+    size_t numbers = 0;
+    for (const fbx_new_array *array = arrays; array; array = array->next) {
+        add_tasks(document, array, &list);
+        numbers += array->count;
+    }
+    task *tasks = tb_fbx_keep(document, &list);
+    size_t count = list.size / sizeof *tasks;
+    if (count == 0) {
+        return;
+    }
+    qsort(tasks, count, sizeof *tasks, largest_first);
+    bool failed = false;
+#pragma omp parallel for schedule(dynamic) reduction(|| : failed) if (numbers > TB_PARALLEL_WORK)
+    for (size_t i = 0; i < count; i++) {
+        size_t size = 0;
+        uint8_t *bytes = document->ascii
+                             ? encode_text(&tasks[i], document->newline, &size)
+                             : encode_binary(tasks[i].array, document->big_endian, &size);
+        bytes = tb_arena_adopt(document->arena, bytes);
+        *tasks[i].piece = (tb_span){bytes, bytes ? size : 0};
+        failed = failed || !bytes;
+    }
+    document->out_of_memory |= failed;
+}
