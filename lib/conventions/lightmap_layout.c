@@ -8,10 +8,10 @@ static const struct {
     tb_lightmap_channel channels[4];
 } layouts[] = {
     [TB_LIGHTMAP_GENSHIN] = {"genshin",
-                             {{TB_ROLE_SPECULAR, "specular type", 0},
+                             {{TB_ROLE_SPECULAR, "specular type", 0, true},
                               {TB_ROLE_SHADOW, "shadow", 0.5F},
                               {TB_ROLE_SPECULAR_SHAPE, "specular shape", 0},
-                              {TB_ROLE_MATERIAL, "material id", 1}}},
+                              {TB_ROLE_MATERIAL, "material id", 1, true}}},
     [TB_LIGHTMAP_ILM] = {"ilm",
                          {{TB_ROLE_SPECULAR, "specular strength", 0},
                           {TB_ROLE_SHADOW, "shadow bias", 0.5F},

@@ -24,6 +24,7 @@ typedef struct tb_lightmap_channel {
     tb_lightmap_role role;
     const char *meaning; /* in this layout's own words */
     float neutral;       /* what stands where nothing was painted */
+    bool steps;          /* its values name things, so a mix of two is a third thing */
 } tb_lightmap_channel;
 
 /* The layout's R, G, B and A. */
