@@ -58,6 +58,15 @@ add_executable(toonbake::toonbake ALIAS toonbake)
 target_link_libraries(toonbake PRIVATE toonbake_tools)
 toonbake_configure(toonbake)
 
+if(WIN32)
+  # The stack that other systems give. Threads take the same.
+  target_link_options(toonbake PRIVATE -Wl,--stack,8388608)
+endif()
+
+if(top_level)
+  include(cmake/Install.cmake)
+endif()
+
 if(TOONBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,9 +1,10 @@
 #include "console.h"
 
+#include "host.h"
+
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define QUIET_SECONDS 0.5
 #define RED "31"
@@ -22,7 +23,7 @@ static void show_progress(void *context, double fraction) {
 }
 
 void console_watch(tb_log *log) {
-    if (isatty(STDERR_FILENO)) {
+    if (host_has_terminal()) {
         started = omp_get_wtime();
         log->progress = show_progress;
     }
@@ -41,7 +42,7 @@ static void print_plain(FILE *stream, const char *text) {
 
 static void print_label(const char *label, const char *color, const char *name) {
     const char *no_color = getenv("NO_COLOR");
-    if (isatty(STDERR_FILENO) && !(no_color && *no_color)) {
+    if (host_has_terminal() && !(no_color && *no_color)) {
         fprintf(stderr, "\033[1;%sm%s:\033[0m ", color, label);
     } else {
         fprintf(stderr, "%s: ", label);

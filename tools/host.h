@@ -2,9 +2,16 @@
 #ifndef TOONBAKE_TOOLS_HOST_H
 #define TOONBAKE_TOOLS_HOST_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "toonbake/memory.h"
+
 #include <stdio.h>
+
+/* Readies the process and its console, and returns the command line as UTF-8, or NULL if memory
+ * runs out. */
+char **host_start(int *count, char **words, tb_arena *arena);
+
+/* Whether standard error is a terminal that takes colours. */
+bool host_has_terminal(void);
 
 /* Opens a file for appending, once no other process holds it so. Closing it, or dying, lets the
  * next one in. NULL, with errno set, on failure. */

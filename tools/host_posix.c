@@ -1,8 +1,20 @@
 #include "host.h"
 
+#include <signal.h>
 #include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
+
+char **host_start(int *count, char **words, tb_arena *arena) {
+    (void)count;
+    (void)arena;
+    signal(SIGXFSZ, SIG_IGN); /* a cap on file size is then a write error like any other */
+    return words;
+}
+
+bool host_has_terminal(void) {
+    return isatty(STDERR_FILENO);
+}
 
 FILE *host_open_alone(const char *path) {
     FILE *file = fopen(path, "ab");

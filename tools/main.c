@@ -1,9 +1,10 @@
 #include "arguments.h"
 #include "console.h"
 #include "help.h"
+#include "host.h"
+#include "wildcard.h"
 
 #include <omp.h>
-#include <signal.h>
 #include <string.h>
 
 static tb_status perform(const invocation *call, job *work) {
@@ -22,18 +23,19 @@ static tb_status perform(const invocation *call, job *work) {
     if (!work->quiet) {
         console_watch(&work->log);
     }
+    TB_TRY(wildcard_expand_options(work, call->command->options));
     return command_run(call->command, work);
 }
 
 int main(int count, char **words) {
-#ifdef SIGXFSZ
-    signal(SIGXFSZ, SIG_IGN); /* a cap on file size is then a write error like any other */
-#endif
     invocation call = {.given = json_object()};
     job work;
     job_start(&work, call.given, NULL);
     tb_status status = TB_OK;
-    if (count == 2 && strcmp(words[1], "--version") == 0) {
+    words = host_start(&count, words, &work.arena);
+    if (!words) {
+        status = tb_out_of_memory(&work.log);
+    } else if (count == 2 && strcmp(words[1], "--version") == 0) {
         tb_buffer_print(&work.answer, "toonbake %s\n", tb_version());
     } else {
         status = arguments_parse(count - 1, words + 1, &work.arena, &call, &work.log);

@@ -80,8 +80,21 @@ static inline bool option_has_flag(const option *row) {
     return row->type < OPTION_INCLUDE;
 }
 
+static inline bool option_is_input(const option *row) {
+    return row->type == OPTION_INPUT || row->type == OPTION_INPUTS;
+}
+
 static inline bool option_is_path(const option *row) {
     return row->type >= OPTION_INPUT && row->type <= OPTION_OUTPUT;
+}
+
+/* A value that may be one item or a list of them, as a list. */
+static inline size_t json_count(const json_t *value) {
+    return json_is_array(value) ? json_array_size(value) : value != NULL;
+}
+
+static inline json_t *json_item(json_t *value, size_t index) {
+    return json_is_array(value) ? json_array_get(value, index) : value;
 }
 
 /* Where values come from. */

@@ -124,3 +124,55 @@ tb_status wildcard_expand(job *work, const char *folder, const char *pattern, tb
     const char *start = fixed > 0 ? tb_arena_text(&work->arena, pattern, fixed) : ".";
     return walk(&(search){work, folder, pattern, matches}, start, pattern + fixed, 0);
 }
+
+static tb_status expand_pattern(job *work, json_t *spelled, json_t *paths) {
+    const char *pattern = NULL;
+    option_source as_in_a_file = {&work->arena, &work->log, "."};
+    TB_TRY(option_apply(&(option){.type = OPTION_INPUT}, spelled, &as_in_a_file, (void *)&pattern));
+    tb_strings matches = {0};
+    TB_TRY(wildcard_expand(work, work->folder ? work->folder : ".", pattern, &matches));
+    for (size_t i = 0; i < matches.count; i++) {
+        json_array_append_new(paths, json_string_nocheck(matches.items[i]));
+    }
+    return matches.count > 0 ? TB_OK
+                             : tb_fail(&work->log, TB_IO_ERROR,
+                                       "%s: no file matches; check the pattern", pattern);
+}
+
+static tb_status expand_row(job *work, const option *row, json_t *given) {
+    json_t *paths = json_array();
+    json_array_append_new(work->documents, paths);
+    for (size_t i = 0; i < json_count(given); i++) {
+        const char *text = json_string_value(json_item(given, i));
+        if (text && wildcard_in(text)) {
+            TB_TRY(expand_pattern(work, json_item(given, i), paths));
+        } else {
+            json_array_append(paths, json_item(given, i));
+        }
+    }
+    if (row->type == OPTION_INPUT && json_array_size(paths) > 1) {
+        return tb_fail(&work->log, work->folder ? TB_BAD_INPUT : TB_BAD_USAGE,
+                       "%s: %zu files match and one is wanted; a manifest's \"each\" runs a "
+                       "command for every match",
+                       json_string_value(given), json_array_size(paths));
+    }
+    json_object_set(work->given, row->name,
+                    row->type == OPTION_INPUT ? json_item(paths, 0) : paths);
+    return TB_OK;
+}
+
+tb_status wildcard_expand_options(job *work, const option *table) {
+    work->given = json_copy(work->given);
+    if (json_array_append_new(work->documents, work->given) != 0) {
+        work->given = NULL;
+        return tb_out_of_memory(&work->log);
+    }
+    option_rows rows;
+    rows.count = 0;
+    options_flatten(table, &rows);
+    for (const option *row = rows.rows; row < rows.rows + rows.count; row++) {
+        json_t *given = option_is_input(row) ? json_object_get(work->given, row->name) : NULL;
+        TB_TRY(given ? expand_row(work, row, given) : TB_OK);
+    }
+    return TB_OK;
+}

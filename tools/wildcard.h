@@ -12,4 +12,8 @@ bool wildcard_matches(const char *pattern, const char *path);
  * leave it out. A path that exists as it is spelled is its own one match. */
 tb_status wildcard_expand(job *work, const char *folder, const char *pattern, tb_strings *matches);
 
+/* Points `work->given` at a copy whose inputs have their patterns expanded. cmd.exe leaves that to
+ * us, and so does a manifest. */
+tb_status wildcard_expand_options(job *work, const option *table);
+
 #endif

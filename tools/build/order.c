@@ -113,8 +113,7 @@ static tb_status need_inputs(const ordering *self, build_step *step, bool firm) 
     table.count = 0;
     options_flatten(step->command->options, &table);
     for (const option *row = table.rows; row < table.rows + table.count; row++) {
-        bool read = row->type == OPTION_INPUT || row->type == OPTION_INPUTS;
-        json_t *paths = read ? json_object_get(step->values, row->name) : NULL;
+        json_t *paths = option_is_input(row) ? json_object_get(step->values, row->name) : NULL;
         for (size_t i = 0; i < json_count(paths); i++) {
             TB_TRY(need_path(self, step, json_item(paths, i), firm));
         }

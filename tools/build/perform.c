@@ -6,6 +6,7 @@
 
 #include "build/watch.h"
 #include "console.h"
+#include "wildcard.h"
 
 #include <errno.h>
 #include <string.h>
@@ -212,14 +213,13 @@ static void note_written(performance *self) {
 static step_state skip_or_build(performance *self, bool needs_were_built) {
     const build_run *run = self->run;
     job *work = &self->work;
-    json_t *values = NULL;
     tb_status *status = &self->result->status;
-    *status = step_expand(run->plan, self->step, work, &values);
+    *status = wildcard_expand_options(work, self->step->command->options);
     if (run->dry) { /* a pattern may match only what its needs would write */
-        job_set(work, "command", step_command_line(run->plan, self->step, values));
+        job_set(work, "command", step_command_line(run->plan, self->step, work->given));
         *status = needs_were_built ? TB_OK : *status;
     }
-    digest signature = signature_of(self->step, values);
+    digest signature = signature_of(self->step, work->given);
     if (*status != TB_OK || (run->dry && needs_were_built)) {
         return *status == TB_OK ? STEP_BUILT : STEP_FAILED;
     }
@@ -231,7 +231,8 @@ static step_state skip_or_build(performance *self, bool needs_were_built) {
     }
     json_object_clear(self->result->inputs);
     json_object_clear(self->result->outputs);
-    *status = step_expand(run->plan, self->step, work, &work->given);
+    work->given = self->step->values; /* expanded again, so that the record has its folders */
+    *status = wildcard_expand_options(work, self->step->command->options);
     *status = *status == TB_OK ? command_run(self->step->command, work) : *status;
     note_written(self);
     if (*status == TB_OK && !self->early && !self->trouble.error[0]) {

@@ -1,8 +1,6 @@
 /* The steps of a plan and the paths that they own. */
 #include "build/plan.h"
 
-#include "wildcard.h"
-
 #include <string.h>
 
 #define LONGEST_KEY 4096
@@ -138,58 +136,5 @@ tb_status plan_add_step(build_plan *plan, const char *name, const command *chose
         return tb_fail(log, TB_BAD_INPUT, "two steps are named '%s'; rename one", step->name);
     }
     json_object_set_new_nocheck(plan->names, step->name, json_true());
-    return TB_OK;
-}
-
-static tb_status expand_pattern(const build_plan *plan, const char *text, job *work,
-                                json_t *paths) {
-    const char *pattern = plan_key_of_text(plan, &work->arena, text);
-    tb_strings matches = {0};
-    TB_TRY(pattern ? wildcard_expand(work, plan->folder, pattern, &matches)
-                   : tb_out_of_memory(&work->log));
-    for (size_t i = 0; i < matches.count; i++) {
-        json_array_append_new(paths, json_string_nocheck(matches.items[i]));
-    }
-    return matches.count > 0
-               ? TB_OK
-               : tb_fail(&work->log, TB_IO_ERROR, "%s: no file matches; check the pattern", text);
-}
-
-static tb_status expand_row(const build_plan *plan, const option *row, job *work, json_t *values) {
-    json_t *given = json_object_get(values, row->name);
-    json_t *paths = json_array();
-    json_array_append_new(work->documents, paths);
-    for (size_t i = 0; i < json_count(given); i++) {
-        const char *text = json_string_value(json_item(given, i));
-        if (text && wildcard_in(text)) {
-            TB_TRY(expand_pattern(plan, text, work, paths));
-        } else {
-            json_array_append(paths, json_item(given, i));
-        }
-    }
-    if (row->type == OPTION_INPUT && json_array_size(paths) > 1) {
-        return tb_fail(&work->log, TB_BAD_INPUT,
-                       "\"%s\" takes one file and %zu match; to run the step for each, move the "
-                       "pattern to \"each\" and write \"{path}\" here",
-                       row->name, json_array_size(paths));
-    }
-    json_object_set(values, row->name, row->type == OPTION_INPUT ? json_item(paths, 0) : paths);
-    return TB_OK;
-}
-
-tb_status step_expand(const build_plan *plan, const build_step *step, job *work, json_t **values) {
-    *values = json_copy(step->values);
-    if (json_array_append_new(work->documents, *values) != 0) {
-        return tb_out_of_memory(&work->log);
-    }
-    option_rows table;
-    table.count = 0;
-    options_flatten(step->command->options, &table);
-    for (const option *row = table.rows; row < table.rows + table.count; row++) {
-        bool read = row->type == OPTION_INPUT || row->type == OPTION_INPUTS;
-        if (read && json_object_get(*values, row->name)) {
-            TB_TRY(expand_row(plan, row, work, *values));
-        }
-    }
     return TB_OK;
 }

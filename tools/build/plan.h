@@ -73,16 +73,4 @@ static inline size_t step_need(const build_step *step, size_t index) {
 
 bool step_needs(const build_plan *plan, const build_step *step, const build_step *other);
 
-/* A copy of the step's options with its patterns expanded, kept alive by `work`. */
-tb_status step_expand(const build_plan *plan, const build_step *step, job *work, json_t **values);
-
-/* A value that may be one item or a list of them, as a list. */
-static inline size_t json_count(const json_t *value) {
-    return json_is_array(value) ? json_array_size(value) : value != NULL;
-}
-
-static inline json_t *json_item(json_t *value, size_t index) {
-    return json_is_array(value) ? json_array_get(value, index) : value;
-}
-
 #endif
