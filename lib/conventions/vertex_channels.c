@@ -117,17 +117,24 @@ static uint32_t sum_corners(const tb_attribute *attribute, tb_channels channels,
     return sum;
 }
 
-static uint32_t checksum(const tb_mesh *mesh, const tb_attribute *attribute, const char *bake,
-                         const coverage *parts, tb_slot slot, const bool *written) {
+/* A run as it is once `edit`, which may be NULL, is saved. */
+static tb_run run_after(const tb_mesh *mesh, uint32_t i, const tb_edit *edit) {
+    tb_run run = mesh->runs[i];
+    if (edit && (!edit->runs || edit->runs[i])) {
+        run.absent &= ~(1U << edit->slot);
+        run.untagged &= ~(1U << edit->slot);
+    }
+    return run;
+}
+
+static uint32_t checksum(const tb_mesh *mesh, tb_slot slot, const char *bake, const tb_edit *edit) {
+    const tb_attribute *attribute = edit ? &edit->attribute : &mesh->attributes[slot];
     tb_channels channels = tb_channels_of(attribute, bake);
+    coverage parts = coverage_of(attribute, bake);
     uint32_t sum = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
-        tb_run run = mesh->runs[i];
-        if (written && written[i]) {
-            run.absent = 0;
-            run.untagged = 0;
-        }
-        if (covers(parts, &run, slot)) {
+        tb_run run = run_after(mesh, i, edit);
+        if (covers(&parts, &run, slot)) {
             sum += sum_corners(attribute, channels, run_start(mesh, &run), run_end(mesh, &run));
         }
     }
@@ -136,10 +143,9 @@ static uint32_t checksum(const tb_mesh *mesh, const tb_attribute *attribute, con
 
 bool tb_channels_intact(const tb_mesh *mesh, tb_slot slot, const char *bake) {
     const tb_attribute *attribute = &mesh->attributes[slot];
-    coverage parts = coverage_of(attribute, bake);
     char key[KEY_SIZE];
     char sum[KEY_SIZE];
-    tb_format(sum, sizeof sum, SUM_FORMAT, checksum(mesh, attribute, bake, &parts, slot, NULL));
+    tb_format(sum, sizeof sum, SUM_FORMAT, checksum(mesh, slot, bake, NULL));
     return tb_tag_is(&attribute->tag, key_of(key, bake, "sum"), sum);
 }
 
@@ -367,7 +373,8 @@ static coverage new_coverage(const merger *self, bool *kept) {
     return parts;
 }
 
-static tb_status write_tag(const merger *self, tb_attribute *merged, tb_log *log) {
+static tb_status write_tag(const merger *self, tb_edit *edit, tb_log *log) {
+    tb_attribute *merged = &edit->attribute;
     const char *name = self->bake->name;
     bool kept = false;
     coverage parts = new_coverage(self, &kept);
@@ -379,15 +386,15 @@ static tb_status write_tag(const merger *self, tb_attribute *merged, tb_log *log
                        self->mesh->name, name);
     }
     char key[KEY_SIZE];
-    /* A new sum would pass off paint in the runs that are kept as our own. */
-    if (!kept || self->ours) {
-        uint32_t sum = checksum(self->mesh, merged, name, &parts, self->bake->slot, self->written);
-        held = tb_tag_set(&merged->tag, key_of(key, name, "sum"), SUM_FORMAT, sum) && held;
-    }
     if (parts.all) {
         tb_tag_remove(&merged->tag, key_of(key, name, "parts"));
     } else {
         held = tb_tag_set(&merged->tag, key_of(key, name, "parts"), "%s", parts.digits) && held;
+    }
+    /* A new sum would pass off paint in the runs that are kept as our own. */
+    if (!kept || self->ours) {
+        uint32_t sum = checksum(self->mesh, edit->slot, name, edit);
+        held = tb_tag_set(&merged->tag, key_of(key, name, "sum"), SUM_FORMAT, sum) && held;
     }
     return held ? TB_OK
                 : tb_fail(log, TB_UNSUPPORTED,
@@ -428,7 +435,20 @@ tb_status tb_channels_edit(const tb_mesh *mesh, const tb_channel_bake *bake, tb_
     edit->slot = bake->slot;
     edit->runs = self.everywhere ? NULL : self.written;
     TB_TRY(merge_values(&self, width, arena, &edit->attribute, log));
-    return write_tag(&self, &edit->attribute, log);
+    return write_tag(&self, edit, log);
+}
+
+tb_status tb_mesh_take_edit(tb_mesh *copy, const tb_edit *edit, tb_arena *arena, tb_log *log) {
+    tb_run *runs = TB_NEW(arena, tb_run, copy->run_count);
+    if (!runs) {
+        return tb_out_of_memory(log);
+    }
+    for (uint32_t i = 0; i < copy->run_count; i++) {
+        runs[i] = run_after(copy, i, edit);
+    }
+    copy->runs = runs;
+    copy->attributes[edit->slot] = edit->attribute;
+    return TB_OK;
 }
 
 bool tb_edit_changes(const tb_mesh *mesh, const tb_edit *edit) {

@@ -1,30 +1,16 @@
 /* Adds up the tangents of fans. Threads compute blocks of triangles with vector instructions, and
  * the blocks are added in order, so that the sums never depend on the thread count. */
 #include "mesh/corner_angle.h"
+#include "mesh/lanes.h"
 #include "mesh/tangent_work.h"
 
 #include <stdlib.h>
 
-#define LANES 64           /* triangles in a block */
 #define BLOCKS_AT_ONCE 512 /* their results stay in the cache until they are added */
 
-typedef struct lanes {
-    float x[LANES], y[LANES], z[LANES];
-} lanes;
-
 typedef struct block {
-    lanes corners[3];
+    tb_lanes corners[3];
 } block;
-
-TB_INLINE tb_vec3 get(const lanes *from, int i) {
-    return (tb_vec3){from->x[i], from->y[i], from->z[i]};
-}
-
-TB_INLINE void put(lanes *to, int i, tb_vec3 v) {
-    to->x[i] = v.x;
-    to->y[i] = v.y;
-    to->z[i] = v.z;
-}
 
 TB_INLINE tb_vec3 flatten(tb_vec3 v, tb_vec3 normal) {
     return tb_add_scaled(v, normal, -tb_dot(v, normal));
@@ -36,9 +22,9 @@ TB_INLINE tb_vec3 tame(tb_vec3 v) {
 }
 
 typedef struct inputs {
-    lanes positions[3];
-    lanes normals[3];
-    lanes uvs[2]; /* from the first corner to each other one */
+    tb_lanes positions[3];
+    tb_lanes normals[3];
+    tb_lanes uvs[2]; /* from the first corner to each other one */
 } inputs;
 
 TB_INLINE void gather(const tb_tangent_work *work, uint32_t first, int count, inputs *in) {
@@ -46,8 +32,8 @@ TB_INLINE void gather(const tb_tangent_work *work, uint32_t first, int count, in
         uint32_t corners[3];
         for (int k = 0; k < 3; k++) {
             corners[k] = tb_triangle_corner(&work->triangles, first + (uint32_t)i, k);
-            put(&in->positions[k], i, tb_corner_position(work->mesh, corners[k]));
-            put(&in->normals[k], i, tb_attribute_vec3(work->normals, corners[k]));
+            tb_lane_put(&in->positions[k], i, tb_corner_position(work->mesh, corners[k]));
+            tb_lane_put(&in->normals[k], i, tb_attribute_vec3(work->normals, corners[k]));
         }
         for (int k = 0; k < 2; k++) {
             tb_vec2 step = tb_uv_step(work, corners[0], corners[k + 1]);
@@ -62,32 +48,34 @@ TB_INLINE void gather(const tb_tangent_work *work, uint32_t first, int count, in
 TB_KERNEL static void weigh_block(const tb_tangent_work *work, uint32_t first, int count,
                                   block *out) {
     inputs in;
-    lanes edges[3];
-    lanes along_u;
+    tb_lanes edges[3];
+    tb_lanes along_u;
     gather(work, first, count, &in);
 #pragma omp simd
     for (int i = 0; i < count; i++) {
-        tb_vec3 a = tb_sub(get(&in.positions[1], i), get(&in.positions[0], i));
-        tb_vec3 b = tb_sub(get(&in.positions[2], i), get(&in.positions[0], i));
+        tb_vec3 a = tb_sub(tb_lane(&in.positions[1], i), tb_lane(&in.positions[0], i));
+        tb_vec3 b = tb_sub(tb_lane(&in.positions[2], i), tb_lane(&in.positions[0], i));
         float area = in.uvs[0].x[i] * in.uvs[1].y[i] - in.uvs[0].y[i] * in.uvs[1].x[i];
         tb_vec3 u = tb_sub(tb_scale(a, in.uvs[1].y[i]), tb_scale(b, in.uvs[0].y[i]));
-        put(&along_u, i, tb_scale(tame(u), area > 0 ? 1.0F : -1.0F));
-        put(&edges[0], i, tame(a));
-        put(&edges[1], i, tame(tb_sub(get(&in.positions[2], i), get(&in.positions[1], i))));
-        put(&edges[2], i, tame(tb_scale(b, -1)));
+        tb_lane_put(&along_u, i, tb_scale(tame(u), area > 0 ? 1.0F : -1.0F));
+        tb_lane_put(&edges[0], i, tame(a));
+        tb_lane_put(&edges[1], i,
+                    tame(tb_sub(tb_lane(&in.positions[2], i), tb_lane(&in.positions[1], i))));
+        tb_lane_put(&edges[2], i, tame(tb_scale(b, -1)));
     }
     for (int k = 0; k < 3; k++) {
-        const lanes *arrivals = &edges[(k + 2) % 3];
+        const tb_lanes *arrivals = &edges[(k + 2) % 3];
 #pragma omp simd
         for (int i = 0; i < count; i++) {
-            tb_vec3 normal = get(&in.normals[k], i);
+            tb_vec3 normal = tb_lane(&in.normals[k], i);
             normal = tb_scale(normal, 1 / tb_max(tb_length(normal), FLT_MIN));
-            tb_vec3 leaving = flatten(get(&edges[k], i), normal);
-            tb_vec3 arriving = flatten(get(arrivals, i), normal);
-            tb_vec3 u = flatten(get(&along_u, i), normal);
+            tb_vec3 leaving = flatten(tb_lane(&edges[k], i), normal);
+            tb_vec3 arriving = flatten(tb_lane(arrivals, i), normal);
+            tb_vec3 u = flatten(tb_lane(&along_u, i), normal);
             float angle =
                 tb_corner_angle(tb_length(tb_cross(leaving, arriving)), -tb_dot(leaving, arriving));
-            put(&out->corners[k], i, tb_scale(u, angle / tb_max(tb_length(u), FLT_EPSILON)));
+            tb_lane_put(&out->corners[k], i,
+                        tb_scale(u, angle / tb_max(tb_length(u), FLT_EPSILON)));
         }
     }
 }
@@ -98,7 +86,7 @@ static void add_blocks(const tb_tangent_work *work, const block *blocks, uint32_
         uint8_t winding = work->windings[first + i];
         for (int k = 0; winding <= TB_MIRRORED && k < 3; k++) {
             tb_vec4 *sum = &sums[work->groups[(size_t)3 * (first + i) + k]];
-            tb_vec3 part = get(&blocks[i / LANES].corners[k], (int)(i % LANES));
+            tb_vec3 part = tb_lane(&blocks[i / TB_LANES].corners[k], (int)(i % TB_LANES));
             *sum = (tb_vec4){sum->x + part.x, sum->y + part.y, sum->z + part.z,
                              winding == TB_UPRIGHT ? 1.0F : -1.0F};
         }
@@ -106,17 +94,18 @@ static void add_blocks(const tb_tangent_work *work, const block *blocks, uint32_
 }
 
 bool tb_sum_fans(const tb_tangent_work *work, tb_vec4 *sums) {
-    const uint32_t batch = LANES * BLOCKS_AT_ONCE;
+    const uint32_t batch = TB_LANES * BLOCKS_AT_ONCE;
     uint32_t total = work->triangles.count;
-    block *blocks = tb_alloc(total < batch ? total / LANES + 1 : BLOCKS_AT_ONCE, sizeof *blocks);
+    block *blocks = tb_alloc(total < batch ? total / TB_LANES + 1 : BLOCKS_AT_ONCE, sizeof *blocks);
     if (!blocks) {
         return false;
     }
     for (uint32_t first = 0; first < total; first += batch) {
         uint32_t count = total - first < batch ? total - first : batch;
 #pragma omp parallel for if (3 * total > TB_PARALLEL_WORK)
-        for (uint32_t i = 0; i < count; i += LANES) {
-            weigh_block(work, first + i, tb_min_int(LANES, (int)(count - i)), &blocks[i / LANES]);
+        for (uint32_t i = 0; i < count; i += TB_LANES) {
+            weigh_block(work, first + i, tb_min_int(TB_LANES, (int)(count - i)),
+                        &blocks[i / TB_LANES]);
         }
         add_blocks(work, blocks, first, count, sums);
     }

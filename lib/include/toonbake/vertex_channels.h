@@ -60,10 +60,13 @@ typedef struct tb_channel_bake {
 /* Fills `edit`, but for its mesh number, with the attribute after the bake. Other channels, runs
  * and bakes are kept, and channels that an earlier bake of this name no longer needs are blanked.
  * Fails with TB_BAD_INPUT rather than overwrite paint or another bake; normals and tangents count
- * as neither. For two bakes into one attribute, pass the second a copy of the mesh that has the
- * first edit's attribute. */
+ * as neither. */
 tb_status tb_channels_edit(const tb_mesh *mesh, const tb_channel_bake *bake, tb_arena *arena,
                            tb_edit *edit, tb_log *log);
+
+/* Makes a copy of a mesh look as it will once `edit` is saved, for a second bake into the same
+ * attribute. What the copy points to is not changed. */
+tb_status tb_mesh_take_edit(tb_mesh *copy, const tb_edit *edit, tb_arena *arena, tb_log *log);
 
 /* False if the mesh has exactly these values and this tag already. Leave such an edit out, and
  * baking twice gives the bytes of baking once. */

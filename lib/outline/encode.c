@@ -1,0 +1,133 @@
+/* Puts directions into the frame that the engine will use, and encodes them. */
+#include "base/kernel.h"
+#include "outline/mesh_bake.h"
+#include "toonbake/surface.h"
+#include "toonbake/weld.h"
+
+#include <string.h>
+
+/* A frame with less volume than this has its tangent along its normal. */
+#define FLATTEST_FRAME 1e-4F
+
+/* The frame's inverse, since a file's tangents need not be square to its normals. A flat frame
+ * can still give the normal. */
+static tb_vec3 into_frame(const tb_affine *frame, tb_vec3 direction) {
+    float volume = tb_affine_determinant(frame);
+    if (!(fabsf(volume) > FLATTEST_FRAME)) {
+        return (tb_vec3){0, 0, 1};
+    }
+    tb_vec3 vector = {tb_dot(tb_cross(frame->y, frame->z), direction),
+                      tb_dot(tb_cross(frame->z, frame->x), direction),
+                      tb_dot(tb_cross(frame->x, frame->y), direction)};
+    return tb_scale(vector, copysignf(1 / tb_length(vector), volume));
+}
+
+static void encode_corner(const tb_mesh_bake *bake, uint32_t corner, float *values, int width) {
+    const tb_outline_encoding *encoding = &bake->options->encoding;
+    tb_vec3 vector = tb_attribute_vec3(&bake->directions, corner);
+    if (encoding->space == TB_TANGENT_SPACE) {
+        tb_affine frame = tb_frame_at(&bake->frames, corner);
+        vector = into_frame(&frame, vector);
+    }
+    tb_outline_encode(encoding, vector, values);
+    for (int k = 0; encoding->store == TB_STORE_COLOR && k < width; k++) {
+        values[k] = tb_color_channel(values[k]);
+    }
+}
+
+/* Flat normals stand in for missing ones. A face with no area has none, and gets any. */
+static void complete_normals(const tb_mesh_bake *bake, tb_log *log) {
+    const tb_mesh *mesh = bake->mesh;
+    bool missing = false;
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        const tb_run *run = &mesh->runs[i];
+        if (!bake->runs[i] || tb_run_has(mesh, run, TB_NORMAL)) {
+            continue;
+        }
+        missing = true;
+        uint32_t end = tb_face_start(mesh, run->first_face + run->face_count);
+        for (uint32_t corner = tb_face_start(mesh, run->first_face); corner < end; corner++) {
+            if (tb_length(tb_attribute_vec3(&bake->frames.normals, corner)) == 0) {
+                tb_attribute_at(&bake->frames.normals, corner)[2] = 1;
+            }
+        }
+    }
+    if (missing && !bake->options->pins_frames &&
+        bake->options->encoding.space == TB_TANGENT_SPACE) {
+        tb_warn(log,
+                "mesh '%s' has no normals, so the bake assumes flat shading; export it with "
+                "normals, or import it with a smoothing angle of 0",
+                mesh->name);
+    }
+}
+
+static tb_status find_frames(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
+    const tb_mesh *mesh = bake->mesh;
+    const tb_outline_encoding *encoding = &bake->options->encoding;
+    if (encoding->space == TB_TANGENT_SPACE) {
+        bool ours = tb_channels_of(&mesh->attributes[TB_TANGENT], TB_OUTLINE_BAKE).count > 0;
+        TB_TRY(tb_mesh_frames(bake->scene, mesh, encoding->recomputed || ours, arena, &bake->frames,
+                              log));
+        bake->counts.fallbacks = bake->frames.fallbacks;
+    } else if (encoding->store == TB_STORE_TANGENT) {
+        TB_TRY(tb_mesh_shading_normals(mesh, arena, &bake->frames.normals, log));
+    }
+    if (bake->frames.normals.values) {
+        complete_normals(bake, log);
+    }
+    return TB_OK;
+}
+
+/* In a format with one value for each vertex, counts the corners that would want another. */
+static void warn_of_compromise(const tb_mesh_bake *bake, tb_log *log) {
+    const float noticeable = 0.03F;
+    size_t count = 0;
+    for (uint32_t corner = 0; corner < bake->mesh->corner_count; corner++) {
+        float own[3];
+        encode_corner(bake, corner, own, bake->encoded.width);
+        const float *shared = tb_attribute_at(&bake->encoded, corner);
+        bool differs = false;
+        for (int k = 0; k < bake->encoded.width; k++) {
+            differs = differs || fabsf(own[k] - shared[k]) > noticeable;
+        }
+        count += differs;
+    }
+    if (count > 0) {
+        tb_warn(log,
+                "mesh '%s': %zu corners need a direction of their own, but this format has one "
+                "for each vertex; split the vertices of two-sided sheets and of mirrored UV seams",
+                bake->mesh->name, count);
+    }
+}
+
+tb_status tb_encode_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
+    const tb_mesh *mesh = bake->mesh;
+    const tb_outline_options *options = bake->options;
+    TB_TRY(find_frames(bake, arena, log));
+    const tb_attribute *base =
+        options->encoding.space == TB_TANGENT_SPACE ? &bake->frames.tangents : &bake->directions;
+    bool splits =
+        base->indices != mesh->corner_vertices || bake->directions.indices != mesh->corner_vertices;
+    tb_attribute by_vertex = {.count = mesh->vertex_count, .indices = mesh->corner_vertices};
+    tb_sharing sharing = {0};
+    TB_TRY(tb_share_corners(mesh->corner_count, options->per_vertex ? &by_vertex : base,
+                            options->per_vertex ? by_vertex.indices : bake->directions.indices,
+                            arena, &sharing, log));
+    int width = (int)strlen(options->encoding.channels);
+    float *values = TB_NEW(arena, float, (size_t)width *sharing.count);
+    if (!values) {
+        return tb_out_of_memory(log);
+    }
+#pragma omp parallel for if (sharing.count > TB_PARALLEL_WORK / 16)
+    for (uint32_t i = 0; i < sharing.count; i++) {
+        if (sharing.corners[i] != TB_NO_CORNER) {
+            encode_corner(bake, sharing.corners[i], values + (size_t)width * i, width);
+        }
+    }
+    bake->encoded = (tb_attribute){values, sharing.count, width, sharing.indices,
+                                   tb_outline_tag(&options->encoding)};
+    if (options->per_vertex && splits) {
+        warn_of_compromise(bake, log);
+    }
+    return TB_OK;
+}
