@@ -184,7 +184,7 @@ static void merge_pairs(fit *self) {
 }
 
 static void round_positions(fit *self) {
-    static const double steps[] = {1, 0.05, 0.01, 0.001, 0.0001};
+    static const double steps[] = {1, 0.05, 0.01, 0.005, 0.001, 0.0001};
     for (int i = 0; i < self->count; i++) {
         for (size_t size = 0; size < TB_COUNT(steps); size++) {
             double below = floor(self->knots[i].position / steps[size]);

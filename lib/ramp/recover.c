@@ -1,0 +1,157 @@
+#include "ramp/recover.h"
+
+#include "base/kernel.h"
+#include "toonbake/color.h"
+
+#include <string.h>
+
+#define SHARPEN_ROUNDS 5 /* each leaves at most 4 · MITCHELL_SIDE of the error */
+/* Sharpening a row that was never blurred overshoots its steps. Noise does so by less than this. */
+#define RINGING 2.0F
+
+/* The bands as floats from 0 to 255, in the hypothesis's space. */
+typedef struct solution {
+    const tb_image *image;
+    const hypothesis *account;
+    int columns;
+    float *values;
+} solution;
+
+/* Returns the largest error left, or a negative number if memory runs out. */
+static float solve_all(const solution *self, int tallest, bool jitter, tb_arena *arena) {
+    const tb_image *image = self->image;
+    const tb_resampler *resampler = &self->account->resampler;
+    reading how = {resampler->linear_light, resampler->filter == TB_FILTER_MITCHELL, jitter};
+    float worst = 0;
+    bool enough_memory = true;
+#pragma omp parallel reduction(max : worst) reduction(&& : enough_memory)                          \
+    if (self->columns * image->height > TB_PARALLEL_WORK)
+    {
+        solver work;
+        observed_row *rows = TB_NEW(arena, observed_row, (size_t)image->height);
+        enough_memory = rows && tb_solver_start(&work, image->height, tallest, arena);
+        if (enough_memory) {
+            tb_solver_assume(&work, self->account);
+        }
+#pragma omp for schedule(static)
+        for (int first = 0; first < self->columns; first += LANES) {
+            int count = tb_min_int(LANES, self->columns - first);
+            int columns[LANES];
+            for (int lane = 0; lane < LANES; lane++) {
+                columns[lane] = first + lane;
+            }
+            if (!enough_memory) {
+                continue;
+            }
+            tb_observe(image, columns, count, how, rows);
+            tb_solve(&work, rows, INFINITY);
+            worst = tb_max(work.worst, worst);
+            for (int band = 0; band < self->account->shape.bands; band++) {
+                memcpy(self->values + (size_t)band * (size_t)self->columns + first,
+                       work.bands[band], (size_t)count * sizeof(float));
+            }
+        }
+    }
+    return enough_memory ? worst : -1;
+}
+
+static size_t value_count(const solution *self) {
+    return (size_t)self->account->shape.bands * (size_t)self->columns;
+}
+
+static float beside(const solution *self, const float *row, int column, int texels) {
+    return row[tb_column_beside(self->image, column, texels)];
+}
+
+/* Undoes Mitchell's blur along u, by Van Cittert's iteration. `spare` holds one row. */
+static void sharpen(const solution *blurred, solution *sharp, float *spare) {
+    for (size_t start = 0; start < value_count(blurred); start += (size_t)blurred->columns) {
+        float *row = sharp->values + start;
+        memcpy(row, blurred->values + start, (size_t)blurred->columns * sizeof *row);
+        for (int round = 0; round < SHARPEN_ROUNDS; round++) {
+            memcpy(spare, row, (size_t)blurred->columns * sizeof *row);
+            for (int i = 0; i < blurred->columns; i++) {
+                float bend =
+                    beside(sharp, spare, i, -1) + beside(sharp, spare, i, 1) - 2 * spare[i];
+                row[i] = blurred->values[start + (size_t)i] - MITCHELL_SIDE * bend;
+            }
+        }
+    }
+}
+
+static void to_codes(solution *self) {
+    bool linear_light = self->account->resampler.linear_light;
+    for (size_t i = 0; linear_light && i < value_count(self); i++) {
+        if (tb_column_is_light(self->image, (int)(i % (size_t)self->columns), true)) {
+            self->values[i] = tb_linear_to_srgb(self->values[i] / WHITE) * WHITE;
+        }
+    }
+}
+
+/* The most that sharpening moves a value that has a level neighbour: there it can only overshoot.
+ */
+static float ringing(const solution *blurred, const solution *sharp) {
+    float most = 0;
+    for (size_t start = 0; start < value_count(blurred); start += (size_t)blurred->columns) {
+        const float *row = blurred->values + start;
+        for (int i = 0; i < blurred->columns; i++) {
+            float rise = row[i] - beside(blurred, row, i, -1);
+            float next = beside(blurred, row, i, 1) - row[i];
+            bool flat_side = fabsf(rise) < 1 || fabsf(next) < 1;
+            float change = fabsf(sharp->values[start + (size_t)i] - row[i]);
+            most = flat_side ? tb_max(change, most) : most;
+        }
+    }
+    return most;
+}
+
+static float largest_gap(const solution *first, const solution *second) {
+    float most = 0;
+    for (size_t i = 0; i < value_count(first); i++) {
+        most = tb_max(fabsf(first->values[i] - second->values[i]), most);
+    }
+    return most;
+}
+
+tb_status tb_ramp_recover(search *found, const hypothesis *account, tb_arena *arena,
+                          tb_image *strip, recovery *result, tb_log *log) {
+    const tb_image *image = found->image;
+    /* The bands, and the bands again from a copy with fresh rounding noise: their difference is
+     * what such noise does, through clipping and the curve. Then both, sharpened. */
+    enum { PLAIN, JITTERED, SHARP, SHARP_JITTERED, KINDS };
+    solution solved[KINDS];
+    int columns = image->width * image->channels;
+    size_t count = (size_t)columns * (size_t)account->shape.bands;
+    float *values = TB_NEW(arena, float, KINDS *count + (size_t)columns);
+    if (!values) {
+        return tb_out_of_memory(log);
+    }
+    for (size_t kind = 0; kind < KINDS; kind++) {
+        solved[kind] = (solution){image, account, columns, values + kind * count};
+    }
+    int tallest = tb_search_tallest(found);
+    *result = (recovery){.worst = solve_all(&solved[PLAIN], tallest, false, arena)};
+    if (result->worst < 0 || solve_all(&solved[JITTERED], tallest, true, arena) < 0) {
+        return tb_out_of_memory(log);
+    }
+    bool mitchell = account->resampler.filter == TB_FILTER_MITCHELL;
+    if (mitchell) {
+        sharpen(&solved[PLAIN], &solved[SHARP], values + KINDS * count);
+        sharpen(&solved[JITTERED], &solved[SHARP_JITTERED], values + KINDS * count);
+    }
+    for (int kind = 0; kind < (mitchell ? KINDS : SHARP); kind++) {
+        to_codes(&solved[kind]);
+    }
+    result->sideways = mitchell && ringing(&solved[PLAIN], &solved[SHARP]) < RINGING;
+    const solution *chosen = &solved[result->sideways ? SHARP : PLAIN];
+    result->noise = largest_gap(chosen, chosen + 1);
+
+    TB_TRY(tb_image_create(strip, image->width, account->shape.bands, image->channels, image->depth,
+                           log));
+    for (size_t i = 0; i < count; i++) {
+        chosen->values[i] = tb_saturate(chosen->values[i] / WHITE);
+    }
+    tb_samples_store(strip->pixels, strip->depth, chosen->values, count);
+    strip->transfer = image->transfer;
+    return TB_OK;
+}
