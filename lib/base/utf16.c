@@ -31,3 +31,19 @@ char *tb_utf16_text(tb_arena *arena, tb_span units, bool big_endian) {
     }
     return text;
 }
+
+void tb_append_utf16(tb_buffer *units, tb_span text) {
+    for (size_t at = 0; at < text.size;) {
+        uint32_t code = text.data[at++];
+        int tail = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0);
+        code &= tail > 0 ? 0x3FU >> tail : 0xFF;
+        for (; tail > 0 && at < text.size; tail--) {
+            code = code << 6 | (text.data[at++] & 0x3F);
+        }
+        if (code >= 0x10000) {
+            tb_append_uint(units, HIGH_HALF + ((code - 0x10000) >> 10), 2, false);
+            code = LOW_HALF + (code & 0x3FF);
+        }
+        tb_append_uint(units, code, 2, false);
+    }
+}

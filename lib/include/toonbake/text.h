@@ -25,6 +25,9 @@ tb_span tb_skip_bom(tb_span text);
 /* UTF-16 as a UTF-8 string, with U+FFFD for half a pair. NULL if memory runs out. */
 char *tb_utf16_text(tb_arena *arena, tb_span units, bool big_endian);
 
+/* Appends UTF-8 text as little-endian UTF-16. */
+void tb_append_utf16(tb_buffer *units, tb_span text);
+
 /* `text` without the spaces around it. */
 tb_span tb_trim(tb_span text);
 tb_span tb_span_of(const char *text);
