@@ -9,7 +9,7 @@ static const tb_model_format *format_for(const char *path) {
     const tb_model_format *const formats[] = {&tb_gltf_format, &tb_fbx_format, &tb_obj_format,
                                               &tb_pmx_format};
     for (size_t i = 0; i < TB_COUNT(formats); i++) {
-        for (size_t k = 0; formats[i] && formats[i]->extensions[k]; k++) {
+        for (size_t k = 0; formats[i]->extensions[k]; k++) {
             if (tb_path_has_extension(path, formats[i]->extensions[k])) {
                 return formats[i];
             }

@@ -17,8 +17,8 @@ typedef struct tb_model_format {
 
 extern const tb_model_format tb_gltf_format;
 extern const tb_model_format tb_fbx_format;
-extern const tb_model_format tb_obj_format __attribute__((weak));
-extern const tb_model_format tb_pmx_format __attribute__((weak));
+extern const tb_model_format tb_obj_format;
+extern const tb_model_format tb_pmx_format;
 
 /* Reads a file that the model names, as its options say, into its arena. */
 tb_status tb_model_read_file(tb_model *model, const char *path, tb_span *bytes, tb_log *log);

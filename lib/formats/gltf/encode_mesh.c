@@ -186,7 +186,8 @@ static json_t *encode_run(mesh_encoder *self, const tb_run *run) {
     encode_indices(self, run, primitive);
     encode_positions(self, attributes);
     int last = TB_SLOT_COUNT - 1;
-    while (last > 0 && !tb_run_has(mesh, run, last)) {
+    int least = self->scene->picture_count > 0 ? TB_UV0 : 0; /* a texture must have UVs */
+    while (last > least && !tb_run_has(mesh, run, last)) {
         last--;
     }
     for (int slot = 0; slot <= last; slot++) {

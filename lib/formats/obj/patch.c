@@ -1,0 +1,358 @@
+/* Edits into OBJ text, line by line. Colours go after a vertex's position. New normals go before
+ * the first face, and the old ones that only edited faces used are taken out. */
+#include "formats/obj/document.h"
+#include "formats/references.h"
+#include "formats/tag_lines.h"
+#include "formats/vertex_split.h"
+
+/* What became of an old normal, until they are numbered. */
+enum { UNUSED, REPLACED, KEPT };
+
+typedef struct patcher {
+    tb_obj *obj;
+    const tb_mesh_edits *edits;
+    const char *path;
+    const char *line_break;
+    const float **colors;     /* by vertex: the new one or NULL; itself NULL if none is edited */
+    uint32_t *corner_normals; /* by corner: from 1, or 0 for none; NULL if none is edited */
+    uint32_t *old_normals;    /* by old normal: its new number, or 0 if it goes */
+    tb_buffer new_normals;    /* of const float * */
+} patcher;
+
+static char *print_whole(char *text, uint32_t value) {
+    int length = 1;
+    for (uint32_t rest = value; rest >= 10; rest /= 10) {
+        length++;
+    }
+    for (int i = length; i-- > 0; value /= 10) {
+        text[i] = (char)('0' + value % 10);
+    }
+    return text + length;
+}
+
+/* A space and six decimals, as exporters write, several times faster than printf. */
+static void append_number(tb_buffer *text, float value) {
+    const uint32_t unit = 1000000;
+    if (!(fabsf(value) < 9)) {
+        tb_buffer_print(text, " %g", isfinite(value) ? value : 0);
+        return;
+    }
+    uint32_t digits = (uint32_t)(fabs((double)value) * unit + 0.5);
+    bool negative = value < 0 && digits > 0;
+    char *out = tb_buffer_extend(text, 9 + negative);
+    if (out) {
+        out[0] = ' ';
+        out[1] = '-';
+        out += 1 + negative;
+        out[0] = (char)('0' + digits / unit);
+        for (int i = 7; i > 1; i--, digits /= 10) {
+            out[i] = (char)('0' + digits % 10);
+        }
+        out[1] = '.';
+    }
+}
+
+static void append_between(tb_buffer *text, const char *start, const char *end) {
+    tb_buffer_append(text, start, (size_t)(end - start));
+}
+
+static bool is_edited(const tb_edit *edit, uint32_t run) {
+    return edit && (!edit->runs || edit->runs[run]);
+}
+
+static void plan_colors(patcher *self, uint32_t index) {
+    const tb_mesh *mesh = &self->obj->model->scene.meshes[index];
+    const tb_edit *edit = self->edits[index].slots[TB_COLOR];
+    const float **colors = self->colors + self->obj->origins[index].first[OBJ_POSITION];
+    for (uint32_t run = mesh->run_count; run-- > 0;) {
+        uint32_t start = tb_face_start(mesh, mesh->runs[run].first_face);
+        uint32_t end = tb_face_start(mesh, mesh->runs[run].first_face + mesh->runs[run].face_count);
+        for (uint32_t corner = is_edited(edit, run) ? end : start; corner-- > start;) {
+            colors[mesh->corner_vertices[corner]] = tb_attribute_at(&edit->attribute, corner);
+        }
+    }
+}
+
+/* Until all are numbered, a corner holds an old normal's number, or this bit and a new one's. */
+#define NEW_NORMAL (1U << 31)
+
+/* `numbers` has, by split vertex, the new normals so far. */
+static void plan_run(patcher *self, uint32_t index, uint32_t run, const tb_split *split,
+                     uint32_t *numbers) {
+    const tb_obj *obj = self->obj;
+    const tb_mesh *mesh = &obj->model->scene.meshes[index];
+    const tb_run *faces = &mesh->runs[run];
+    const tb_edit *edit = self->edits[index].slots[TB_NORMAL];
+    uint32_t *normals = self->corner_normals + obj->face_starts[obj->origins[index].face];
+    bool has_old = tb_run_has(mesh, faces, TB_NORMAL);
+    bool edited = numbers && is_edited(edit, run);
+    uint32_t end = tb_face_start(mesh, faces->first_face + faces->face_count);
+    for (uint32_t corner = tb_face_start(mesh, faces->first_face); corner < end; corner++) {
+        if (has_old) {
+            uint32_t old = obj->origins[index].first[OBJ_NORMAL] +
+                           tb_attribute_index(&mesh->attributes[TB_NORMAL], corner);
+            self->old_normals[old] = edited && self->old_normals[old] != KEPT ? REPLACED : KEPT;
+            normals[corner] = old + 1;
+        }
+        if (edited) {
+            uint32_t *number = &numbers[split->indices[corner]];
+            if (*number == 0) {
+                const float *value = tb_attribute_at(&edit->attribute, corner);
+                tb_buffer_append(&self->new_normals, &value, sizeof value);
+                *number = NEW_NORMAL | (uint32_t)(self->new_normals.size / sizeof value);
+            }
+            normals[corner] = *number;
+        }
+    }
+}
+
+static tb_status plan_normals(patcher *self, uint32_t index, tb_log *log) {
+    const tb_mesh *mesh = &self->obj->model->scene.meshes[index];
+    const tb_edit *edit = self->edits[index].slots[TB_NORMAL];
+    tb_arena scratch = {0};
+    tb_split split = {mesh, mesh->runs, mesh->run_count, 0, mesh->vertex_count};
+    uint32_t *numbers = NULL;
+    if (edit) {
+        split.attributes[TB_NORMAL] = &edit->attribute;
+        split.indices = TB_NEW(&scratch, uint32_t, mesh->corner_count);
+        if (split.indices && tb_split_vertices(&split, &scratch, log) == TB_OK) {
+            numbers = TB_NEW(&scratch, uint32_t, split.vertex_count + split.copy_count);
+        }
+    }
+    for (uint32_t run = 0; run < mesh->run_count; run++) {
+        plan_run(self, index, run, &split, numbers);
+    }
+    tb_arena_free(&scratch);
+    return (edit && !numbers) || self->new_normals.failed ? tb_out_of_memory(log) : TB_OK;
+}
+
+static void number_normals(patcher *self) {
+    const tb_obj *obj = self->obj;
+    size_t count = tb_obj_total(obj, OBJ_NORMAL);
+    uint32_t numbered = 0;
+    uint32_t before_new = 0;
+    for (size_t old = 0; old <= count; old++) {
+        if (old == obj->normals_before_faces) {
+            before_new = numbered;
+            numbered += (uint32_t)(self->new_normals.size / sizeof(const float *));
+        }
+        if (old < count) {
+            self->old_normals[old] = self->old_normals[old] == REPLACED ? 0 : ++numbered;
+        }
+    }
+    for (size_t corner = 0; corner < obj->chunks[obj->chunk_count].first_corner; corner++) {
+        uint32_t held = self->corner_normals[corner];
+        self->corner_normals[corner] = held & NEW_NORMAL ? before_new + (held & ~NEW_NORMAL)
+                                       : held > 0        ? self->old_normals[held - 1]
+                                                         : 0;
+    }
+}
+
+static bool any_edit(const patcher *self, tb_slot slot) {
+    for (uint32_t mesh = 0; mesh < self->obj->model->scene.mesh_count; mesh++) {
+        if (self->edits[mesh].slots[slot]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static tb_status plan(patcher *self, tb_log *log) {
+    const tb_obj *obj = self->obj;
+    tb_arena *arena = &obj->model->arena;
+    uint32_t mesh_count = obj->model->scene.mesh_count;
+    if (any_edit(self, TB_COLOR)) {
+        self->colors = TB_NEW(arena, const float *, tb_obj_total(obj, OBJ_POSITION));
+        if (!self->colors) {
+            return tb_out_of_memory(log);
+        }
+        for (uint32_t mesh = 0; mesh < mesh_count; mesh++) {
+            plan_colors(self, mesh);
+        }
+    }
+    if (!any_edit(self, TB_NORMAL)) {
+        return TB_OK;
+    }
+    if (obj->has_free_normals) {
+        return tb_fail(log, TB_UNSUPPORTED,
+                       "its free-form surfaces use the normals too; export them as polygons");
+    }
+    self->corner_normals = TB_NEW(arena, uint32_t, obj->chunks[obj->chunk_count].first_corner);
+    self->old_normals = TB_NEW(arena, uint32_t, tb_obj_total(obj, OBJ_NORMAL));
+    if (!self->corner_normals || !self->old_normals) {
+        return tb_out_of_memory(log);
+    }
+    for (uint32_t mesh = 0; mesh < mesh_count; mesh++) {
+        TB_TRY(plan_normals(self, mesh, log));
+    }
+    number_normals(self);
+    return TB_OK;
+}
+
+/* Readers want a colour on every vertex or on none. A channel that stays keeps its spelling. A
+ * weight, which only curves use, has no place beside a colour, so it moves into a comment. */
+static void write_vertex(const patcher *self, tb_obj_line line, size_t vertex, tb_buffer *text) {
+    static const float white[4] = {1, 1, 1, 1};
+    const tb_obj *obj = self->obj;
+    const float *old = obj->colored[vertex] ? obj->colors + 4 * vertex : white;
+    const float *color = self->colors[vertex] ? self->colors[vertex] : old;
+    tb_span words[6];
+    int count = 0;
+    for (; count < 6 && tb_obj_has_word(&line); count++) {
+        words[count] = tb_obj_word(&line);
+    }
+    if (count < 3 || (!self->colors[vertex] && count > 3)) {
+        append_between(text, line.start, line.next);
+        return;
+    }
+    append_between(text, line.start, (const char *)words[2].data + words[2].size);
+    for (int k = 0; k < 3; k++) {
+        if (count == 6 && color[k] == old[k]) {
+            tb_buffer_append(text, " ", 1);
+            tb_buffer_append(text, words[3 + k].data, words[3 + k].size);
+        } else {
+            append_number(text, color[k]);
+        }
+    }
+    tb_span last = words[count == 6 ? 5 : 2];
+    if (count == 4 || count == 5) {
+        tb_buffer_print(text, " # weight");
+    }
+    append_between(text, (const char *)last.data + last.size, line.next);
+}
+
+static void write_new_normals(const patcher *self, size_t first, size_t end, tb_buffer *text) {
+    const float *const *normals = (const float *const *)self->new_normals.data;
+    size_t break_size = strlen(self->line_break);
+    for (size_t i = first; i < end; i++) {
+        tb_buffer_append(text, "vn", 2);
+        for (int k = 0; k < 3; k++) {
+            append_number(text, normals[i][k]);
+        }
+        tb_buffer_append(text, self->line_break, break_size);
+    }
+}
+
+static void write_face(const patcher *self, tb_obj_line line, size_t face, tb_buffer *text) {
+    const size_t most_added = 12; /* two slashes and ten digits */
+    const uint32_t *starts = self->obj->face_starts + face;
+    const uint32_t *normal = self->corner_normals + starts[0];
+    if (!tb_buffer_reserve(text, (size_t)(line.next - line.start) +
+                                     most_added * (starts[1] - starts[0]))) {
+        return;
+    }
+    char *out = (char *)text->data + text->size;
+    const char *at = line.start;
+    for (; tb_obj_has_word(&line); normal++) {
+        while (at < line.at) {
+            *out++ = *at++;
+        }
+        int slashes = 0;
+        for (; !tb_obj_ends_word(&line, at); at++) {
+            *out = *at;
+            out += slashes < 2;
+            slashes += *at == '/';
+        }
+        for (; *normal && slashes < 2; slashes++) {
+            *out++ = '/';
+        }
+        out = *normal ? print_whole(out, *normal) : out - (slashes == 2);
+        line.at = at;
+        tb_obj_skip_gaps(&line);
+    }
+    text->size = (size_t)(out - (char *)text->data);
+    append_between(text, at, line.next);
+}
+
+/* False if the line may stay as it is. */
+static bool write_libraries(const patcher *self, tb_obj_line line, tb_buffer *text) {
+    tb_model *model = self->obj->model;
+    tb_strings names = {0};
+    text->failed |= !tb_obj_library_names(model, line, &names);
+    bool moved = false;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name =
+            tb_reference_rebase(&model->arena, model->path, self->path, names.items[i]);
+        text->failed |= !name;
+        moved = moved || name != names.items[i];
+        names.items[i] = name ? name : "";
+    }
+    if (moved) {
+        append_between(text, line.start, line.at);
+        for (size_t i = 0; i < names.count; i++) {
+            tb_buffer_print(text, "%s%s", i > 0 ? " " : "", names.items[i]);
+        }
+        append_between(text, line.end, line.next);
+    }
+    return moved;
+}
+
+static void write_chunk(const patcher *self, const tb_obj_chunk *chunk, tb_buffer *text) {
+    size_t seen[OBJ_OTHER + 1] = {0};
+    memcpy(seen, chunk->first, sizeof chunk->first);
+    bool edited = self->colors || self->corner_normals;
+    tb_buffer_reserve(text, (size_t)(chunk->end - chunk->start));
+    for (const char *at = chunk->start; at < chunk->end;) {
+        tb_obj_line line = tb_obj_line_at(at, chunk->end, self->obj->newline);
+        tb_obj_kind kind = tb_obj_take_kind(&line);
+        size_t index = seen[kind]++;
+        bool done = false;
+        if (kind == OBJ_POSITION && self->colors) {
+            write_vertex(self, line, index, text);
+            done = true;
+        } else if (kind == OBJ_FACE && self->corner_normals) {
+            write_new_normals(self, 0, index == 0 ? self->new_normals.size / sizeof(float *) : 0,
+                              text);
+            write_face(self, line, index, text);
+            done = true;
+        } else if (kind == OBJ_NORMAL) {
+            done = self->old_normals && self->old_normals[index] == 0;
+        } else if (kind == OBJ_OTHER) {
+            done = tb_obj_take(&line, "mtllib") ? write_libraries(self, line, text)
+                                                : edited && tb_is_tag_line(tb_obj_comment(&line));
+        }
+        if (!done) {
+            append_between(text, line.start, line.next);
+        }
+        at = line.next;
+    }
+}
+
+static const char *line_break_of(const tb_obj *obj) {
+    const uint8_t *first = memchr(obj->text.data, obj->newline, obj->text.size);
+    if (first && first > obj->text.data && first[-1] == '\r') {
+        return "\r\n";
+    }
+    return first && obj->newline == '\r' ? "\r" : "\n";
+}
+
+/* `texts` has the tags, and then room for each chunk. */
+static tb_status write_all(patcher *self, tb_buffer *texts, tb_model_files *files, tb_log *log) {
+    tb_obj *obj = self->obj;
+    tb_model *model = obj->model;
+    TB_TRY(plan(self, log));
+    tb_buffer_append(texts, model->bytes.data, model->bytes.size - obj->text.size);
+    if (self->colors || self->corner_normals) {
+        tb_tag_lines_print(&model->scene, self->edits, "# ", self->line_break, texts);
+    }
+#pragma omp parallel for schedule(dynamic) if (obj->chunk_count > 1)
+    for (size_t i = 0; i < obj->chunk_count; i++) {
+        write_chunk(self, &obj->chunks[i], &texts[i + 1]);
+    }
+    tb_buffer pieces = {0};
+    for (size_t i = 0; i <= obj->chunk_count; i++) {
+        tb_span piece = {tb_arena_adopt(&model->arena, texts[i].data), texts[i].size};
+        tb_buffer_append(&pieces, &piece, sizeof piece);
+        pieces.failed |= texts[i].failed || (piece.size > 0 && !piece.data);
+    }
+    return tb_model_single_file(model, self->path, &pieces, files, log);
+}
+
+tb_status tb_obj_patch_text(tb_obj *obj, const tb_mesh_edits *edits, const char *path,
+                            tb_model_files *files, tb_log *log) {
+    patcher self = {obj, edits, path, line_break_of(obj)};
+    tb_buffer *texts = TB_NEW(&obj->model->arena, tb_buffer, obj->chunk_count + 1);
+    tb_status status = texts ? write_all(&self, texts, files, log) : tb_out_of_memory(log);
+    tb_buffer_free(&self.new_normals);
+    return status;
+}

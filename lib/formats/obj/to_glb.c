@@ -1,0 +1,85 @@
+/* An OBJ with its edits as a new GLB, which can hold a value for each corner. */
+#include "formats/obj/document.h"
+#include "toonbake/image_file.h"
+
+/* glTF knows only PNG and JPEG, so others are converted. One that cannot be gives no bytes. */
+static tb_status embed(tb_model *model, tb_picture *picture, tb_log *log) {
+    tb_span bytes = {0};
+    TB_TRY(tb_model_read_file(model, picture->path, &bytes, log));
+    if (tb_starts_with(bytes, "\x89PNG") || tb_starts_with(bytes, "\xFF\xD8\xFF")) {
+        picture->bytes = bytes;
+        return TB_OK;
+    }
+    tb_image image = {0};
+    tb_buffer png = {0};
+    bool converted = tb_image_decode(bytes, &image, NULL) == TB_OK &&
+                     tb_image_format_depth(TB_PNG, image.depth) == image.depth &&
+                     tb_image_encode(&image, TB_PNG, &png, NULL) == TB_OK;
+    tb_image_free(&image);
+    const uint8_t *kept = tb_arena_adopt(&model->arena, png.data);
+    picture->bytes = (tb_span){kept, converted && kept ? png.size : 0};
+    return TB_OK;
+}
+
+/* Embeds those in the model's folder, refers to the others, and leaves out the missing. */
+static tb_status gather_pictures(tb_model *model, tb_log *log) {
+    tb_scene *scene = &model->scene;
+    const char *folder = tb_path_folder(&model->arena, model->path);
+    int *numbers = TB_NEW(&model->arena, int, scene->picture_count);
+    if (!folder || !numbers) {
+        return tb_out_of_memory(log);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < scene->picture_count; i++) {
+        tb_picture picture = scene->pictures[i];
+        numbers[i] = picture.path ? (int)count : -1;
+        if (!picture.path) {
+            tb_warn(log, "%s: its texture %s is missing, so the GLB has none in its place",
+                    model->path, picture.name);
+            continue;
+        }
+        if (tb_path_is_inside(folder, picture.path)) {
+            TB_TRY(embed(model, &picture, log));
+        }
+        picture.name = tb_path_relative(&model->arena, folder, picture.path);
+        if (!picture.name) {
+            return tb_out_of_memory(log);
+        }
+        scene->pictures[count++] = picture;
+    }
+    scene->picture_count = count;
+    for (uint32_t i = 0; i < scene->material_count; i++) {
+        for (int role = 0; role < TB_TEXTURE_ROLE_COUNT; role++) {
+            int *picture = &scene->materials[i].textures[role].picture;
+            *picture = *picture < 0 ? -1 : numbers[*picture];
+        }
+    }
+    return TB_OK;
+}
+
+static void apply(const tb_edit *edit, tb_mesh *mesh) {
+    uint32_t bit = 1U << edit->slot;
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        tb_run *run = &mesh->runs[i];
+        bool present = !edit->runs || edit->runs[i] || tb_run_has(mesh, run, (int)edit->slot);
+        run->absent = present ? run->absent & ~bit : run->absent | bit;
+    }
+    mesh->attributes[edit->slot] = edit->attribute;
+}
+
+tb_status tb_obj_to_glb(tb_obj *obj, const tb_mesh_edits *edits, const char *path,
+                        tb_model_files *files, tb_log *log) {
+    tb_model *model = obj->model;
+    if (obj->has_other_shapes) {
+        tb_warn(log, "%s: the GLB has its faces, but not its points, lines or curves", model->path);
+    }
+    for (uint32_t mesh = 0; mesh < model->scene.mesh_count; mesh++) {
+        for (int slot = 0; slot < TB_SLOT_COUNT; slot++) {
+            if (edits[mesh].slots[slot]) {
+                apply(edits[mesh].slots[slot], &model->scene.meshes[mesh]);
+            }
+        }
+    }
+    TB_TRY(gather_pictures(model, log));
+    return tb_gltf_encode(model, &model->scene, path, files, log);
+}
