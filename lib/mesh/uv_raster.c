@@ -165,7 +165,7 @@ static weight_line weights_from(const tb_uv_raster *raster, uint32_t triangle, i
                          tb_scale(by_u, 1 / (float)raster->width)};
 }
 
-/* Snapping and vanished triangles leave a centre slightly outside, and a flat one gives NaN. */
+/* Snapping may leave a texel's centre just outside, and a flat triangle gives NaN. */
 static tb_vec3 weights_at(const weight_line *line, int steps) {
     const float least = 1e-12F;
     tb_vec3 raw = tb_add_scaled(line->start, line->step, (float)steps);

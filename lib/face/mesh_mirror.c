@@ -1,0 +1,156 @@
+/* Each texel's reflection in the symmetry plane, as a place on the texture. */
+#include "face/mesh_surface.h"
+
+#define TOLERANCE 0.05F /* texels by which a straight stretch may miss the true reflection */
+#define TWIN_GAP 1e-4F
+
+/* The work on one image. */
+typedef struct mirror {
+    const face_surface *surface;
+    tb_uv_raster raster;
+    tb_vec2 *twin_uvs; /* by corner: its reflection, where `has_twin` */
+    bool *has_twin;    /* by triangle: its whole reflection lies on one triangle */
+    uint32_t *guesses; /* by triangle: the one nearest to its centre's reflection */
+} mirror;
+
+static void find_twin(const mirror *self, uint32_t triangle, uint32_t guess) {
+    const tb_triangle_tree *tree = &self->surface->tree;
+    tb_vec3 centre = tb_tree_point(tree, triangle, (tb_vec3){1.0F / 3, 1.0F / 3, 1.0F / 3});
+    uint32_t twin =
+        tb_tree_nearest(tree, face_reflect(centre), guess, FACE_SAME_POINT / 10).triangle;
+    self->guesses[triangle] = twin;
+    self->has_twin[triangle] = true;
+    for (size_t k = 3 * (size_t)triangle; k < 3 * (size_t)triangle + 3; k++) {
+        tb_tree_hit hit = tb_tree_project(tree, face_reflect(tree->corners[k]), twin);
+        self->twin_uvs[k] = face_uv(self->surface, hit);
+        self->has_twin[triangle] &= hit.distance < TWIN_GAP;
+    }
+}
+
+static tb_vec2 search(const mirror *self, uint32_t triangle, int x, int y, uint32_t *guess) {
+    const tb_triangle_tree *tree = &self->surface->tree;
+    tb_vec3 point = tb_tree_point(tree, triangle, tb_uv_raster_weights(&self->raster, x, y));
+    tb_tree_hit hit = tb_tree_nearest(tree, face_reflect(point), *guess, FACE_SAME_POINT);
+    *guess = hit.triangle;
+    return face_uv(self->surface, hit);
+}
+
+static tb_vec2 between(const tb_vec2 *row, int first, int last, int x) {
+    float share = (float)(x - first) / (float)(last - first);
+    return (tb_vec2){tb_mix(row[first].x, row[last].x, share),
+                     tb_mix(row[first].y, row[last].y, share)};
+}
+
+/* Fills in between two known texels of one triangle, searching only where the map bends. */
+static void bisect(const mirror *self, uint32_t triangle, int first, int last, int y, tb_vec2 *row,
+                   uint32_t guess) {
+    if (last - first < 2) {
+        return;
+    }
+    int middle = (first + last) / 2;
+    tb_vec2 expected = between(row, first, last, middle);
+    row[middle] = search(self, triangle, middle, y, &guess);
+    if (fabsf(row[middle].x - expected.x) * (float)self->raster.width > TOLERANCE ||
+        fabsf(row[middle].y - expected.y) * (float)self->raster.height > TOLERANCE) {
+        bisect(self, triangle, first, middle, y, row, guess);
+        bisect(self, triangle, middle, last, y, row, guess);
+        return;
+    }
+    for (int x = first + 1; x < last; x++) {
+        row[x] = between(row, first, last, x);
+    }
+}
+
+static void reflect_row(const mirror *self, int y, tb_vec2 *row) {
+    const tb_uv_raster *raster = &self->raster;
+    const uint8_t *counts = raster->counts + (size_t)y * raster->width;
+    const uint32_t *triangles = raster->triangles + (size_t)y * raster->width;
+    tb_uv_raster_row(raster, y, &self->twin_uvs->x, 2, &row->x);
+    for (int x = 0; x < raster->width; x++) {
+        if (counts[x] && !self->has_twin[triangles[x]]) {
+            int first = x;
+            while (x + 1 < raster->width && counts[x + 1] && triangles[x + 1] == triangles[x]) {
+                x++;
+            }
+            uint32_t guess = self->guesses[triangles[x]];
+            row[first] = search(self, triangles[x], first, y, &guess);
+            row[x] = search(self, triangles[x], x, y, &guess);
+            bisect(self, triangles[x], first, x, y, row, guess);
+        }
+    }
+}
+
+static void tap_row(const mirror *self, const tb_image *source, int y, const tb_vec2 *places,
+                    float *values) {
+    const uint8_t *counts = self->raster.counts + (size_t)y * source->width;
+    for (int x = 0; x < source->width; x++) {
+        tb_vec4 tap = counts[x] ? tb_image_sample(source, places[x].x, places[x].y) : (tb_vec4){0};
+        const float parts[] = {tap.x, source->channels == 2 ? tap.w : tap.y, tap.z, tap.w};
+        for (int c = 0; c < source->channels; c++) {
+            values[x * source->channels + c] = parts[c];
+        }
+    }
+}
+
+/* Fills `image` with taps of `source`, or without one with the places themselves. */
+static tb_status reflect(mirror *self, const tb_image *source, tb_image *image, tb_arena *arena,
+                         tb_log *log) {
+    const uint32_t batch = 256;
+    const int bands = 32;
+    uint32_t count = self->surface->layout.count;
+    size_t band_size = (size_t)image->width * (2 + image->channels);
+    self->twin_uvs = TB_NEW(arena, tb_vec2, 3 * (size_t)count);
+    self->has_twin = TB_NEW(arena, bool, count);
+    self->guesses = TB_NEW(arena, uint32_t, count);
+    float *scratch = TB_NEW(arena, float, band_size *bands);
+    if (!self->twin_uvs || !self->has_twin || !self->guesses || !scratch) {
+        return tb_out_of_memory(log);
+    }
+    TB_TRY(
+        tb_uv_rasterize(&self->surface->layout, image->width, image->height, &self->raster, log));
+#pragma omp parallel for schedule(dynamic)
+    for (uint32_t first = 0; first < count; first += batch) {
+        for (uint32_t i = first; i < count && i < first + batch; i++) {
+            find_twin(self, i, i > first ? self->guesses[i - 1] : 0);
+        }
+    }
+#pragma omp parallel for schedule(dynamic)
+    for (int band = 0; band < bands; band++) {
+        float *places = scratch + band * band_size;
+        float *values = source ? places + 2 * (size_t)image->width : places;
+        for (int y = band * image->height / bands; y < (band + 1) * image->height / bands; y++) {
+            reflect_row(self, y, (tb_vec2 *)places);
+            if (source) {
+                tap_row(self, source, y, (tb_vec2 *)places, values);
+            }
+            tb_image_store_row(image, y, values);
+        }
+    }
+    return tb_pad_islands(image, self->raster.counts, log);
+}
+
+static tb_status fill_image(const tb_face_mesh *face, const tb_image *source, tb_image *image,
+                            tb_log *log) {
+    tb_arena arena = {0};
+    mirror self = {face->surface};
+    tb_status status = reflect(&self, source, image, &arena, log);
+    tb_uv_raster_free(&self.raster);
+    tb_arena_free(&arena);
+    if (status != TB_OK) {
+        tb_image_free(image);
+    }
+    return status;
+}
+
+tb_status tb_face_mesh_mirror_map(const tb_face_mesh *face, int width, int height, tb_image *map,
+                                  tb_log *log) {
+    TB_TRY(tb_image_create(map, width, height, 2, TB_FLOAT, log));
+    return fill_image(face, NULL, map, log);
+}
+
+tb_status tb_face_mesh_mirror(const tb_face_mesh *face, const tb_image *source, tb_image *mirrored,
+                              tb_log *log) {
+    TB_TRY(tb_image_create(mirrored, source->width, source->height, source->channels, source->depth,
+                           log));
+    return fill_image(face, source, mirrored, log);
+}
