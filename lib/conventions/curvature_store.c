@@ -1,37 +1,25 @@
 #include "toonbake/curvature_store.h"
 
-#include "toonbake/tag.h"
+#include "toonbake/vertex_channels.h"
 
-#include <string.h>
-
-static const char letters[] = "rgba";
-
-static bool write_units(const tb_curvature_store *store, tb_tag *tag) {
-    return tb_tag_set(tag, "curvature-units", "%s", store->physical ? "physical" : "scaled") &&
-           tb_tag_set(tag, "curvature-scale", "%.7g", store->scale);
+void tb_curvature_tag_units(const tb_curvature_store *store, tb_tag *tag) {
+    tb_tag_set(tag, "curvature.units", "%s", store->physical ? "physical" : "scaled");
+    tb_tag_set(tag, "curvature.scale", "%.7g", store->scale);
 }
 
 static void read_units(const tb_tag *tag, tb_curvature_store *store) {
     const double most = 1e9;
-    double scale = tb_tag_number(tag, "curvature-scale", 1);
+    double scale = tb_tag_number(tag, "curvature.scale", 1);
     store->scale = scale > 1 / most && scale < most ? (float)scale : 1;
-    store->physical = tb_tag_is(tag, "curvature-units", "physical");
-}
-
-bool tb_curvature_tag_attribute(const tb_curvature_store *store, tb_tag *tag) {
-    return tb_tag_set(tag, "curvature", "%c", letters[store->channel]) && write_units(store, tag);
+    store->physical = tb_tag_is(tag, "curvature.units", "physical");
 }
 
 bool tb_curvature_find(const tb_mesh *mesh, tb_curvature_store *store) {
     for (int slot = TB_COLOR; slot < TB_SLOT_COUNT; slot++) {
         const tb_attribute *attribute = &mesh->attributes[slot];
-        char word[TB_TAG_SIZE];
-        if (!attribute->values || !tb_tag_get(&attribute->tag, "curvature", word)) {
-            continue;
-        }
-        int channel = (int)strcspn(letters, word);
-        if (channel < attribute->width) {
-            *store = (tb_curvature_store){(tb_slot)slot, channel};
+        tb_channels channels = tb_channels_of(attribute, TB_CURVATURE_BAKE);
+        if (channels.count == 1) {
+            *store = (tb_curvature_store){(tb_slot)slot, channels.places[0]};
             read_units(&attribute->tag, store);
             return true;
         }
@@ -42,7 +30,7 @@ bool tb_curvature_find(const tb_mesh *mesh, tb_curvature_store *store) {
 void tb_curvature_tag_image(const tb_curvature_store *store, tb_image *image) {
     tb_tag_set(&image->tag, "kind", "curvature");
     tb_tag_set(&image->tag, "uv", "%d", (int)store->slot - TB_UV0);
-    write_units(store, &image->tag);
+    tb_curvature_tag_units(store, &image->tag);
     image->transfer = TB_UNTAGGED;
 }
 

@@ -1,10 +1,9 @@
-/* OpenEXR through tinyexr's channel interface. */
+/* Reading OpenEXR through tinyexr's channel interface. */
 #include "base/bytes.h"
 #include "formats/image/codecs.h"
 #include "toonbake/tag.h"
 #include "toonbake/text.h"
 
-#include <stdlib.h>
 #include <tinyexr.h>
 
 #define VERSION_SIZE 8
@@ -73,6 +72,14 @@ static tb_status choose_channels(const EXRHeader *header, int sources[4], int *c
     }
     sources[*count] = header->num_channels > 1 ? find_channel(header, "A") : -1;
     *count += sources[*count] >= 0;
+    int unread = header->num_channels;
+    for (int c = 0; c < *count; c++) {
+        unread -= sources[c] >= 0;
+    }
+    if (unread > 0) {
+        tb_warn(log, "an EXR has %d more channels than its colour and alpha, which are not read",
+                unread);
+    }
     return TB_OK;
 }
 
@@ -170,53 +177,4 @@ tb_status tb_exr_decode(tb_span bytes, tb_image *image, tb_log *log) {
             : damaged(reason, log);
     FreeEXRHeader(&header);
     return status;
-}
-
-/* EXR lists channels by name, which is the reverse of our order: A, then B, G, R or Y. */
-static float *split_planes(const tb_image *image, unsigned char *planes[4]) {
-    size_t texels = (size_t)image->width * (size_t)image->height;
-    size_t channels = (size_t)image->channels;
-    float *samples = tb_alloc(texels * channels, sizeof(float));
-    const float *pixels = image->pixels;
-    for (size_t c = 0; samples && c < channels; c++) {
-        float *plane = samples + c * texels;
-        planes[channels - 1 - c] = (unsigned char *)plane;
-        for (size_t i = 0; i < texels; i++) {
-            plane[i] = pixels[i * channels + c];
-        }
-    }
-    return samples;
-}
-
-/* Uncompressed: ZIP takes many times longer than any bake, and saves little on floats. */
-tb_status tb_exr_encode(const tb_image *image, tb_buffer *file, tb_log *log) {
-    static const char *const names[] = {"", "Y", "AY", "BGR", "ABGR"};
-    EXRChannelInfo channels[4] = {0};
-    int given[4];
-    int stored[4];
-    for (int c = 0; c < image->channels; c++) {
-        channels[c].name[0] = names[image->channels][c];
-        given[c] = TINYEXR_PIXELTYPE_FLOAT;
-        stored[c] = image->depth == TB_HALF ? TINYEXR_PIXELTYPE_HALF : TINYEXR_PIXELTYPE_FLOAT;
-    }
-    tb_tag tag = image->tag;
-    EXRAttribute attribute = {TB_TAG_KEY, "string", (uint8_t *)tag.text, (int)strlen(tag.text)};
-    EXRHeader header = {.num_channels = image->channels,
-                        .channels = channels,
-                        .pixel_types = given,
-                        .requested_pixel_types = stored,
-                        .num_custom_attributes = attribute.size > 0,
-                        .custom_attributes = &attribute};
-    unsigned char *planes[4] = {0};
-    float *samples = split_planes(image, planes);
-    EXRImage exr = {.images = planes,
-                    .width = image->width,
-                    .height = image->height,
-                    .num_channels = image->channels};
-    unsigned char *bytes = NULL;
-    size_t size = samples ? SaveEXRImageToMemory(&exr, &header, &bytes, NULL) : 0;
-    free(samples);
-    tb_buffer_append(file, bytes, size);
-    free(bytes);
-    return size > 0 ? TB_OK : tb_out_of_memory(log);
 }

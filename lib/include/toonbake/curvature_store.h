@@ -8,6 +8,8 @@
 #include "toonbake/lut_axes.h"
 #include "toonbake/scene.h"
 
+#define TB_CURVATURE_BAKE "curvature" /* its name for toonbake/vertex_channels.h */
+
 typedef struct tb_curvature_store {
     tb_slot slot;  /* of a mesh's bake; for a texture, the UV set that it lies on */
     int channel;   /* 0 to 3; a texture's is 0 */
@@ -30,11 +32,10 @@ static inline float tb_curvature_lut_v(const tb_curvature_store *store, const tb
     return store->physical ? tb_lut_v(axes, stored) : stored;
 }
 
-/* Adds the bake to a vertex attribute's tag. False if the tag is full. */
-bool tb_curvature_tag_attribute(const tb_curvature_store *store, tb_tag *tag);
+/* Adds the scale and the units to a tag. */
+void tb_curvature_tag_units(const tb_curvature_store *store, tb_tag *tag);
 
-/* Whether an attribute of the mesh holds a bake. Runs that were left out of it hold 0 or lack the
- * attribute: see tb_run_has. */
+/* Whether an attribute of the mesh holds a bake. tb_channels_cover tells which runs it covers. */
 bool tb_curvature_find(const tb_mesh *mesh, tb_curvature_store *store);
 
 /* Tags a texture as `kind=curvature`, which is data. */
