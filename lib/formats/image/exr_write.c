@@ -76,7 +76,7 @@ static void add_header(const tb_image *image, tb_buffer *file) {
     static const char *const names[] = {"", "Y", "AY", "BGR", "ABGR"};
     static const uint8_t zeros[8] = {0};
     uint8_t channels[4 * CHANNEL_SIZE + 1] = {0};
-    for (int c = 0; c < image->channels; c++) {
+    for (int c = 0; c < tb_min_int(image->channels, 4); c++) {
         const int32_t type_and_sampling[] = {image->depth == TB_HALF ? EXR_HALF : EXR_FLOAT, 0, 1,
                                              1};
         channels[c * CHANNEL_SIZE] = (uint8_t)names[image->channels][c];
