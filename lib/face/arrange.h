@@ -1,0 +1,23 @@
+/* The steps of tb_face_arrange. */
+#ifndef TOONBAKE_FACE_ARRANGE_H
+#define TOONBAKE_FACE_ARRANGE_H
+
+#include "toonbake/face.h"
+
+/* Gives each mask that is all one grey its contours, and marks what is no mask as skipped. */
+tb_status tb_face_sift(tb_face_mask *masks, size_t count, bool invert, tb_log *log);
+
+bool tb_face_same_aspect(const tb_contours *a, const tb_contours *b);
+
+/* For masks in the order of their lit areas. Stated angles may reorder them. */
+tb_status tb_face_assign_angles(tb_face_mask *masks, size_t count, const tb_face_arrangement *how,
+                                tb_log *log);
+
+/* The least key first. Masks with equal keys keep their order. */
+void tb_face_sort(tb_face_mask *masks, size_t count, float (*key)(const tb_face_mask *mask));
+
+static inline bool tb_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+#endif

@@ -1,0 +1,220 @@
+#include "face/arrange.h"
+#include "face/keys.h"
+#include "face/planes.h"
+#include "toonbake/uv_raster.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct baker {
+    const tb_face_options *options;
+    tb_plane_size full; /* of the largest mask */
+    tb_keys keys[2];
+    tb_image full_island;
+    tb_image island; /* at the planes' size */
+    tb_image planes[2];
+} baker;
+
+tb_face_options tb_face_defaults(void) {
+    return (tb_face_options){{TB_FACE_LINEAR, TB_U16}, TB_EASE_SMOOTH, TB_ENDS_SEAMLESS};
+}
+
+static const tb_image *or_null(const tb_image *image) {
+    return image->pixels ? image : NULL;
+}
+
+static tb_status find_size(baker *self, const tb_face_set sets[2], tb_log *log) {
+    const tb_face_target *target = tb_face_target_get(self->options->output.target);
+    if (sets[0].count > 0 && sets[1].count > 0) {
+        if (target->other_channel < 0) {
+            return tb_fail(log, TB_BAD_USAGE,
+                           "the target %s mirrors one side, so it cannot hold --other-side; use "
+                           "--target two-sided or liltoon",
+                           target->name);
+        }
+        if (!tb_face_same_aspect(&sets[0].masks->contours, &sets[1].masks->contours)) {
+            return tb_fail(log, TB_BAD_INPUT, "%s and %s differ in aspect ratio; save both alike",
+                           sets[0].masks->name, sets[1].masks->name);
+        }
+    }
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < sets[side].count; i++) {
+            const tb_contours *size = &sets[side].masks[i].contours;
+            if (size->width > self->full.width) {
+                self->full = (tb_plane_size){size->width, size->height};
+            }
+        }
+    }
+    return self->full.width > 0 ? TB_OK : tb_fail(log, TB_BAD_USAGE, "there are no masks to bake");
+}
+
+static tb_status prepare_keys(baker *self, const tb_face_set sets[2], tb_face_report *report,
+                              tb_log *log) {
+    const tb_face_mesh *mesh = self->options->mesh;
+    tb_plane_size full = self->full;
+    if (mesh) {
+        TB_TRY(tb_face_mesh_island(mesh, full.width, full.height, &self->full_island, log));
+    }
+    for (int side = 0; side < 2; side++) {
+        if (sets[side].count > 0) {
+            TB_TRY(tb_keys_create(&sets[side], full.width, full.height, &self->keys[side],
+                                  &report->repaired, log));
+        }
+    }
+    int painted = sets[TB_SIDE_RIGHT].count > 0 ? TB_SIDE_RIGHT : TB_SIDE_LEFT;
+    if (self->options->ends == TB_ENDS_SEAMLESS) {
+        TB_TRY(tb_keys_join_sides(&self->keys[painted], &self->keys[1 - painted], mesh,
+                                  or_null(&self->full_island), log));
+    }
+    for (int side = 0; side < 2; side++) {
+        const tb_keys *keys = &self->keys[sets[side].count > 0 ? side : painted];
+        report->first_angle[side] = keys->angles[keys->seam[0]];
+        report->last_angle[side] = keys->angles[keys->count - 1 - keys->seam[1]];
+    }
+    return TB_OK;
+}
+
+/* Masks that were cut to the island leave its rim never lit, or always. Such texels are padded over
+ * with all that is off the island. */
+static tb_status pad(const baker *self, tb_image *plane, tb_log *log) {
+    const tb_image *island = &self->island;
+    uint8_t *sound = tb_alloc((size_t)plane->height, (size_t)plane->width);
+    if (!sound) {
+        return tb_out_of_memory(log);
+    }
+    memcpy(sound, island->pixels, (size_t)plane->height * (size_t)plane->width);
+    float texel = tb_max(self->keys[0].texel, self->keys[1].texel);
+    float rim = ceilf(texel * (float)plane->width / (float)self->full.width);
+#pragma omp parallel for schedule(dynamic, 16)
+    for (int y = 0; y < plane->height; y++) {
+        uint8_t *row = sound + (size_t)y * (size_t)plane->width;
+        for (int x = 0; x < plane->width; x++) {
+            bool inside = true;
+            for (int corner = 0; row[x] && corner < 4; corner++) {
+                inside &= tb_on_island(island, (float)x + (corner & 1 ? rim : -rim),
+                                       (float)y + (corner & 2 ? rim : -rim));
+            }
+            float value = inside ? 0.5F : tb_image_texel(plane, x, y).x;
+            row[x] = value > 0 && value < 1 ? row[x] : 0;
+        }
+    }
+    tb_status status = tb_pad_islands(plane, sound, log);
+    free(sound);
+    return status;
+}
+
+static tb_status bake_planes(baker *self, tb_plane_size size, tb_log *log) {
+    const tb_face_options *options = self->options;
+    if (options->mesh) {
+        tb_image_free(&self->island);
+        TB_TRY(tb_face_mesh_island(options->mesh, size.width, size.height, &self->island, log));
+    }
+    for (int side = 0; side < 2; side++) {
+        tb_image *plane = &self->planes[side];
+        tb_image_free(plane);
+        if (self->keys[side].count == 0) {
+            continue;
+        }
+        TB_TRY(tb_image_create(plane, size.width, size.height, 1, options->output.depth, log));
+        TB_TRY(tb_face_field(&self->keys[side], options, or_null(&self->full_island), plane, log));
+        TB_TRY(options->mesh ? pad(self, plane, log) : TB_OK);
+    }
+    return TB_OK;
+}
+
+static tb_status bake_at_size(baker *self, tb_log *log) {
+    const tb_face_output *output = &self->options->output;
+    if (output->into) {
+        return bake_planes(self, (tb_plane_size){output->into->width, output->into->height}, log);
+    }
+    TB_TRY(bake_planes(self, tb_plane_size_for(self->full, output->size), log));
+    if (output->size != TB_FACE_SIZE_AUTO) {
+        return TB_OK;
+    }
+    int longer[2] = {0, 0};
+    for (int side = 0; side < 2; side++) {
+        const tb_image *plane = &self->planes[side];
+        TB_TRY(plane->pixels ? tb_plane_least_side(plane, &longer[side], log) : TB_OK);
+    }
+    tb_plane_size size = tb_plane_size_for(self->full, tb_max_int(longer[0], longer[1]));
+    return size.width == self->full.width ? TB_OK : bake_planes(self, size, log);
+}
+
+static bool island_meets_its_flip(const tb_image *island) {
+    for (int y = 0; y < island->height; y++) {
+        const uint8_t *row = tb_image_row(island, y);
+        for (int x = 0; x < island->width; x++) {
+            if (row[x] && row[island->width - 1 - x]) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A shader that mirrors reads the other side at 1 − u. Where that is clear of the face, as in an
+ * atlas, the other side goes there, and the shader is right as it stands. */
+static tb_status store_other_side_flipped(baker *self, tb_log *log) {
+    tb_image *plane = &self->planes[TB_SIDE_RIGHT];
+    size_t size = tb_sample_size(plane->depth);
+    for (int y = 0; y < plane->height; y++) {
+        uint8_t *covered = tb_image_row(&self->island, y);
+        uint8_t *row = tb_image_row(plane, y);
+        const uint8_t *other = tb_image_row(&self->planes[TB_SIDE_LEFT], y);
+        for (size_t x = 0, flipped = (size_t)plane->width; flipped-- > 0; x++) {
+            if (covered[x] == UINT8_MAX) {
+                memcpy(row + flipped * size, other + x * size, size);
+                covered[flipped] = 1;
+            }
+        }
+    }
+    return tb_pad_islands(plane, self->island.pixels, log);
+}
+
+static tb_status finish(baker *self, tb_image *map, tb_log *log) {
+    const tb_face_options *options = self->options;
+    const tb_face_mesh *mesh = options->mesh;
+    tb_face_convention convention = {options->output.target, 0.5F};
+    bool mirrors = tb_face_target_get(convention.target)->other_channel < 0;
+    bool off_centre = mirrors && mesh && !mesh->flips;
+    bool has_room = off_centre && !island_meets_its_flip(&self->island);
+    for (int side = 0; side < (!mirrors || has_room ? 2 : 1); side++) {
+        if (!self->planes[side].pixels) {
+            TB_TRY(tb_plane_mirror(&self->planes[1 - side], mesh, 0.5F, &self->planes[side], log));
+        }
+    }
+    if (has_room) {
+        TB_TRY(store_other_side_flipped(self, log));
+    } else if (off_centre) {
+        convention.mirror_u = mesh->midline_u;
+        tb_warn(log,
+                "1-u does not mirror this face, whose midline is at u = %.3f; have the shader read "
+                "at %.4f-u, or use --target two-sided or liltoon",
+                mesh->midline_u, 2 * mesh->midline_u);
+    }
+    return tb_planes_compose(self->planes, or_null(&self->island), options->output.into, convention,
+                             map, log);
+}
+
+static tb_status bake(baker *self, const tb_face_set sets[2], tb_image *map, tb_face_report *report,
+                      tb_log *log) {
+    TB_TRY(find_size(self, sets, log));
+    TB_TRY(prepare_keys(self, sets, report, log));
+    TB_TRY(bake_at_size(self, log));
+    return finish(self, map, log);
+}
+
+tb_status tb_face_bake(const tb_face_set sets[2], const tb_face_options *options, tb_image *map,
+                       tb_face_report *report, tb_log *log) {
+    *map = (tb_image){0};
+    *report = (tb_face_report){{0}};
+    baker self = {options};
+    tb_status status = bake(&self, sets, map, report, log);
+    for (int side = 0; side < 2; side++) {
+        tb_keys_free(&self.keys[side]);
+        tb_image_free(&self.planes[side]);
+    }
+    tb_image_free(&self.full_island);
+    tb_image_free(&self.island);
+    return status;
+}

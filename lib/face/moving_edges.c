@@ -1,0 +1,205 @@
+/* Not all of a mask's contour is a shadow's edge on its way somewhere. A stretch that a band's two
+ * keys share stands still. So does the island's border, which shows as a stretch shared with the
+ * outermost key: an edge slides along it, unless it has nowhere else to come from or go to. */
+#include "face/keys.h"
+
+#include <stdlib.h>
+
+#define CELL 16   /* the least side of a grid cell, in steps of the reach */
+#define RIM 2.0F  /* texels from the island's border that count as on it */
+#define GLIMPSE 4 /* points; a shorter stretch between shared ones is only noise */
+
+typedef enum role { MOVING, BORDER, STILL } role;
+
+/* A contour's points by cell, to ask whether it passes near a place. */
+typedef struct grid {
+    const tb_contours *contours;
+    int columns;
+    int rows;
+    float cells_per_texel;
+    uint32_t *starts;
+    tb_vec2 (*segments)[2];
+} grid;
+
+static int cell_along(const grid *self, float coordinate, int cells) {
+    return (int)tb_clamp(coordinate * self->cells_per_texel, 0, (float)(cells - 1));
+}
+
+/* Advances `ends` for each segment in a cell, and stores the segment once there is room. */
+static void sort_into_cells(grid *self, uint32_t *ends) {
+    const tb_contours *contours = self->contours;
+    for (size_t loop = 0; loop < contours->loop_count; loop++) {
+        tb_vec2 from = contours->points[contours->loop_ends[loop] - 1];
+        for (size_t i = tb_loop_start(contours, loop); i < contours->loop_ends[loop]; i++) {
+            tb_vec2 to = contours->points[i];
+            if (!tb_is_past_frame(contours, to) && !tb_is_past_frame(contours, from)) {
+                uint32_t place = ends[cell_along(self, to.y, self->rows) * self->columns +
+                                      cell_along(self, to.x, self->columns)]++;
+                if (self->segments) {
+                    self->segments[place][0] = from;
+                    self->segments[place][1] = to;
+                }
+            }
+            from = to;
+        }
+    }
+}
+
+static bool grid_create(grid *self, const tb_contours *contours, float reach) {
+    float per_texel = 1 / (CELL * reach);
+    *self = (grid){contours, (int)((float)contours->width * per_texel) + 1,
+                   (int)((float)contours->height * per_texel) + 1, per_texel};
+    size_t cells = (size_t)self->columns * (size_t)self->rows;
+    self->starts = tb_alloc_zeroed(cells + 2, sizeof *self->starts);
+    if (!self->starts) {
+        return false;
+    }
+    sort_into_cells(self, self->starts + 2);
+    for (size_t i = 2; i < cells + 2; i++) {
+        self->starts[i] += self->starts[i - 1];
+    }
+    self->segments = tb_alloc(contours->point_count, sizeof *self->segments);
+    if (self->segments) {
+        sort_into_cells(self, self->starts + 1);
+    }
+    return self->segments != NULL;
+}
+
+static bool has_edges(const grid *self) {
+    return self->starts[self->columns * self->rows] > 0;
+}
+
+static bool passes_near(const grid *self, tb_vec2 point, float reach) {
+    float range = 2.5F * reach; /* a segment is filed under its end, and is under 1.5 long */
+    int left = cell_along(self, point.x - range, self->columns);
+    int right = cell_along(self, point.x + range, self->columns);
+    int bottom = cell_along(self, point.y + range, self->rows);
+    for (int y = cell_along(self, point.y - range, self->rows); y <= bottom; y++) {
+        const uint32_t *starts = self->starts + y * self->columns;
+        for (uint32_t i = starts[left]; i < starts[right + 1]; i++) {
+            const tb_vec2 *ends = self->segments[i];
+            if (tb_max(fabsf(ends[1].x - point.x), fabsf(ends[1].y - point.y)) < range &&
+                tb_segment_distance_squared(point, ends[0], ends[1]) < reach * reach) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* What one key's contour is compared with. Any but `partner` may be NULL. */
+typedef struct company {
+    const grid *partner;
+    const grid *outermost;
+    const tb_image *island;
+    float reach;
+} company;
+
+static role role_of(const company *with, const tb_contours *contours, tb_vec2 point) {
+    if (tb_is_past_frame(contours, point) || passes_near(with->partner, point, with->reach)) {
+        return STILL;
+    }
+    if (with->island) {
+        float rim = RIM * with->reach;
+        int inside = 0;
+        for (int corner = 0; corner < 4; corner++) {
+            inside += tb_on_island(with->island, point.x + (corner & 1 ? rim : -rim),
+                                   point.y + (corner & 2 ? rim : -rim));
+        }
+        if (inside < 4) {
+            return inside > 0 ? BORDER : STILL;
+        }
+    }
+    return with->outermost && passes_near(with->outermost, point, with->reach) ? BORDER : MOVING;
+}
+
+/* Gives each run of `kind` a new role, by its length and by whether a moving run adjoins it. */
+static void recast_runs(uint8_t *roles, size_t count, role kind) {
+    size_t first = 0;
+    while (first < count && roles[first] == kind) {
+        first++;
+    }
+    size_t length = 0;
+    for (size_t i = first + 1; first < count && i <= first + count; i++) {
+        uint8_t after = roles[i < count ? i : i - count];
+        if (after == kind) {
+            length++;
+            continue;
+        }
+        if (length > 0) {
+            bool slid_along = after == MOVING || roles[(i - length - 1) % count] == MOVING;
+            for (size_t j = i - length; (length < GLIMPSE || slid_along) && j < i; j++) {
+                roles[j < count ? j : j - count] = STILL;
+            }
+        }
+        length = 0;
+    }
+}
+
+static bool select_edges(const tb_contours *contours, const company *with, tb_vec2 scale,
+                         tb_edges *edges) {
+    uint8_t *roles = tb_alloc(contours->point_count, sizeof(uint8_t));
+    bool *keep = tb_alloc(contours->point_count, sizeof(bool));
+    for (size_t loop = 0; roles && keep && loop < contours->loop_count; loop++) {
+        size_t start = tb_loop_start(contours, loop);
+        size_t end = contours->loop_ends[loop];
+        for (size_t i = start; i < end; i++) {
+            roles[i] = (uint8_t)role_of(with, contours, contours->points[i]);
+        }
+        recast_runs(roles + start, end - start, MOVING);
+        recast_runs(roles + start, end - start, BORDER);
+        for (size_t i = start; i < end; i++) {
+            keep[i] = roles[i] != STILL;
+        }
+    }
+    bool ready = roles && keep;
+    if (ready) {
+        tb_edges_add(edges, contours, keep, scale);
+    }
+    free(roles);
+    free(keep);
+    return ready && !edges->packs.failed;
+}
+
+static bool select_band(const tb_keys *keys, const grid *grids, int band, const tb_image *island,
+                        tb_vec2 scale, tb_band_edges *edges) {
+    int first = 0;
+    int last = keys->count - 1;
+    while (first < band && !has_edges(&grids[first])) {
+        first++;
+    }
+    while (last > band + 1 && !has_edges(&grids[last])) {
+        last--;
+    }
+    company from = {&grids[band + 1], first < band ? &grids[first] : NULL, island, keys->texel};
+    company to = {&grids[band], last > band + 1 ? &grids[last] : NULL, island, keys->texel};
+    if (!select_edges(&keys->contours[band], &from, scale, &edges->from) ||
+        !select_edges(&keys->contours[band + 1], &to, scale, &edges->to)) {
+        return false;
+    }
+    if (edges->from.count == 0 && edges->to.count == 0) { /* the band is under a texel wide */
+        tb_edges_add(&edges->from, &keys->contours[band], NULL, scale);
+        tb_edges_add(&edges->to, &keys->contours[band + 1], NULL, scale);
+    }
+    return !edges->from.packs.failed && !edges->to.packs.failed;
+}
+
+tb_status tb_moving_edges(const tb_keys *keys, const tb_image *island, tb_vec2 scale,
+                          tb_band_edges *bands, tb_log *log) {
+    grid grids[TB_KEY_ROOM] = {{0}};
+    bool done = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : done)
+    for (int key = 0; key < keys->count; key++) {
+        done = grid_create(&grids[key], &keys->contours[key], keys->texel) && done;
+    }
+    int count = done ? keys->count - 1 : 0;
+#pragma omp parallel for schedule(dynamic) reduction(&& : done)
+    for (int band = 0; band < count; band++) {
+        done = select_band(keys, grids, band, island, scale, &bands[band]) && done;
+    }
+    for (int key = 0; key < keys->count; key++) {
+        free(grids[key].starts);
+        free(grids[key].segments);
+    }
+    return done ? TB_OK : tb_out_of_memory(log);
+}

@@ -1,0 +1,250 @@
+#include "face/planes.h"
+
+#include "base/kernel.h"
+#include "toonbake/resample.h"
+
+#include <string.h>
+
+#define STRETCH 256 /* texels at a time, on the stack */
+#define WINDOW 32   /* the side of the squares that TB_FACE_LOCAL_SHIFT is for */
+#define LEAST_SIDE 16
+
+static bool is_large(const tb_image *image) {
+    return image->width * image->height > TB_PARALLEL_WORK;
+}
+
+tb_plane_size tb_plane_size_for(tb_plane_size full, int side) {
+    int longer = tb_max_int(full.width, full.height);
+    if (side <= 0) {
+        return full;
+    }
+    return (tb_plane_size){tb_max_int((full.width * side + longer / 2) / longer, 1),
+                           tb_max_int((full.height * side + longer / 2) / longer, 1)};
+}
+
+static tb_status resized_copy(const tb_image *plane, tb_plane_size size, tb_image *copy,
+                              tb_log *log) {
+    const tb_resampler taps = {TB_FILTER_TRIANGLE, TB_EDGE_CLAMP};
+    return tb_image_resize(plane, size.width, size.height, &taps, copy, log);
+}
+
+tb_status tb_plane_resize(tb_image *plane, tb_plane_size size, tb_log *log) {
+    if (size.width == plane->width && size.height == plane->height) {
+        return TB_OK;
+    }
+    tb_image copy = {0};
+    TB_TRY(resized_copy(plane, size, &copy, log));
+    tb_image_free(plane);
+    *plane = copy;
+    return TB_OK;
+}
+
+static void load_stretch(const tb_image *image, int x, int y, int count, float *values) {
+    size_t channels = (size_t)image->channels;
+    size_t offset = (size_t)x * channels * tb_sample_size(image->depth);
+    tb_samples_load((const uint8_t *)tb_image_row(image, y) + offset, image->depth, values,
+                    (size_t)count * channels);
+}
+
+/* Summed over all thresholds, the error is the area between two maps' edges, and the gradient is
+ * those edges' length. Their ratio is the mean shift. */
+typedef struct shift {
+    double area;
+    double length;
+} shift;
+
+static shift window_shift(const tb_image *plane, const tb_image *copy, int left, int top) {
+    int count = tb_min_int(WINDOW + 1, plane->width - left);
+    shift sum = {0, 0};
+    for (int y = top; y < tb_min_int(top + WINDOW, plane->height - 1); y++) {
+        float rows[3][WINDOW + 1];
+        load_stretch(plane, left, y, count, rows[0]);
+        load_stretch(plane, left, y + 1, count, rows[1]);
+        load_stretch(copy, left, y, count, rows[2]);
+        for (int x = 0; x + 1 < count; x++) {
+            tb_vec3 slope = {rows[0][x + 1] - rows[0][x], rows[1][x] - rows[0][x], 0};
+            sum.area += fabsf(rows[2][x] - rows[0][x]);
+            sum.length += tb_length(slope);
+        }
+    }
+    return sum;
+}
+
+static bool edges_stay(const tb_image *plane, const tb_image *copy) {
+    const double faint = 0.5; /* the gradient of a window that is too flat to judge alone */
+    shift all = {0, 0};
+    for (int top = 0; top < plane->height; top += WINDOW) {
+        for (int left = 0; left < plane->width; left += WINDOW) {
+            shift local = window_shift(plane, copy, left, top);
+            if (local.area > TB_FACE_LOCAL_SHIFT * fmax(local.length, faint)) {
+                return false;
+            }
+            all = (shift){all.area + local.area, all.length + local.length};
+        }
+    }
+    return all.area <= TB_FACE_MEAN_SHIFT * all.length;
+}
+
+tb_status tb_plane_least_side(const tb_image *plane, int *side, tb_log *log) {
+    tb_plane_size full = {plane->width, plane->height};
+    *side = LEAST_SIDE;
+    while (*side < tb_max_int(full.width, full.height)) {
+        *side *= 2;
+    }
+    for (bool stays = true; stays && *side > LEAST_SIDE;) {
+        tb_image copy = {0};
+        TB_TRY(resized_copy(plane, tb_plane_size_for(full, *side / 2), &copy, log));
+        tb_status status = tb_plane_resize(&copy, full, log);
+        stays = status == TB_OK && edges_stay(plane, &copy);
+        tb_image_free(&copy);
+        TB_TRY(status);
+        *side /= stays ? 2 : 1;
+    }
+    return TB_OK;
+}
+
+TB_INLINE void reverse_samples(const uint8_t *from, uint8_t *restrict to, size_t count,
+                               size_t size) {
+    for (size_t i = 0; i < count; i++) {
+        memcpy(to + i * size, from + (count - 1 - i) * size, size);
+    }
+}
+
+/* Each constant size gets a vector loop of its own. */
+TB_KERNEL static void reverse(const uint8_t *from, uint8_t *to, size_t count, size_t size) {
+    if (size == 1) {
+        reverse_samples(from, to, count, 1);
+    } else if (size == 2) {
+        reverse_samples(from, to, count, 2);
+    } else {
+        reverse_samples(from, to, count, 4);
+    }
+}
+
+tb_status tb_plane_mirror(const tb_image *plane, const tb_face_mesh *mesh, float mirror_u,
+                          tb_image *mirrored, tb_log *log) {
+    if (mesh) {
+        return tb_face_mesh_mirror(mesh, plane, mirrored, log);
+    }
+    TB_TRY(tb_image_create(mirrored, plane->width, plane->height, 1, plane->depth, log));
+    size_t size = tb_sample_size(plane->depth);
+    int sum = (int)(2 * mirror_u * (float)plane->width + 0.5F);
+    int left = tb_max_int(sum - plane->width, 0);
+    int count = tb_min_int(sum, plane->width) - left;
+#pragma omp parallel for if (is_large(plane))
+    for (int y = 0; y < plane->height; y++) {
+        reverse((const uint8_t *)tb_image_row(plane, y) + (size_t)left * size,
+                (uint8_t *)tb_image_row(mirrored, y) + (size_t)left * size, (size_t)count, size);
+    }
+    return TB_OK;
+}
+
+/* One of R, G, B and A, as a shader sees it. */
+static void load_channel(const tb_image *image, int channel, int x, int y, int count,
+                         float *restrict values) {
+    float texels[4 * STRETCH];
+    int channels = image->channels;
+    bool absent = channel == 3 && !tb_image_has_alpha(image);
+    int place = channel == 3 ? channels - 1 : (channels < 3 ? 0 : channel);
+    load_stretch(image, x, y, count, channels == 1 && !absent ? values : texels);
+    for (int i = 0; (channels > 1 || absent) && i < count; i++) {
+        values[i] = absent ? 1 : texels[i * channels + place];
+    }
+}
+
+tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, tb_face_side side,
+                           tb_image *plane, tb_log *log) {
+    const tb_face_target *target = tb_face_target_get(convention.target);
+    bool mirrored = side == TB_SIDE_LEFT && target->other_channel < 0;
+    int channel = side == TB_SIDE_LEFT && !mirrored ? target->other_channel : target->channel;
+    bool lacks_alpha = channel == 3 && !tb_image_has_alpha(map);
+    if (lacks_alpha || (target->other_channel >= 0 && map->channels < 3)) {
+        return tb_fail(log, TB_BAD_INPUT, "a %s map needs %s, which this lacks; check --from",
+                       target->name, lacks_alpha ? "alpha" : "red and green");
+    }
+    TB_TRY(tb_image_create(plane, map->width, map->height, 1, TB_FLOAT, log));
+#pragma omp parallel for if (is_large(map))
+    for (int y = 0; y < map->height; y++) {
+        float *row = tb_image_row(plane, y);
+        for (int x = 0; x < map->width; x += STRETCH) {
+            load_channel(map, channel, x, y, tb_min_int(STRETCH, map->width - x), row + x);
+        }
+        for (int x = 0; x < map->width; x++) {
+            row[x] = tb_saturate(row[x]);
+        }
+    }
+    if (!mirrored) {
+        return TB_OK;
+    }
+    tb_image own = *plane;
+    *plane = (tb_image){0};
+    tb_status status = tb_plane_mirror(&own, NULL, convention.mirror_u, plane, log);
+    tb_image_free(&own);
+    return status;
+}
+
+typedef struct sources {
+    const tb_face_target *target;
+    const tb_image *planes;
+    const tb_image *island;
+    const tb_image *into;
+} sources;
+
+static void load_use(const sources *from, int channel, int x, int y, int count, float *values) {
+    tb_face_channel use = from->target->use[channel];
+    if (use == TB_FACE_THIS_SIDE || use == TB_FACE_OTHER_SIDE) {
+        load_stretch(&from->planes[use == TB_FACE_OTHER_SIDE], x, y, count, values);
+    } else if (use == TB_FACE_ISLAND && from->island) {
+        load_stretch(from->island, x, y, count, values);
+    } else if (use == TB_FACE_ISLAND) {
+        float other[STRETCH];
+        load_stretch(&from->planes[0], x, y, count, values);
+        load_stretch(&from->planes[1], x, y, count, other);
+        for (int i = 0; i < count; i++) {
+            values[i] = values[i] + other[i] > 0 ? 1 : 0;
+        }
+    } else if (from->into) {
+        load_channel(from->into, channel, x, y, count, values);
+    } else {
+        for (int i = 0; i < count; i++) {
+            values[i] = use == TB_FACE_ONE ? 1 : 0;
+        }
+    }
+}
+
+static void compose_stretch(const sources *from, int x, int y, tb_image *map) {
+    int count = tb_min_int(STRETCH, map->width - x);
+    int channels = map->channels;
+    float texels[4 * STRETCH];
+    for (int place = 0; place < channels; place++) {
+        float values[STRETCH];
+        load_use(from, channels == 2 && place == 1 ? 3 : place, x, y, count, values);
+        for (int i = 0; i < count; i++) {
+            texels[i * channels + place] = values[i];
+        }
+    }
+    size_t offset = (size_t)x * (size_t)channels * tb_sample_size(map->depth);
+    tb_samples_store((uint8_t *)tb_image_row(map, y) + offset, map->depth, texels,
+                     (size_t)count * (size_t)channels);
+}
+
+tb_status tb_planes_compose(tb_image planes[2], const tb_image *island, const tb_image *into,
+                            tb_face_convention convention, tb_image *map, tb_log *log) {
+    sources from = {tb_face_target_get(convention.target), planes, island, into};
+    int channels = tb_max_int(from.target->channels, into ? into->channels : 1);
+    channels += channels == 3 && into && tb_image_has_alpha(into);
+    if (channels == 1) {
+        *map = planes[0];
+        planes[0] = (tb_image){0};
+    } else {
+        TB_TRY(tb_image_create(map, planes->width, planes->height, channels, planes->depth, log));
+#pragma omp parallel for if (is_large(map))
+        for (int y = 0; y < map->height; y++) {
+            for (int x = 0; x < map->width; x += STRETCH) {
+                compose_stretch(&from, x, y, map);
+            }
+        }
+    }
+    tb_face_tag_write(convention, &map->tag);
+    return TB_OK;
+}

@@ -1,0 +1,35 @@
+/* A plane is a grey image of one side's values. A map is one or two of them in a target's
+ * channels. */
+#ifndef TOONBAKE_FACE_PLANES_H
+#define TOONBAKE_FACE_PLANES_H
+
+#include "toonbake/face.h"
+
+typedef struct tb_plane_size {
+    int width;
+    int height;
+} tb_plane_size;
+
+/* `full` with its longer side at `side`, or as it is where that is 0 or less. */
+tb_plane_size tb_plane_size_for(tb_plane_size full, int side);
+
+/* The longer side for TB_FACE_SIZE_AUTO. */
+tb_status tb_plane_least_side(const tb_image *plane, int *side, tb_log *log);
+
+/* Replaces `plane` by bilinear taps at another size. */
+tb_status tb_plane_resize(tb_image *plane, tb_plane_size size, tb_log *log);
+
+/* The other side's plane: through the mesh if there is one, or else about the line `mirror_u`. */
+tb_status tb_plane_mirror(const tb_image *plane, const tb_face_mesh *mesh, float mirror_u,
+                          tb_image *mirrored, tb_log *log);
+
+/* One side of a map, as floats. */
+tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, tb_face_side side,
+                           tb_image *plane, tb_log *log);
+
+/* Makes the tagged map, at the planes' size and depth, and may take their pixels for it. With no
+ * `island`, that is wherever a side is ever lit. `into` is NULL or of the same size. */
+tb_status tb_planes_compose(tb_image planes[2], const tb_image *island, const tb_image *into,
+                            tb_face_convention convention, tb_image *map, tb_log *log);
+
+#endif

@@ -1,0 +1,115 @@
+/* A shader changes sides at 0 and 180 degrees, so there both sides must show the same shadow. */
+#include "base/kernel.h"
+#include "face/keys.h"
+#include "face/planes.h"
+
+#include <string.h>
+
+/* The sides differ if more than this share of the face is lit on one and dark on the other. */
+#define POP_SHARE 0.0005
+
+enum { FRONT, BACK };
+
+/* Makes `codes` the union at the front and the intersection at the back. Returns how many texels of
+ * the island differed by more than an edge's own softness. */
+TB_KERNEL static uint32_t merge(uint8_t *restrict codes, const uint8_t *other,
+                                const uint8_t *island, size_t count, int end) {
+    const uint8_t clear_difference = 250;
+    uint32_t popping = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t most = codes[i] > other[i] ? codes[i] : other[i];
+        uint8_t least = codes[i] > other[i] ? other[i] : codes[i];
+        popping += ((uint8_t)(most - least) > clear_difference) & (!island || island[i]);
+        codes[i] = end == FRONT ? most : least;
+    }
+    return popping;
+}
+
+static const tb_contours *end_key(const tb_keys *keys, int end) {
+    return &keys->contours[end == FRONT ? 0 : keys->count - 1];
+}
+
+static size_t lit_texels(const tb_contours *contours) {
+    tb_crossings crossings = {0};
+    size_t lit = 0;
+    if (tb_crossings_find(contours, 1, contours->width, contours->height, &crossings)) {
+        for (uint32_t i = 0; i < crossings.row_starts[contours->height]; i += 2) {
+            lit +=
+                (size_t)(tb_crossing_x(crossings.items[i + 1]) - tb_crossing_x(crossings.items[i]));
+        }
+    }
+    tb_crossings_free(&crossings);
+    return lit;
+}
+
+/* Leaves `seam` zeroed where the sides agree already. */
+static tb_status find_seam(const tb_keys *keys, const tb_keys *other, int end,
+                           const tb_face_mesh *mesh, const tb_image *island, double face_texels,
+                           tb_contours *seam) {
+    tb_image own = {0};
+    tb_image opposite = {0};
+    TB_TRY(tb_contours_draw(end_key(keys, end), &own, NULL));
+    tb_status status = other->count > 0 ? tb_contours_draw(end_key(other, end), &opposite, NULL)
+                                        : tb_plane_mirror(&own, mesh, 0.5F, &opposite, NULL);
+    if (status == TB_OK &&
+        merge(own.pixels, opposite.pixels, island ? island->pixels : NULL,
+              (size_t)own.width * (size_t)own.height, end) > POP_SHARE * face_texels) {
+        status = tb_contours_trace(&own, seam, NULL);
+    }
+    tb_image_free(&own);
+    tb_image_free(&opposite);
+    return status;
+}
+
+static tb_status add_seams(tb_keys *keys, const tb_contours seams[2], tb_log *log) {
+    int last = keys->count - 1;
+    float *angles = keys->angles;
+    float inward = last > 1 ? 0.5F : 1.0F / 3; /* two masks must not meet in the middle */
+    float front_shift = angles[0] == 0 ? (angles[1] - angles[0]) * inward : 0;
+    float back_shift =
+        angles[last] == TB_FACE_BACK ? (angles[last] - angles[last - 1]) * inward : 0;
+    for (int end = BACK; end >= FRONT; end--) {
+        const tb_contours *seam = &seams[end];
+        tb_contours copy = {0};
+        if (seam->width == 0) {
+            continue;
+        }
+        TB_TRY(tb_contours_resize(seam, seam->width, seam->height, &copy, log));
+        if (end == BACK) {
+            angles[last] -= back_shift;
+        } else {
+            angles[0] += front_shift;
+            memmove(angles + 1, angles, (size_t)keys->count * sizeof *angles);
+            memmove(keys->contours + 1, keys->contours, (size_t)keys->count * sizeof copy);
+        }
+        int place = end == BACK ? keys->count : 0;
+        angles[place] = end == BACK ? TB_FACE_BACK : 0;
+        keys->contours[place] = copy;
+        keys->seam[end] = true;
+        keys->count++;
+    }
+    return TB_OK;
+}
+
+tb_status tb_keys_join_sides(tb_keys *keys, tb_keys *other, const tb_face_mesh *mesh,
+                             const tb_image *island, tb_log *log) {
+    size_t face_texels = island ? 0 : lit_texels(&keys->contours[0]);
+    for (size_t i = 0; island && i < (size_t)island->width * (size_t)island->height; i++) {
+        face_texels += ((const uint8_t *)island->pixels)[i] != 0;
+    }
+    tb_contours seams[2] = {{0}, {0}};
+    bool found = true;
+#pragma omp parallel for reduction(&& : found)
+    for (int end = FRONT; end <= BACK; end++) {
+        found =
+            find_seam(keys, other, end, mesh, island, (double)face_texels, &seams[end]) == TB_OK &&
+            found;
+    }
+    tb_status status = found ? add_seams(keys, seams, log) : tb_out_of_memory(log);
+    if (status == TB_OK && other->count > 0) {
+        status = add_seams(other, seams, log);
+    }
+    tb_contours_free(&seams[FRONT]);
+    tb_contours_free(&seams[BACK]);
+    return status;
+}

@@ -1,0 +1,176 @@
+/* Tells the masks of a set from the other pictures that lie beside them. No one sign is enough: a
+ * stray differs from the majority in its look, or in its name and one thing more. */
+#include "face/arrange.h"
+#include "image/contour_parts.h"
+#include "toonbake/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define THUMBNAIL 64 /* texels a side, so that a row is one word */
+#define PATTERN_SIZE 128
+
+typedef struct candidate {
+    char pattern[PATTERN_SIZE];
+    uint64_t thumbnail[THUMBNAIL];
+} candidate;
+
+static bool is_letter(char c) {
+    return tb_lower(c) >= 'a' && tb_lower(c) <= 'z';
+}
+
+/* A name without what counts through a set: its numbers, or a lone last letter. */
+static void find_pattern(const char *label, char pattern[PATTERN_SIZE]) {
+    size_t size = 0;
+    size_t length = strlen(label);
+    bool lettered = length > 0 && is_letter(label[length - 1]) &&
+                    (length == 1 || !is_letter(label[length - 2]));
+    for (size_t i = 0; i + lettered < length && size + 1 < PATTERN_SIZE; i++) {
+        if (!tb_is_digit(label[i]) && label[i] != '.') {
+            pattern[size++] = tb_lower(label[i]);
+        }
+    }
+    pattern[size] = 0;
+}
+
+static bool draw_thumbnail(const tb_contours *contours, uint64_t rows[THUMBNAIL]) {
+    tb_crossings crossings = {0};
+    if (!tb_crossings_find(contours, 1, THUMBNAIL, THUMBNAIL, &crossings)) {
+        return false;
+    }
+    for (int y = 0; y < THUMBNAIL; y++) {
+        for (uint32_t i = crossings.row_starts[y]; i < crossings.row_starts[y + 1]; i++) {
+            int x = tb_crossing_x(crossings.items[i]);
+            rows[y] ^= x < THUMBNAIL ? UINT64_MAX << x : 0;
+        }
+    }
+    tb_crossings_free(&crossings);
+    return true;
+}
+
+/* Whether each has a fair part that the other lacks. */
+static bool overlap_crosswise(const candidate *a, const candidate *b) {
+    const int fair_part = THUMBNAIL * THUMBNAIL / 100;
+    int only_a = 0;
+    int only_b = 0;
+    for (int y = 0; y < THUMBNAIL; y++) {
+        only_a += __builtin_popcountll(a->thumbnail[y] & ~b->thumbnail[y]);
+        only_b += __builtin_popcountll(b->thumbnail[y] & ~a->thumbnail[y]);
+    }
+    return tb_min_int(only_a, only_b) > fair_part;
+}
+
+bool tb_face_same_aspect(const tb_contours *a, const tb_contours *b) {
+    /* Resizing rounds each side, by up to a texel of the smaller image. */
+    int larger = tb_max_int(tb_max_int(a->width, a->height), tb_max_int(b->width, b->height));
+    return abs(a->width * b->height - b->width * a->height) < larger;
+}
+
+static bool is_flat(const tb_face_mask *mask) {
+    return mask->dark == mask->light;
+}
+
+/* The pattern that more than half of the names have, or NULL. */
+static const char *usual_pattern(const tb_face_mask *masks, const candidate *all, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        size_t alike = 0;
+        size_t others = 0;
+        for (size_t j = 0; j < count; j++) {
+            bool same = strcmp(all[i].pattern, all[j].pattern) == 0;
+            alike += same;
+            others += !same && masks[j].look == TB_LOOKS_LIKE_MASK && !is_flat(&masks[j]);
+        }
+        if (alike > 1 && alike > others && 3 * alike > count) {
+            return all[i].pattern;
+        }
+    }
+    return NULL;
+}
+
+static const char *odd_look(const tb_face_mask *masks, size_t count, size_t index, bool odd_name,
+                            bool usual_name) {
+    static const char *const reasons[] = {
+        [TB_LOOKS_SHADED] = "it has gradients, and the masks have none",
+        [TB_LOOKS_COLOURED] = "it has colours that the masks lack",
+    };
+    tb_face_look look = masks[index].look;
+    size_t clean = 0;
+    size_t alike = 0;
+    for (size_t i = 0; i < count; i++) {
+        clean += masks[i].look == TB_LOOKS_LIKE_MASK && !is_flat(&masks[i]);
+        alike += masks[i].look == look;
+    }
+    bool softer_key = look == TB_LOOKS_SHADED && usual_name;
+    return (odd_name && 2 * alike <= count) || (clean > alike && !softer_key) ? reasons[look]
+                                                                              : NULL;
+}
+
+static const char *odd_shape(const tb_face_mask *masks, const candidate *all, size_t count,
+                             size_t index, const char *usual) {
+    size_t keys = 0;
+    size_t crossed = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (masks[i].look == TB_LOOKS_BAKED || strcmp(all[i].pattern, usual) != 0) {
+            continue;
+        }
+        if (!tb_face_same_aspect(&masks[i].contours, &masks[index].contours)) {
+            return "its name and its shape differ from the masks'";
+        }
+        keys += !is_flat(&masks[i]);
+        crossed += overlap_crosswise(&all[i], &all[index]);
+    }
+    return 2 * crossed > keys ? "its name differs from the masks', and it does not nest with them"
+                              : NULL;
+}
+
+static const char *why_stray(const tb_face_mask *masks, const candidate *all, size_t count,
+                             size_t index, const char *usual) {
+    const tb_face_mask *mask = &masks[index];
+    bool odd_name = usual && strcmp(all[index].pattern, usual) != 0;
+    if (mask->look == TB_LOOKS_BAKED) {
+        return "toonbake baked it";
+    }
+    if (mask->bottom_layer && is_flat(mask) &&
+        (odd_name || tb_equal_ignoring_case(mask->label, "background"))) {
+        return "it is the blank background";
+    }
+    const char *reason = odd_look(masks, count, index, odd_name, usual && !odd_name);
+    return reason || !odd_name ? reason : odd_shape(masks, all, count, index, usual);
+}
+
+/* One grey is lit if it is on the light side of the other masks' levels. */
+static tb_status settle_flats(tb_face_mask *masks, size_t count, bool invert, tb_log *log) {
+    int sum = UINT8_MAX;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_flat(&masks[i]) && masks[i].look == TB_LOOKS_LIKE_MASK) {
+            sum = masks[i].dark + masks[i].light;
+        }
+    }
+    tb_vec2 corners[] = {{-1, -1}, {2, -1}, {2, 2}, {-1, 2}};
+    uint32_t end = TB_COUNT(corners);
+    const tb_contours everything = {1, 1, corners, end, &end, 1};
+    for (size_t i = 0; i < count; i++) {
+        tb_contours *contours = &masks[i].contours;
+        if (is_flat(&masks[i]) && !contours->points && (2 * masks[i].light > sum) != invert) {
+            TB_TRY(
+                tb_contours_resize(&everything, contours->width, contours->height, contours, log));
+        }
+    }
+    return TB_OK;
+}
+
+tb_status tb_face_sift(tb_face_mask *masks, size_t count, bool invert, tb_log *log) {
+    TB_TRY(settle_flats(masks, count, invert, log));
+    candidate *all = tb_alloc_zeroed(count, sizeof *all);
+    bool drawn = all != NULL;
+    for (size_t i = 0; drawn && i < count; i++) {
+        find_pattern(masks[i].label, all[i].pattern);
+        drawn = draw_thumbnail(&masks[i].contours, all[i].thumbnail);
+    }
+    const char *usual = drawn ? usual_pattern(masks, all, count) : NULL;
+    for (size_t i = 0; drawn && i < count; i++) {
+        masks[i].skipped = why_stray(masks, all, count, i, usual);
+    }
+    free(all);
+    return drawn ? TB_OK : tb_out_of_memory(log);
+}
