@@ -305,3 +305,42 @@ def write_mesh(path, positions, faces, normals=None, uvs=(), colors=None, name="
                  for n, uv in enumerate(uvs)]
     objects = [geometry(1, positions, faces, elements, name), thing("Model", 2, name, "Mesh")]
     write(path, objects, [(2, 0), (1, 2)], **options)
+
+
+def write_rigged(path, **options):
+    """Two quads, with two materials, a texture, a skin of two bones and a blend shape. Vertices 4
+    and 5 follow the bone `tip`, which has moved up by 1 since it was bound at x = 2."""
+    points = [(x, y, 0) for x in range(3) for y in range(2)]
+    mesh = geometry(1, points, [[0, 2, 3, 1], [2, 4, 5, 3]], [
+        layer_element("Normal", [(0, 0, 1)] * 6, mapping="ByVertice"),
+        layer_element("UV", np.array(points)[:, :2] / 2, [0, 2, 3, 1, 2, 4, 5, 3], name="map1"),
+        layer_element("Material", [0, 1], mapping="ByPolygon")])
+
+    def cluster(number, vertices, x):
+        link = np.eye(4)
+        link[3, 0] = x
+        return thing("Deformer", number, "cluster", "Cluster", children=[
+            Node("Version", 100), Node("Indexes", np.array(vertices)),
+            Node("Weights", np.ones(len(vertices))), Node("Transform", np.linalg.inv(link)),
+            Node("TransformLink", link)])
+    objects = [
+        mesh, thing("Model", 2, "body", "Mesh"), thing("Model", 3, "root", "LimbNode"),
+        thing("Model", 4, "tip", "LimbNode", {"Lcl Translation": (2, 1, 0)}),
+        thing("Deformer", 5, "skin", "Skin"), cluster(6, [0, 1, 2, 3], 0), cluster(7, [4, 5], 2),
+        thing("Deformer", 8, "shapes", "BlendShape"),
+        thing("Deformer", 9, "bulge", "BlendShapeChannel", children=[
+            Node("DeformPercent", 25.0), Node("FullWeights", np.array([100.0]))]),
+        thing("Geometry", 10, "bulge", "Shape", children=[
+            Node("Indexes", np.array([0])), Node("Vertices", np.array([0, 0, 2.0]))]),
+        thing("Material", 11, "skin", values={"DiffuseColor": (0.5, 0.25, 1)}),
+        thing("Material", 12, "cloth"),
+        thing("Texture", 13, "cloth", children=[Node("FileName", "C:\\art\\maps\\cloth.png"),
+                                                Node("RelativeFilename", "maps\\cloth.png")])]
+    links = [(2, 0), (3, 0), (4, 3), (1, 2), (5, 1), (6, 5), (7, 5), (3, 6), (4, 7), (8, 1), (9, 8),
+             (10, 9), (11, 2), (12, 2), (13, 12, "DiffuseColor")]
+    write(path, objects, links, **options)
+
+
+# The `options` for each way in which a file can be written.
+FORMS = {"7400": {}, "7700": {"version": 7700}, "plain": {"deflate": False},
+         "big-endian": {"big_endian": True, "version": 7500}, "ascii": {"text": True}}

@@ -79,7 +79,7 @@ static void read_skin(fbx_file *file, const fbx_object *object, const tb_node *n
 
 /* A channel passes through its shapes in turn, and each is whole at its own percentage. */
 static float shape_weight(const fbx_array *stops, uint32_t index, uint32_t count, float percent) {
-    if (stops->count < count) {
+    if (count == 1 || stops->count != count) { /* Blender keeps something else in that array */
         return index + 1 == count ? percent / FULL_PERCENT : 0;
     }
     float stop = stops->floats[index];

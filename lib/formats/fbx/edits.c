@@ -202,34 +202,6 @@ static fbx_node *write_element(const editor *e, const fbx_layer_kind *kind, int 
     return element;
 }
 
-/* Records which runs the tag is about, so that a later bake still protects the others. */
-static void write_tag(const editor *e, fbx_node *element, const tb_edit *edit) {
-    const tb_mesh *mesh = e->mesh;
-    const char *tag = edit->attribute.tag.text;
-    bool same_tag = strcmp(tag, mesh->attributes[edit->slot].tag.text) == 0;
-    char *letters = tb_fbx_alloc(e->document, mesh->run_count + 1, 1);
-    bool partial = false;
-    for (uint32_t i = 0; letters && i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
-        bool changed = !edit->runs || edit->runs[i];
-        if (!changed && !tb_run_has(mesh, run, edit->slot)) {
-            letters[i] = FBX_RUN_ABSENT;
-        } else {
-            bool still_tagged = same_tag && (run->untagged >> edit->slot & 1) == 0;
-            letters[i] = changed || still_tagged ? FBX_RUN_TAGGED : FBX_RUN_KEPT;
-        }
-        partial |= letters[i] != FBX_RUN_TAGGED;
-    }
-    tb_fbx_remove(element, FBX_TAG_NODE);
-    tb_fbx_remove(element, FBX_RUNS_NODE);
-    if (*tag) {
-        set_field(e, element, FBX_TAG_NODE, tag);
-    }
-    if (partial) {
-        set_field(e, element, FBX_RUNS_NODE, letters);
-    }
-}
-
 /* Engines number UV sets by their order, so those before `number` must exist. */
 static void fill_uv_gap(const editor *e, int number) {
     for (int set = 0; set < number; set++) {
@@ -283,5 +255,10 @@ void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, fbx_new_array **new_
         write_binormals(&e, &edit->attribute);
     }
     table values = make_table(&e, &edit->attribute, kind->width);
-    write_tag(&e, write_element(&e, kind, number, values), edit);
+    fbx_node *element = write_element(&e, kind, number, values);
+    if (*edit->attribute.tag.text) {
+        set_field(&e, element, FBX_TAG_NODE, edit->attribute.tag.text);
+    } else {
+        tb_fbx_remove(element, FBX_TAG_NODE);
+    }
 }

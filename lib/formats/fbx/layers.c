@@ -179,26 +179,12 @@ static void read_runs(const layer_reader *r) {
     mesh->run_count = (uint32_t)(runs.size / sizeof *run);
 }
 
-static void mark_runs(const layer_reader *r, int slot) {
-    const fbx_node *element =
-        tb_fbx_element(r->geometry->node, tb_fbx_layer_kind(slot), fbx_layer_number(slot));
-    tb_span letters = tb_fbx_field(r->document, element, FBX_RUNS_NODE).body;
-    for (uint32_t i = 0; letters.size > 0 && i < r->mesh->run_count; i++) {
-        int letter = letters.size == r->mesh->run_count ? letters.data[i] : FBX_RUN_KEPT;
-        r->mesh->runs[i].absent |= (uint32_t)(letter == FBX_RUN_ABSENT) << slot;
-        r->mesh->runs[i].untagged |= (uint32_t)(letter != FBX_RUN_TAGGED) << slot;
-    }
-}
-
 void tb_fbx_read_layers(fbx_document *document, const fbx_geometry *geometry, tb_mesh *mesh,
                         tb_log *log) {
     layer_reader r = {document, geometry, mesh, log};
     read_runs(&r);
     for (int slot = 0; slot < TB_SLOT_COUNT; slot++) {
         mesh->attributes[slot] = read_element(&r, tb_fbx_layer_kind(slot), fbx_layer_number(slot));
-        if (mesh->attributes[slot].values) {
-            mark_runs(&r, slot);
-        }
     }
     if (mesh->attributes[TB_TANGENT].values) {
         add_tangent_signs(&r);

@@ -5,13 +5,10 @@
 #include "formats/fbx/arrays.h"
 #include "toonbake/scene.h"
 
-/* Our two children of a layer element. Importers pass over children that they do not know, whereas
- * an element's name is the artist's, and textures refer to it. */
+/* The child of a layer element that holds our tag. Importers pass over children that they do not
+ * know, whereas an element's name is the artist's, and textures refer to it. */
 #define FBX_TAG_NODE "Toonbake"
 #define FBX_UNUSED_TAG "unused" /* a UV set that only keeps a later one in its place */
-/* Present after a bake of part of a mesh: a letter for each stretch of faces with one material. */
-#define FBX_RUNS_NODE "ToonbakeRuns"
-enum { FBX_RUN_TAGGED = 't', FBX_RUN_KEPT = 'k', FBX_RUN_ABSENT = 'a' };
 
 typedef struct fbx_layer_kind {
     const char *element;
