@@ -206,7 +206,7 @@ def test_version_6_and_deep_nesting_are_unsupported(text):
     assert "128 deep" in refusal(write(objects=[deep], text=text), 5)
 
 
-@pytest.mark.parametrize("form", ["plain", "big-endian", "ascii"])
+@pytest.mark.parametrize("form", ["7400", "big-endian", "ascii"])
 def test_damage_anywhere_is_survived_and_cuts_are_refused(form):
     fbx_files.write_rigged("a.fbx", **FORMS[form])
     shortest = subprocess.run([project.BUILD / "tests/support/damage_model", "a.fbx"], check=True,

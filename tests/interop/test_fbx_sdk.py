@@ -25,11 +25,12 @@ def test_corpus(path):
 
 
 @pytest.mark.parametrize("settings", [
-    {}, {"UpAxis": 2, "FrontAxis": 1, "FrontAxisSign": -1, "UnitScaleFactor": 2.54},
+    {}, {"UpAxis": 2, "FrontAxis": 1, "FrontAxisSign": -1},
     {"FrontAxis": 0, "CoordAxis": 2, "CoordAxisSign": -1}])
 def test_transform_stack(settings):
     """Chains of three nodes with every rotation order. Only the last scales unevenly, since glTF
-    cannot hold shear."""
+    cannot hold shear. They are in centimetres, because when the SDK converts units it moves a node
+    that has both a pivot and a post-rotation."""
     random = np.random.default_rng(3)
     objects, links = [], []
     for number in range(1, 43):
@@ -44,5 +45,5 @@ def test_transform_stack(settings):
         objects += [thing("Model", number, f"node{number}", "Mesh", values),
                     geometry(100 + number, np.eye(3), [[0, 1, 2]])]
         links += [(number, 0 if number % 3 == 1 else number - 1), (100 + number, number)]
-    fbx_files.write("a.fbx", objects, links, settings)
+    fbx_files.write("a.fbx", objects, links, {"UnitScaleFactor": 1.0, **settings})
     assert_same_places("a.fbx")

@@ -37,7 +37,8 @@ static tb_status use(tb_model *model, tb_log *log) {
 static bool accepts(const char *path, tb_span bytes) {
     tb_model_options options = {.read = read_copy, .context = &bytes};
     tb_model model;
-    bool accepted = tb_model_read(path, &options, &model, NULL) == TB_OK && use(&model, NULL) == TB_OK;
+    bool accepted =
+        tb_model_read(path, &options, &model, NULL) == TB_OK && use(&model, NULL) == TB_OK;
     tb_model_free(&model);
     return accepted;
 }

@@ -343,4 +343,5 @@ def write_rigged(path, **options):
 
 # The `options` for each way in which a file can be written.
 FORMS = {"7400": {}, "7700": {"version": 7700}, "plain": {"deflate": False},
-         "big-endian": {"big_endian": True, "version": 7500}, "ascii": {"text": True}}
+         "big-endian": {"big_endian": True, "version": 7500, "deflate": False},
+         "ascii": {"text": True}}

@@ -34,8 +34,9 @@ tb_status tb_fbx_parse(tb_span bytes, tb_arena *arena, fbx_document *document, t
                        document->version / 1000, document->version / 100 % 10);
     }
     TB_TRY(status);
-    if (!tb_fbx_child(&document->root, "Objects") ||
-        !tb_fbx_child(&document->root, "Connections")) {
+    const fbx_node *connections = tb_fbx_child(&document->root, "Connections");
+    if (!tb_fbx_child(&document->root, "Objects") || !connections ||
+        (document->ascii && connections->tail.size == 0)) {
         return tb_fbx_damaged(document, bytes.data + bytes.size,
                               "the file ends without its Objects and Connections", log);
     }

@@ -46,10 +46,10 @@ static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_
     if (plain && value && deflater) {
         pack(array, big_endian, plain);
         uint8_t *body = value + ARRAY_HEADER_SIZE;
+        /* Autodesk's SDK does not read deflated arrays in a big-endian file. */
+        bool deflates = plain_size >= LEAST_DEFLATED && !big_endian;
         size_t packed =
-            plain_size < LEAST_DEFLATED
-                ? 0
-                : libdeflate_zlib_compress(deflater, plain, plain_size, body, plain_size);
+            deflates ? libdeflate_zlib_compress(deflater, plain, plain_size, body, plain_size) : 0;
         if (packed == 0) {
             memcpy(body, plain, plain_size);
         }
