@@ -42,6 +42,8 @@ def test_transform_stack(settings):
         values |= {"Lcl Scaling": random.uniform(0.5, 2, 1 if number % 3 else 3) * np.ones(3),
                    "GeometricScaling": random.uniform(0.5, 2, 3), "RotationOrder": number % 7,
                    "RotationActive": int(number % 5 > 0), "InheritType": number // 3 % 2}
+        if number % 7 == 0:  # in XYZ order, the SDK ignores all nine of these if all are set
+            del values["GeometricScaling"]
         objects += [thing("Model", number, f"node{number}", "Mesh", values),
                     geometry(100 + number, np.eye(3), [[0, 1, 2]])]
         links += [(number, 0 if number % 3 == 1 else number - 1), (100 + number, number)]
