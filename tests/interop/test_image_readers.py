@@ -1,4 +1,6 @@
 """Our codecs against OpenImageIO and Pillow, on the corpus and on files that those write."""
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +10,8 @@ from PIL import Image
 
 import project
 from pictures import read_codes, read_image, write_image
+
+COMPRESSIONS = [*5 * [None], "PXR24", "B44", "B44A", "DWAA", "DWAB"]  # those that are not read
 
 
 def as_rgba(pixels):
@@ -25,25 +29,45 @@ def by_pillow(path):
     return np.asarray(Image.open(path).convert("RGBA")) / 255
 
 
-def is_corrupt(path):
-    return path.parent.name == "png" and path.name.startswith("x")
-
-
 def name_of(path):
     return path.name
 
 
-PNGS = project.corpus_files("**/*.png")
-
-
-@pytest.mark.parametrize("path", [path for path in PNGS if not is_corrupt(path)], ids=name_of)
+@pytest.mark.parametrize("path", project.corpus_files("**/*.png"), ids=name_of)
 def test_corpus_pngs(toonbake, path):
     assert np.array_equal(converted(toonbake, path), as_rgba(read_image(path)))
 
 
-@pytest.mark.parametrize("path", list(filter(is_corrupt, PNGS)), ids=name_of)
-def test_corrupt_corpus_pngs_are_refused(toonbake, path):
-    assert path.name in toonbake.refuses("convert", path, output="out.png", status=3)
+def png_of(header=(2, 1, 8, 0, 0, 0, 0), rows=b"\0\1\2", names=(b"IHDR", b"IDAT", b"IEND")):
+    bodies = {b"IHDR": struct.pack(">II5B", *header), b"IDAT": zlib.compress(rows), b"IEND": b""}
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(bodies[name])) + name + bodies[name]
+        + struct.pack(">I", zlib.crc32(name + bodies[name])) for name in names)
+
+
+def with_bit_flipped(data, place):
+    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1:]
+
+
+CORRUPT_PNGS = {  # the kinds of damage in PngSuite's x files
+    **{f"signature {place}": with_bit_flipped(png_of(), place) for place in (0, 1, 3, 6)},
+    "added returns": png_of().replace(b"\n", b"\r\n"),
+    "added line feeds": png_of().replace(b"\r", b"\n"),
+    "header checksum": with_bit_flipped(png_of(), 30),
+    "data checksum": with_bit_flipped(png_of(), -14),
+    **{f"colour type {kind}": png_of((2, 1, 8, kind, 0, 0, 0)) for kind in (1, 9)},
+    **{f"depth {depth}": png_of((2, 1, depth, 0, 0, 0, 0)) for depth in (0, 3, 99)},
+    "no data": png_of(names=(b"IHDR", b"IEND")),
+    "short data": png_of(rows=b"\0\1"),
+}
+
+
+@pytest.mark.parametrize("damage", CORRUPT_PNGS)
+def test_corrupt_pngs_are_refused(toonbake, damage):
+    Path("good.png").write_bytes(png_of())
+    assert converted(toonbake, "good.png")[0, :, 0].tolist() == [1 / 255, 2 / 255]
+    Path("bad.png").write_bytes(CORRUPT_PNGS[damage])
+    assert "bad.png" in toonbake.refuses("convert", "bad.png", output="out.png", status=3)
 
 
 @pytest.mark.parametrize("path", project.corpus_files("**/*.tga"), ids=name_of)
@@ -58,27 +82,31 @@ def test_corpus_jpegs(toonbake, path):
     assert difference.max() < 4.5 and difference.mean() < 0.2
 
 
+def planes_of(path):
+    return dict(zip(oiio.ImageBuf(str(path)).spec().channelnames, read_codes(path).T))
+
+
 @pytest.mark.parametrize("path", project.corpus_files("**/*.exr"), ids=name_of)
 def test_corpus_exrs(toonbake, path):
-    source = oiio.ImageInput.open(str(path))
-    compression = source.spec().get_string_attribute("compression").upper() if source else ""
-    if compression in ("PXR24", "B44", "B44A", "DWAA", "DWAB") or "_YC" in path.name:
+    header = path.read_bytes()
+    compression = COMPRESSIONS[header[header.index(b"compression\0compression\0") + 28]]
+    if compression or "_YC" in path.name:
         message = toonbake.refuses("convert", path, output="out.exr", status=5)
-        assert ("subsampled chroma" if "_YC" in path.name else compression) in message
+        assert (compression or "subsampled chroma") in message
         return
     toonbake("convert", path, "-o", "out.exr")
-    ours, theirs = read_codes("out.exr"), read_codes(path)
-    assert ours.dtype == theirs.dtype
-    assert ours.tobytes() == theirs[..., :ours.shape[2]].tobytes()
+    ours, theirs = planes_of("out.exr"), planes_of(path)
+    assert theirs.keys() - ours.keys() <= {"Z"}
+    for name, plane in ours.items():
+        assert plane.tobytes() == theirs.get(name, np.zeros_like(plane)).tobytes()
 
 
-def write_exr(pixels, compression, tile=0, corner=(0, 0), **attributes):
+def write_exr(pixels, compression, tile=0, corner=(0, 0)):
     spec = oiio.ImageSpec(*pixels.shape[1::-1], pixels.shape[2],
                           "half" if pixels.dtype == np.float16 else "float")
     spec.tile_width = spec.tile_height = tile
     spec.x, spec.y = corner
-    for name, value in {"compression": compression, **attributes}.items():
-        spec.attribute(name, value)
+    spec.attribute("compression", compression)
     target = oiio.ImageOutput.create("in.exr")
     assert target.open("in.exr", spec) and target.write_image(pixels)
     target.close()
@@ -92,6 +120,19 @@ def test_exr_layouts(toonbake, compression, tile, corner, kind, channels):
     pixels = np.random.default_rng(5).normal(size=(41, 37, channels)).astype(kind)
     pixels[:20] = pixels[0, 0]  # so that some blocks compress and some are stored raw
     toonbake("convert", write_exr(pixels, compression, tile, corner), "-o", "out.exr")
+    assert read_codes("out.exr").tobytes() == pixels.tobytes()
+
+
+@pytest.mark.parametrize("tile", [0, 16])
+@pytest.mark.parametrize("compression", ["none", "zip"])
+def test_the_order_of_lines_in_the_file_changes_nothing(toonbake, tile, compression):
+    """Blocks are found by the table of offsets, so the header's word for their order is free."""
+    pixels = np.random.default_rng(6).random((40, 40, 3)).astype(np.float16)
+    path = Path(write_exr(pixels, compression, tile))
+    order = b"lineOrder\0lineOrder\0\1\0\0\0"
+    assert order + b"\0" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(order + b"\0", order + b"\1"))
+    toonbake("convert", path, "-o", "out.exr")
     assert read_codes("out.exr").tobytes() == pixels.tobytes()
 
 
@@ -139,3 +180,12 @@ def test_what_pillow_writes(toonbake, name, mode, saving):
     toonbake("convert", name, "-o", "out.tga")
     assert np.array_equal(by_pillow("out.tga"), by_pillow(name))
     assert np.array_equal(as_rgba(read_image("out.tga")), by_pillow(name))
+
+
+@pytest.mark.parametrize("descriptor, order", [(0x00, (-1, 1)), (0x10, (-1, -1)), (0x30, (1, -1))])
+def test_tga_corners_and_five_bit_colour(toonbake, descriptor, order):
+    codes = np.random.default_rng(8).integers(0, 32, (6, 40, 3))
+    words = (codes[..., 0] << 10 | codes[..., 1] << 5 | codes[..., 2]).astype("<u2")
+    header = struct.pack("<3B5x4H2B", 0, 0, 2, 0, 0, 40, 6, 16, descriptor)
+    Path("in.tga").write_bytes(header + words[::order[0], ::order[1]].tobytes())
+    assert np.abs(converted(toonbake, "in.tga")[..., :3] - codes / 31).max() < 1 / 255

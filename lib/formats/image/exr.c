@@ -77,7 +77,7 @@ static tb_status choose_channels(const EXRHeader *header, int sources[4], int *c
         unread -= sources[c] >= 0;
     }
     if (unread > 0) {
-        tb_warn(log, "an EXR has %d more channels than its colour and alpha, which are not read",
+        tb_warn(log, "only an EXR's colour and alpha are read, which leaves out %d of its channels",
                 unread);
     }
     return TB_OK;
@@ -136,11 +136,48 @@ static tb_status make_image(EXRHeader *header, size_t file_size, int channels, t
     return TB_OK;
 }
 
+/* tinyexr divides by a tile's size and allocates it whole, however small the image is. */
+static bool tiles_are_sane(const EXRHeader *header, const tb_image *image, size_t file_size) {
+    const int64_t usual_side = 1024;
+    const size_t least_tile_size = 28; /* its offset and its header */
+    int64_t across = header->tile_size_x;
+    int64_t down = header->tile_size_y;
+    if (across < 1 || down < 1 || across > TB_MAX_SIDE || down > TB_MAX_SIDE) {
+        return false;
+    }
+    int64_t count = ((image->width - 1) / across + 1) * ((image->height - 1) / down + 1);
+    int64_t most_area = 4 * (image->width + usual_side) * (image->height + usual_side);
+    return count * across * down <= most_area && (size_t)count <= file_size / least_tile_size;
+}
+
+/* tinyexr leaves unset the lines that no block claims. */
+static bool lines_are_in_place(const EXRHeader *header, tb_span bytes, int height) {
+    static const int block_heights[] = {1, 1, 1, 16, 32}; /* by compression, up to PIZ */
+    tb_reader table = {.bytes = bytes};
+    tb_read_span(&table, VERSION_SIZE + (uint64_t)header->header_len);
+    for (int y = 0; y < height; y += block_heights[header->compression_type]) {
+        tb_reader block = {.bytes = bytes};
+        tb_read_span(&block, tb_read_uint(&table, sizeof(uint64_t)));
+        if (tb_read_int(&block, 4) != (int64_t)header->data_window.min_y + y || block.overrun) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static tb_status read_pixels(EXRHeader *header, tb_span bytes, tb_image *image, tb_log *log) {
     int sources[4] = {0};
     int channels = 0;
     TB_TRY(choose_channels(header, sources, &channels, log));
     TB_TRY(make_image(header, bytes.size, channels, image, log));
+    if (header->compression_type > TINYEXR_COMPRESSIONTYPE_PIZ) {
+        return damaged(NULL, log);
+    }
+    if (header->tiled ? !tiles_are_sane(header, image, bytes.size)
+                      : !lines_are_in_place(header, bytes, image->height)) {
+        return damaged(NULL, log);
+    }
+    header->line_order = 0; /* it is only the order in the file, but tinyexr would flip by it */
     EXRImage planes;
     InitEXRImage(&planes);
     const char *reason = NULL;
