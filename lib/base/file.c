@@ -4,6 +4,7 @@
 #include "toonbake/text.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,6 +29,30 @@ static tb_status not_a_file(const char *path, tb_file_kind kind, tb_log *log) {
                    kind == TB_FOLDER ? "a folder" : "a device or a pipe");
 }
 
+/* Most of the cost of a large read is the kernel's work on new pages, which threads can share.
+ * False if the file is small or any part fails: the plain read then finds the cause. */
+static bool read_in_parts(const char *path, uint8_t *data, size_t size) {
+    const size_t part = (size_t)2 << 20;
+    if (size < 8 * part || size > LONG_MAX) {
+        return false;
+    }
+    bool whole = true;
+#pragma omp parallel reduction(&& : whole)
+    {
+        FILE *stream = tb_system_open(path);
+#pragma omp for schedule(static)
+        for (size_t start = 0; start < size; start += part) {
+            size_t length = size - start < part ? size - start : part;
+            whole = whole && stream && fseek(stream, (long)start, SEEK_SET) == 0 &&
+                    fread(data + start, 1, length, stream) == length;
+        }
+        if (stream) {
+            fclose(stream);
+        }
+    }
+    return whole;
+}
+
 tb_status tb_file_read(const char *path, tb_arena *arena, tb_span *bytes, tb_log *log) {
     *bytes = (tb_span){0};
     tb_file_info info = tb_file_stat(path);
@@ -37,6 +62,11 @@ tb_status tb_file_read(const char *path, tb_arena *arena, tb_span *bytes, tb_log
     uint8_t *data = tb_arena_adopt(arena, tb_alloc(info.size + 1, 1));
     if (!data) {
         return tb_blame(log, tb_out_of_memory(log), path);
+    }
+    if (read_in_parts(path, data, info.size)) {
+        data[info.size] = 0;
+        *bytes = (tb_span){data, info.size};
+        return TB_OK;
     }
     FILE *stream = tb_system_open(path);
     if (!stream) {
