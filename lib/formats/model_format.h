@@ -20,6 +20,10 @@ extern const tb_model_format tb_fbx_format;
 extern const tb_model_format tb_obj_format;
 extern const tb_model_format tb_pmx_format;
 
+#define tb_too_many_triangles(log)                                                                 \
+    tb_fail(log, TB_UNSUPPORTED, "the model is over the limit of %d triangles; split it",          \
+            TB_MAX_TRIANGLES)
+
 /* Reads a file that the model names, as its options say, into its arena. */
 tb_status tb_model_read_file(tb_model *model, const char *path, tb_span *bytes, tb_log *log);
 

@@ -159,6 +159,7 @@ def test_many_chunks_with_backward_indices():
 @pytest.mark.parametrize("text, words", [
     (TEXT.replace("v 1.0 0 0", "v 1,0 0,0 0,0"), "line 5, 'v 1,0 0,0 0,0'"),
     (TEXT.replace("f 7 6 5", "f 8 6 5"), "line 22, 'f 8 6 5'"), (TEXT[:-3], "three or more"),
+    (TEXT.replace("v 3 1", "v\u00a03 1"), "non-breaking"),
     ("Dear reader", "not an OBJ"), ("\x89PNG\0", "not an OBJ")])
 def test_damage_is_named(text, words):
     Path("a.obj").write_text(text)

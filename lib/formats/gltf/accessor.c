@@ -170,11 +170,21 @@ TB_INLINE void load_element(const tb_accessor *accessor, const uint8_t *element,
     }
 }
 
+/* A second thread shares the cost of the new pages. */
+static void copy_on_threads(void *to, const void *from, size_t size) {
+#pragma omp parallel for if (size > 16 * TB_PARALLEL_WORK)
+    for (size_t half = 0; half < 2; half++) {
+        size_t start = half * (size / 2);
+        memcpy((uint8_t *)to + start, (const uint8_t *)from + start,
+               half ? size - start : size / 2);
+    }
+}
+
 void tb_accessor_read_floats(const tb_accessor *accessor, int width, float *values) {
     int present = tb_min_int(width, accessor->width);
     const void *plain = tb_accessor_in_place(accessor, GLTF_FLOAT, width);
     if (plain) {
-        memcpy(values, plain, accessor->count * accessor->element_size);
+        copy_on_threads(values, plain, accessor->count * accessor->element_size);
         return;
     }
 #pragma omp parallel for if (accessor->count > TB_PARALLEL_WORK)
@@ -201,6 +211,8 @@ void tb_accessor_read_indices(const tb_accessor *accessor, uint32_t *indices) {
     size_t size = accessor->element_size;
     if (!accessor->data) {
         memset(indices, 0, accessor->count * sizeof *indices);
+    } else if (tb_accessor_in_place(accessor, GLTF_UINT32, 1)) {
+        copy_on_threads(indices, accessor->data, accessor->count * size);
     } else if (size == 1) {
         load_indices(accessor, 1, indices);
     } else if (size == 2) {

@@ -72,8 +72,7 @@ static tb_status add_run(mesh_reader *reader, json_t *json) {
     place_vertices(reader, &primitive, tb_gltf_whole(position, 0));
     reader->triangles += triangles;
     if (reader->triangles > TB_MAX_TRIANGLES || reader->vertices > 3 * (uint64_t)TB_MAX_TRIANGLES) {
-        return tb_fail(reader->log, TB_UNSUPPORTED,
-                       "the model is over the limit of %d triangles; split it", TB_MAX_TRIANGLES);
+        return tb_too_many_triangles(reader->log);
     }
     reader->primitives[mesh->run_count] = primitive;
     mesh->runs[mesh->run_count] = (tb_run){.first_face = mesh->face_count,

@@ -32,6 +32,7 @@ typedef struct tb_obj_chunk {
     bool has_colors;
     const char *bad_face; /* the first line of each kind that cannot be read, or NULL */
     const char *bad_value;
+    const char *bad_space;
 } tb_obj_chunk;
 
 typedef struct tb_obj {

@@ -104,9 +104,23 @@ static inline int tb_obj_numbers(tb_obj_line *line, float *values, int most) {
     return count;
 }
 
+/* Whether a keyword runs into a non-breaking or a full-width space, as in text from a web page. */
+static inline bool tb_obj_has_odd_space(const tb_obj_line *line) {
+    const char *at = line->at;
+    while (at < line->end && (*at == '_' || (tb_lower(*at) >= 'a' && tb_lower(*at) <= 'z'))) {
+        at++;
+    }
+    tb_span rest = {(const uint8_t *)at, (size_t)(line->end - at)};
+    return at > line->at &&
+           (tb_starts_with(rest, "\xC2\xA0") || tb_starts_with(rest, "\xE3\x80\x80"));
+}
+
 /* The rest as a name, which may hold spaces and #, or stand in quotes. */
 static inline tb_span tb_obj_rest(const tb_obj_line *line) {
-    tb_span rest = tb_trim((tb_span){(const uint8_t *)line->at, (size_t)(line->end - line->at)});
+    tb_span rest = {(const uint8_t *)line->at, (size_t)(line->end - line->at)};
+    while (rest.size > 0 && rest.data[rest.size - 1] <= ' ') {
+        rest.size--;
+    }
     bool quoted = rest.size > 1 && rest.data[0] == '"' && rest.data[rest.size - 1] == '"';
     return quoted ? (tb_span){rest.data + 1, rest.size - 2} : rest;
 }

@@ -151,6 +151,9 @@ static tb_status read_library(library_reader *self, const char *name, tb_log *lo
             const json_t *number =
                 json_object_getn(self->obj->material_numbers, (const char *)key.data, key.size);
             self->material = number ? &model->scene.materials[json_integer_value(number)] : NULL;
+        } else if (tb_obj_has_odd_space(&line)) {
+            tb_warn(log, "%s: a line with a non-breaking or full-width space is skipped; retype it",
+                    self->path);
         } else if (self->material) {
             read_property(self, &line);
         }

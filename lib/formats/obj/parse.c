@@ -144,6 +144,8 @@ static void parse_chunk(tb_obj *obj, tb_obj_chunk *chunk) {
             }
         } else if (kind != OBJ_OTHER) {
             parse_value(obj, chunk, &line, (int)kind, seen[kind]);
+        } else if (!chunk->bad_space && tb_obj_has_odd_space(&line)) {
+            chunk->bad_space = line.start;
         }
         if (statement.absent != absent || (kind == OBJ_OTHER && line.at < line.end)) {
             tb_buffer_append(&chunk->statements, &statement, sizeof statement);
@@ -213,16 +215,15 @@ static void join_chunk(tb_obj *obj, tb_obj_chunk *chunk) {
     }
 }
 
-static tb_status over_limit(tb_log *log) {
-    return tb_fail(log, TB_UNSUPPORTED, "the model is over the limit of %d triangles; split it",
-                   TB_MAX_TRIANGLES);
-}
-
 static tb_status join_chunks(tb_obj *obj, tb_log *log) {
     const char *bad_value = NULL;
     bool failed = false;
     for (size_t i = 0; i < obj->chunk_count; i++) {
         tb_obj_chunk *chunk = &obj->chunks[i];
+        if (chunk->bad_space) {
+            return bad_line(obj, chunk->bad_space, "this has a non-breaking or full-width space",
+                            log);
+        }
         if (chunk->bad_face) {
             return bad_line(obj, chunk->bad_face,
                             "a face needs three or more corners, whose numbers are in the file",
@@ -236,7 +237,7 @@ static tb_status join_chunks(tb_obj *obj, tb_log *log) {
     }
     size_t corners = obj->chunks[obj->chunk_count].first_corner;
     if (!failed && corners - 2 * tb_obj_total(obj, OBJ_FACE) > TB_MAX_TRIANGLES) {
-        return over_limit(log);
+        return tb_too_many_triangles(log);
     }
     obj->face_starts = TB_NEW(&obj->model->arena, uint32_t, tb_obj_total(obj, OBJ_FACE) + 1);
     for (int list = 0; list < OBJ_LISTS; list++) {
@@ -272,7 +273,7 @@ static tb_status make_lists(tb_obj *obj, tb_log *log) {
         size_t count = tb_obj_total(obj, (tb_obj_kind)list);
         if (count > 3 * (size_t)TB_MAX_TRIANGLES ||
             tb_obj_total(obj, OBJ_FACE) > TB_MAX_TRIANGLES) {
-            return over_limit(log);
+            return tb_too_many_triangles(log);
         }
         obj->lists[list] = TB_NEW(arena, float, count *tb_obj_width(list));
     }

@@ -129,8 +129,7 @@ tb_status tb_pmx_read_faces(tb_pmx_reader *reader) {
     uint32_t count = mesh->corner_count = tb_pmx_count(reader, size);
     mesh->face_count = count / 3;
     if (mesh->face_count > TB_MAX_TRIANGLES) {
-        return tb_fail(reader->log, TB_UNSUPPORTED,
-                       "the model is over the limit of %d triangles; split it", TB_MAX_TRIANGLES);
+        return tb_too_many_triangles(reader->log);
     }
     const uint8_t *bytes = tb_read_span(&reader->in, count * size).data;
     reader->pmx->faces_end = reader->in.at;
