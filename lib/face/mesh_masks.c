@@ -8,7 +8,7 @@
 
 tb_face_mesh_options tb_face_mesh_defaults(void) {
     return (tb_face_mesh_options){
-        .count = 9, .width = 1024, .height = 1024, .roundness = 0.5F, .nose = 1};
+        .count = 9, .width = 1024, .height = 1024, .roundness = 0.4F, .nose = 1};
 }
 
 static void shade_row(const face_surface *surface, const face_shading *shading,

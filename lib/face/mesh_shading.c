@@ -12,23 +12,25 @@
 /* In grid cells. */
 #define LEAN_BLUR_AROUND 3.5F
 #define LEAN_BLUR_UP 7.0F
-#define NOSE_BLUR 1.0F
-#define NOSE_MARGIN 5 /* stays 0 after the blur, since the edge's value holds for the whole head   \
-                       */
+#define NOSE_BLUR 1.3F
+#define NOSE_MARGIN                                                                                \
+    5 /* stays 0 after the blur, since the edge's value holds for the whole head                   \
+       */
 #define LEAST_SPECK 24
 
 /* In half widths of the head, from the tip of the nose. */
 #define NOSE_PROBE 0.16F /* how far to step aside to see whether a point stands out */
 #define LEAST_NOSE 0.03F
-#define NOSE_TIP 0.04F /* a blunt ridge casts no shadow until the light has turned a little */
+#define NOSE_TIP 0.025F /* a blunt ridge casts no shadow until the light has turned a little */
 #define SHADOW_REACH 0.6F
 #define LIGHT_REACH 0.4F
 #define NOSE_ABOVE 0.65F
 #define NOSE_BELOW 0.35F
 
-/* With the light behind the cheek, the near flank keeps a patch of light: this much of the shadow.
- */
-#define GLINT 0.3F
+/* Shares of the nose's height. Artists draw its shadow shorter than it falls. With the light behind
+ * the cheek, they leave a smaller patch of light on the near flank. */
+#define SHADOW 0.65F
+#define GLINT 0.22F
 
 static tb_vec2 grid_point(const face_grid *grid, int column, int row) {
     return (tb_vec2){grid->low.x + grid->size.x * (float)column / (FACE_GRID - 1),
@@ -240,6 +242,11 @@ static void measure_ridge(const face_surface *surface, const face_grid *nose, fl
             tb_mix(profile[base], profile[bridge], (float)(row - base) / (float)(bridge - base));
         heights[row] = tb_max(profile[row] - foot, 0);
     }
+    /* Even a button nose's shadow should taper up the bridge. */
+    for (int row = tip + 1, top = FACE_GRID - 1 - NOSE_MARGIN; row < top; row++) {
+        float share = (float)(top - row) / (float)(top - tip);
+        heights[row] = tb_max(heights[row], heights[tip] * share * share);
+    }
 }
 
 /* The light's angle when its ray over the ridge lands `distance` away on a flat cheek. The shadow
@@ -263,7 +270,7 @@ static void cast_nose(const face_surface *surface, float radius, float tip, floa
             tb_vec2 at = grid_point(nose, column, row);
             float depth = tb_max(face_depth(surface, at.x * shading->side, at.y), shading->axis);
             float plain = smooth_angle(shading, at.x, at.y, depth);
-            float shadow = shadow_angle(fabsf(at.x), heights[row] * length, radius);
+            float shadow = shadow_angle(fabsf(at.x), heights[row] * length * SHADOW, radius);
             float glint = 180 - shadow_angle(fabsf(at.x), heights[row] * length * GLINT, radius);
             float change = at.x < 0 ? tb_min(shadow - plain, 0) : tb_max(glint - plain, 0);
             int inset = tb_min_int(column, FACE_GRID - 1 - column) - NOSE_MARGIN;

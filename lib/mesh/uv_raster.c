@@ -165,12 +165,13 @@ static weight_line weights_from(const tb_uv_raster *raster, uint32_t triangle, i
                          tb_scale(by_u, 1 / (float)raster->width)};
 }
 
-/* Snapping may leave a texel's centre just outside, and a flat triangle gives NaN. */
+/* Snapping or a vanished triangle may leave a texel's centre outside, and it is folded back in. A
+ * flat triangle gives NaN. */
 static tb_vec3 weights_at(const weight_line *line, int steps) {
     const float least = 1e-12F;
     tb_vec3 raw = tb_add_scaled(line->start, line->step, (float)steps);
-    tb_vec3 kept = {tb_clamp(raw.x, least, 1), tb_clamp(raw.y, least, 1),
-                    tb_clamp(raw.z, least, 1)};
+    tb_vec3 kept = {tb_clamp(fabsf(raw.x), least, 1), tb_clamp(fabsf(raw.y), least, 1),
+                    tb_clamp(fabsf(raw.z), least, 1)};
     return tb_scale(kept, 1 / (kept.x + kept.y + kept.z));
 }
 

@@ -37,8 +37,8 @@ typedef struct tb_face_mesh_options {
     int count; /* masks, evenly from 0 to 180 degrees: 2 to TB_MAX_KEYS */
     int width;
     int height;
-    float roundness; /* 0 shades with the mesh's normals, and 1 with a smooth head's */
-    float nose;      /* the length of the nose's shadow: 0 for none, 1 as rays cast it */
+    float roundness; /* 0 shades with the mesh's smoothed shape, and 1 with a round head */
+    float nose;      /* the length of the nose's shadow: 0 for none, 1 as usual */
     bool other_side; /* light the side that is on the image's left */
 } tb_face_mesh_options;
 
