@@ -1,0 +1,187 @@
+#include "toonbake/lines.h"
+
+#include "base/kernel.h"
+#include "image/contour_parts.h"
+#include "lines/ink.h"
+#include "toonbake/resample.h"
+
+#include <stdlib.h>
+
+#define FAINTEST 0.2F /* texels' worth of ink across the thinnest stroke that is kept */
+
+const char *tb_strokes_name(int strokes) {
+    static const char *const names[] = {"auto", "dark", "light", NULL};
+    return names[strokes];
+}
+
+tb_lines_options tb_lines_defaults(void) {
+    return (tb_lines_options){.spread = TB_LINES_SPREAD, .threshold = 0.5F, .depth = TB_U16};
+}
+
+typedef struct baker {
+    float spread;
+    tb_image ink; /* in the end, at the texture's size */
+    tb_contours contours;
+    tb_edges edges;
+    int tiles_across;
+    bool *near; /* by tile: an edge may be within the spread */
+} baker;
+
+/* Broad strokes that stay under the threshold would be lost without a word. */
+static void warn_of_pale_strokes(const tb_image *ink, tb_log *log) {
+    const int pale = TB_HALF_COVERED / 2;
+    const int step = 2;
+    const size_t noticed = 16;
+    size_t lost = 0;
+    size_t kept = 0;
+    for (int y = step; y < ink->height - step; y += 2 * step) {
+        const uint8_t *row = tb_image_row(ink, y);
+        ptrdiff_t down = (ptrdiff_t)step * ink->width;
+        for (int x = step; x < ink->width - step; x += step) {
+            if (row[x] >= pale) {
+                int most = tb_max_int(tb_max_int(row[x - step], row[x + step]),
+                                      tb_max_int(row[x - down], row[x + down]));
+                lost += tb_max_int(most, row[x]) < TB_HALF_COVERED;
+                kept += row[x] >= TB_HALF_COVERED;
+            }
+        }
+    }
+    if (lost > noticed + kept / noticed) {
+        tb_warn(log, "some paint is too pale to count as a stroke; to keep it, lower --threshold");
+    }
+}
+
+/* An area mean keeps edges to a small share of a texel, and leaves thin strokes pale. */
+static tb_status shrink(tb_image *ink, int width, int height, tb_log *log) {
+    float scale = (float)width / (float)ink->width;
+    tb_image small = {0};
+    TB_TRY(tb_image_resize(ink, width, height, &(tb_resampler){TB_FILTER_AREA}, &small, log));
+    tb_image_free(ink);
+    *ink = small;
+    return tb_lines_widen(ink, tb_min(FAINTEST, scale), log);
+}
+
+static tb_status trace(baker *self, int width, int height, tb_log *log) {
+    TB_TRY(tb_lines_widen(&self->ink, FAINTEST, log));
+    warn_of_pale_strokes(&self->ink, log);
+    if (width < self->ink.width || height < self->ink.height) {
+        TB_TRY(shrink(&self->ink, width, height, log));
+    }
+    TB_TRY(tb_contours_trace(&self->ink, &self->contours, log));
+    if (width > self->ink.width || height > self->ink.height) {
+        tb_contours traced = self->contours;
+        self->contours = (tb_contours){0};
+        tb_status status = tb_contours_resize(&traced, width, height, &self->contours, log);
+        tb_contours_free(&traced);
+        TB_TRY(status);
+        tb_image_free(&self->ink);
+        TB_TRY(tb_contours_draw(&self->contours, &self->ink, log));
+    }
+    tb_edges_add(&self->edges, &self->contours, NULL, (tb_vec2){1, 1});
+    return self->edges.packs.failed ? tb_out_of_memory(log) : TB_OK;
+}
+
+static int tile_at(float coordinate, int count) {
+    return (int)tb_clamp(coordinate / TB_TILE, 0, (float)(count - 1));
+}
+
+/* `gap` is the most that neighbouring points of a contour are apart. */
+static bool mark_near_tiles(baker *self, float gap) {
+    int across = self->tiles_across = (self->ink.width + TB_TILE - 1) / TB_TILE;
+    int down = (self->ink.height + TB_TILE - 1) / TB_TILE;
+    self->near = tb_alloc_zeroed((size_t)across * down, sizeof *self->near);
+    float reach = self->spread + gap;
+    for (size_t i = 0; self->near && i < self->contours.point_count; i++) {
+        tb_vec2 point = self->contours.points[i];
+        int left = tile_at(point.x - reach, across);
+        int right = tile_at(point.x + reach, across);
+        for (int y = tile_at(point.y - reach, down); y <= tile_at(point.y + reach, down); y++) {
+            for (int x = left; x <= right; x++) {
+                self->near[y * across + x] = true;
+            }
+        }
+    }
+    return self->near != NULL;
+}
+
+TB_KERNEL static void encode_tile(const baker *self, int left, int top, float *restrict values,
+                                  tb_image *texture) {
+    int columns = tb_min_int(TB_TILE, texture->width - left);
+    int rows = tb_min_int(TB_TILE, texture->height - top);
+    size_t size = tb_sample_size(texture->depth);
+    for (int y = 0; y < rows; y++) {
+        const uint8_t *ink = (const uint8_t *)tb_image_row(&self->ink, top + y) + left;
+        float *row = values + y * TB_TILE;
+        for (int x = 0; x < columns; x++) {
+            float distance = tb_max(row[x], TB_CENTRE_CLEARANCE);
+            row[x] =
+                tb_lines_encode(ink[x] >= TB_HALF_COVERED ? -distance : distance, self->spread);
+        }
+        tb_samples_store((uint8_t *)tb_image_row(texture, top + y) + left * size, texture->depth,
+                         row, (size_t)columns);
+    }
+}
+
+static bool fill_block(const baker *self, tb_edge_cursor *cursor, int block, tb_image *texture) {
+    for (int tile = 0; tile < TB_BLOCK_TILES; tile++) {
+        int left = 0;
+        int top = 0;
+        tb_tile_place(block, tile, &left, &top);
+        if (left >= texture->width || top >= texture->height) {
+            continue;
+        }
+        float distances[TB_TILE_AREA];
+        if (!self->near[top / TB_TILE * self->tiles_across + left / TB_TILE]) {
+            for (int i = 0; i < TB_TILE_AREA; i++) {
+                distances[i] = TB_FAR;
+            }
+        } else if (!tb_edge_distances(cursor, left, top, distances)) {
+            return false;
+        }
+        encode_tile(self, left, top, distances, texture);
+    }
+    return true;
+}
+
+static tb_status bake(baker *self, const tb_image *art, const tb_lines_options *options,
+                      tb_image *texture, tb_strokes *found, tb_log *log) {
+    int longer = tb_max_int(art->width, art->height);
+    int side = options->size > 0 ? options->size : longer;
+    double scale = (double)side / longer;
+    TB_TRY(tb_image_create(texture, (int)fmax(art->width * scale + 0.5, 1),
+                           (int)fmax(art->height * scale + 0.5, 1), 1, options->depth, log));
+    tb_lines_tag(&texture->tag, options->spread);
+    TB_TRY(tb_lines_find_ink(art, options, &self->ink, found, log));
+    TB_TRY(trace(self, texture->width, texture->height, log));
+    bool done = mark_near_tiles(self, tb_max((float)scale, 1));
+    int blocks = done ? tb_block_count(side) : 0;
+#pragma omp parallel reduction(&& : done) if (blocks > 1)
+    {
+        tb_edge_cursor cursor = {&self->edges, side};
+#pragma omp for schedule(dynamic)
+        for (int block = 0; block < blocks; block++) {
+            done = done && fill_block(self, &cursor, block, texture);
+        }
+        tb_edge_cursor_free(&cursor);
+    }
+    return done ? TB_OK : tb_out_of_memory(log);
+}
+
+tb_status tb_lines_bake(const tb_image *art, const tb_lines_options *options, tb_image *texture,
+                        tb_strokes *found, tb_log *log) {
+    *texture = (tb_image){0};
+    if (!(options->spread >= 1 && options->threshold > 0 && options->threshold < 1)) {
+        return tb_fail(log, TB_BAD_USAGE,
+                       "the spread must be 1 or more, and the threshold between 0 and 1");
+    }
+    baker self = {options->spread};
+    tb_status status = bake(&self, art, options, texture, found, log);
+    tb_image_free(&self.ink);
+    tb_contours_free(&self.contours);
+    tb_buffer_free(&self.edges.packs);
+    free(self.near);
+    if (status != TB_OK) {
+        tb_image_free(texture);
+    }
+    return status;
+}

@@ -1,0 +1,89 @@
+/* A stroke thinner than a texel is drawn pale, and its half-coverage contour is a row of beads or
+ * nothing. Its ink still tells its centre, so it is drawn again there, wider. */
+#include "base/kernel.h"
+#include "lines/ink.h"
+
+#include <string.h>
+
+#define REACH 2     /* texels to each side of a crest */
+#define STRETCH 256 /* texels at a time, on the stack */
+
+/* Across the stroke is along `step`, and `other` leads along the stroke. */
+typedef struct way {
+    ptrdiff_t step;
+    ptrdiff_t other;
+} way;
+
+static int sum_across(const uint8_t *at, ptrdiff_t step) {
+    return at[-step] + at[0] + at[step];
+}
+
+/* A slanting stroke is a texel aside in the next row. */
+static int sum_widely(const uint8_t *at, ptrdiff_t step) {
+    return at[-REACH * step] + sum_across(at, step) + at[REACH * step];
+}
+
+/* A thin stroke has paper on both sides and goes on at both ends, which grain and JPEG's ringing do
+ * not. The pale rim of a wide stroke has much more ink at one end. */
+static bool is_thin_stroke(const uint8_t *at, way across, int faintest) {
+    int sum = sum_across(at, across.step);
+    int beside = tb_max_int(at[-REACH * across.step], at[REACH * across.step]);
+    int before = sum_widely(at - across.other, across.step);
+    int after = sum_widely(at + across.other, across.step);
+    return sum >= faintest && 4 * beside <= sum && 2 * tb_min_int(before, after) >= sum &&
+           tb_max_int(at[-across.other], at[across.other]) < at[0] + UINT8_MAX / 2;
+}
+
+static void redraw(const uint8_t *at, uint8_t *target, ptrdiff_t step) {
+    float centre = (float)(at[step] - at[-step]) / (float)sum_across(at, step);
+    for (int i = -1; i <= 1; i++) {
+        float coverage = tb_saturate((TB_LEAST_STROKE + 1) / 2 - fabsf((float)i - centre));
+        target[i * step] =
+            (uint8_t)tb_max_int(target[i * step], (int)(coverage * UINT8_MAX + 0.5F));
+    }
+}
+
+TB_KERNEL static void mark_crests(const uint8_t *row, ptrdiff_t step, int count,
+                                  uint8_t *restrict marks) {
+    for (int x = 0; x < count; x++) {
+        uint16_t sum = (uint16_t)(row[x - step] + row[x] + row[x + step]);
+        marks[x] = (row[x] > row[x - step]) & (row[x] >= row[x + step]) &
+                   (sum < (uint16_t)(TB_LEAST_STROKE * UINT8_MAX));
+    }
+}
+
+static void widen_row(const uint8_t *row, int width, way across, int faintest, uint8_t *target) {
+    for (int from = REACH; from < width - REACH; from += STRETCH) {
+        uint8_t marks[STRETCH];
+        int count = tb_min_int(STRETCH, width - REACH - from);
+        mark_crests(row + from, across.step, count, marks);
+        for (const uint8_t *mark = marks; (mark = memchr(mark, 1, marks + count - mark)); mark++) {
+            ptrdiff_t x = from + (mark - marks);
+            if (is_thin_stroke(row + x, across, faintest)) {
+                redraw(row + x, target + x, across.step);
+            }
+        }
+    }
+}
+
+tb_status tb_lines_widen(tb_image *ink, float faintest, tb_log *log) {
+    const int band = 32;
+    tb_image wide = {0};
+    TB_TRY(tb_image_convert(ink, 1, TB_U8, &wide, log));
+    int least = (int)(faintest * UINT8_MAX) + 1;
+    int end = ink->height - REACH;
+    /* A row writes to its neighbours, so bands that touch take turns. */
+    for (int turn = 0; turn < 2; turn++) {
+#pragma omp parallel for schedule(dynamic)
+        for (int top = REACH + turn * band; top < end; top += 2 * band) {
+            for (int y = top; y < tb_min_int(top + band, end); y++) {
+                const uint8_t *row = tb_image_row(ink, y);
+                widen_row(row, ink->width, (way){1, ink->width}, least, tb_image_row(&wide, y));
+                widen_row(row, ink->width, (way){ink->width, 1}, least, tb_image_row(&wide, y));
+            }
+        }
+    }
+    tb_image_free(ink);
+    *ink = wide;
+    return TB_OK;
+}
