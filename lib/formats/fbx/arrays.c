@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 #define TEXT_PER_TASK ((size_t)256 << 10)
-#define BLOCK 1024          /* numbers narrowed at a time */
+#define BLOCK 1024 /* numbers narrowed at a time */
+#define SPARE_SIZE (FBX_SPARE_NUMBERS * sizeof(float))
 #define COUNTED_AT_ONCE 224 /* whole vectors, and no more commas than a byte can count */
 
 /* One thread's work: a binary array, or a stretch of an ASCII one that ends with a comma. */
@@ -77,37 +78,52 @@ static void widen(const uint8_t *bytes, char type, bool big_endian, double *numb
 
 static void inflate(task *t, void *out, size_t size) {
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    t->out_of_memory = !inflater || !out;
-    if (!t->out_of_memory && libdeflate_zlib_decompress(inflater, t->body.data, t->body.size, out,
-                                                        size, NULL) != LIBDEFLATE_SUCCESS) {
+    t->out_of_memory = !inflater;
+    if (inflater && libdeflate_zlib_decompress(inflater, t->body.data, t->body.size, out, size,
+                                               NULL) != LIBDEFLATE_SUCCESS) {
         t->damage = t->body.data;
     }
     libdeflate_free_decompressor(inflater);
 }
 
-static void decode_binary(task *t, bool big_endian) {
-    const fbx_value *source = &t->array->source;
-    size_t size = tb_fbx_type_size(source->type);
-    if (source->type == 'i' && t->array->type == FBX_INTEGERS && !big_endian) {
-        if (source->deflated) {
-            inflate(t, t->array->integers, t->count * size);
-        } else {
-            memcpy(t->array->integers, t->body.data, t->count * size);
-        }
-        return;
-    }
-    uint8_t *inflated = source->deflated ? tb_alloc(t->count, size) : NULL;
-    if (source->deflated) {
-        inflate(t, inflated, t->count * size);
-    }
-    const uint8_t *bytes = inflated ? inflated : t->body.data;
-    for (size_t at = 0; at < t->count && !t->damage && !t->out_of_memory; at += BLOCK) {
+static void convert(task *t, const uint8_t *bytes, bool big_endian) {
+    char type = t->array->source.type;
+    for (size_t at = 0; at < t->count; at += BLOCK) {
         double numbers[BLOCK];
         size_t count = t->count - at < BLOCK ? t->count - at : BLOCK;
-        widen(bytes + at * size, source->type, big_endian, numbers, count);
+        widen(bytes + at * tb_fbx_type_size(type), type, big_endian, numbers, count);
         store(t, at, numbers, count);
     }
-    free(inflated);
+}
+
+/* Inflates to the end of the array's block and converts from there to its start, so that doubles
+ * become floats in the memory that they came in. */
+static void decode_binary(task *t, bool big_endian, tb_arena *arena) {
+    fbx_array *array = t->array;
+    size_t size = t->count * tb_fbx_type_size(array->source.type);
+    size_t kept = t->count * sizeof(float);
+    size_t room = array->source.deflated && size > kept ? size : kept;
+    uint8_t *block = tb_alloc(room + SPARE_SIZE, 1);
+    array->floats = (float *)block;
+    const uint8_t *bytes = t->body.data;
+    if (block && array->source.deflated) {
+        inflate(t, block + room - size, size);
+        bytes = block + room - size;
+    }
+    if (!block || t->damage || t->out_of_memory) {
+        t->out_of_memory |= !block;
+        array->floats = NULL;
+        free(block);
+        return;
+    }
+    if (array->source.type != 'i' || array->type != FBX_INTEGERS || big_endian) {
+        convert(t, bytes, big_endian);
+    } else if (bytes != block) {
+        memcpy(block, bytes, size);
+    }
+    uint8_t *fitted = realloc(block, kept + SPARE_SIZE);
+    array->floats = tb_arena_adopt(arena, fitted ? fitted : block);
+    t->out_of_memory = !array->floats;
 }
 
 /* C libraries print what is not finite as nan, -nan(ind), inf, 1.#INF, -1.#IND and the like. */
@@ -184,8 +200,8 @@ static tb_status damaged(const fbx_document *document, const fbx_array *array, c
     return tb_fbx_damaged(document, place ? place : array->node->name.data, cause, log);
 }
 
-/* Checks the declared length against the bytes that are there, and only then makes room. */
-static tb_status allocate(fbx_document *document, fbx_array *array, tb_log *log) {
+/* Checks the declared length against the bytes that are there, before any room is made. */
+static tb_status prepare(fbx_document *document, fbx_array *array, tb_log *log) {
     const fbx_value *source = &array->source;
     if (source->kind != FBX_ARRAY) {
         return damaged(document, array, NULL, "does not state its length", log);
@@ -200,8 +216,10 @@ static tb_status allocate(fbx_document *document, fbx_array *array, tb_log *log)
         return damaged(document, array, NULL, "is shorter than it says", log);
     }
     array->count = (uint32_t)source->count;
-    array->floats = TB_NEW(document->arena, float, source->count + FBX_SPARE_NUMBERS);
-    return array->floats ? TB_OK : tb_out_of_memory(log);
+    if (document->ascii) { /* its tasks share the memory */
+        array->floats = tb_fbx_alloc(document, source->count + FBX_SPARE_NUMBERS, sizeof(float));
+    }
+    return TB_OK;
 }
 
 static void add_tasks(bool ascii, fbx_array *array, tb_buffer *tasks) {
@@ -254,9 +272,9 @@ static tb_status run_tasks(const fbx_document *document, task *tasks, size_t cou
         if (document->ascii) {
             decode_text(t);
         } else {
-            decode_binary(t, document->big_endian);
+            decode_binary(t, document->big_endian, document->arena);
         }
-        if (t->array->type == FBX_INTEGERS) {
+        if (t->array->type == FBX_INTEGERS && t->array->integers) {
             t->largest = largest_of(t->array->integers + t->first, t->count);
         }
     }
@@ -280,7 +298,7 @@ tb_status tb_fbx_decode(fbx_document *document, fbx_array *wanted, tb_log *log) 
     tb_buffer tasks = {0};
     tb_status status = TB_OK;
     for (fbx_array *array = wanted; array && status == TB_OK; array = array->next) {
-        status = allocate(document, array, log);
+        status = prepare(document, array, log);
         if (status == TB_OK && (document->ascii || array->count > 0)) {
             add_tasks(document->ascii, array, &tasks);
         }

@@ -1,16 +1,14 @@
 /* Writes an attribute as a layer element: new, or in the place of the one that is there. */
 #include "formats/fbx/fbx.h"
 
-#include "base/bytes.h"
 #include "base/kernel.h"
+#include "formats/fbx/value_table.h"
 
 #include <stdlib.h>
 
 #define NEW_NAME "toonbake"
 #define LAYER_VERSION 100
 #define FIRST_VERSION_WITH_W 102
-#define LONGEST_SEARCH 8 /* values tried at a vertex, so that any valence takes linear time */
-#define NONE UINT32_MAX
 
 typedef struct editor {
     fbx_document *document;
@@ -18,82 +16,6 @@ typedef struct editor {
     const tb_mesh *mesh;
     fbx_new_array **new_arrays;
 } editor;
-
-/* Values, and an index into them for each corner of the file. */
-typedef struct table {
-    float *values;
-    float *fourths; /* NULL for all 1 */
-    uint32_t count;
-    uint32_t *indices;
-} table;
-
-static bool same_bits(const float *a, const float *b, int width) {
-    uint32_t difference = 0;
-    for (int k = 0; k < width; k++) {
-        difference |= tb_float_bits(a[k]) ^ tb_float_bits(b[k]);
-    }
-    return difference == 0;
-}
-
-/* Equal values at a vertex are stored once, which makes a baked layer several times smaller. Gives
- * each value's first corner. The result depends on the values alone, so baking again repeats it. */
-static void find_distinct(const editor *e, const tb_attribute *attribute, table *out,
-                          uint32_t *first_corners) {
-    const tb_mesh *mesh = e->mesh;
-    uint32_t *newest = tb_alloc(mesh->vertex_count, sizeof *newest);
-    uint32_t *older = tb_alloc(mesh->corner_count, sizeof *older);
-    bool failed = e->document->out_of_memory |= !newest || !older;
-    if (!failed) {
-        memset(newest, UINT8_MAX, mesh->vertex_count * sizeof *newest);
-    }
-    for (uint32_t corner = 0; !failed && corner < mesh->corner_count; corner++) {
-        const float *value = tb_attribute_at(attribute, corner);
-        uint32_t *head = &newest[mesh->corner_vertices[corner]];
-        uint32_t index = *head;
-        for (int tried = 1; index != NONE; tried++) {
-            if (same_bits(tb_attribute_at(attribute, first_corners[index]), value,
-                          attribute->width)) {
-                break;
-            }
-            index = tried < LONGEST_SEARCH ? older[index] : NONE;
-        }
-        if (index == NONE) {
-            index = out->count++;
-            first_corners[index] = corner;
-            older[index] = *head;
-            *head = index;
-        }
-        out->indices[e->geometry->file_corners ? e->geometry->file_corners[corner] : corner] =
-            index;
-    }
-    free(newest);
-    free(older);
-}
-
-static table make_table(const editor *e, const tb_attribute *attribute, int width) {
-    table out = {.indices =
-                     tb_fbx_alloc(e->document, e->geometry->file_corner_count, sizeof(uint32_t))};
-    uint32_t *first_corners = tb_alloc(e->mesh->corner_count, sizeof *first_corners);
-    e->document->out_of_memory |= !first_corners;
-    if (out.indices && first_corners) {
-        find_distinct(e, attribute, &out, first_corners);
-    }
-    out.values = tb_fbx_alloc(e->document, out.count, width * sizeof(float));
-    if (attribute->width > width) {
-        out.fourths = tb_fbx_alloc(e->document, out.count, sizeof(float));
-    }
-    for (uint32_t i = 0; out.values && i < out.count; i++) {
-        const float *value = tb_attribute_at(attribute, first_corners[i]);
-        for (int k = 0; k < width; k++) {
-            out.values[(size_t)i * width + k] = k < attribute->width ? value[k] : 1;
-        }
-        if (out.fourths) {
-            out.fourths[i] = value[width];
-        }
-    }
-    free(first_corners);
-    return out;
-}
 
 static void set_array(const editor *e, fbx_node *element, const char *name, fbx_new_array array) {
     fbx_new_array *kept = tb_fbx_alloc(e->document, 1, sizeof *kept);
@@ -177,7 +99,8 @@ static fbx_node *add_element(const editor *e, const fbx_layer_kind *kind, int nu
     return element;
 }
 
-static fbx_node *write_element(const editor *e, const fbx_layer_kind *kind, int number, table t) {
+static fbx_node *write_element(const editor *e, const fbx_layer_kind *kind, int number,
+                               fbx_value_table t) {
     fbx_node *element = tb_fbx_element(e->geometry->node, kind, number);
     bool has_w = kind->fourths && (element ? tb_fbx_child(element, kind->fourths) != NULL
                                            : kind->version >= FIRST_VERSION_WITH_W);
@@ -209,8 +132,9 @@ static void fill_uv_gap(const editor *e, int number) {
         if (tb_fbx_element(e->geometry->node, kind, set)) {
             continue;
         }
-        table zeros = {tb_fbx_alloc(e->document, 2, sizeof(float)), NULL, 1,
-                       tb_fbx_alloc(e->document, e->geometry->file_corner_count, sizeof(uint32_t))};
+        fbx_value_table zeros = {
+            tb_fbx_alloc(e->document, 2, sizeof(float)), NULL, 1,
+            tb_fbx_alloc(e->document, e->geometry->file_corner_count, sizeof(uint32_t))};
         set_field(e, write_element(e, kind, set, zeros), FBX_TAG_NODE, FBX_UNUSED_TAG);
     }
 }
@@ -238,7 +162,8 @@ static void write_binormals(const editor *e, const tb_attribute *tangents) {
         }
     }
     tb_attribute binormals = {(float *)values, mesh->corner_count, 3};
-    write_element(e, &tb_fbx_binormals, 0, make_table(e, &binormals, 3));
+    write_element(e, &tb_fbx_binormals, 0,
+                  tb_fbx_tabulate(e->document, e->geometry, mesh, &binormals, 3, false));
     free(values);
 }
 
@@ -254,7 +179,8 @@ void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, fbx_new_array **new_
     if (edit->slot == TB_TANGENT) {
         write_binormals(&e, &edit->attribute);
     }
-    table values = make_table(&e, &edit->attribute, kind->width);
+    fbx_value_table values = tb_fbx_tabulate(e.document, e.geometry, e.mesh, &edit->attribute,
+                                             kind->width, edit->slot >= TB_UV0);
     fbx_node *element = write_element(&e, kind, number, values);
     if (*edit->attribute.tag.text) {
         set_field(&e, element, FBX_TAG_NODE, edit->attribute.tag.text);

@@ -24,6 +24,10 @@ typedef struct task {
     tb_span *piece;
 } task;
 
+static size_t element_size(const fbx_new_array *array) {
+    return array->floats ? sizeof(double) : sizeof(uint32_t);
+}
+
 static void pack(const fbx_new_array *array, bool big_endian, uint8_t *bytes) {
     for (size_t i = 0; array->floats && i < array->count; i++) {
         double number = array->floats[i];
@@ -37,35 +41,43 @@ static void pack(const fbx_new_array *array, bool big_endian, uint8_t *bytes) {
     }
 }
 
+/* Returns the size, or 0 where deflating gains nothing or memory runs out. */
+static size_t deflate(const fbx_new_array *array, size_t plain_size, uint8_t *out, bool *failed) {
+    uint8_t *doubles = array->floats ? tb_alloc(plain_size, 1) : NULL;
+    const void *plain = array->floats ? (const void *)doubles : array->integers;
+    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(DEFLATE_LEVEL);
+    if (doubles) {
+        pack(array, false, doubles);
+    }
+    *failed = !plain || !deflater;
+    size_t size =
+        *failed ? 0 : libdeflate_zlib_compress(deflater, plain, plain_size, out, plain_size);
+    libdeflate_free_compressor(deflater);
+    free(doubles);
+    return size;
+}
+
 /* Returns a block from malloc, or NULL. */
 static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_t *size) {
-    size_t plain_size = array->count * (array->floats ? sizeof(double) : sizeof(uint32_t));
-    uint8_t *plain = tb_alloc(plain_size, 1);
+    size_t plain_size = array->count * element_size(array);
     uint8_t *value = tb_alloc(ARRAY_HEADER_SIZE + plain_size, 1);
-    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(DEFLATE_LEVEL);
-    if (plain && value && deflater) {
-        pack(array, big_endian, plain);
-        uint8_t *body = value + ARRAY_HEADER_SIZE;
-        /* Autodesk's SDK does not read deflated arrays in a big-endian file. */
-        bool deflates = plain_size >= LEAST_DEFLATED && !big_endian;
-        size_t packed =
-            deflates ? libdeflate_zlib_compress(deflater, plain, plain_size, body, plain_size) : 0;
-        if (packed == 0) {
-            memcpy(body, plain, plain_size);
-        }
-        const size_t header[] = {array->count, packed != 0, packed ? packed : plain_size};
-        value[0] = array->floats ? 'd' : 'i';
-        for (size_t i = 0; i < TB_COUNT(header); i++) {
-            tb_store_uint(value + 1 + i * sizeof(uint32_t), header[i], sizeof(uint32_t),
-                          big_endian);
-        }
-        *size = ARRAY_HEADER_SIZE + header[2];
-    } else {
+    bool failed = !value;
+    /* Autodesk's SDK does not read deflated arrays in a big-endian file. */
+    bool deflates = !failed && plain_size >= LEAST_DEFLATED && !big_endian;
+    size_t packed = deflates ? deflate(array, plain_size, value + ARRAY_HEADER_SIZE, &failed) : 0;
+    if (failed) {
         free(value);
-        value = NULL;
+        return NULL;
     }
-    libdeflate_free_compressor(deflater);
-    free(plain);
+    if (packed == 0) {
+        pack(array, big_endian, value + ARRAY_HEADER_SIZE);
+    }
+    const size_t header[] = {array->count, packed != 0, packed ? packed : plain_size};
+    value[0] = array->floats ? 'd' : 'i';
+    for (size_t i = 0; i < TB_COUNT(header); i++) {
+        tb_store_uint(value + 1 + i * sizeof(uint32_t), header[i], sizeof(uint32_t), big_endian);
+    }
+    *size = ARRAY_HEADER_SIZE + header[2];
     return value;
 }
 
@@ -164,7 +176,7 @@ static void add_tasks(fbx_document *document, const fbx_new_array *array, tb_buf
 }
 
 static size_t cost(const task *t) {
-    return t->count * (t->array->floats ? sizeof(double) : sizeof(uint32_t));
+    return t->count * element_size(t->array);
 }
 
 static int largest_first(const void *a, const void *b) {

@@ -1,0 +1,98 @@
+#include "formats/fbx/value_table.h"
+
+#include "base/bytes.h"
+
+#include <stdlib.h>
+
+#define LONGEST_SEARCH 64 /* then a value is stored again, so that any input takes linear time */
+#define HASH_FACTOR 0x9E3779B97F4A7C15U
+
+/* Values have numbers from 1 here, so that zeroed memory means none. */
+typedef struct finder {
+    const tb_mesh *mesh;
+    const tb_attribute *attribute;
+    bool by_vertex;
+    uint32_t *buckets;
+    int bucket_bits;
+    uint32_t *known;         /* by the attribute's own index, which spares most searches */
+    uint32_t *first_corners; /* by number */
+    uint32_t count;
+} finder;
+
+static uint32_t vertex_key(const finder *f, uint32_t corner) {
+    return f->by_vertex ? f->mesh->corner_vertices[corner] : 0;
+}
+
+static uint32_t search(finder *f, uint32_t corner) {
+    const float *value = tb_attribute_at(f->attribute, corner);
+    uint64_t hash = vertex_key(f, corner) * HASH_FACTOR;
+    for (int k = 0; k < f->attribute->width; k++) {
+        hash = ((hash >> 32 | hash << 32) ^ tb_float_bits(value[k])) * HASH_FACTOR;
+    }
+    uint32_t *bucket = &f->buckets[hash >> (64 - f->bucket_bits)];
+    for (int tried = 0; *bucket != 0 && tried < LONGEST_SEARCH; tried++, bucket++) {
+        uint32_t other = f->first_corners[*bucket];
+        const float *stored = tb_attribute_at(f->attribute, other);
+        uint32_t difference = vertex_key(f, other) ^ vertex_key(f, corner);
+        for (int k = 0; k < f->attribute->width; k++) {
+            difference |= tb_float_bits(stored[k]) ^ tb_float_bits(value[k]);
+        }
+        if (difference == 0) {
+            return *bucket;
+        }
+    }
+    f->first_corners[++f->count] = corner;
+    return *bucket = f->count;
+}
+
+static void find_all(finder *f, const uint32_t *file_corners, uint32_t *indices) {
+    for (uint32_t corner = 0; corner < f->mesh->corner_count; corner++) {
+        uint32_t *known = &f->known[tb_attribute_index(f->attribute, corner)];
+        if (*known == 0 ||
+            (f->by_vertex && vertex_key(f, f->first_corners[*known]) != vertex_key(f, corner))) {
+            *known = search(f, corner);
+        }
+        indices[file_corners ? file_corners[corner] : corner] = *known - 1;
+    }
+}
+
+static void gather(const finder *f, int width, fbx_value_table *table) {
+    for (uint32_t i = 0; table->values && i < table->count; i++) {
+        const float *value = tb_attribute_at(f->attribute, f->first_corners[i + 1]);
+        for (int k = 0; k < width; k++) {
+            table->values[(size_t)i * width + k] = k < f->attribute->width ? value[k] : 1;
+        }
+        if (table->fourths) {
+            table->fourths[i] = value[width];
+        }
+    }
+}
+
+fbx_value_table tb_fbx_tabulate(fbx_document *document, const fbx_geometry *geometry,
+                                const tb_mesh *mesh, const tb_attribute *attribute, int width,
+                                bool by_vertex) {
+    finder f = {mesh, attribute, by_vertex, .bucket_bits = 1};
+    size_t expected = (size_t)attribute->count + (by_vertex ? mesh->vertex_count : 0);
+    while ((size_t)1 << f.bucket_bits < 2 * expected) {
+        f.bucket_bits++;
+    }
+    f.buckets = tb_alloc_zeroed(((size_t)1 << f.bucket_bits) + LONGEST_SEARCH, sizeof(uint32_t));
+    f.known = tb_alloc_zeroed(attribute->count, sizeof(uint32_t));
+    f.first_corners = tb_alloc(mesh->corner_count + 1, sizeof(uint32_t));
+    fbx_value_table table = {
+        .indices = tb_fbx_alloc(document, geometry->file_corner_count, sizeof(uint32_t))};
+    if (f.buckets && f.known && f.first_corners && table.indices) {
+        find_all(&f, geometry->file_corners, table.indices);
+        table.count = f.count;
+        table.values = tb_fbx_alloc(document, f.count, width * sizeof(float));
+        table.fourths =
+            attribute->width > width ? tb_fbx_alloc(document, f.count, sizeof(float)) : NULL;
+        gather(&f, width, &table);
+    } else {
+        document->out_of_memory = true;
+    }
+    free(f.buckets);
+    free(f.known);
+    free(f.first_corners);
+    return table;
+}
