@@ -57,6 +57,26 @@ static double scale_by_ten(uint64_t digits, int64_t exponent) {
     return exponent < 0 ? (double)digits / power : (double)digits * power;
 }
 
+/* Takes eight digits at once, if they are there and fit: most of the time in a large text model
+ * goes to long fractions. Each step joins neighbouring groups, of one digit, two and four. */
+static bool take_eight_digits(const char *at, const char *end, uint64_t *digits) {
+    const uint64_t ones = 0x0101010101010101;
+    const uint64_t room = 100000000000;
+    uint64_t word = 0;
+    if (end - at < (ptrdiff_t)sizeof word || *digits >= room) {
+        return false;
+    }
+    memcpy(&word, at, sizeof word);
+    word ^= '0' * ones;
+    if (((word + (0x80 - 10) * ones) | word) & 0x80 * ones) {
+        return false;
+    }
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+    *digits = *digits * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
+    return true;
+}
+
 const char *tb_parse_number(const char *text, const char *end, double *value) {
     const uint64_t room = UINT64_MAX / 10 - 1;
     bool negative = false;
@@ -74,7 +94,10 @@ const char *tb_parse_number(const char *text, const char *end, double *value) {
         }
     }
     if (at < end && *at == '.') {
-        for (at++; is_digit(at, end); at++) {
+        for (at++; take_eight_digits(at, end, &digits); at += 8) {
+            exponent -= 8;
+        }
+        for (; is_digit(at, end); at++) {
             if (digits < room) {
                 digits = digits * 10 + (uint64_t)(*at - '0');
                 exponent--;
