@@ -60,7 +60,8 @@ def test_mappings(mapping, with_line, indexed):
     values, indices = random.random((9, 4)), random.permutation(9) if indexed else None
     mesh = read_scene(write([layer_element("Color", values, indices, mapping)], faces))["meshes"][0]
     assert (mesh["corner_vertices"], mesh["face_starts"]) == (list(CORNERS), [0, 4, 7])
-    assert np.allclose(corner_values(mesh, COLOR), (values[indices] if indexed else values)[entries])
+    listed = values[indices] if indexed else values
+    assert np.allclose(corner_values(mesh, COLOR), listed[entries])
 
 
 def test_unset_and_missing_values_are_blank():
