@@ -1,0 +1,26 @@
+/* The depth of every sample of a view, for shadows, rims and edge lines. */
+#ifndef TOONBAKE_RENDER_DEPTH_MAP_H
+#define TOONBAKE_RENDER_DEPTH_MAP_H
+
+#include "render/view.h"
+
+/* By tile, pixel and sample. Codes fall from the stage's nearest depth to 1 at its farthest, and 0
+ * is empty, so that empty tiles are never touched. */
+typedef struct depth_map {
+    projection lens;
+    int columns;
+    float codes_per_metre;
+    uint16_t *codes; /* to free() */
+} depth_map;
+
+tb_status tb_depth_map_create(const tb_stage *stage, const projection *lens, view_content content,
+                              depth_map *map, tb_log *log);
+
+/* The share of the samples about a place that are nearer than `depth`. The place is in pixels from
+ * the picture's centre. */
+float tb_depth_map_nearer(const depth_map *map, float x, float y, float depth);
+
+/* A pixel's mean depth, where empty samples count as `empty`. */
+float tb_depth_map_at(const depth_map *map, int x, int y, float empty);
+
+#endif

@@ -1,0 +1,82 @@
+/* Shading by a face shadow threshold map. */
+#include "render/diffuse.h"
+
+static tb_face_convention convention_of(const stage_part *part) {
+    tb_face_convention convention = part->maps[TB_FACE_MAP]->reading.face;
+    if (part->style.face.target >= 0) {
+        convention.target = (tb_face_target_id)part->style.face.target;
+    }
+    return convention;
+}
+
+/* The map's values for light from one side, `dx` and `dy` pixels from each fragment. */
+static void read_side(const batch *b, int side, float dx, float dy, float *values) {
+    tb_face_convention convention = convention_of(b->part);
+    const tb_face_target *target = tb_face_target_get(convention.target);
+    const uv_lanes *uv = &b->uv[b->part->style.maps[TB_FACE_MAP].uv_set];
+    bool mirrored = side == 1 && target->other_channel < 0;
+    float u[LANES];
+    float v[LANES];
+    EACH_LANE(i, b->count) {
+        float own = uv->u[i] + uv->du_dx[i] * dx + uv->du_dy[i] * dy;
+        u[i] = mirrored ? 2 * convention.mirror_u - own : own;
+        v[i] = uv->v[i] + uv->dv_dx[i] * dx + uv->dv_dy[i] * dy;
+    }
+    lanes4 map;
+    tb_batch_tap(b, TB_FACE_MAP, u, v, &map);
+    const float *channels[] = {map.rgb.x, map.rgb.y, map.rgb.z, map.a};
+    const float *chosen =
+        channels[side == 1 && !mirrored ? target->other_channel : target->channel];
+    EACH_LANE(i, b->count) {
+        values[i] = chosen[i];
+    }
+}
+
+void tb_face_model_prepare(batch *b, const shading *frame) {
+    const float reach = 0.5F;
+    for (int side = 0; side < 2 && b->part->maps[TB_FACE_MAP]; side++) {
+        float *value = b->face_value[side];
+        float right[LANES];
+        float below[LANES];
+        read_side(b, side, 0, 0, value);
+        read_side(b, side, reach, 0, right);
+        read_side(b, side, 0, reach, below);
+        float smooth = frame->options->aliased ? 0 : 1 / reach;
+        EACH_LANE(i, b->count) {
+            b->face_change[side][i] =
+                smooth * (fabsf(right[i] - value[i]) + fabsf(below[i] - value[i]));
+        }
+    }
+}
+
+/* The side that the light is on, and its threshold. */
+static float threshold_for(const stage_part *part, tb_vec3 toward, int *side) {
+    const float straight = 1e-6F; /* so that rounding does not mirror the map at 0 and 180 */
+    float across = tb_dot(toward, part->head.right);
+    *side = across < -straight;
+    return tb_face_threshold(convention_of(part),
+                             tb_degrees(atan2f(across, tb_dot(toward, part->head.forward))));
+}
+
+TB_KERNEL static void light_face(const batch *b, lighting *restrict light) {
+    EACH_LANE(i, b->count) {
+        light->lit[i] = soft_step(light->cosine[i], light->change[i]);
+    }
+    if (b->part->maps[TB_FACE_MAP]) {
+        int side = 0;
+        float threshold = threshold_for(b->part, light->toward, &side);
+        EACH_LANE(i, b->count) {
+            float mapped =
+                1 - soft_step(threshold - b->face_value[side][i], b->face_change[side][i]);
+            light->lit[i] = tb_mix(light->lit[i], mapped, b->face_mask[i]);
+        }
+    }
+    EACH_LANE(i, b->count) {
+        set_lane(&light->color, i,
+                 tb_mix3(lane(&b->shade, i), lane(&b->base.rgb, i), light->lit[i]));
+    }
+}
+
+void tb_face_model_light(const batch *b, lighting *light) {
+    light_face(b, light);
+}

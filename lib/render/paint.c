@@ -1,0 +1,225 @@
+#include "render/paint.h"
+
+#include "image/srgb.h"
+#include "render/fragments.h"
+
+#include <stdlib.h>
+
+/* Light times coverage, for each pixel of a tile. */
+typedef struct canvas {
+    float channels[3][TILE_PIXELS];
+} canvas;
+
+/* One thread's. The canvases are zero between tiles. */
+typedef struct easel {
+    tile_work *work;
+    canvas *steady;          /* what is the same in every picture */
+    canvas *keyed;           /* and the key light's share of each */
+    float kept[TILE_PIXELS]; /* what edge lines leave of that */
+} easel;
+
+TB_KERNEL static void deposit(const batch *b, int count, const lanes3 *color, const float *weights,
+                              tb_vec3 tint, canvas *restrict target) {
+    lanes3 weighed;
+    EACH_LANE(i, b->count) {
+        set_lane(&weighed, i, tb_scale(tb_mul(lane(color, i), tint), weights[i]));
+    }
+    for (int i = 0; i < count; i++) {
+        target->channels[0][b->pixel[i]] += weighed.x[i];
+        target->channels[1][b->pixel[i]] += weighed.y[i];
+        target->channels[2][b->pixel[i]] += weighed.z[i];
+    }
+}
+
+static void light_batch(const painting *task, easel *room, int count, const float *weights) {
+    const tb_render_options *options = task->frame.options;
+    const batch *b = room->work->lanes;
+    bool key_only = options->pass == TB_PASS_SHADOW;
+    size_t others = key_only ? 0 : options->light_count;
+    float total = options->key.weight;
+    for (size_t k = 0; k < others; k++) {
+        total += options->lights[k].weight;
+    }
+    float scale = total > 0 ? 1 / total : 0;
+    lighting light;
+    light.shadow_map = NULL;
+    for (size_t k = 0; k < others; k++) {
+        const tb_light *other = &options->lights[k];
+        light.toward = tb_direction(other->direction.x, other->direction.y);
+        tb_batch_light(b, &task->frame, &light);
+        deposit(b, count, &light.color, weights, tb_scale(other->color, other->weight * scale),
+                room->steady);
+    }
+    tb_vec3 tint = key_only ? grey(1) : tb_scale(options->key.color, options->key.weight * scale);
+    for (size_t k = 0; k < task->count; k++) {
+        light.toward = task->toward_key[k];
+        light.shadow_map = task->shadow_maps ? &task->shadow_maps[k] : NULL;
+        tb_batch_light(b, &task->frame, &light);
+        deposit(b, count, &light.color, weights, tint, &room->keyed[k]);
+    }
+}
+
+/* Shades the fragments of one draw that start the list, and returns how many that was. */
+static int paint_batch(const painting *task, easel *room, int tile, const fragment *fragments,
+                       size_t waiting) {
+    batch *b = room->work->lanes;
+    float weights[LANES] = {0};
+    uint32_t shared = fragments[0].shape->draw;
+    int count = 0;
+    for (; count < LANES && (size_t)count < waiting && fragments[count].shape->draw == shared;
+         count++) {
+        b->pieces[count] = fragments[count].shape;
+        b->pixel[count] = fragments[count].pixel;
+        b->mask[count] = fragments[count].mask;
+        weights[count] = fragments[count].weight;
+    }
+    b->count = count;
+    tb_batch_interpolate(b, task->frame.seen, tile);
+    bool lit = tb_batch_prepare(b, &task->frame);
+    deposit(b, count, &b->steady, weights, grey(1), room->steady);
+    for (int i = 0; task->frame.options->pass == TB_PASS_OUTLINE && i < count; i++) {
+        room->work->alpha[b->pixel[i]] -= weights[i] * (1 - b->ink[i]);
+    }
+    if (lit) {
+        EACH_LANE(i, b->count) {
+            weights[i] *= 1 - b->ink[i];
+        }
+        light_batch(task, room, count, weights);
+    }
+    return count;
+}
+
+/* Lays edge lines and bloom over one pixel. */
+static void add_effects(const painting *task, easel *room, int pixel, int x, int y) {
+    const tb_render_options *options = task->frame.options;
+    float *alpha = &room->work->alpha[pixel];
+    float line = task->edges ? (float)((uint8_t *)tb_image_row(task->edges, y))[x] / 255 : 0;
+    tb_vec3 glow = {0};
+    if (task->bloom) {
+        glow = tb_xyz(tb_image_sample(task->bloom, ((float)x + 0.5F) / (float)options->width,
+                                      ((float)y + 0.5F) / (float)options->height));
+    }
+    tb_vec3 added = tb_add_scaled(glow, options->edge_color, line);
+    const float channels[] = {added.x, added.y, added.z};
+    for (int c = 0; c < 3; c++) {
+        room->steady->channels[c][pixel] *= 1 - line;
+        room->steady->channels[c][pixel] += channels[c];
+    }
+    room->kept[pixel] = 1 - line;
+    *alpha = tb_mix(*alpha, 1, tb_saturate(line + tb_max(tb_max(glow.x, glow.y), glow.z)));
+}
+
+/* One row of a tile, over the background and with its coverage divided out. Clears `keyed`. */
+TB_KERNEL static void develop_row(const easel *room, canvas *restrict keyed, int first,
+                                  tb_vec4 background, bool encode, float *restrict rgba) {
+    const float behind[3] = {background.x, background.y, background.z};
+    float values[4][TILE];
+    float shown[TILE];
+    for (int x = 0; x < TILE; x++) {
+        float alpha = tb_saturate(room->work->alpha[first + x]);
+        alpha = alpha > 1e-5F ? alpha : 0;
+        shown[x] = background.w * (1 - alpha);
+        values[3][x] = alpha + shown[x];
+    }
+    for (int c = 0; c < 3; c++) {
+        for (int x = 0; x < TILE; x++) {
+            float sum = room->steady->channels[c][first + x] +
+                        keyed->channels[c][first + x] * room->kept[first + x];
+            float value = tb_max((sum + behind[c] * shown[x]) / values[3][x], 0);
+            values[c][x] = values[3][x] > 0 ? value : 0;
+            keyed->channels[c][first + x] = 0;
+        }
+        for (int x = 0; encode && x < TILE; x++) {
+            values[c][x] = tb_srgb_encode(tb_min(values[c][x], 1));
+        }
+    }
+    for (int x = 0; x < TILE; x++) {
+        for (int c = 0; c < 4; c++) {
+            rgba[4 * x + c] = values[c][x];
+        }
+    }
+}
+
+static bool row_is_clear(const float *alpha) {
+    int covered = 0;
+    for (int x = 0; x < TILE; x++) {
+        covered |= alpha[x] != 0;
+    }
+    return !covered;
+}
+
+static void develop_tile(const painting *task, easel *room, int tile) {
+    const tb_render_options *options = task->frame.options;
+    int left = tile % task->frame.seen->tiles.columns * TILE;
+    int top = tile / task->frame.seen->tiles.columns * TILE;
+    int width = tb_min_int(options->width - left, TILE);
+    int height = tb_min_int(options->height - top, TILE);
+    bool encode = task->pictures[0].transfer == TB_SRGB;
+    tb_vec4 background = options->background;
+    if (!tb_pass_is_light(options->pass)) {
+        background = (tb_vec4){tb_srgb_encode(background.x), tb_srgb_encode(background.y),
+                               tb_srgb_encode(background.z), background.w};
+    }
+    size_t texel = 4 * tb_sample_size(options->depth);
+    for (int y = 0; y < TILE; y++) {
+        for (int x = 0; (task->edges || task->bloom) && y < height && x < width; x++) {
+            add_effects(task, room, y * TILE + x, left + x, top + y);
+        }
+        bool clear = row_is_clear(room->work->alpha + y * TILE);
+        float rgba[4 * TILE];
+        for (size_t k = 0; k < task->count && !(clear && background.w == 0); k++) {
+            if (k == 0 || !clear) {
+                develop_row(room, &room->keyed[k], y * TILE, background, encode, rgba);
+            }
+            if (y < height) {
+                tb_samples_store((uint8_t *)tb_image_row(&task->pictures[k], top + y) +
+                                     left * texel,
+                                 options->depth, rgba, (size_t)4 * width);
+            }
+        }
+    }
+    memset(room->steady, 0, sizeof *room->steady);
+}
+
+static bool paint_tile(const painting *task, easel *room, int tile) {
+    const view *seen = task->frame.seen;
+    tile_work *work = room->work;
+    if (tile_is_empty(seen, tile)) {
+        if (task->edges || task->bloom || task->frame.options->background.w > 0) {
+            memset(work->alpha, 0, sizeof work->alpha);
+            develop_tile(task, room, tile);
+        }
+        return true;
+    }
+    if (!tb_tile_rasterise(work, seen, tile) || !tb_tile_collect(work, seen, tile)) {
+        return false;
+    }
+    const fragment *fragments = (const fragment *)work->fragments.data;
+    size_t count = work->fragments.size / sizeof *fragments;
+    for (size_t done = 0; done < count;) {
+        done += (size_t)paint_batch(task, room, tile, fragments + done, count - done);
+    }
+    develop_tile(task, room, tile);
+    return true;
+}
+
+tb_status tb_paint_pictures(const painting *task, tb_log *log) {
+    const bins *tiles = &task->frame.seen->tiles;
+    bool whole = true;
+#pragma omp parallel reduction(&& : whole)
+    {
+        easel room = {tb_tile_work_create(), tb_alloc_zeroed(task->count + 1, sizeof(canvas))};
+        whole = room.work && room.steady;
+        room.keyed = whole ? room.steady + 1 : NULL;
+        for (int pixel = 0; pixel < TILE_PIXELS; pixel++) {
+            room.kept[pixel] = 1;
+        }
+#pragma omp for schedule(dynamic, 2)
+        for (int tile = 0; tile < tiles->columns * tiles->rows; tile++) {
+            whole = whole && paint_tile(task, &room, tile);
+        }
+        tb_tile_work_free(room.work);
+        free(room.steady);
+    }
+    return whole ? TB_OK : tb_out_of_memory(log);
+}

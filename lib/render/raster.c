@@ -1,0 +1,157 @@
+/* One piece in one tile, two pixels at a time. Tests are sign bits, not comparisons, since a
+ * compiler can split those over narrower registers. */
+#include "render/raster.h"
+
+#include "base/kernel.h"
+
+#include <string.h>
+
+#define PAIR (2 * SAMPLES)
+
+typedef int32_t ints __attribute__((vector_size(4 * PAIR)));
+typedef float floats __attribute__((vector_size(4 * PAIR)));
+
+/* The edge functions and the nearness at the first pair of pixels, and their steps. */
+typedef struct walk {
+    ints edges[3];
+    floats nearness;
+    int32_t across[3]; /* to the next pair */
+    int32_t down[3];
+    float nearness_across;
+    float nearness_down;
+    int left, right, top, bottom; /* in the tile */
+} walk;
+
+/* False if the piece misses every sample of the tile. */
+TB_INLINE bool start_walk(const bins *from, const piece *shape, int tile, walk *restrict w) {
+    static const ints spread_x = {3, 7, 1, 5, 11, 15, 9, 13};
+    static const ints spread_y = {1, 3, 5, 7, 1, 3, 5, 7};
+    static const ints centre_x = {4, 4, 4, 4, 12, 12, 12, 12};
+    static const ints centre_y = {4, 4, 4, 4, 4, 4, 4, 4};
+    const int64_t far_inside = 1 << 30;
+    ints xs = from->port.aliased ? centre_x : spread_x;
+    ints ys = from->port.aliased ? centre_y : spread_y;
+    int tile_x = tile % from->columns * TILE;
+    int tile_y = tile / from->columns * TILE;
+    w->left = tb_max_int(shape->box[0] - tile_x, 0) & ~1;
+    w->right = tb_min_int(shape->box[1] - tile_x, TILE - 1);
+    w->top = tb_max_int(shape->box[2] - tile_y, 0);
+    w->bottom = tb_min_int(shape->box[3] - tile_y, TILE - 1);
+    int shift = from->grid_bits - __builtin_ctz(SAMPLE_GRID);
+    int32_t x = (tile_x + w->left) << from->grid_bits;
+    int32_t y = (tile_y + w->top) << from->grid_bits;
+    int64_t exact[3];
+    for (int k = 0; k < 3; k++) {
+        int next = (k + 1) % 3;
+        int32_t per_x = shape->y[k] - shape->y[next];
+        int32_t per_y = shape->x[next] - shape->x[k];
+        bool top_left = per_x > 0 || (per_x == 0 && per_y > 0);
+        exact[k] = (int64_t)per_x * (x - shape->x[k]) + (int64_t)per_y * (y - shape->y[k]);
+        /* Samples differ from this corner by whole steps, so the low bits never matter. */
+        int64_t start = (exact[k] - !top_left) >> shift;
+        int64_t gain = (int64_t)tb_max_int(per_x, 0) * (w->right - w->left + 1) +
+                       (int64_t)tb_max_int(per_y, 0) * (w->bottom - w->top + 1);
+        if (start + gain * SAMPLE_GRID < 0) {
+            return false;
+        }
+        int32_t kept = start < far_inside ? 1 : 0; /* a far edge passes the whole tile */
+        w->edges[k] = ((int32_t)start * kept) + xs * (per_x * kept) + ys * (per_y * kept);
+        w->across[k] = 2 * SAMPLE_GRID * per_x * kept;
+        w->down[k] = SAMPLE_GRID * per_y * kept;
+    }
+    double scale = 1 / (double)(exact[0] + exact[1] + exact[2]);
+    double to_second = (shape->nearness[1] - shape->nearness[0]) * scale;
+    double to_third = (shape->nearness[2] - shape->nearness[0]) * scale;
+    double step = 1 << shift;
+    float per_x = (float)(step * (to_second * (shape->y[2] - shape->y[0]) +
+                                  to_third * (shape->y[0] - shape->y[1])));
+    float per_y = (float)(step * (to_second * (shape->x[0] - shape->x[2]) +
+                                  to_third * (shape->x[1] - shape->x[0])));
+    double corner = shape->nearness[0] + to_second * (double)exact[2] + to_third * (double)exact[0];
+    w->nearness = (float)corner + (__builtin_convertvector(xs, floats) * per_x +
+                                   __builtin_convertvector(ys, floats) * per_y);
+    w->nearness_across = 2 * SAMPLE_GRID * per_x;
+    w->nearness_down = SAMPLE_GRID * per_y;
+    return true;
+}
+
+/* Sets `missed` to all ones at the samples that a pair does not cover. */
+TB_INLINE void test_pair(const walk *w, int x, int y, ints *missed, floats *nearness) {
+    int pairs = (x - w->left) / 2;
+    int rows = y - w->top;
+    ints any = {0};
+    for (int k = 0; k < 3; k++) {
+        any |= w->edges[k] + (w->across[k] * pairs + w->down[k] * rows);
+    }
+    *missed = any >> 31;
+    *nearness = w->nearness + (w->nearness_across * (float)pairs + w->nearness_down * (float)rows);
+}
+
+TB_KERNEL static void raster_solid(const bins *from, const piece *shape, int tile, uint32_t owner,
+                                   tile_samples *restrict samples) {
+    walk w;
+    if (!start_walk(from, shape, tile, &w)) {
+        return;
+    }
+    for (int y = w.top; y <= w.bottom; y++) {
+        for (int x = w.left; x <= w.right; x += 2) {
+            ints missed;
+            floats nearness;
+            test_pair(&w, x, y, &missed, &nearness);
+            size_t at = (size_t)(y * TILE + x) * SAMPLES;
+            floats held;
+            ints owners;
+            memcpy(&held, &samples->nearness[at], sizeof held);
+            memcpy(&owners, &samples->owner[at], sizeof owners);
+            missed |= (ints)(nearness - held) >> 31;
+            held = (floats)(((ints)held & missed) | ((ints)nearness & ~missed));
+            owners = (owners & missed) | ((int32_t)owner & ~missed);
+            memcpy(&samples->nearness[at], &held, sizeof held);
+            memcpy(&samples->owner[at], &owners, sizeof owners);
+        }
+    }
+}
+
+TB_KERNEL static int raster_layer(const bins *from, const piece *shape, int tile, uint32_t owner,
+                                  const tile_samples *samples, float reach,
+                                  cover *restrict covers) {
+    static const ints bits = {1, 2, 4, 8, 1, 2, 4, 8};
+    walk w;
+    if (!start_walk(from, shape, tile, &w)) {
+        return 0;
+    }
+    int count = 0;
+    for (int y = w.top; y <= w.bottom; y++) {
+        for (int x = w.left; x <= w.right; x += 2) {
+            ints missed;
+            floats nearness;
+            test_pair(&w, x, y, &missed, &nearness);
+            floats held;
+            memcpy(&held, &samples->nearness[(size_t)(y * TILE + x) * SAMPLES], sizeof held);
+            if (reach > 0) {
+                held = from->port.ortho ? held - reach : held / (1 + held * reach);
+            }
+            ints masks = bits & ~(missed | (ints)(nearness - held) >> 31);
+            for (int k = 0; k < PAIR; k += SAMPLES) {
+                int mask = masks[k] | masks[k + 1] | masks[k + 2] | masks[k + 3];
+                covers[count] =
+                    (cover){owner,
+                            (uint16_t)(y * TILE + x + k / SAMPLES),
+                            (uint16_t)mask,
+                            {nearness[k], nearness[k + 1], nearness[k + 2], nearness[k + 3]}};
+                count += mask != 0;
+            }
+        }
+    }
+    return count;
+}
+
+void tb_raster_solid(const bins *from, const piece *shape, int tile, uint32_t owner,
+                     tile_samples *samples) {
+    raster_solid(from, shape, tile, owner, samples);
+}
+
+int tb_raster_layer(const bins *from, const piece *shape, int tile, uint32_t owner,
+                    const tile_samples *samples, float reach, cover *covers) {
+    return raster_layer(from, shape, tile, owner, samples, reach, covers);
+}

@@ -1,0 +1,82 @@
+/* Shading by the pre-integrated skin LUT and the paint LUT. */
+#include "render/diffuse.h"
+
+#define MILLIMETRES 1000.0F
+
+/* |dN| / |dP| from one pixel to the next, in 1/mm, where dP lies in the surface. */
+TB_KERNEL static void derive_curvature(batch *restrict b, projection lens) {
+    float perspective = lens.port.ortho ? 0 : 1;
+    EACH_LANE(i, b->count) {
+        tb_vec3 normal = lane(&b->normal, i);
+        float pixel = MILLIMETRES * tb_mix(1, b->depth[i], perspective) / lens.focal;
+        float facing = tb_max(b->facing[i], 0.05F);
+        float slope_x = tb_dot(normal, lens.right) / facing;
+        float slope_y = tb_dot(normal, lens.up) / facing;
+        float turn = tb_dot(lane(&b->normal_dx, i), lane(&b->normal_dx, i)) +
+                     tb_dot(lane(&b->normal_dy, i), lane(&b->normal_dy, i));
+        b->curvature[i] = sqrtf(turn / (2 + slope_x * slope_x + slope_y * slope_y)) / pixel;
+    }
+}
+
+void tb_skin_model_curvature(batch *b, const shading *frame) {
+    const stage_part *part = b->part;
+    tb_curvature_store store = part->curvature;
+    lanes4 map;
+    if (tb_batch_sample(b, TB_CURVATURE_MAP, &map)) {
+        store = part->maps[TB_CURVATURE_MAP]->reading.curvature;
+        EACH_LANE(i, b->count) {
+            b->curvature[i] = map.rgb.x[i];
+        }
+    } else if (!part->has_curvature) {
+        store.physical = true;
+        derive_curvature(b, frame->seen->lens);
+    }
+    tb_lut_axes axes = part->maps[TB_SKIN_LUT] ? part->maps[TB_SKIN_LUT]->reading.lut
+                                               : tb_lut_axes_defaults(TB_LUT_SKIN, TB_FLOAT);
+    EACH_LANE(i, b->count) {
+        b->curvature[i] =
+            tb_curvature_lut_v(&store, &axes, b->curvature[i] * part->style.skin.curvature_scale);
+    }
+}
+
+void tb_skin_model_prepare(batch *b, const shading *frame) {
+    tb_skin_model_curvature(b, frame);
+    lanes4 mask;
+    bool masked = tb_batch_sample(b, TB_SHEEN_MASK, &mask);
+    EACH_LANE(i, b->count) {
+        b->table_v[i] = 1 - b->curvature[i];
+        b->sheen[i] = b->part->style.skin.sheen * (masked ? mask.rgb.x[i] : 1);
+    }
+}
+
+TB_KERNEL static void light_skin(const batch *b, lighting *restrict light) {
+    tb_skin_style skin = b->part->style.skin;
+    tb_lut_axes axes = {0};
+    float u[LANES];
+    float v[LANES];
+    lanes4 scattered;
+    lanes4 painted;
+    EACH_LANE(i, b->count) {
+        u[i] = 0.5F * light->cosine[i] + 0.5F;
+        v[i] = 1 - b->facing[i];
+        set_lane(&scattered.rgb, i, grey(tb_saturate(light->cosine[i])));
+        set_lane(&painted.rgb, i, grey(1));
+    }
+    if (tb_batch_tap(b, TB_SKIN_LUT, u, b->table_v, &scattered)) {
+        axes = b->part->maps[TB_SKIN_LUT]->reading.lut;
+    }
+    tb_batch_tap(b, TB_PAINT_LUT, u, v, &painted);
+    float by_light = skin.sheen_by_light;
+    EACH_LANE(i, b->count) {
+        tb_vec3 factor = tb_mul(tb_lut_skin_factor(&axes, lane(&scattered.rgb, i), skin.floor),
+                                lane(&painted.rgb, i));
+        float sheen = b->sheen[i] * tb_mix(b->facing[i], tb_saturate(light->cosine[i]), by_light);
+        light->lit[i] = soft_step(light->cosine[i], light->change[i]);
+        set_lane(&light->color, i,
+                 tb_add_scaled(tb_mul(lane(&b->base.rgb, i), factor), skin.sheen_color, sheen));
+    }
+}
+
+void tb_skin_model_light(const batch *b, lighting *light) {
+    light_skin(b, light);
+}

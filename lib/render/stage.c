@@ -1,0 +1,140 @@
+#include "render/stage.h"
+
+#include "toonbake/surface.h"
+
+#include <stdlib.h>
+
+#define LEAST_RADIUS 1e-6F
+#define GREATEST_RADIUS 1e12F /* metres; beyond it, squares of pixel places overflow */
+
+static tb_status check_size(const tb_scene *scene, const tb_parts *parts, tb_log *log) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < parts->count; i++) {
+        const tb_mesh *mesh = &scene->meshes[scene->nodes[parts->items[i].node].mesh];
+        const tb_run *run = &mesh->runs[parts->items[i].run];
+        total += tb_face_triangle(mesh, run->first_face + run->face_count) -
+                 tb_face_triangle(mesh, run->first_face);
+    }
+    if (total > TB_MAX_TRIANGLES) {
+        return tb_fail(log, TB_UNSUPPORTED,
+                       "with its instances the scene has %.0f triangles, over the limit of %d; "
+                       "export less of it",
+                       (double)total, TB_MAX_TRIANGLES);
+    }
+    return TB_OK;
+}
+
+/* A vertex carries two UV sets: the base map's, and the first other that a map asks for. */
+static void choose_uv_sets(stage_part *part) {
+    tb_texture *maps = part->style.maps;
+    part->uv_sets[0] = part->uv_sets[1] = maps[TB_BASE_MAP].uv_set;
+    for (int role = TB_MAP_COUNT - 1; role >= 0; role--) {
+        bool other = maps[role].picture >= 0 && maps[role].uv_set != part->uv_sets[0];
+        part->uv_sets[1] = other ? maps[role].uv_set : part->uv_sets[1];
+        maps[role].uv_set = other;
+    }
+}
+
+/* An alpha that hides nothing needs no test and no blending. */
+static void drop_idle_alpha(stage_part *part) {
+    tb_style *style = &part->style;
+    const stage_map *base = part->maps[TB_BASE_MAP];
+    float least = style->base_color.w * (base ? base->sampled.least_alpha : 1);
+    if (least >= (style->alpha_mode == TB_CUTOUT ? style->alpha_cutoff : 1) &&
+        !(style->vertex_tint && part->painted[3])) {
+        style->alpha_mode = TB_OPAQUE;
+    }
+}
+
+static tb_status find_bounds(tb_stage *stage, tb_log *log) {
+    tb_vec3 low = grey(INFINITY);
+    tb_vec3 high = grey(-INFINITY);
+    for (size_t i = 0; i < stage->part_count; i++) {
+        for (uint32_t k = 0; k < stage->parts[i].vertex_count; k++) {
+            low = tb_min3(stage->parts[i].positions[k], low);
+            high = tb_max3(stage->parts[i].positions[k], high);
+        }
+    }
+    if (tb_stage_triangle_count(stage) == 0) {
+        return tb_fail(log, TB_BAD_INPUT,
+                       "there are no faces to draw; export a visible mesh of polygons");
+    }
+    stage->centre = tb_mix3(low, high, 0.5F);
+    stage->radius = tb_max(tb_length(tb_sub(high, low)) / 2, LEAST_RADIUS);
+    if (!(stage->radius + tb_length(stage->centre) < GREATEST_RADIUS)) {
+        return tb_fail(log, TB_BAD_INPUT,
+                       "its transforms move vertices too far to draw; apply or repair them");
+    }
+    return TB_OK;
+}
+
+static tb_status list_parts(const tb_scene *rest, const tb_parts *parts, const tb_pose *pose,
+                            tb_scene *scene, tb_stage *stage, tb_log *log) {
+    TB_TRY(check_size(rest, parts, log));
+    TB_TRY(tb_pose_scene(rest, pose, &stage->arena, scene, log));
+    stage->parts = TB_NEW(&stage->arena, stage_part, parts->count);
+    if (!stage->parts) {
+        return tb_out_of_memory(log);
+    }
+    stage->part_count = parts->count;
+    for (size_t i = 0; i < parts->count; i++) {
+        stage->parts[i].style = parts->items[i].style;
+        choose_uv_sets(&stage->parts[i]);
+    }
+    return TB_OK;
+}
+
+static tb_status build_parts(const tb_scene *rest, const tb_scene *scene, const tb_parts *parts,
+                             tb_stage *stage, tb_log *log) {
+    for (size_t first = 0, end = 0; first < parts->count; first = end) {
+        while (end < parts->count && parts->items[end].node == parts->items[first].node) {
+            end++;
+        }
+        TB_TRY(tb_stage_build_node(scene, parts->items + first, end - first, stage->parts + first,
+                                   &stage->arena, log));
+        tb_stage_find_head(rest, scene, parts->items + first, end - first, stage->parts + first);
+    }
+    for (size_t i = 0; i < parts->count; i++) {
+        drop_idle_alpha(&stage->parts[i]);
+    }
+    return find_bounds(stage, log);
+}
+
+static tb_status build(const tb_scene *rest, const tb_parts *parts, const tb_stage_options *options,
+                       tb_stage *stage, tb_log *log) {
+    const char *name = options->name ? options->name : "the model";
+    tb_scene scene;
+    TB_TRY(tb_blame(log, list_parts(rest, parts, &options->pose, &scene, stage, log), name));
+    TB_TRY(tb_stage_load_maps(stage, options, log));
+    return tb_blame(log, build_parts(rest, &scene, parts, stage, log), name);
+}
+
+tb_status tb_stage_create(const tb_scene *scene, const tb_parts *parts,
+                          const tb_stage_options *options, tb_stage **stage, tb_log *log) {
+    *stage = calloc(1, sizeof **stage);
+    tb_status status = *stage ? build(scene, parts, options, *stage, log) : tb_out_of_memory(log);
+    if (status != TB_OK) {
+        tb_stage_free(*stage);
+        *stage = NULL;
+    }
+    return status;
+}
+
+void tb_stage_free(tb_stage *stage) {
+    if (!stage) {
+        return;
+    }
+    for (size_t i = 0; i < stage->map_count; i++) {
+        tb_texture_free(&stage->maps[i].sampled);
+    }
+    tb_arena_free(&stage->arena);
+    free(stage);
+}
+
+size_t tb_stage_triangle_count(const tb_stage *stage) {
+    size_t count = 0;
+    for (size_t i = 0; i < stage->part_count; i++) {
+        count += stage->parts[i].triangle_count;
+    }
+    return count;
+}

@@ -1,0 +1,103 @@
+/* A posed model, ready to draw from any side. */
+#ifndef TOONBAKE_RENDER_STAGE_H
+#define TOONBAKE_RENDER_STAGE_H
+
+#include "render/texture.h"
+#include "toonbake/curvature_store.h"
+#include "toonbake/face_target.h"
+#include "toonbake/lightmap_layout.h"
+#include "toonbake/lut_axes.h"
+#include "toonbake/ramp_layout.h"
+#include "toonbake/render.h"
+
+typedef struct surface_vertex {
+    tb_vec3 normal;
+    tb_vec2 uv[2];
+    float curvature; /* as stored */
+} surface_vertex;
+
+/* A channel that is absent, or that holds a bake, is 1. */
+typedef struct paint_vertex {
+    tb_vec4 color;
+    tb_vec4 tangent;
+} paint_vertex;
+
+typedef struct hull_vertex {
+    tb_vec3 direction;
+    float width;
+    float thinning;
+    float push;
+    uint8_t stored_color[4]; /* bakes and all, for the pass that shows it */
+} hull_vertex;
+
+/* The head's own frame in the world, and the sphere that stands for it. */
+typedef struct head_frame {
+    tb_vec3 forward;
+    tb_vec3 right;
+    tb_vec3 centre;
+    float radius;
+} head_frame;
+
+/* What an image's tag says of it. */
+typedef struct map_reading {
+    tb_ramp_shape ramp;
+    tb_lut_axes lut;
+    tb_face_convention face;
+    tb_lightmap_layout lightmap;
+    tb_curvature_store curvature;
+    float spread; /* of a lines texture */
+} map_reading;
+
+typedef struct stage_map {
+    texture sampled;
+    map_reading reading;
+    int picture;
+    int role; /* the first that asked for it */
+} stage_map;
+
+typedef struct stage_part {
+    tb_style style; /* with each `uv_set` turned into 0 or 1, for `uv_sets` */
+    int uv_sets[2];
+    const stage_map *maps[TB_MAP_COUNT];
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    uint32_t *indices;
+    tb_vec3 *positions;
+    surface_vertex *surface;
+    paint_vertex *paint; /* NULL with no colours and no need of tangents */
+    hull_vertex *hull;
+    bool painted[4]; /* the colour's channels that an artist filled */
+    bool has_curvature;
+    tb_curvature_store curvature;
+    head_frame head;
+} stage_part;
+
+struct tb_stage {
+    stage_part *parts; /* as they were given; a hidden one has no triangles */
+    size_t part_count;
+    stage_map *maps;
+    size_t map_count;
+    tb_vec3 centre; /* a sphere that holds everything */
+    float radius;
+    tb_arena arena;
+};
+
+/* Whether the codes of a map in this role are sRGB, unless its file says otherwise. */
+bool tb_map_is_color(int map);
+
+/* Loads each map that a visible part names, in parallel. */
+tb_status tb_stage_load_maps(tb_stage *stage, const tb_stage_options *options, tb_log *log);
+
+/* A copy of `scene` that shares all but what the pose changes. */
+tb_status tb_pose_scene(const tb_scene *scene, const tb_pose *pose, tb_arena *arena,
+                        tb_scene *posed, tb_log *log);
+
+/* Fills the vertices and triangles of parts that share a node. */
+tb_status tb_stage_build_node(const tb_scene *scene, const tb_part *parts, size_t count,
+                              stage_part *built, tb_arena *arena, tb_log *log);
+
+/* Then their heads. `rest` is the scene before posing. */
+void tb_stage_find_head(const tb_scene *rest, const tb_scene *scene, const tb_part *parts,
+                        size_t count, stage_part *built);
+
+#endif

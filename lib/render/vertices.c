@@ -1,0 +1,313 @@
+/* From a node's mesh to posed vertices that triangles share, as a vertex shader would make them. */
+#include "render/stage.h"
+
+#include "toonbake/outline_encoding.h"
+#include "toonbake/surface.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NONE UINT32_MAX
+#define LONGEST_SEARCH 16 /* vertices at one position; beyond it, a corner gets its own */
+#define PARALLEL_VERTICES 4096
+
+/* What the parts of a node share. */
+typedef struct node_source {
+    const tb_scene *scene;
+    const tb_mesh *mesh;
+    tb_posed_mesh posed;
+    tb_triangles triangles;
+    tb_outline_reader outline;
+    const stage_part *opened_for;
+    tb_frames frames;
+    uint32_t *latest; /* by position, the last vertex made there */
+    tb_arena scratch;
+} node_source;
+
+typedef struct made_vertex {
+    uint32_t corner;
+    uint32_t earlier; /* at the same position */
+} made_vertex;
+
+typedef struct part_source {
+    const node_source *node;
+    const tb_run *run;
+    bool covered;
+    bool has_uv[2];
+} part_source;
+
+static bool needs_tangents(const stage_part *part) {
+    return part->maps[TB_NORMAL_MAP] || part->style.specular.strand > 0 ||
+           part->style.eye.parallax != 0;
+}
+
+static tb_status open_outline(node_source *node, const stage_part *part, tb_log *log) {
+    const stage_map *map = part->maps[TB_HULL_MAP];
+    int target = part->style.lines.target;
+    if (node->opened_for && node->opened_for->maps[TB_HULL_MAP] == map &&
+        node->opened_for->style.lines.target == target) {
+        return TB_OK;
+    }
+    node->opened_for = part;
+    tb_outline_encoding stated = {TB_STORE_TEXTURE, TB_TANGENT_SPACE, "rgb"};
+    if (map) {
+        tb_outline_from_tag(&map->sampled.image.tag, TB_STORE_TEXTURE, &stated);
+    } else if (target >= 0) {
+        stated = tb_outline_target_at(target)->encoding;
+    }
+    return tb_outline_open(node->scene, node->mesh, map || target >= 0 ? &stated : NULL,
+                           map ? &map->sampled.image : NULL, &node->scratch, &node->outline, log);
+}
+
+static tb_status open_frames(node_source *node, const stage_part *part, tb_log *log) {
+    TB_TRY(open_outline(node, part, log));
+    if (!needs_tangents(part) || node->frames.tangents.values) {
+        return TB_OK;
+    }
+    bool overwritten = node->outline.found && node->outline.encoding.store == TB_STORE_TANGENT;
+    return tb_mesh_frames(node->scene, node->mesh, overwritten, &node->scratch, &node->frames, log);
+}
+
+/* Lists the attributes that may differ between the corners of one position. */
+static int list_splitting(const node_source *node, const tb_attribute **list) {
+    const tb_attribute *all[TB_SLOT_COUNT + 3] = {
+        &node->outline.frames.normals, &node->outline.frames.tangents, &node->frames.tangents};
+    for (int slot = TB_NORMAL + 1; slot < TB_SLOT_COUNT; slot++) {
+        all[slot + 3] = &node->mesh->attributes[slot];
+    }
+    int count = 0;
+    for (size_t i = 0; i < TB_COUNT(all); i++) {
+        if (all[i] && all[i]->values && all[i]->indices != node->mesh->corner_vertices) {
+            list[count++] = all[i];
+        }
+    }
+    return count;
+}
+
+static bool corners_agree(const tb_attribute **list, int count, uint32_t a, uint32_t b) {
+    for (int i = 0; i < count; i++) {
+        const float *first = tb_attribute_at(list[i], a);
+        const float *second = tb_attribute_at(list[i], b);
+        for (int k = 0; first != second && k < list[i]->width; k++) {
+            if (first[k] != second[k]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Fills the part's indices, with one vertex for the corners that agree in everything. */
+static void share_corners(node_source *node, uint32_t first, bool mirrored, made_vertex *made,
+                          stage_part *part) {
+    const tb_attribute *splitting[TB_SLOT_COUNT + 3];
+    int splitting_count = list_splitting(node, splitting);
+    const uint32_t *positions = node->mesh->corner_vertices;
+    uint32_t count = 0;
+    for (uint32_t triangle = 0; triangle < part->triangle_count; triangle++) {
+        for (int k = 0; k < 3; k++) {
+            uint32_t corner =
+                tb_triangle_corner(&node->triangles, first + triangle, mirrored ? 2 - k : k);
+            uint32_t *latest = &node->latest[positions[corner]];
+            uint32_t vertex = *latest;
+            for (int tries = 0; vertex != NONE && !corners_agree(splitting, splitting_count, corner,
+                                                                 made[vertex].corner);
+                 tries++) {
+                vertex = tries < LONGEST_SEARCH ? made[vertex].earlier : NONE;
+            }
+            if (vertex == NONE) {
+                made[count] = (made_vertex){corner, *latest};
+                *latest = vertex = count++;
+            }
+            part->indices[(size_t)3 * triangle + k] = vertex;
+        }
+    }
+    part->vertex_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        node->latest[positions[made[i].corner]] = NONE;
+    }
+}
+
+static void mark_baked(const tb_channels *channels, bool *painted) {
+    for (int k = 0; k < channels->count; k++) {
+        painted[channels->places[k]] = false;
+    }
+}
+
+static void find_paint(const part_source *source, stage_part *part) {
+    static const char *const bakes[] = {TB_OUTLINE_BAKE, TB_WIDTH_BAKE, TB_CURVATURE_BAKE};
+    const tb_mesh *mesh = source->node->mesh;
+    for (int place = 0; place < 4; place++) {
+        part->painted[place] = !tb_channel_is_blank(mesh, TB_COLOR, source->run, place);
+    }
+    for (size_t i = 0; i < TB_COUNT(bakes); i++) {
+        if (tb_channels_cover(mesh, TB_COLOR, bakes[i], source->run)) {
+            tb_channels channels = tb_channels_of(&mesh->attributes[TB_COLOR], bakes[i]);
+            mark_baked(&channels, part->painted);
+        }
+    }
+    part->has_curvature =
+        tb_curvature_find(mesh, &part->curvature) &&
+        tb_channels_cover(mesh, part->curvature.slot, TB_CURVATURE_BAKE, source->run);
+    if (source->covered && source->node->outline.encoding.store == TB_STORE_COLOR) {
+        mark_baked(&source->node->outline.channels, part->painted);
+    }
+}
+
+static tb_vec4 read_paint(const tb_mesh *mesh, const stage_part *part, uint32_t corner) {
+    float color[4];
+    for (int k = 0; k < 4; k++) {
+        color[k] = part->painted[k] ? tb_attribute_at(&mesh->attributes[TB_COLOR], corner)[k] : 1;
+    }
+    return (tb_vec4){color[0], color[1], color[2], color[3]};
+}
+
+/* A tangent frame as skinning leaves it. */
+static tb_affine pose_frame(const tb_affine *transform, tb_affine frame, tb_vec3 normal) {
+    tb_vec3 tangent = tb_normalize(tb_transform_vector(transform, frame.x));
+    float sign = tb_affine_determinant(&frame) * tb_affine_determinant(transform) < 0 ? -1 : 1;
+    return (tb_affine){tangent, tb_scale(tb_cross(normal, tangent), sign), normal, grey(0)};
+}
+
+static float mapped_width(const stage_part *part, const surface_vertex *vertex) {
+    if (!part->maps[TB_OUTLINE_WIDTH_MAP]) {
+        return 1;
+    }
+    const tb_texture *how = &part->style.maps[TB_OUTLINE_WIDTH_MAP];
+    tb_vec2 uv = vertex->uv[how->uv_set];
+    float place[2];
+    for (int k = 0; k < 2; k++) {
+        place[k] = how->transform[k][0] * uv.x + how->transform[k][1] * uv.y + how->transform[k][2];
+    }
+    return tb_image_sample(&part->maps[TB_OUTLINE_WIDTH_MAP]->sampled.image, tb_repeat(place[0]),
+                           tb_repeat(place[1]))
+        .y;
+}
+
+static void fill_vertex(const part_source *source, uint32_t corner, uint32_t index,
+                        stage_part *part) {
+    const node_source *node = source->node;
+    uint32_t position = node->mesh->corner_vertices[corner];
+    tb_affine transform = tb_posed_transform(&node->posed, position);
+    tb_affine for_normals = tb_affine_for_normals(transform);
+    tb_vec3 normal = tb_normalize(tb_attribute_vec3(&node->outline.frames.normals, corner));
+    if (node->posed.normal_offsets) {
+        normal = tb_add(normal, node->posed.normal_offsets[position]);
+    }
+    normal = tb_normalize(tb_transform_vector(&for_normals, normal));
+    part->positions[index] = node->posed.positions[position];
+    surface_vertex *surface = &part->surface[index];
+    *surface = (surface_vertex){.normal = normal};
+    for (int k = 0; k < 2; k++) {
+        if (source->has_uv[k]) {
+            surface->uv[k] = tb_corner_uv(node->scene, node->mesh, part->uv_sets[k], corner);
+        }
+    }
+    if (part->has_curvature) {
+        const tb_attribute *store = &node->mesh->attributes[part->curvature.slot];
+        surface->curvature = tb_attribute_at(store, corner)[part->curvature.channel];
+    }
+    tb_vec4 color = read_paint(node->mesh, part, corner);
+    if (part->paint) {
+        part->paint[index] = (paint_vertex){color, {0, 0, 0, 1}};
+    }
+    if (part->paint && needs_tangents(part)) {
+        tb_affine frame = pose_frame(&transform, tb_frame_at(&node->frames, corner), normal);
+        part->paint[index].tangent =
+            (tb_vec4){frame.x.x, frame.x.y, frame.x.z, tb_affine_determinant(&frame) < 0 ? -1 : 1};
+    }
+    tb_outline_corner line = tb_outline_read(&node->outline, source->covered, corner);
+    tb_vec3 direction = normal;
+    if (source->covered && !part->style.lines.unbaked) {
+        tb_affine frame =
+            line.in_frame
+                ? pose_frame(&transform, tb_frame_at(&node->outline.frames, corner), normal)
+                : for_normals;
+        direction = tb_normalize(tb_transform_vector(&frame, line.vector));
+    }
+    bool drives = !part->style.vertex_tint;
+    part->hull[index] = (hull_vertex){direction,
+                                      line.width * mapped_width(part, surface),
+                                      drives && part->painted[1] ? tb_saturate(color.y) : 0,
+                                      drives && part->painted[2] ? tb_saturate(color.z) : 0,
+                                      {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}};
+    if (tb_run_has(node->mesh, source->run, TB_COLOR)) {
+        tb_samples_store(part->hull[index].stored_color, TB_U8,
+                         tb_attribute_at(&node->mesh->attributes[TB_COLOR], corner), 4);
+    }
+}
+
+static void *new_array(tb_arena *arena, size_t count, size_t size) {
+    return tb_arena_adopt(arena, tb_alloc(count, size));
+}
+
+static bool fill_vertices(const node_source *node, const tb_run *run, const made_vertex *made,
+                          stage_part *part, tb_arena *arena) {
+    part_source source = {node, run, tb_outline_covers(&node->outline, run)};
+    for (int k = 0; k < 2; k++) {
+        source.has_uv[k] = part->uv_sets[k] >= 0 && part->uv_sets[k] < TB_MAX_UV_SETS &&
+                           tb_run_has(node->mesh, run, TB_UV0 + part->uv_sets[k]);
+    }
+    find_paint(&source, part);
+    bool paint = needs_tangents(part) || part->painted[0] || part->painted[1] || part->painted[2] ||
+                 part->painted[3];
+    part->positions = new_array(arena, part->vertex_count, sizeof *part->positions);
+    part->surface = new_array(arena, part->vertex_count, sizeof *part->surface);
+    part->hull = new_array(arena, part->vertex_count, sizeof *part->hull);
+    part->paint = paint ? new_array(arena, part->vertex_count, sizeof *part->paint) : NULL;
+    if (!part->positions || !part->surface || !part->hull || (paint && !part->paint)) {
+        return false;
+    }
+#pragma omp parallel for if (part->vertex_count > PARALLEL_VERTICES)
+    for (uint32_t i = 0; i < part->vertex_count; i++) {
+        fill_vertex(&source, made[i].corner, i, part);
+    }
+    return true;
+}
+
+static tb_status build_part(node_source *node, const tb_run *run, stage_part *part, tb_arena *arena,
+                            tb_log *log) {
+    if (part->style.hidden || run->face_count == 0) {
+        return TB_OK;
+    }
+    TB_TRY(open_frames(node, part, log));
+    const tb_mesh *mesh = node->mesh;
+    uint32_t first = tb_face_triangle(mesh, run->first_face);
+    part->triangle_count = tb_face_triangle(mesh, run->first_face + run->face_count) - first;
+    part->indices = new_array(arena, part->triangle_count, 3 * sizeof *part->indices);
+    made_vertex *made = tb_alloc(part->triangle_count, 3 * sizeof *made);
+    bool whole = part->indices && made;
+    if (whole) {
+        uint32_t position = mesh->corner_vertices[tb_face_start(mesh, run->first_face)];
+        tb_affine transform = tb_posed_transform(&node->posed, position);
+        share_corners(node, first, tb_affine_determinant(&transform) < 0, made, part);
+        whole = fill_vertices(node, run, made, part, arena);
+    }
+    free(made);
+    return whole ? TB_OK : tb_out_of_memory(log);
+}
+
+static tb_status build_parts(node_source *node, const tb_part *parts, size_t count,
+                             stage_part *built, tb_arena *arena, tb_log *log) {
+    const tb_mesh *mesh = node->mesh;
+    TB_TRY(tb_node_pose(node->scene, &node->scene->nodes[parts->node], &node->scratch, &node->posed,
+                        log));
+    TB_TRY(tb_mesh_triangulate(mesh, &node->scratch, &node->triangles, log));
+    node->latest = new_array(&node->scratch, mesh->vertex_count, sizeof *node->latest);
+    if (!node->latest) {
+        return tb_out_of_memory(log);
+    }
+    memset(node->latest, 0xFF, mesh->vertex_count * sizeof *node->latest);
+    for (size_t i = 0; i < count; i++) {
+        TB_TRY(build_part(node, &mesh->runs[parts[i].run], &built[i], arena, log));
+    }
+    return TB_OK;
+}
+
+tb_status tb_stage_build_node(const tb_scene *scene, const tb_part *parts, size_t count,
+                              stage_part *built, tb_arena *arena, tb_log *log) {
+    node_source node = {scene, &scene->meshes[scene->nodes[parts->node].mesh]};
+    tb_status status = build_parts(&node, parts, count, built, arena, log);
+    tb_arena_free(&node.scratch);
+    return status;
+}

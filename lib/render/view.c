@@ -1,0 +1,143 @@
+/* Projects the parts and their outline hulls. */
+#include "render/view.h"
+
+#define STRETCH 8192 /* vertices in one task */
+
+TB_KERNEL static void project_surface(projection lens, const tb_vec3 *positions, size_t count,
+                                      clip_point *restrict points) {
+    for (size_t i = 0; i < count; i++) {
+        points[i] = project(&lens, positions[i]);
+    }
+}
+
+/* A width in metres moves the vertex in space. A width in pixels moves it across the picture by
+ * exactly that much, along the projected direction, and in depth as the same step would. */
+TB_KERNEL static void project_hull(projection lens, tb_line_style style, const tb_vec3 *positions,
+                                   const hull_vertex *hull, size_t count,
+                                   clip_point *restrict points) {
+    float pixels = style.width * (style.units == TB_SHARE_UNITS ? (float)lens.port.height : 1);
+    bool in_space = style.units == TB_WORLD_UNITS;
+    bool biased = style.outline == TB_DEPTH_BIAS;
+    float perspective = lens.port.ortho ? 0 : 1;
+    for (size_t i = 0; i < count; i++) {
+        clip_point point = project(&lens, positions[i]);
+        float pixel = tb_max(point.w, lens.port.near_depth * perspective) / lens.focal;
+        float thinned = tb_min(style.thin_from / tb_max(point.depth, style.thin_from), 1);
+        float metres = tb_max(in_space ? style.width : pixels * pixel, style.least_pixels * pixel) *
+                       hull[i].width * tb_mix(1, thinned, hull[i].thinning * perspective);
+        tb_vec3 way = hull[i].direction;
+        tb_vec3 ray = tb_mix3(lens.forward,
+                              tb_scale(tb_sub(positions[i], lens.eye), 1 / (pixel * lens.focal)),
+                              perspective);
+        float deeper = tb_dot(way, lens.forward);
+        tb_vec3 across = tb_add_scaled(way, ray, -deeper);
+        across = in_space ? across : unit(across);
+        float back = (biased ? -metres : deeper * metres) + hull[i].push * style.push;
+        tb_vec3 moved = tb_add_scaled(positions[i], across, biased ? 0 : metres);
+        tb_vec3 new_ray = tb_add_scaled(ray, tb_sub(moved, positions[i]),
+                                        in_space ? 0 : perspective / (pixel * lens.focal));
+        points[i] = project(&lens, tb_add_scaled(moved, new_ray, back));
+    }
+}
+
+static void project_stretch(const view *self, size_t index, uint32_t first) {
+    const stage_part *part = self->purposes[index].part;
+    clip_point *points = (clip_point *)self->draws[index].points + first;
+    size_t count = part->vertex_count - first < STRETCH ? part->vertex_count - first : STRETCH;
+    if (self->purposes[index].role == HULL_DRAW) {
+        project_hull(self->lens, part->style.lines, part->positions + first, part->hull + first,
+                     count, points);
+    } else {
+        project_surface(self->lens, part->positions + first, count, points);
+    }
+}
+
+static bool project_draws(view *self) {
+    size_t total = 0;
+    for (size_t i = 0; i < self->draw_count; i++) {
+        total += self->draws[i].vertex_count;
+    }
+    clip_point *points = tb_arena_adopt(&self->arena, tb_alloc(total, sizeof *points));
+    if (!points) {
+        return false;
+    }
+    for (size_t i = 0; i < self->draw_count; i++) {
+        self->draws[i].points = points;
+        points += self->draws[i].vertex_count;
+    }
+#pragma omp parallel if (total > STRETCH)
+    for (size_t i = 0; i < self->draw_count; i++) {
+#pragma omp for schedule(dynamic) nowait
+        for (uint32_t first = 0; first < self->draws[i].vertex_count; first += STRETCH) {
+            project_stretch(self, i, first);
+        }
+    }
+    return true;
+}
+
+static bool is_drawn(const stage_part *part, draw_role role, view_content content) {
+    if (role == HULL_DRAW) {
+        return content == SURFACES_AND_LINES && part->style.lines.outline != TB_NO_OUTLINE &&
+               part->style.lines.width > 0;
+    }
+    if (role == THROUGH_HAIR_DRAW) {
+        return content == SURFACES_AND_LINES && part->style.eye.through_hair > 0;
+    }
+    if (content == HAIR_ONLY) {
+        return part->style.kind == TB_HAIR;
+    }
+    return content != SOLIDS_ONLY || part->style.alpha_mode != TB_BLEND;
+}
+
+static tb_alpha_mode alpha_mode_of(const stage_part *part, draw_role role, view_content content) {
+    if (role == THROUGH_HAIR_DRAW) {
+        return TB_BLEND;
+    }
+    bool cannot_blend = role == HULL_DRAW || content == HAIR_ONLY;
+    return part->style.alpha_mode == TB_BLEND && cannot_blend ? TB_CUTOUT : part->style.alpha_mode;
+}
+
+/* Hulls come before their surfaces, which so win every tie. */
+static void list_draws(const tb_stage *stage, view_content content, tb_alpha_mode mode, view *out) {
+    static const draw_role roles[] = {HULL_DRAW, SURFACE_DRAW, THROUGH_HAIR_DRAW};
+    for (size_t k = 0; k < TB_COUNT(roles); k++) {
+        for (size_t i = 0; i < stage->part_count; i++) {
+            const stage_part *part = &stage->parts[i];
+            if (part->triangle_count == 0 || !is_drawn(part, roles[k], content) ||
+                alpha_mode_of(part, roles[k], content) != mode) {
+                continue;
+            }
+            bool both = part->style.double_sided || content == SOLIDS_ONLY;
+            int faces = both ? FRONT_FACES | BACK_FACES : FRONT_FACES;
+            out->purposes[out->draw_count] = (draw_purpose){part, roles[k], mode};
+            out->draws[out->draw_count++] =
+                (draw){.indices = part->indices,
+                       .vertex_count = part->vertex_count,
+                       .triangle_count = part->triangle_count,
+                       .faces = roles[k] == HULL_DRAW ? BACK_FACES : faces};
+        }
+    }
+}
+
+tb_status tb_view_create(const tb_stage *stage, const projection *lens, view_content content,
+                         view *out, tb_log *log) {
+    const size_t role_count = 3;
+    *out = (view){.lens = *lens};
+    out->draws = TB_NEW(&out->arena, draw, role_count * stage->part_count);
+    out->purposes = TB_NEW(&out->arena, draw_purpose, role_count * stage->part_count);
+    if (!out->draws || !out->purposes) {
+        return tb_out_of_memory(log);
+    }
+    list_draws(stage, content, TB_OPAQUE, out);
+    list_draws(stage, content, TB_CUTOUT, out);
+    list_draws(stage, content, TB_BLEND, out);
+    if (!project_draws(out)) {
+        return tb_out_of_memory(log);
+    }
+    return tb_bin_draws(&lens->port, out->draws, out->draw_count, &out->tiles, log);
+}
+
+void tb_view_free(view *self) {
+    tb_arena_free(&self->tiles.arena);
+    tb_arena_free(&self->arena);
+}
