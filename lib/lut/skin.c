@@ -12,6 +12,7 @@
 /* Two Gauss points in each panel give 1e-6, if panels are narrow beside both γ and a radian. */
 #define PANEL_GROWTH 0.15
 #define WIDEST_PANEL 0.05
+#define SLIVER 0.025 /* of such a panel: in a wide LUT's thinner ones, the midpoint is as good */
 #define NARROWEST_LOBE 1e-6 /* radians: a narrower one moves D by less than this */
 #define FIRST_PANEL (NARROWEST_LOBE * PANEL_GROWTH)
 #define GRADED_PANELS 192 /* more than those rules make between 0 and π */
@@ -39,12 +40,10 @@ tb_skin_lut_options tb_skin_lut_defaults(void) {
                                  .profile = tb_profile_defaults()};
 }
 
-/* A point of the quadrature. Its sine and cosine are already times its measure. */
-typedef struct node {
-    double measure;
-    double cosine;
-    double sine;
-} node;
+/* A point of the quadrature: its measure, alone and times cos γ and sin γ. As one vector, all
+ * three running integrals take one instruction. */
+typedef double node __attribute__((vector_size(4 * sizeof(double)), aligned(sizeof(double))));
+enum { MEASURE, COSINE, SINE };
 
 /* A column of the unlit half, from the terminator outward. */
 typedef struct column {
@@ -83,8 +82,12 @@ static int advance(integral *self, double angle) {
         double widest = fmin(fmax(self->angle * PANEL_GROWTH, FIRST_PANEL), WIDEST_PANEL);
         double next = fmin(self->angle + widest, end);
         double half = (next - self->angle) / 2;
-        add_node(self, self->angle + half - half / sqrt(3), half);
-        add_node(self, self->angle + half + half / sqrt(3), half);
+        if (!self->sphere && 2 * half < widest * SLIVER) {
+            add_node(self, self->angle + half, 2 * half);
+        } else {
+            add_node(self, self->angle + half - half / sqrt(3), half);
+            add_node(self, self->angle + half + half / sqrt(3), half);
+        }
         self->angle = next;
     }
     return self->node_count;
@@ -117,10 +120,10 @@ static void fill_kernel(integral *self) {
 #pragma omp parallel for schedule(dynamic,                                                         \
                                   8) if (self->column_count * self->node_count > TB_PARALLEL_WORK)
     for (int j = 0; j < self->node_count; j++) {
-        const node *at = &self->nodes[j];
+        node at = self->nodes[j];
         for (int i = 0; i < self->column_count; i++) {
             const column *here = &self->columns[i];
-            double light = mean_light(-here->sine * at->cosine, here->cosine * at->sine);
+            double light = mean_light(-here->sine * at[COSINE], here->cosine * at[SINE]);
             self->kernel[j * self->column_count + i] = (float)light;
             self->kernel_widths[j] = light > 0 ? i + 1 : self->kernel_widths[j];
         }
@@ -181,12 +184,9 @@ typedef struct running {
 
 TB_INLINE void run_back(const integral *self, const float *profile, int to, running *tail) {
     for (; tail->from > to; tail->from--) {
-        const node *at = &self->nodes[tail->from - 1];
         for (int c = 0; c < 3; c++) {
             double value = profile[c * self->node_count + tail->from - 1];
-            tail->sums[c].measure += value * at->measure;
-            tail->sums[c].cosine += value * at->cosine;
-            tail->sums[c].sine += value * at->sine;
+            tail->sums[c] += self->nodes[tail->from - 1] * value;
         }
     }
 }
@@ -202,7 +202,7 @@ TB_INLINE void light_ring(const integral *self, const float *profile, running *t
         run_back(self, profile, far ? here->far : here->near, tail);
         double cosine = far ? -here->cosine : here->cosine;
         for (int c = 0; c < 3; c++) {
-            double light = cosine * tail->sums[c].sine - here->sine * tail->sums[c].cosine;
+            double light = cosine * tail->sums[c][SINE] - here->sine * tail->sums[c][COSINE];
             unlit[c * count + i] += (float)(light / 2);
         }
     }
@@ -230,8 +230,8 @@ TB_INLINE void mirror_row(const integral *self, const running *whole, const floa
     int count = self->column_count;
     int first_lit = self->options->format.size[0] - count;
     for (int c = 0; c < 3; c++) {
-        double scale = 1 / whole->sums[c].measure;
-        double slope = whole->sums[c].cosine * scale;
+        double scale = 1 / whole->sums[c][MEASURE];
+        double slope = whole->sums[c][COSINE] * scale;
         for (int i = 0; i < count; i++) {
             double light = tb_max(unlit[c * count + i], 0) * scale;
             values[3 * (count - 1 - i) + c] = (float)light;

@@ -83,7 +83,7 @@ def test_corpus_jpegs(toonbake, path):
 
 
 def planes_of(path):
-    return dict(zip(oiio.ImageBuf(str(path)).spec().channelnames, read_codes(path).T))
+    return dict(zip(oiio.ImageInput.open(str(path)).spec().channelnames, read_codes(path).T))
 
 
 @pytest.mark.parametrize("path", project.corpus_files("**/*.exr"), ids=name_of)
