@@ -4,6 +4,7 @@
 #include "toonbake/text.h"
 #include "toonbake/weld.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define KEY_SIZE 64
@@ -98,23 +99,14 @@ static uint32_t run_end(const tb_mesh *mesh, const tb_run *run) {
     return tb_face_start(mesh, run->first_face + run->face_count);
 }
 
-/* A sum over corners, so that it outlasts reordering and splitting. Files keep it: never change
- * how it is computed. */
-static uint32_t sum_corners(const tb_attribute *attribute, tb_channels channels, uint32_t first,
-                            uint32_t end) {
+static uint32_t hash_value(const float *value, const tb_channels *channels) {
     const uint32_t odd = 0x9E3779B1U;
-    uint32_t sum = 0;
-#pragma omp parallel for reduction(+ : sum) if (end - first > TB_PARALLEL_WORK)
-    for (uint32_t corner = first; corner < end; corner++) {
-        const float *value = tb_attribute_at(attribute, corner);
-        uint32_t codes = 1;
-        for (int k = 0; k < channels.count; k++) {
-            codes = codes << 8 | (uint32_t)(tb_saturate(value[channels.places[k]]) * 255 + 0.5F);
-        }
-        codes *= odd;
-        sum += (codes ^ codes >> 15) * odd;
+    uint32_t codes = 1;
+    for (int k = 0; k < channels->count; k++) {
+        codes = codes << 8 | (uint32_t)(tb_saturate(value[channels->places[k]]) * 255 + 0.5F);
     }
-    return sum;
+    codes *= odd;
+    return (codes ^ codes >> 15) * odd;
 }
 
 /* A run as it is once `edit`, which may be NULL, is saved. */
@@ -127,22 +119,37 @@ static tb_run run_after(const tb_mesh *mesh, uint32_t i, const tb_edit *edit) {
     return run;
 }
 
+/* A sum over corners, so that it outlasts reordering and splitting. Files keep it: never change
+ * how it is computed. */
 static uint32_t checksum(const tb_mesh *mesh, tb_slot slot, const char *bake, const tb_edit *edit) {
     const tb_attribute *attribute = edit ? &edit->attribute : &mesh->attributes[slot];
     tb_channels channels = tb_channels_of(attribute, bake);
     coverage parts = coverage_of(attribute, bake);
+    uint32_t *hashes = tb_alloc(attribute->count, sizeof *hashes);
+    if (!hashes) {
+        return 0; /* which reads as painted over, the safe side */
+    }
+#pragma omp parallel for if (attribute->count > TB_PARALLEL_WORK)
+    for (uint32_t i = 0; i < attribute->count; i++) {
+        hashes[i] = hash_value(attribute->values + (size_t)attribute->width * i, &channels);
+    }
     uint32_t sum = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         tb_run run = run_after(mesh, i, edit);
-        if (covers(&parts, &run, slot)) {
-            sum += sum_corners(attribute, channels, run_start(mesh, &run), run_end(mesh, &run));
+        uint32_t end = covers(&parts, &run, slot) ? run_end(mesh, &run) : 0;
+        for (uint32_t corner = run_start(mesh, &run); corner < end; corner++) {
+            sum += hashes[tb_attribute_index(attribute, corner)];
         }
     }
+    free(hashes);
     return sum;
 }
 
 bool tb_channels_intact(const tb_mesh *mesh, tb_slot slot, const char *bake) {
     const tb_attribute *attribute = &mesh->attributes[slot];
+    if (tb_channels_of(attribute, bake).count == 0) {
+        return false;
+    }
     char key[KEY_SIZE];
     char sum[KEY_SIZE];
     tb_format(sum, sizeof sum, SUM_FORMAT, checksum(mesh, slot, bake, NULL));
@@ -402,6 +409,19 @@ static tb_status write_tag(const merger *self, tb_edit *edit, tb_log *log) {
                           self->mesh->name);
 }
 
+/* Where a format tags each run, all that carry the old tag must get the new one. */
+static const bool *changed_runs(const merger *self, tb_arena *arena) {
+    const tb_mesh *mesh = self->mesh;
+    tb_slot slot = self->bake->slot;
+    bool *runs = TB_NEW(arena, bool, mesh->run_count);
+    for (uint32_t i = 0; runs && i < mesh->run_count; i++) {
+        bool tagged = self->old->tag.text[0] && tb_run_has(mesh, &mesh->runs[i], slot) &&
+                      (mesh->runs[i].untagged >> slot & 1) == 0;
+        runs[i] = self->written[i] || tagged;
+    }
+    return runs;
+}
+
 tb_status tb_channels_edit(const tb_mesh *mesh, const tb_channel_bake *bake, tb_arena *arena,
                            tb_edit *edit, tb_log *log) {
     const tb_attribute *old = &mesh->attributes[bake->slot];
@@ -433,7 +453,10 @@ tb_status tb_channels_edit(const tb_mesh *mesh, const tb_channel_bake *bake, tb_
         return refuse_paint(&self, self.taken_by_force, log);
     }
     edit->slot = bake->slot;
-    edit->runs = self.everywhere ? NULL : self.written;
+    edit->runs = self.everywhere ? NULL : changed_runs(&self, arena);
+    if (!self.everywhere && !edit->runs) {
+        return tb_out_of_memory(log);
+    }
     TB_TRY(merge_values(&self, width, arena, &edit->attribute, log));
     return write_tag(&self, edit, log);
 }

@@ -7,15 +7,16 @@
 
 #include <float.h>
 
-/* atan2, from 0 to 2π, within 1e-6. The series is that of atan about 0, after two halvings. */
+/* atan2, from 0 to 2π, within 1e-6, by formula 4.4.49 of Abramowitz and Stegun. */
 TB_INLINE float tb_corner_angle(float sine, float cosine) {
     float y = fabsf(sine);
     float x = fabsf(cosine);
-    float half_x = x + sqrtf(x * x + y * y);
-    float t = y / tb_max(half_x + sqrtf(half_x * half_x + y * y), FLT_MIN);
+    float t = tb_min(x, y) / tb_max(tb_max(x, y), FLT_MIN);
     float tt = t * t;
-    float tail = 1.0F / 7 - tt * (1.0F / 9 - tt * (1.0F / 11 - tt * (1.0F / 13)));
-    float angle = 4 * t * (1 - tt * (1.0F / 3 - tt * (1.0F / 5 - tt * tail)));
+    float tail = -0.0752896400F + tt * (0.0429096138F + tt * (-0.0161657367F + tt * 0.0028662257F));
+    float middle = 0.1999355085F + tt * (-0.1420889944F + tt * (0.1065626393F + tt * tail));
+    float angle = t * (1 + tt * (-0.3333314528F + tt * middle));
+    angle = y > x ? (float)(TB_PI / 2) - angle : angle;
     angle = cosine < 0 ? (float)TB_PI - angle : angle;
     return sine < 0 ? (float)(2 * TB_PI) - angle : angle;
 }

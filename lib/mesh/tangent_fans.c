@@ -195,6 +195,27 @@ static bool grow_fans(seams *self, uint32_t point_count) {
     return !work->firsts.failed;
 }
 
+/* A collapsed triangle's corner takes the fan of the first other corner at its point. */
+static bool grow_and_lend_fans(seams *self, uint32_t point_count) {
+    tb_tangent_work *work = self->work;
+    if (!memchr(work->windings, TB_COLLAPSED, work->triangles.count)) {
+        return grow_fans(self, point_count);
+    }
+    uint32_t *lenders = TB_NEW(&self->arena, uint32_t, point_count); /* a triangle corner plus 1 */
+    for (uint32_t place = self->count; lenders && place-- > 0;) {
+        lenders[work->groups[self->corners[place]]] = self->corners[place] + 1;
+    }
+    if (!lenders || !grow_fans(self, point_count)) {
+        return false;
+    }
+    for (uint32_t t = 0; t < 3 * work->triangles.count; t++) {
+        if (work->windings[t / 3] == TB_COLLAPSED && lenders[work->groups[t]]) {
+            work->groups[t] = work->groups[lenders[work->groups[t]] - 1];
+        }
+    }
+    return true;
+}
+
 bool tb_find_fans(tb_tangent_work *work) {
     uint32_t point_count = tb_group_count(work);
     seams self = {.work = work, .balances = tb_alloc_zeroed(point_count, sizeof(uint64_t))};
@@ -205,7 +226,7 @@ bool tb_find_fans(tb_tangent_work *work) {
         done = list_corners(&self);
     }
     free(self.balances);
-    done = done && find_neighbours(&self, point_count) && grow_fans(&self, point_count);
+    done = done && find_neighbours(&self, point_count) && grow_and_lend_fans(&self, point_count);
     tb_arena_free(&self.arena);
     return done;
 }

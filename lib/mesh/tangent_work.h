@@ -59,7 +59,7 @@ static inline bool tb_same_position(tb_vec3 a, tb_vec3 b) {
 bool tb_find_triangles(tb_tangent_work *work, tb_arena *arena);
 bool tb_find_points(tb_tangent_work *work);
 
-/* Takes points by triangle corner. Corners of collapsed triangles keep their point's first fan. */
+/* Takes points by triangle corner, and leaves fans there. */
 bool tb_find_fans(tb_tangent_work *work);
 
 /* Adds up each fan's tangent, not yet of unit length. w gets its sign, and stays 0 in a fan of

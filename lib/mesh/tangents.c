@@ -63,6 +63,45 @@ static void collect_face(const tb_tangent_work *work, uint32_t face, uint32_t *i
     }
 }
 
+/* A corner on a quad's diagonal, whose halves are in different fans. It takes their mean. */
+typedef struct blend {
+    uint32_t corner;
+    uint32_t fans[2];
+    uint32_t group;
+} blend;
+
+static bool find_blends(tb_tangent_work *work, tb_buffer *blends) {
+    const uint32_t *corners = work->triangles.corners;
+    for (uint32_t face = 0; corners && face < work->mesh->face_count; face++) {
+        uint32_t first = tb_face_triangle(work->mesh, face);
+        if (tb_face_triangle(work->mesh, face + 1) != first + 2 ||
+            (work->windings[first] | work->windings[first + 1]) / TB_FLAT != 1) {
+            continue;
+        }
+        for (uint32_t pair = 0; pair < 9; pair++) {
+            uint32_t a = 3 * first + pair / 3;
+            uint32_t b = 3 * first + 3 + pair % 3;
+            if (corners[a] == corners[b] && work->groups[a] != work->groups[b]) {
+                blend found = {
+                    corners[a], {work->groups[a], work->groups[b]}, tb_add_group(work, corners[a])};
+                tb_buffer_append(blends, &found, sizeof found);
+            }
+        }
+    }
+    return !blends->failed && !work->firsts.failed;
+}
+
+static void apply_blends(const tb_buffer *blends, tb_vec4 *sums, uint32_t *indices) {
+    for (size_t i = 0; i < blends->size / sizeof(blend); i++) {
+        const blend *each = (const blend *)blends->data + i;
+        tb_vec4 a = sums[each->fans[0]];
+        tb_vec4 b = sums[each->fans[1]];
+        tb_vec3 mean = tb_add(tb_normalize(tb_xyz(a)), tb_normalize(tb_xyz(b)));
+        sums[each->group] = (tb_vec4){mean.x, mean.y, mean.z, b.w != 0 ? b.w : a.w};
+        indices[each->corner] = each->group;
+    }
+}
+
 /* Gives a corner its own vertex's number where that is free, since formats are fastest then.
  * True if every corner has it. */
 static bool prefer_vertices(const tb_tangent_work *work, uint32_t *indices, tb_vec4 *tangents) {
@@ -123,9 +162,10 @@ static uint32_t finish(const tb_tangent_work *work, const uint32_t *indices, con
 /* `indices` is by corner, and comes from malloc. It is `work->groups` to begin with. */
 static tb_vec4 *sum_tangents(tb_tangent_work *work, uint32_t *indices, tb_arena *arena) {
     tb_arena scratch = {0};
+    tb_buffer blends = {0};
     bool found = tb_find_triangles(work, &scratch) && tb_find_points(work) &&
                  (!work->triangles.corners || spread_to_triangles(work, &scratch)) &&
-                 tb_find_fans(work);
+                 tb_find_fans(work) && find_blends(work, &blends);
     tb_vec4 *sums = found ? TB_NEW(arena, tb_vec4, tb_group_count(work)) : NULL;
     found = sums && tb_sum_fans(work, sums);
     if (found && work->triangles.corners) {
@@ -133,7 +173,9 @@ static tb_vec4 *sum_tangents(tb_tangent_work *work, uint32_t *indices, tb_arena 
         for (uint32_t face = 0; face < work->mesh->face_count; face++) {
             collect_face(work, face, indices);
         }
+        apply_blends(&blends, sums, indices);
     }
+    tb_buffer_free(&blends);
     tb_arena_free(&scratch);
     return found ? sums : NULL;
 }

@@ -9,7 +9,7 @@
 
 #define RADII_PER_CELL 16
 #define SMALLEST_SHARE 1e-9 /* keeps cell numbers within 32 bits */
-#define LOOK_AHEAD 16       /* positions between fetching a bucket and using it */
+#define BATCH 64            /* positions whose buckets are fetched before any is used */
 
 /* A position this close to a listed one, in radii, is not listed. That bounds a cell's list. */
 #define CROWDED 0.25
@@ -19,6 +19,7 @@ typedef struct grid {
     uint32_t *leaders;
     uint32_t *buckets; /* the last position listed, plus 1 */
     uint32_t *before;  /* by position: the one listed before it, plus 1 */
+    uint8_t *filter;   /* 8 bits for each bucket, set for its cells: it stays in the cache */
     int shift;
     double origin[3];
     double cells_per_unit;
@@ -47,10 +48,11 @@ TB_INLINE cell cell_of(const grid *self, tb_vec3 p, double reach) {
                   (uint32_t)((p.z - self->origin[2]) * self->cells_per_unit + shift)};
 }
 
-TB_INLINE uint32_t *bucket_of(const grid *self, cell at) {
+/* A bit of the filter. An eighth of it is the bucket. */
+TB_INLINE size_t hash_of(const grid *self, cell at) {
     uint64_t hash =
         at.x * 0x9E3779B97F4A7C15U + at.y * 0xC2B2AE3D27D4EB4FU + at.z * 0xD6E8FEB86659FD93U;
-    return &self->buckets[hash >> self->shift];
+    return hash >> self->shift;
 }
 
 static uint32_t find_leader(uint32_t *leaders, uint32_t i) {
@@ -82,30 +84,58 @@ TB_INLINE bool join_listed(const grid *self, uint32_t i, uint32_t listed) {
     return false;
 }
 
-TB_INLINE void add_position(const grid *self, uint32_t i) {
-    cell low = cell_of(self, self->positions[i], -1);
-    cell high = cell_of(self, self->positions[i], 1);
+TB_INLINE bool join_cell(const grid *self, uint32_t i, size_t hash) {
+    return (self->filter[hash / 8] >> hash % 8 & 1) &&
+           join_listed(self, i, self->buckets[hash / 8]);
+}
+
+typedef struct place {
+    cell home;
+    cell beyond; /* differs on each axis where a wall is within the radius */
+    size_t hash;
+} place;
+
+TB_INLINE void add_position(const grid *self, uint32_t i, const place *at) {
+    cell home = at->home;
+    cell beyond = at->beyond;
     self->leaders[i] = i;
-    for (cell at = low; at.z <= high.z; at.z++) {
-        for (at.y = low.y; at.y <= high.y; at.y++) {
-            for (at.x = low.x; at.x <= high.x; at.x++) {
-                if (join_listed(self, i, *bucket_of(self, at))) {
-                    return;
-                }
-            }
+    if (join_cell(self, i, at->hash)) {
+        return;
+    }
+    unsigned walls = (beyond.x != home.x) | (beyond.y != home.y) << 1 | (beyond.z != home.z) << 2;
+    for (unsigned axes = walls; axes; axes = (axes - 1) & walls) {
+        cell other = {axes & 1 ? beyond.x : home.x, axes & 2 ? beyond.y : home.y,
+                      axes & 4 ? beyond.z : home.z};
+        if (join_cell(self, i, hash_of(self, other))) {
+            return;
         }
     }
-    uint32_t *bucket = bucket_of(self, cell_of(self, self->positions[i], 0));
-    self->before[i] = *bucket;
-    *bucket = i + 1;
+    self->before[i] = self->buckets[at->hash / 8];
+    self->buckets[at->hash / 8] = i + 1;
+    self->filter[at->hash / 8] |= (uint8_t)(1U << at->hash % 8);
+}
+
+TB_INLINE place place_of(const grid *self, tb_vec3 p) {
+    cell home = cell_of(self, p, 0);
+    cell low = cell_of(self, p, -1);
+    cell high = cell_of(self, p, 1);
+    return (place){home,
+                   {low.x + high.x - home.x, low.y + high.y - home.y, low.z + high.z - home.z},
+                   hash_of(self, home)};
 }
 
 TB_KERNEL static void add_positions(const grid *self, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count) {
-            __builtin_prefetch(bucket_of(self, cell_of(self, self->positions[i + LOOK_AHEAD], 0)));
+    for (uint32_t first = 0; first < count; first += BATCH) {
+        uint32_t batch = count - first < BATCH ? count - first : BATCH;
+        place places[BATCH];
+        for (uint32_t i = 0; i < batch; i++) {
+            places[i] = place_of(self, self->positions[first + i]);
+            __builtin_prefetch(&self->buckets[places[i].hash / 8]);
+            __builtin_prefetch(&self->filter[places[i].hash / 8]);
         }
-        add_position(self, i);
+        for (uint32_t i = 0; i < batch; i++) {
+            add_position(self, first + i, &places[i]);
+        }
     }
     for (uint32_t i = 0; i < count; i++) {
         self->leaders[i] = self->leaders[self->leaders[i]];
@@ -116,21 +146,23 @@ tb_status tb_weld(const tb_vec3 *positions, uint32_t count, float share, tb_aren
                   tb_welding *welding, tb_log *log) {
     tb_vec3 low;
     *welding = (tb_welding){TB_NEW(arena, uint32_t, count), measure(positions, count, &low)};
-    int bits = 64 - __builtin_clzll(2 * (uint64_t)count + 1);
+    int bits = 64 - __builtin_clzll((uint64_t)count + count / 2 + 1);
     double radius = fmax(share, SMALLEST_SHARE) * welding->diagonal;
     grid self = {.positions = positions,
                  .leaders = welding->leaders,
                  .buckets = tb_alloc_zeroed((size_t)1 << bits, sizeof(uint32_t)),
                  .before = tb_alloc(count, sizeof(uint32_t)),
-                 .shift = 64 - bits,
+                 .filter = tb_alloc_zeroed((size_t)1 << bits, 1),
+                 .shift = 64 - bits - 3,
                  .origin = {low.x, low.y, low.z},
                  .cells_per_unit = radius > 0 ? 1 / (RADII_PER_CELL * radius) : 0,
                  .radius = radius};
-    bool allocated = self.leaders && self.buckets && self.before;
+    bool allocated = self.leaders && self.buckets && self.before && self.filter;
     if (allocated) {
         add_positions(&self, count);
     }
     free(self.buckets);
     free(self.before);
+    free(self.filter);
     return allocated ? TB_OK : tb_out_of_memory(log);
 }

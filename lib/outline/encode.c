@@ -1,37 +1,62 @@
 /* Puts directions into the frame that the engine will use, and encodes them. */
-#include "base/kernel.h"
+#include "mesh/lanes.h"
 #include "outline/mesh_bake.h"
 #include "toonbake/surface.h"
 #include "toonbake/weld.h"
 
+#include <float.h>
 #include <string.h>
 
 /* A frame with less volume than this has its tangent along its normal. */
 #define FLATTEST_FRAME 1e-4F
 
-/* The frame's inverse, since a file's tangents need not be square to its normals. A flat frame
+/* By the frame's inverse, since a file's tangents need not be square to its normals. A flat frame
  * can still give the normal. */
-static tb_vec3 into_frame(const tb_affine *frame, tb_vec3 direction) {
-    float volume = tb_affine_determinant(frame);
-    if (!(fabsf(volume) > FLATTEST_FRAME)) {
-        return (tb_vec3){0, 0, 1};
-    }
-    tb_vec3 vector = {tb_dot(tb_cross(frame->y, frame->z), direction),
-                      tb_dot(tb_cross(frame->z, frame->x), direction),
-                      tb_dot(tb_cross(frame->x, frame->y), direction)};
-    return tb_scale(vector, copysignf(1 / tb_length(vector), volume));
+TB_INLINE tb_vec3 into_frame(tb_affine frame, tb_vec3 direction) {
+    float volume = tb_dot(frame.x, tb_cross(frame.y, frame.z));
+    bool solid = fabsf(volume) > FLATTEST_FRAME;
+    tb_vec3 vector = {tb_dot(tb_cross(frame.y, frame.z), direction),
+                      tb_dot(tb_cross(frame.z, frame.x), direction),
+                      tb_dot(tb_cross(frame.x, frame.y), direction)};
+    vector = tb_scale(vector, (volume < 0 ? -1.0F : 1.0F) / tb_max(tb_length(vector), FLT_MIN));
+    return (tb_vec3){solid ? vector.x : 0, solid ? vector.y : 0, solid ? vector.z : 1};
 }
 
-static void encode_corner(const tb_mesh_bake *bake, uint32_t corner, float *values, int width) {
-    const tb_outline_encoding *encoding = &bake->options->encoding;
-    tb_vec3 vector = tb_attribute_vec3(&bake->directions, corner);
-    if (encoding->space == TB_TANGENT_SPACE) {
-        tb_affine frame = tb_frame_at(&bake->frames, corner);
-        vector = into_frame(&frame, vector);
+TB_INLINE void into_frames(const tb_frames *frames, const uint32_t *corners, int count,
+                           tb_lanes *vectors) {
+    tb_lanes normals;
+    tb_lanes tangents;
+    float signs[TB_LANES];
+    for (int i = 0; i < count; i++) {
+        tb_lane_put(&normals, i, tb_attribute_vec3(&frames->normals, corners[i]));
+        tb_lane_put(&tangents, i, tb_attribute_vec3(&frames->tangents, corners[i]));
+        signs[i] = tb_attribute_at(&frames->tangents, corners[i])[3];
     }
-    tb_outline_encode(encoding, vector, values);
-    for (int k = 0; encoding->store == TB_STORE_COLOR && k < width; k++) {
-        values[k] = tb_color_channel(values[k]);
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        tb_affine frame = tb_frame_of(tb_lane(&normals, i), tb_lane(&tangents, i), signs[i]);
+        tb_lane_put(vectors, i, into_frame(frame, tb_lane(vectors, i)));
+    }
+}
+
+/* Up to TB_LANES values. One that no corner has is given the first corner's. */
+TB_KERNEL static void encode_block(const tb_mesh_bake *bake, const uint32_t *listed, int count,
+                                   float *values, int width) {
+    const tb_outline_encoding *encoding = &bake->options->encoding;
+    uint32_t corners[TB_LANES];
+    tb_lanes vectors;
+    for (int i = 0; i < count; i++) {
+        corners[i] = listed[i] == TB_NO_CORNER ? 0 : listed[i];
+        tb_lane_put(&vectors, i, tb_attribute_vec3(&bake->directions, corners[i]));
+    }
+    if (encoding->space == TB_TANGENT_SPACE) {
+        into_frames(&bake->frames, corners, count, &vectors);
+    }
+    for (int i = 0; i < count; i++) {
+        tb_outline_encode(encoding, tb_lane(&vectors, i), values + (size_t)width * i);
+    }
+    for (int i = 0; encoding->store == TB_STORE_COLOR && i < width * count; i++) {
+        values[i] = tb_color_channel(values[i]);
     }
 }
 
@@ -61,7 +86,7 @@ static void complete_normals(const tb_mesh_bake *bake, tb_log *log) {
     }
 }
 
-static tb_status find_frames(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
+tb_status tb_find_frames(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     const tb_mesh *mesh = bake->mesh;
     const tb_outline_encoding *encoding = &bake->options->encoding;
     if (encoding->space == TB_TANGENT_SPACE) {
@@ -84,7 +109,7 @@ static void warn_of_compromise(const tb_mesh_bake *bake, tb_log *log) {
     size_t count = 0;
     for (uint32_t corner = 0; corner < bake->mesh->corner_count; corner++) {
         float own[3];
-        encode_corner(bake, corner, own, bake->encoded.width);
+        encode_block(bake, &corner, 1, own, bake->encoded.width);
         const float *shared = tb_attribute_at(&bake->encoded, corner);
         bool differs = false;
         for (int k = 0; k < bake->encoded.width; k++) {
@@ -103,7 +128,7 @@ static void warn_of_compromise(const tb_mesh_bake *bake, tb_log *log) {
 tb_status tb_encode_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     const tb_mesh *mesh = bake->mesh;
     const tb_outline_options *options = bake->options;
-    TB_TRY(find_frames(bake, arena, log));
+
     const tb_attribute *base =
         options->encoding.space == TB_TANGENT_SPACE ? &bake->frames.tangents : &bake->directions;
     bool splits =
@@ -119,10 +144,9 @@ tb_status tb_encode_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log)
         return tb_out_of_memory(log);
     }
 #pragma omp parallel for if (sharing.count > TB_PARALLEL_WORK / 16)
-    for (uint32_t i = 0; i < sharing.count; i++) {
-        if (sharing.corners[i] != TB_NO_CORNER) {
-            encode_corner(bake, sharing.corners[i], values + (size_t)width * i, width);
-        }
+    for (uint32_t i = 0; i < sharing.count; i += TB_LANES) {
+        encode_block(bake, sharing.corners + i, tb_min_int(TB_LANES, (int)(sharing.count - i)),
+                     values + (size_t)width * i, width);
     }
     bake->encoded = (tb_attribute){values, sharing.count, width, sharing.indices,
                                    tb_outline_tag(&options->encoding)};

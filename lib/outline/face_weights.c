@@ -3,6 +3,8 @@
 #include "mesh/corner_angle.h"
 #include "mesh/lanes.h"
 
+#include <string.h>
+
 /* A face thinner than this share of the diagonal is rounding noise, and so is its normal. */
 #define THINNEST 1e-7F
 
@@ -22,8 +24,12 @@ TB_INLINE bool has_area(float double_area, float longest) {
     return double_area * double_area > THINNEST * THINNEST * longest;
 }
 
-/* The angle is taken in the face's plane, and is over 180 degrees where the face is concave. Of
- * several corners at one position, the first has it all. */
+/* Over 180 degrees where the face is concave. */
+TB_INLINE float angle_in_plane(tb_vec3 on, tb_vec3 back, tb_vec3 normal) {
+    return tb_corner_angle(tb_dot(tb_cross(on, back), normal), tb_dot(on, back));
+}
+
+/* Of several corners at one position, the first has all of the angle. */
 static float polygon_angle(const weigher *self, uint32_t first, uint32_t count, uint32_t k,
                            tb_vec3 normal) {
     tb_vec3 here = scaled_position(self, first + k);
@@ -32,7 +38,7 @@ static float polygon_angle(const weigher *self, uint32_t first, uint32_t count, 
     for (uint32_t step = 1; step < count && tb_dot(back, back) > 0 && tb_dot(on, on) == 0; step++) {
         on = tb_sub(scaled_position(self, first + (k + step) % count), here);
     }
-    return tb_corner_angle(tb_dot(tb_cross(on, back), normal), tb_dot(on, back));
+    return angle_in_plane(on, back, normal);
 }
 
 static void weigh_polygon(const weigher *self, uint32_t face) {
@@ -57,41 +63,75 @@ static void weigh_polygon(const weigher *self, uint32_t face) {
     }
 }
 
-/* The same for a block of triangles, with vector instructions. */
-TB_KERNEL static void weigh_triangles(const weigher *self, uint32_t face, int count) {
-    uint32_t first = tb_face_start(self->mesh, face);
-    tb_lanes points[3];
-    tb_lanes normals;
-    tb_lanes weights;
-    for (int i = 0; i < count; i++) {
-        for (int k = 0; k < 3; k++) {
-            tb_lane_put(&points[k], i, tb_corner_position(self->mesh, first + 3 * i + k));
-        }
-    }
+TB_INLINE tb_vec3 either(tb_vec3 first, tb_vec3 second) {
+    bool use = tb_dot(first, first) > 0;
+    return (tb_vec3){use ? first.x : second.x, use ? first.y : second.y, use ? first.z : second.z};
+}
+
+/* The same with vector instructions, for a block of faces taken as quads: a triangle's last corner
+ * counts twice. */
+TB_INLINE void weigh_quads(const weigher *self, const tb_lanes points[4], int count,
+                           tb_lanes *normals, float weights[4][TB_LANES]) {
+    tb_lanes edges[4];
+    float areas[TB_LANES];
     float scale = self->scale;
-    float per_area = self->by_area ? 1 : 0;
 #pragma omp simd
     for (int i = 0; i < count; i++) {
         tb_vec3 origin = tb_scale(tb_lane(&points[0], i), scale);
         tb_vec3 a = tb_sub(tb_scale(tb_lane(&points[1], i), scale), origin);
         tb_vec3 b = tb_sub(tb_scale(tb_lane(&points[2], i), scale), origin);
-        tb_vec3 cross = tb_cross(a, b);
-        float area = tb_length(cross);
-        float kept = has_area(area, tb_max(tb_dot(a, a), tb_dot(b, b))) ? 1 : 0;
-        tb_vec3 angles = {tb_corner_angle(area, tb_dot(a, b)),
-                          tb_corner_angle(area, tb_dot(a, tb_sub(a, b))),
-                          tb_corner_angle(area, tb_dot(b, tb_sub(b, a)))};
-        tb_lane_put(&normals, i, tb_scale(cross, kept / tb_max(area, FLT_MIN)));
-        tb_lane_put(&weights, i,
-                    tb_add_scaled(tb_scale(angles, kept * (1 - per_area)),
-                                  (tb_vec3){area, area, area}, kept * per_area));
+        tb_vec3 c = tb_sub(tb_scale(tb_lane(&points[3], i), scale), origin);
+        tb_vec3 sum = tb_add(tb_cross(a, b), tb_cross(b, c));
+        float area = tb_length(sum);
+        float longest = tb_max(tb_dot(a, a), tb_max(tb_dot(b, b), tb_dot(c, c)));
+        areas[i] = has_area(area, longest) ? area : 0;
+        tb_lane_put(normals, i, tb_scale(sum, (areas[i] > 0 ? 1.0F : 0) / tb_max(area, FLT_MIN)));
+        tb_lane_put(&edges[0], i, a);
+        tb_lane_put(&edges[1], i, tb_sub(b, a));
+        tb_lane_put(&edges[2], i, tb_sub(c, b));
+        tb_lane_put(&edges[3], i, tb_scale(c, -1));
     }
+    for (int k = 0; k < 4 && self->by_area; k++) {
+        memcpy(weights[k], areas, sizeof(float) * (size_t)count);
+    }
+    for (int k = 0; k < 4 && !self->by_area; k++) {
+        const tb_lanes *arriving = &edges[(k + 3) % 4];
+        const tb_lanes *beyond = &edges[(k + 1) % 4];
+#pragma omp simd
+        for (int i = 0; i < count; i++) {
+            tb_vec3 on = either(tb_lane(&edges[k], i), tb_lane(beyond, i));
+            tb_vec3 back = tb_scale(tb_lane(arriving, i), -1);
+            float angle = angle_in_plane(on, back, tb_lane(normals, i));
+            weights[k][i] = areas[i] > 0 ? angle : 0;
+        }
+    }
+}
+
+TB_KERNEL static void weigh_block(const weigher *self, uint32_t face, int count) {
+    const tb_mesh *mesh = self->mesh;
+    tb_lanes points[4];
+    tb_lanes normals;
+    float weights[4][TB_LANES];
     for (int i = 0; i < count; i++) {
-        float *corners = self->out.weights + first + 3 * i;
+        uint32_t first = tb_face_start(mesh, face + i);
+        for (int k = 0; k < 3; k++) {
+            tb_lane_put(&points[k], i, tb_corner_position(mesh, first + k));
+        }
+        tb_lane_put(&points[3], i, tb_corner_position(mesh, tb_face_start(mesh, face + i + 1) - 1));
+    }
+    weigh_quads(self, points, count, &normals, weights);
+    for (int i = 0; i < count; i++) {
+        uint32_t first = tb_face_start(mesh, face + i);
+        uint32_t size = tb_face_start(mesh, face + i + 1) - first;
+        float *corners = self->out.weights + first;
         self->out.normals[face + i] = tb_lane(&normals, i);
-        corners[0] = weights.x[i];
-        corners[1] = weights.y[i];
-        corners[2] = weights.z[i];
+        corners[size - 1] = weights[3][i];
+        for (int k = 0; k < 3; k++) {
+            corners[k] = weights[k][i];
+        }
+        if (size > 4) {
+            weigh_polygon(self, face + i);
+        }
     }
 }
 
@@ -104,12 +144,6 @@ void tb_weigh_faces(const tb_mesh *mesh, double diagonal, bool by_area,
 #pragma omp parallel for if (mesh->corner_count > TB_PARALLEL_WORK)
     for (uint32_t face = 0; face < mesh->face_count; face += TB_LANES) {
         uint32_t count = mesh->face_count - face < TB_LANES ? mesh->face_count - face : TB_LANES;
-        if (tb_face_start(mesh, face + count) - tb_face_start(mesh, face) == 3 * count) {
-            weigh_triangles(&self, face, (int)count);
-            continue;
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            weigh_polygon(&self, face + i);
-        }
+        weigh_block(&self, face, (int)count);
     }
 }

@@ -19,7 +19,11 @@ typedef struct tb_mesh_bake {
     tb_outline_counts counts;
 } tb_mesh_bake;
 
-/* Fills `frames` and `encoded` from `directions`. */
+/* Fills `frames`, as far as the encoding needs them. */
+tb_status tb_find_frames(tb_mesh_bake *bake, tb_arena *arena, tb_log *log);
+
+/* Fills `encoded` from those and `directions`. In object space it shares the directions' indices.
+ */
 tb_status tb_encode_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log);
 
 /* Fills `edits`. */

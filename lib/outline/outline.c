@@ -5,9 +5,11 @@
 #include "outline/mesh_bake.h"
 #include "toonbake/weld.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define FEW_THREADS 4
 #define MESHES_AT_ONCE 64 /* each has a log of its own, so that messages keep their order */
 
 const char *tb_outline_weight_name(int weight) {
@@ -43,6 +45,41 @@ tb_status tb_outline_check_options(const tb_outline_options *options, tb_log *lo
     return TB_OK;
 }
 
+static tb_status find_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
+    return bake->directions.values
+               ? TB_OK
+               : tb_smooth_mesh(bake->mesh, bake->options, arena, &bake->directions,
+                                &bake->counts.two_sided, log);
+}
+
+/* About half of each step is serial. With few threads, taking one step each beats sharing both. */
+static tb_status find_both(tb_mesh_bake *bake, tb_arena *for_directions, tb_arena *arena,
+                           tb_log *log) {
+    int threads = omp_in_parallel() ? 1 : omp_get_max_threads();
+    if (threads == 1 || threads > FEW_THREADS || for_directions == arena ||
+        bake->mesh->corner_count < TB_PARALLEL_WORK / 4) {
+        TB_TRY(find_directions(bake, for_directions, log));
+        return tb_find_frames(bake, arena, log);
+    }
+    tb_status smoothed = TB_OK;
+    tb_status framed = TB_OK;
+#pragma omp parallel sections
+    {
+#pragma omp section
+        framed = tb_find_frames(bake, arena, log);
+#pragma omp section
+        smoothed = find_directions(bake, for_directions, log);
+    }
+    return smoothed != TB_OK ? smoothed : framed;
+}
+
+static tb_status bake_in(tb_mesh_bake *bake, tb_arena *scratch, tb_arena *arena, tb_log *log) {
+    const tb_outline_encoding *encoding = &bake->options->encoding;
+    TB_TRY(find_both(bake, encoding->space == TB_TANGENT_SPACE ? scratch : arena, arena, log));
+    TB_TRY(tb_encode_directions(bake, arena, log));
+    return encoding->store == TB_STORE_TEXTURE ? TB_OK : tb_make_edits(bake, arena, log);
+}
+
 static tb_status bake_mesh(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     const tb_mesh *mesh = bake->mesh;
     if (!bake->runs) {
@@ -54,13 +91,10 @@ static tb_status bake_mesh(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
         bake->counts.corners += bake->runs[i] ? end - tb_face_start(mesh, run->first_face) : 0;
     }
     bake->counts.meshes = 1;
-    if (!bake->directions.values) {
-        TB_TRY(tb_smooth_mesh(mesh, bake->options, arena, &bake->directions,
-                              &bake->counts.two_sided, log));
-    }
-    TB_TRY(tb_encode_directions(bake, arena, log));
-    return bake->options->encoding.store == TB_STORE_TEXTURE ? TB_OK
-                                                             : tb_make_edits(bake, arena, log);
+    tb_arena scratch = {0};
+    tb_status status = bake_in(bake, &scratch, arena, log);
+    tb_arena_free(&scratch);
+    return status;
 }
 
 /* Side by side, unless one mesh is most of the work and had better have the threads to itself. */

@@ -58,21 +58,24 @@ def _triangles(figure):
     return figure.quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 
 
-def _write_glb(path, figures):
+def _write_glb(path, figures, skinned):
     gltf = Gltf()
     primitives = []
     for number, figure in enumerate(figures):
-        share = np.clip(figure.positions[:, 1] + 0.5, 0.25, 0.75).round(1)
-        weights = np.stack([share, 1 - share, 0 * share, 0 * share], 1)
+        weights = np.tile([0.75, 0.25, 0, 0], (len(figure.positions), 1))
+        influences = {"WEIGHTS_0": weights, "JOINTS_0": np.uint16(weights == 0.25)}
         primitives.append(gltf.primitive(
             _triangles(figure), gltf.add("materials", {"name": f"part{number}"}),
-            POSITION=figure.positions, NORMAL=figure.normals, WEIGHTS_0=weights,
-            TEXCOORD_0=figure.uvs * [1, -1] + [0, 1],
-            JOINTS_0=np.tile(np.uint16([0, 1, 0, 0]), (len(share), 1))))
-    joints = [gltf.add("nodes", {"name": "hips", "children": [1]}),
-              gltf.add("nodes", {"name": "spine"})]
-    gltf.json["scenes"][0]["nodes"].append(joints[0])
-    gltf.add_mesh(*primitives, skin=gltf.add("skins", {"joints": joints}))
+            POSITION=figure.positions, NORMAL=figure.normals,
+            TEXCOORD_0=figure.uvs * [1, -1] + [0, 1], **(influences if skinned else {})))
+    node = gltf.add_mesh(*primitives)
+    if skinned:
+        joints = [gltf.add("nodes", {"name": "hips", "children": [2]}),
+                  gltf.add("nodes", {"name": "spine"})]
+        gltf.json["scenes"][0]["nodes"].append(joints[0])
+        binds = gltf.add_accessor(np.tile(np.eye(4).ravel(), (2, 1)))
+        gltf.json["nodes"][node]["skin"] = gltf.add("skins", {"joints": joints,
+                                                              "inverseBindMatrices": binds})
     gltf.save(path)
 
 
@@ -104,12 +107,12 @@ def _write_pmx(path, figure):
         struct.pack("<ii", 0, 1), material, struct.pack("<i", 1), bone, bytes(16)]))
 
 
-def write(path, triangles, text=False, seed=1):
-    """The extension picks the format, and `text` picks ASCII for FBX. Returns the path."""
+def write(path, triangles, text=False, skinned=True, seed=1):
+    """The extension picks the format, `text` is for FBX and `skinned` for GLB. Returns the path."""
     figures = parts(triangles, seed)
     suffix = Path(path).suffix
     if suffix == ".glb":
-        _write_glb(path, figures)
+        _write_glb(path, figures, skinned)
     elif suffix == ".fbx":
         figure = _join(figures)
         fbx_files.write_mesh(path, figure.positions, figure.quads, figure.normals, [figure.uvs],

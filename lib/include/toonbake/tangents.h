@@ -5,6 +5,8 @@
 
 #include "toonbake/scene.h"
 
+#include <float.h>
+
 /* Corners that share a tangent's index also have equal normals. */
 typedef struct tb_frames {
     tb_attribute normals;  /* as tb_mesh_shading_normals gives them */
@@ -24,12 +26,17 @@ tb_status tb_mesh_frames(const tb_scene *scene, const tb_mesh *mesh, bool recomp
 
 /* Tangent space at a corner: x is the tangent, y the bitangent, z the normal. It need not be
  * orthogonal. tb_transform_vector takes a tangent-space vector to the mesh's space. */
-static inline tb_affine tb_frame_at(const tb_frames *frames, uint32_t corner) {
-    const float *stored = tb_attribute_at(&frames->tangents, corner);
-    tb_vec3 tangent = tb_normalize((tb_vec3){stored[0], stored[1], stored[2]});
-    tb_vec3 normal = tb_normalize(tb_attribute_vec3(&frames->normals, corner));
-    tb_vec3 bitangent = tb_scale(tb_cross(normal, tangent), stored[3] < 0 ? -1.0F : 1.0F);
+static inline tb_affine tb_frame_of(tb_vec3 normal, tb_vec3 tangent, float sign) {
+    tangent = tb_scale(tangent, 1 / tb_max(tb_length(tangent), FLT_MIN));
+    normal = tb_scale(normal, 1 / tb_max(tb_length(normal), FLT_MIN));
+    tb_vec3 bitangent = tb_scale(tb_cross(normal, tangent), sign < 0 ? -1.0F : 1.0F);
     return (tb_affine){tangent, bitangent, normal, {0, 0, 0}};
+}
+
+static inline tb_affine tb_frame_at(const tb_frames *frames, uint32_t corner) {
+    return tb_frame_of(tb_attribute_vec3(&frames->normals, corner),
+                       tb_attribute_vec3(&frames->tangents, corner),
+                       tb_attribute_at(&frames->tangents, corner)[3]);
 }
 
 #endif
