@@ -252,7 +252,8 @@ static tb_status refuse_paint(const merger *self, unsigned painted, tb_log *log)
                    self->bake->advice ? self->bake->advice : "pass --replace to overwrite them");
 }
 
-/* Numbers the corners so that those that share a value agree in all that goes into it. */
+/* Numbers the corners so that those that share a value agree in all that goes into it. Where
+ * the bake's values are all that does, no corners are listed. */
 static tb_status share_values(const merger *self, tb_arena *arena, tb_sharing *sharing,
                               uint8_t **fresh, tb_log *log) {
     const tb_mesh *mesh = self->mesh;
@@ -272,7 +273,10 @@ static tb_status share_values(const merger *self, tb_arena *arena, tb_sharing *s
         }
         other = keys;
     }
-    TB_TRY(tb_share_corners(mesh->corner_count, values, other, arena, sharing, log));
+    *sharing = (tb_sharing){values->indices, values->count, NULL};
+    if (self->old->values || other != values->indices) {
+        TB_TRY(tb_share_corners(mesh->corner_count, values, other, arena, sharing, log));
+    }
     *fresh = TB_NEW(arena, uint8_t, sharing->count);
     if (!*fresh) {
         return tb_out_of_memory(log);
@@ -297,11 +301,9 @@ static void mark_fresh(const merger *self, const tb_sharing *sharing, uint8_t *f
     }
 }
 
-static void merge_value(const merger *self, uint32_t corner, uint8_t action, float *value,
-                        int width) {
+static void merge_value(const merger *self, const float *old, const float *baked, uint8_t action,
+                        float *value, int width) {
     tb_slot slot = self->bake->slot;
-    bool has_old = self->old->values && corner != TB_NO_CORNER;
-    const float *old = has_old ? tb_attribute_at(self->old, corner) : NULL;
     for (int place = 0; place < width; place++) {
         bool stale = action == CLEAR_AND_WRITE && (self->ours >> place & 1);
         value[place] = old && !stale ? old[place] : blank_value(slot);
@@ -309,13 +311,10 @@ static void merge_value(const merger *self, uint32_t corner, uint8_t action, flo
     if (slot == TB_TANGENT) {
         value[3] = value[3] < 0 ? -1 : 1;
     }
-    if (corner == TB_NO_CORNER) {
-        value[0] = slot < TB_COLOR ? 1 : value[0]; /* even unused vectors must have unit length */
-    } else if (action != KEEP) {
-        const float *baked = tb_attribute_at(&self->bake->values, corner);
-        for (int k = 0; k < self->channels.count; k++) {
-            value[self->channels.places[k]] = baked[k];
-        }
+    /* Even vectors that no corner uses must have unit length. */
+    for (int k = 0; (action != KEEP || (!old && slot < TB_COLOR)) && k < self->channels.count;
+         k++) {
+        value[self->channels.places[k]] = baked[k];
     }
 }
 
@@ -331,7 +330,18 @@ static tb_status merge_values(const merger *self, int width, tb_arena *arena, tb
     }
 #pragma omp parallel for if (sharing.count > TB_PARALLEL_WORK)
     for (uint32_t i = 0; i < sharing.count; i++) {
-        merge_value(self, sharing.corners[i], fresh[i], values + (size_t)width * i, width);
+        const tb_attribute *baked = &self->bake->values;
+        const float *old = NULL;
+        size_t index = i;
+        if (sharing.corners) {
+            uint32_t corner = sharing.corners[i] == TB_NO_CORNER ? 0 : sharing.corners[i];
+            old = self->old->values && sharing.corners[i] != TB_NO_CORNER
+                      ? tb_attribute_at(self->old, corner)
+                      : NULL;
+            index = tb_attribute_index(baked, corner);
+        }
+        merge_value(self, old, baked->values + index * baked->width, fresh[i],
+                    values + (size_t)width * i, width);
     }
     *merged = (tb_attribute){values, sharing.count, width, sharing.indices, self->old->tag};
     return TB_OK;

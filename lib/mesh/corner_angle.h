@@ -7,9 +7,9 @@
 
 #include <float.h>
 
-/* atan2, from 0 to 2π, within 1e-6, by formula 4.4.49 of Abramowitz and Stegun. */
+/* atan2 of a sine that is not negative, within 1e-6, by formula 4.4.49 of Abramowitz and Stegun. */
 TB_INLINE float tb_corner_angle(float sine, float cosine) {
-    float y = fabsf(sine);
+    float y = sine;
     float x = fabsf(cosine);
     float t = tb_min(x, y) / tb_max(tb_max(x, y), FLT_MIN);
     float tt = t * t;
@@ -17,8 +17,7 @@ TB_INLINE float tb_corner_angle(float sine, float cosine) {
     float middle = 0.1999355085F + tt * (-0.1420889944F + tt * (0.1065626393F + tt * tail));
     float angle = t * (1 + tt * (-0.3333314528F + tt * middle));
     angle = y > x ? (float)(TB_PI / 2) - angle : angle;
-    angle = cosine < 0 ? (float)TB_PI - angle : angle;
-    return sine < 0 ? (float)(2 * TB_PI) - angle : angle;
+    return cosine < 0 ? (float)TB_PI - angle : angle;
 }
 
 #endif

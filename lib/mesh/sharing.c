@@ -1,12 +1,12 @@
 /* Which corners can share a value. */
 #include "toonbake/weld.h"
 
+#include "base/kernel.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-static uint32_t key_at(const uint32_t *indices, uint32_t corner) {
-    return indices ? indices[corner] : corner;
-}
+#define UNSETTLED UINT32_MAX
 
 /* Gives new numbers to the corners that disagree with their value's first. Each is compared with
  * only a few of that value's latest, which keeps the time linear and rarely misses one. */
@@ -22,10 +22,18 @@ static tb_status split(uint32_t corner_count, const uint32_t *other, uint32_t di
         return tb_out_of_memory(log);
     }
     memcpy(corners, sharing->corners, sharing->count * sizeof *corners);
+#pragma omp parallel for if (corner_count > TB_PARALLEL_WORK)
     for (uint32_t corner = 0; corner < corner_count; corner++) {
         uint32_t base = sharing->indices[corner];
+        indices[corner] = other[corners[base]] == other[corner] ? base : UNSETTLED;
+    }
+    for (uint32_t corner = 0; corner < corner_count; corner++) {
+        if (indices[corner] != UNSETTLED) {
+            continue;
+        }
+        uint32_t base = sharing->indices[corner];
         uint32_t value = base;
-        for (int tried = 0; key_at(other, corners[value]) != key_at(other, corner); tried++) {
+        for (int tried = 0; other[corners[value]] != other[corner]; tried++) {
             value = next[value];
             if (value == 0 || tried == most_compared) {
                 value = sharing->count++;
@@ -52,11 +60,15 @@ tb_status tb_share_corners(uint32_t corner_count, const tb_attribute *base, cons
     }
     memset(corners, 0xFF, count * sizeof *corners);
     for (uint32_t corner = corner_count; corner-- > 0;) {
-        corners[key_at(indices, corner)] = corner;
+        corners[indices ? indices[corner] : corner] = corner;
     }
     *sharing = (tb_sharing){indices, count, corners};
+    if (!indices || other == indices) {
+        return TB_OK;
+    }
     uint32_t disagreeing = 0;
-    for (uint32_t corner = 0; indices && other != indices && corner < corner_count; corner++) {
+#pragma omp parallel for reduction(+ : disagreeing) if (corner_count > TB_PARALLEL_WORK)
+    for (uint32_t corner = 0; corner < corner_count; corner++) {
         disagreeing += other[corner] != other[corners[indices[corner]]];
     }
     return disagreeing ? split(corner_count, other, disagreeing, arena, sharing, log) : TB_OK;

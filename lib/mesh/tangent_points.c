@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 #define KEY_SIZE 8
-#define BATCH 256 /* corners whose buckets are fetched before any is used */
+#define BATCH 256      /* corners between checks for room */
+#define FILTER_BITS 16 /* for each vertex, so that few are taken for twins by chance */
 
 typedef struct entry {
     uint32_t hash;
@@ -18,24 +19,26 @@ typedef struct point_table {
     entry *entries;
     size_t mask;
     size_t used;
-    uint32_t *latest; /* by vertex: the last corner that was looked up for it, plus 1 */
-    uint32_t scope;   /* the first corner that a point may be shared with */
-    bool by_vertex;   /* a vertex has one normal and one UV */
+    bool *twinned;  /* by vertex: another may have the same point */
+    uint32_t scope; /* the first corner that a point may be shared with */
+    bool by_vertex; /* a vertex has one normal and one UV */
 } point_table;
 
 typedef struct key {
     uint32_t words[KEY_SIZE];
 } key;
 
-TB_INLINE key key_of(const tb_tangent_work *work, uint32_t corner) {
-    tb_vec3 position = tb_corner_position(work->mesh, corner);
-    tb_vec3 normal = tb_attribute_vec3(work->normals, corner);
-    const float *uv = tb_attribute_at(work->uvs, corner);
+TB_INLINE key make_key(tb_vec3 position, tb_vec3 normal, const float *uv) {
     /* Adding zero turns -0 into 0. */
     return (key){{tb_float_bits(position.x + 0), tb_float_bits(position.y + 0),
                   tb_float_bits(position.z + 0), tb_float_bits(normal.x + 0),
                   tb_float_bits(normal.y + 0), tb_float_bits(normal.z + 0),
                   tb_float_bits(uv[0] + 0), tb_float_bits(uv[1] + 0)}};
+}
+
+TB_INLINE key key_of(const tb_tangent_work *work, uint32_t corner) {
+    return make_key(tb_corner_position(work->mesh, corner),
+                    tb_attribute_vec3(work->normals, corner), tb_attribute_at(work->uvs, corner));
 }
 
 TB_INLINE bool same_point(const tb_tangent_work *work, uint32_t a, uint32_t b) {
@@ -56,14 +59,40 @@ TB_INLINE bool same_bytes(const tb_tangent_work *work, uint32_t a, uint32_t b) {
            memcmp(uvs[0], uvs[1], sizeof(tb_vec2)) == 0;
 }
 
-TB_INLINE uint32_t hash_of(const point_table *self, uint32_t corner) {
-    key value = key_of(self->work, corner);
-    uint64_t hash = self->scope;
+TB_INLINE uint32_t hash_key(key value, uint64_t hash) {
     for (int i = 0; i < KEY_SIZE; i += 2) {
         hash = (hash ^ hash >> 29 ^ value.words[i] ^ (uint64_t)value.words[i + 1] << 32) *
                0x9E3779B97F4A7C15U;
     }
     return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15U >> 32);
+}
+
+/* Most vertices have no twin, which two small bit sets show far faster than the table would. */
+static bool find_twins(const point_table *self) {
+    const tb_tangent_work *work = self->work;
+    uint32_t count = work->mesh->vertex_count;
+    uint32_t mask =
+        (uint32_t)(UINT64_MAX >> __builtin_clzll((uint64_t)count * FILTER_BITS / 2 + 8));
+    uint8_t(*seen)[2] = tb_alloc_zeroed(mask / 8 + 1, sizeof *seen); /* once, and again */
+    uint32_t *hashes = tb_alloc(count, sizeof *hashes);
+    for (uint32_t i = 0; seen && hashes && i < count; i++) {
+        const float *uv =
+            self->by_vertex ? work->uvs->values + (size_t)i * work->uvs->width : (float[2]){0, 0};
+        hashes[i] = hash_key(make_key(work->mesh->positions[i], (tb_vec3){0, 0, 0}, uv), 0) & mask;
+    }
+    for (uint32_t i = 0; seen && hashes && i < count; i++) {
+        uint8_t *bytes = seen[hashes[i] / 8];
+        uint8_t bit = (uint8_t)(1U << hashes[i] % 8);
+        bytes[1] |= bytes[0] & bit;
+        bytes[0] |= bit;
+    }
+    for (uint32_t i = 0; seen && hashes && i < count; i++) {
+        self->twinned[i] = seen[hashes[i] / 8][1] >> hashes[i] % 8 & 1;
+    }
+    bool done = seen && hashes;
+    free(seen);
+    free(hashes);
+    return done;
 }
 
 /* Keeps the table under two thirds full with `more` points added. */
@@ -89,9 +118,15 @@ static bool make_room(point_table *self, size_t more) {
     return entries != NULL;
 }
 
-TB_INLINE uint32_t look_up(point_table *self, uint32_t corner, uint32_t hash) {
+static uint32_t look_up(point_table *self, uint32_t corner) {
     tb_tangent_work *work = self->work;
     uint32_t *firsts = tb_group_firsts(work);
+    uint32_t vertex = work->mesh->corner_vertices[corner];
+    if (firsts[vertex] != TB_NO_CORNER && firsts[vertex] >= self->scope &&
+        (self->by_vertex || same_point(work, firsts[vertex], corner))) {
+        return vertex;
+    }
+    uint32_t hash = hash_key(key_of(work, corner), self->scope);
     size_t at = hash & self->mask;
     for (; self->entries[at].point; at = (at + 1) & self->mask) {
         uint32_t point = self->entries[at].point - 1;
@@ -100,7 +135,7 @@ TB_INLINE uint32_t look_up(point_table *self, uint32_t corner, uint32_t hash) {
             return point;
         }
     }
-    uint32_t point = work->mesh->corner_vertices[corner];
+    uint32_t point = vertex;
     if (firsts[point] == TB_NO_CORNER) {
         firsts[point] = corner;
     } else {
@@ -111,32 +146,22 @@ TB_INLINE uint32_t look_up(point_table *self, uint32_t corner, uint32_t hash) {
     return point;
 }
 
-/* Most corners repeat the last one of their vertex, and need no look-up. */
 static void add_batch(point_table *self, uint32_t first, uint32_t count) {
     tb_tangent_work *work = self->work;
     const uint32_t *vertices = work->mesh->corner_vertices;
-    uint32_t sources[BATCH];
-    uint32_t novel[BATCH];
-    uint32_t hashes[BATCH];
-    uint32_t novel_count = 0;
+    uint32_t *firsts = tb_group_firsts(work);
+    uint32_t *groups = work->groups;
+    uint32_t scope = self->scope;
     for (uint32_t corner = first; corner < first + count; corner++) {
-        uint32_t *latest = &self->latest[vertices[corner]];
-        bool repeats =
-            *latest > self->scope && (self->by_vertex || same_bytes(work, *latest - 1, corner));
-        *latest = repeats ? *latest : corner + 1;
-        sources[corner - first] = *latest - 1;
-        novel[novel_count] = corner;
-        novel_count += !repeats;
-    }
-    for (uint32_t i = 0; i < novel_count; i++) {
-        hashes[i] = hash_of(self, novel[i]);
-        __builtin_prefetch(&self->entries[hashes[i] & self->mask]);
-    }
-    for (uint32_t i = 0; i < novel_count; i++) {
-        work->groups[novel[i]] = look_up(self, novel[i], hashes[i]);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        work->groups[first + i] = work->groups[sources[i]];
+        uint32_t point = vertices[corner];
+        uint32_t earlier = firsts[point] < corner ? firsts[point] : corner;
+        if (!self->twinned[point] && earlier >= scope &&
+            (self->by_vertex || same_bytes(work, earlier, corner))) {
+            firsts[point] = earlier;
+        } else {
+            point = look_up(self, corner);
+        }
+        groups[corner] = point;
     }
 }
 
@@ -155,12 +180,12 @@ static bool add_corners(point_table *self, uint32_t first, uint32_t end) {
 bool tb_find_points(tb_tangent_work *work) {
     const tb_mesh *mesh = work->mesh;
     point_table self = {.work = work,
-                        .latest = tb_alloc_zeroed(mesh->vertex_count, sizeof(uint32_t)),
+                        .twinned = tb_alloc(mesh->vertex_count, sizeof(bool)),
                         .by_vertex = work->normals->indices == mesh->corner_vertices &&
                                      work->uvs->indices == mesh->corner_vertices};
     size_t size = mesh->vertex_count * sizeof(uint32_t);
     void *firsts = tb_buffer_extend(&work->firsts, size);
-    bool done = firsts && self.latest && make_room(&self, mesh->vertex_count);
+    bool done = firsts && self.twinned && find_twins(&self);
     if (done) {
         memset(firsts, 0xFF, size);
     }
@@ -171,6 +196,6 @@ bool tb_find_points(tb_tangent_work *work) {
     }
     done = done && (work->runs_apart || add_corners(&self, 0, mesh->corner_count));
     free(self.entries);
-    free(self.latest);
+    free(self.twinned);
     return done;
 }

@@ -52,10 +52,18 @@ static void cut_ears(const tb_mesh *mesh, uint32_t face, uint32_t *corners) {
     }
 }
 
+/* Whether the quad's halves face the same way when it is cut through its first corner. */
+static bool fans_out(const tb_mesh *mesh, uint32_t first) {
+    tb_vec3 origin = tb_corner_position(mesh, first);
+    tb_vec3 diagonal = tb_sub(tb_corner_position(mesh, first + 2), origin);
+    return tb_dot(tb_cross(tb_sub(tb_corner_position(mesh, first + 1), origin), diagonal),
+                  tb_cross(diagonal, tb_sub(tb_corner_position(mesh, first + 3), origin))) > 0;
+}
+
 static void cut_face(const tb_mesh *mesh, uint32_t face, uint32_t *corners) {
     uint32_t first = tb_face_start(mesh, face);
     uint32_t count = tb_face_start(mesh, face + 1) - first;
-    if (count > 3 && count <= LARGEST_CUT_FACE) {
+    if (count > 3 && count <= LARGEST_CUT_FACE && !(count == 4 && fans_out(mesh, first))) {
         cut_ears(mesh, face, corners);
         return;
     }

@@ -63,7 +63,7 @@ static tb_status join_mesh(joiner *self, const tb_mesh *mesh, member *shown, tb_
         tb_affine transform = tb_posed_transform(&shown->posed, mesh->corner_vertices[first]);
         bool mirrored = tb_affine_determinant(&transform) < 0;
         for (uint32_t k = first; k < end; k++) {
-            uint32_t corner = mirrored ? first + end - 1 - k : k;
+            uint32_t corner = mirrored && k > first ? first + end - k : k;
             shown->corners[corner] = whole->corner_count;
             whole->corner_vertices[whole->corner_count++] =
                 whole->vertex_count + mesh->corner_vertices[corner];

@@ -1,9 +1,12 @@
-/* Sums face normals over each welded position. */
+/* Sums face normals over each welded position. Polygons count as the triangles that an engine
+ * draws, so that a model gives the same directions from a format that has only those. */
 #include "outline/directions.h"
 
 #include "base/kernel.h"
 #include "outline/face_weights.h"
 #include "toonbake/weld.h"
+
+#include <string.h>
 
 /* A sum shorter than this share of its weight means that sheets have cancelled. */
 #define CANCELLED 0.1F
@@ -12,52 +15,108 @@
 #define STIFFNESS 1e-3F
 #define EVEN_ROUNDS 4
 
+/* A group is a welded position, numbered by its leader, or one side of it, numbered later. */
 typedef struct smoother {
     const tb_mesh *mesh;
     tb_arena scratch;
-    tb_face_weights faces;
+    tb_weigher weigher;
     const uint32_t *leaders;
-    /* A group is a welded position, numbered by its leader, or one side of it, numbered later. */
-    uint32_t *groups; /* by corner, or NULL while no position has sides */
     uint32_t group_count;
     tb_vec4 *sums;      /* by group: weighted normals, and the weight */
     tb_affine *moments; /* by group: weighted outer products of the normals; NULL unless needed */
+
+    /* Only where sheets have cancelled. Such a leader's sum holds the normal of its front. */
+    uint32_t *fronts;  /* by leader: the group of that side, which the back's follows; or 0 */
+    uint32_t *sides;   /* by vertex: the side that its first corner is on, or 0 */
+    uint32_t *indices; /* by corner, once a vertex turns out to be on both */
+    tb_arena *arena;   /* for those */
+    bool failed;
 } smoother;
 
-static uint32_t group_of(const smoother *self, uint32_t corner) {
-    return self->groups ? self->groups[corner] : self->leaders[self->mesh->corner_vertices[corner]];
-}
+typedef struct weighed_corner {
+    uint32_t triangle;
+    int k;
+    uint32_t vertex;
+    tb_vec3 normal;
+    float weight;
+} weighed_corner;
 
-/* Adds to the groups from `lowest` on. */
-static void add_faces(const smoother *self, uint32_t lowest) {
-    const tb_mesh *mesh = self->mesh;
-    for (uint32_t face = 0, corner = 0; face < mesh->face_count; face++) {
-        tb_vec3 normal = self->faces.normals[face];
-        for (uint32_t end = tb_face_start(mesh, face + 1); corner < end; corner++) {
-            uint32_t group = group_of(self, corner);
-            if (group >= lowest) {
-                float weight = self->faces.weights[corner];
-                tb_vec4 *sum = &self->sums[group];
-                *sum = (tb_vec4){sum->x + normal.x * weight, sum->y + normal.y * weight,
-                                 sum->z + normal.z * weight, sum->w + weight};
+/* Goes through the corners of the listed triangles, or with NULL, of all. */
+TB_INLINE void each_corner(smoother *self, const uint32_t *listed, uint32_t count,
+                           void (*visit)(smoother *, weighed_corner)) {
+    for (uint32_t first = 0; first < count; first += TB_LANES) {
+        int size = tb_min_int(TB_LANES, (int)(count - first));
+        uint32_t triangles[TB_LANES];
+        for (int i = 0; i < size; i++) {
+            triangles[i] = listed ? listed[first + i] : first + i;
+        }
+        tb_weighed_block block;
+        tb_weigh_triangles(&self->weigher, triangles, size, &block);
+        for (int i = 0; i < size; i++) {
+            for (int k = 0; k < 3; k++) {
+                visit(self, (weighed_corner){triangles[i], k, block.vertices[k][i],
+                                             tb_lane(&block.normals, i), block.weights[k][i]});
             }
         }
     }
 }
 
-static void add_moments(const smoother *self) {
+static inline void add_to(tb_vec4 *sum, weighed_corner corner) {
+    tb_vec4 part = {corner.normal.x, corner.normal.y, corner.normal.z, 1};
+    *sum = (tb_vec4){sum->x + part.x * corner.weight, sum->y + part.y * corner.weight,
+                     sum->z + part.z * corner.weight, sum->w + part.w * corner.weight};
+}
+
+static inline void add_to_position(smoother *self, weighed_corner corner) {
+    add_to(&self->sums[self->leaders[corner.vertex]], corner);
+}
+
+static uint32_t group_of(const smoother *self, weighed_corner corner) {
+    uint32_t leader = self->leaders[corner.vertex];
+    if (!self->fronts[leader]) {
+        return leader;
+    }
+    return self->fronts[leader] + (tb_dot(corner.normal, tb_xyz(self->sums[leader])) < 0);
+}
+
+static void add_moment(smoother *self, weighed_corner corner) {
+    uint32_t group = group_of(self, corner);
+    float weight = corner.weight > 0 ? corner.weight / self->sums[group].w : 0;
+    tb_vec3 share = tb_scale(corner.normal, weight);
+    tb_affine *moment = &self->moments[group];
+    moment->x = tb_add_scaled(moment->x, share, corner.normal.x);
+    moment->y = tb_add_scaled(moment->y, share, corner.normal.y);
+    moment->z = tb_add_scaled(moment->z, share, corner.normal.z);
+}
+
+/* A position's front is the side that its heaviest corner faces. */
+static void find_front(smoother *self, weighed_corner corner) {
+    uint32_t leader = self->leaders[corner.vertex];
+    if (self->fronts[leader] && corner.weight > self->sums[leader].w) {
+        self->sums[leader] =
+            (tb_vec4){corner.normal.x, corner.normal.y, corner.normal.z, corner.weight};
+    }
+}
+
+static void add_to_side(smoother *self, weighed_corner corner) {
     const tb_mesh *mesh = self->mesh;
-    for (uint32_t face = 0, corner = 0; face < mesh->face_count; face++) {
-        tb_vec3 normal = self->faces.normals[face];
-        for (uint32_t end = tb_face_start(mesh, face + 1); corner < end; corner++) {
-            uint32_t group = group_of(self, corner);
-            float weight = self->faces.weights[corner];
-            tb_vec3 share = tb_scale(normal, weight > 0 ? weight / self->sums[group].w : 0);
-            tb_affine *moment = &self->moments[group];
-            moment->x = tb_add_scaled(moment->x, share, normal.x);
-            moment->y = tb_add_scaled(moment->y, share, normal.y);
-            moment->z = tb_add_scaled(moment->z, share, normal.z);
+    uint32_t group = group_of(self, corner);
+    if (group < mesh->vertex_count || corner.weight == 0) {
+        return;
+    }
+    add_to(&self->sums[group], corner);
+    uint32_t *side = &self->sides[corner.vertex];
+    *side = *side ? *side : group;
+    if (*side != group && !self->indices && !self->failed) {
+        self->indices = TB_NEW(self->arena, uint32_t, mesh->corner_count);
+        self->failed = !self->indices;
+        if (self->indices) {
+            memcpy(self->indices, mesh->corner_vertices, mesh->corner_count * sizeof(uint32_t));
         }
+    }
+    if (*side != group && self->indices) {
+        self->indices[tb_triangle_corner(&self->weigher.triangles, corner.triangle, corner.k)] =
+            group;
     }
 }
 
@@ -70,53 +129,37 @@ static bool has_cancelled(tb_vec4 sum) {
     return sum.w > 0 && tb_dot(mean, mean) < CANCELLED * CANCELLED;
 }
 
-/* Each position's front is the side that its heaviest corner faces. `fronts` is by vertex: the
- * group of that side, which the back's follows, or 0. */
-static void assign_sides(const smoother *self, const uint32_t *fronts) {
+static bool part_sides(smoother *self) {
     const tb_mesh *mesh = self->mesh;
-    for (uint32_t face = 0, corner = 0; face < mesh->face_count; face++) {
-        for (uint32_t end = tb_face_start(mesh, face + 1); corner < end; corner++) {
-            uint32_t leader = self->leaders[mesh->corner_vertices[corner]];
-            tb_vec4 *axis = &self->sums[leader];
-            self->groups[corner] = leader;
-            if (fronts[leader] && self->faces.weights[corner] > axis->w) {
-                tb_vec3 normal = self->faces.normals[face];
-                *axis = (tb_vec4){normal.x, normal.y, normal.z, self->faces.weights[corner]};
-            }
-        }
+    const tb_triangles *triangles = &self->weigher.triangles;
+    bool *cancelled = TB_NEW(&self->scratch, bool, mesh->vertex_count);
+    uint32_t *listed = TB_NEW(&self->scratch, uint32_t, triangles->count);
+    self->fronts = TB_NEW(&self->scratch, uint32_t, mesh->vertex_count);
+    self->sides = TB_NEW(&self->scratch, uint32_t, mesh->vertex_count);
+    if (!cancelled || !listed || !self->fronts || !self->sides) {
+        return false;
     }
-#pragma omp parallel for if (mesh->corner_count > TB_PARALLEL_WORK)
-    for (uint32_t face = 0; face < mesh->face_count; face++) {
-        for (uint32_t c = tb_face_start(mesh, face); c < tb_face_start(mesh, face + 1); c++) {
-            uint32_t leader = self->groups[c];
-            if (fronts[leader]) {
-                bool back = tb_dot(self->faces.normals[face], tb_xyz(self->sums[leader])) < 0;
-                self->groups[c] = fronts[leader] + back;
-            }
-        }
-    }
-}
-
-static bool part_sides(smoother *self, size_t *two_sided) {
-    uint32_t vertex_count = self->mesh->vertex_count;
-    uint32_t *fronts = TB_NEW(&self->scratch, uint32_t, vertex_count);
-    for (uint32_t i = 0; fronts && i < vertex_count; i++) {
-        if (has_cancelled(self->sums[i])) {
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        cancelled[i] = has_cancelled(self->sums[i]);
+        if (cancelled[i]) {
             self->sums[i].w = 0;
-            fronts[i] = self->group_count;
+            self->fronts[i] = self->group_count;
             self->group_count += 2;
-            ++*two_sided;
         }
+        cancelled[i] = cancelled[self->leaders[i]];
     }
-    if (!fronts || self->group_count == vertex_count) {
-        return fronts != NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; self->group_count > mesh->vertex_count && i < triangles->count; i++) {
+        bool touches = false;
+        for (int k = 0; k < 3; k++) {
+            touches |= cancelled[mesh->corner_vertices[tb_triangle_corner(triangles, i, k)]];
+        }
+        listed[count] = i;
+        count += touches;
     }
-    self->groups = TB_NEW(&self->scratch, uint32_t, self->mesh->corner_count);
-    if (self->groups) {
-        assign_sides(self, fronts);
-        add_faces(self, vertex_count);
-    }
-    return self->groups != NULL;
+    each_corner(self, listed, count, find_front);
+    each_corner(self, listed, count, add_to_side);
+    return !self->failed;
 }
 
 /* The least-squares step that moves each face by 1, by iterated Tikhonov regularisation. */
@@ -144,76 +187,80 @@ static tb_vec3 own_normal(const tb_mesh *mesh, uint32_t corner) {
     return tb_length(normal) > 0.5F ? normal : (tb_vec3){0, 0, 1};
 }
 
-static tb_vec4 direction_at(const smoother *self, uint32_t corner) {
-    uint32_t group = group_of(self, corner);
+/* All zero where the group has none. */
+static tb_vec4 direction_of(const smoother *self, uint32_t group) {
     tb_vec3 mean = mean_normal(self->sums[group]);
     if (!(tb_dot(mean, mean) > CANCELLED * CANCELLED * CANCELLED)) {
-        tb_vec3 normal = own_normal(self->mesh, corner);
-        return (tb_vec4){normal.x, normal.y, normal.z, 1};
+        return (tb_vec4){0, 0, 0, 0};
     }
     tb_vec3 unit = tb_normalize(self->moments ? even_step(&self->moments[group], mean) : mean);
     unit = tb_dot(unit, mean) > 0 ? unit : tb_normalize(mean);
     return (tb_vec4){unit.x, unit.y, unit.z, tb_min(1 / tb_dot(unit, mean), TB_LONGEST_MITER)};
 }
 
-static bool sum_groups(smoother *self, const tb_outline_options *options, double diagonal,
-                       size_t *two_sided) {
+/* Turns the sums into directions, and hands each vertex its group's. */
+static void finish(const smoother *self, const uint32_t *indices) {
     const tb_mesh *mesh = self->mesh;
-    self->faces = (tb_face_weights){TB_NEW(&self->scratch, tb_vec3, mesh->face_count),
-                                    TB_NEW(&self->scratch, float, mesh->corner_count)};
-    /* With room for every position's sides. Pages that are never touched cost nothing. */
-    self->sums = TB_NEW(&self->scratch, tb_vec4, (size_t)3 * mesh->vertex_count);
-    if (!self->faces.normals || !self->faces.weights || !self->sums) {
-        return false;
+    tb_vec4 *values = self->sums;
+#pragma omp parallel for if (self->group_count > TB_PARALLEL_WORK)
+    for (uint32_t group = 0; group < self->group_count; group++) {
+        values[group] = direction_of(self, group);
     }
-    tb_weigh_faces(mesh, diagonal, options->weight == TB_WEIGHT_AREA, &self->faces);
-    add_faces(self, 0);
-    if (!part_sides(self, two_sided)) {
-        return false;
+    bool lacking = false;
+    for (uint32_t side = mesh->vertex_count; side < self->group_count; side++) {
+        lacking |= values[side].w == 0;
     }
-    if (options->weight == TB_WEIGHT_EVEN) {
-        self->moments = TB_NEW(&self->scratch, tb_affine, self->group_count);
-        if (!self->moments) {
-            return false;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        values[i] = values[self->sides[i] ? self->sides[i] : self->leaders[i]];
+        lacking |= values[i].w == 0;
+    }
+    for (uint32_t corner = 0; lacking && corner < mesh->corner_count; corner++) {
+        if (values[indices[corner]].w == 0) {
+            tb_vec3 normal = own_normal(mesh, corner);
+            values[indices[corner]] = (tb_vec4){normal.x, normal.y, normal.z, 1};
         }
-        add_moments(self);
     }
-    return true;
 }
 
-static tb_status smooth(smoother *self, const tb_outline_options *options, tb_arena *arena,
-                        tb_attribute *directions, size_t *two_sided, tb_log *log) {
+static tb_status smooth(smoother *self, const tb_outline_options *options, tb_attribute *directions,
+                        tb_log *log) {
     const tb_mesh *mesh = self->mesh;
     tb_welding welding = {0};
     TB_TRY(tb_weld(mesh->positions, mesh->vertex_count, options->weld_share, &self->scratch,
                    &welding, log));
     self->leaders = welding.leaders;
-    if (!sum_groups(self, options, welding.diagonal, two_sided)) {
+    self->weigher = (tb_weigher){.mesh = mesh,
+                                 .scale = tb_weigher_scale(welding.diagonal),
+                                 .by_area = options->weight == TB_WEIGHT_AREA};
+    TB_TRY(tb_mesh_triangulate(mesh, &self->scratch, &self->weigher.triangles, log));
+    /* With room for every position's sides. Pages that are never touched cost nothing. */
+    self->sums = TB_NEW(self->arena, tb_vec4, (size_t)3 * mesh->vertex_count);
+    if (!self->sums) {
         return tb_out_of_memory(log);
     }
-    tb_attribute by_vertex = {.count = mesh->vertex_count, .indices = mesh->corner_vertices};
-    tb_sharing sharing = {0};
-    TB_TRY(tb_share_corners(mesh->corner_count, &by_vertex,
-                            self->groups ? self->groups : mesh->corner_vertices, arena, &sharing,
-                            log));
-    tb_vec4 *values = TB_NEW(arena, tb_vec4, sharing.count);
-    if (!values) {
+    each_corner(self, NULL, self->weigher.triangles.count, add_to_position);
+    if (!part_sides(self)) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for if (sharing.count > TB_PARALLEL_WORK)
-    for (uint32_t i = 0; i < sharing.count; i++) {
-        if (sharing.corners[i] != TB_NO_CORNER) {
-            values[i] = direction_at(self, sharing.corners[i]);
+    if (options->weight == TB_WEIGHT_EVEN) {
+        self->moments = TB_NEW(&self->scratch, tb_affine, self->group_count);
+        if (!self->moments) {
+            return tb_out_of_memory(log);
         }
+        each_corner(self, NULL, self->weigher.triangles.count, add_moment);
     }
-    *directions = (tb_attribute){(float *)values, sharing.count, 4, sharing.indices};
+    *directions =
+        (tb_attribute){(float *)self->sums, self->indices ? self->group_count : mesh->vertex_count,
+                       4, self->indices ? self->indices : mesh->corner_vertices};
+    finish(self, directions->indices);
     return TB_OK;
 }
 
 tb_status tb_smooth_mesh(const tb_mesh *mesh, const tb_outline_options *options, tb_arena *arena,
                          tb_attribute *directions, size_t *two_sided, tb_log *log) {
-    smoother self = {.mesh = mesh, .group_count = mesh->vertex_count};
-    tb_status status = smooth(&self, options, arena, directions, two_sided, log);
+    smoother self = {.mesh = mesh, .group_count = mesh->vertex_count, .arena = arena};
+    tb_status status = smooth(&self, options, directions, log);
+    *two_sided += (self.group_count - mesh->vertex_count) / 2;
     tb_arena_free(&self.scratch);
     return status;
 }

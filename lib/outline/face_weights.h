@@ -1,15 +1,28 @@
-/* What each face adds to the directions at its corners. */
+/* What each triangle adds to the directions at its corners. */
 #ifndef TOONBAKE_OUTLINE_FACE_WEIGHTS_H
 #define TOONBAKE_OUTLINE_FACE_WEIGHTS_H
 
-#include "toonbake/scene.h"
+#include "mesh/lanes.h"
+#include "toonbake/surface.h"
 
-typedef struct tb_face_weights {
-    tb_vec3 *normals; /* by face: of unit length, or zero where it has no area */
-    float *weights;   /* by corner: its angle, or its face's area; 0 in a face with no area */
-} tb_face_weights;
+typedef struct tb_weigher {
+    const tb_mesh *mesh;
+    tb_triangles triangles;
+    float scale; /* to a diagonal of about 1, where no product overflows */
+    bool by_area;
+} tb_weigher;
 
-/* Fills both arrays. `diagonal` is the mesh's. */
-void tb_weigh_faces(const tb_mesh *mesh, double diagonal, bool by_area, const tb_face_weights *out);
+/* The power of two for `scale`. */
+float tb_weigher_scale(double diagonal);
+
+typedef struct tb_weighed_block {
+    uint32_t vertices[3][TB_LANES];
+    float weights[3][TB_LANES]; /* the corner's angle, or the area; 0 where there is no area */
+    tb_lanes normals;           /* of unit length, or zero where there is no area */
+} tb_weighed_block;
+
+/* Weighs up to TB_LANES triangles. */
+void tb_weigh_triangles(const tb_weigher *weigher, const uint32_t *triangles, int count,
+                        tb_weighed_block *block);
 
 #endif

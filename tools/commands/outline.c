@@ -130,9 +130,10 @@ static tb_status bake_all(job *self, const settings *chosen) {
     bool told = false;
     for (size_t i = 0; i < outputs.count; i++) {
         const char *input = chosen->inputs.items[i];
-        /* A change of format carries all of the scene over. */
+        /* A change of format carries all of the scene over, and a quick read may skip tangents. */
         bool same_format = tb_path_has_extension(outputs.items[i], tb_path_extension(input));
-        bool geometry_only = !chosen->bake.across_meshes && (same_format || to_texture);
+        bool geometry_only = !chosen->bake.across_meshes && (same_format || to_texture) &&
+                             chosen->bake.encoding.store != TB_STORE_TANGENT;
         tb_model model = {0};
         tb_selection selection = {0};
         tb_status status =
