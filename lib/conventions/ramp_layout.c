@@ -182,8 +182,12 @@ bool tb_ramp_tag_read(const tb_tag *tag, tb_ramp_shape *shape) {
 }
 
 static bool measure(const tb_image *image, tb_ramp_shape *shape) {
-    for (int bands = 1; bands <= TB_MAX_BANDS && (bands == 1 || 2 * bands <= image->height);
-         bands++) {
+    /* With no step between rows, any thin slices of a smooth 2-D ramp would pass for bands. */
+    int most = 1;
+    for (int y = 1; most == 1 && y < image->height; y++) {
+        most = rows_match(image, y - 1, y) ? 1 : tb_clamp_int(image->height / 2, 1, TB_MAX_BANDS);
+    }
+    for (int bands = 1; bands <= most; bands++) {
         *shape = (tb_ramp_shape){TB_RAMP_BANDS, tb_ramp_layout_for(bands), bands};
         if (bands == layouts[TB_RAMP_STARRAIL].bands && image->height == STARRAIL_ROWS) {
             shape->layout = TB_RAMP_STARRAIL;
@@ -194,10 +198,6 @@ static bool measure(const tb_image *image, tb_ramp_shape *shape) {
         shape->layout = TB_RAMP_ORDERED;
         if (bands == layouts[TB_RAMP_ORDERED].bands && tb_ramp_rows_agree(image, *shape)) {
             return true;
-        }
-        /* With more bands than this, a smooth 2-D ramp's rows would agree within a code too. */
-        if (bands >= STARRAIL_ROWS && image->width < STRIP_ASPECT * image->height) {
-            break;
         }
     }
     return false;

@@ -20,6 +20,7 @@ static const struct {
     [TB_FILTER_KEYS] = {"keys", 2, 0, 0.75},
     [TB_FILTER_LANCZOS] = {"lanczos", 3},
     [TB_FILTER_LANCZOS4] = {"lanczos4", 4},
+    [TB_FILTER_HAMMING] = {"hamming", 1},
     [TB_FILTER_AREA] = {"area", 0.5},
 };
 
@@ -72,6 +73,8 @@ static double weigh(tb_filter filter, double offset, double unit) {
         return fmax(fmin(offset + 0.5, radius * unit) - fmax(offset - 0.5, -radius * unit), 0);
     case TB_FILTER_TRIANGLE:
         return fmax(1 - x, 0);
+    case TB_FILTER_HAMMING:
+        return x < radius ? sinc(x) * (0.54 + 0.46 * cos(TB_PI * x)) : 0;
     case TB_FILTER_LANCZOS:
     case TB_FILTER_LANCZOS4:
         return x < radius ? sinc(x) * sinc(x / radius) : 0;

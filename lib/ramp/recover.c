@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-#define SHARPEN_ROUNDS 5 /* each leaves at most 4 · MITCHELL_SIDE of the error */
-/* Sharpening a row that was never blurred overshoots its steps. Noise does so by less than this. */
-#define RINGING 2.0F
+#define SHARPEN_ROUNDS 5  /* each leaves at most 4 · MITCHELL_SIDE of the error */
+#define VISIBLE_LEAK 1.5F /* codes: above the noise */
+#define CLEAR_VOTES 4     /* both sides of a step, in two channels */
 
 /* The bands as floats from 0 to 255, in the hypothesis's space. */
 typedef struct solution {
@@ -21,7 +21,8 @@ typedef struct solution {
 static float solve_all(const solution *self, int tallest, bool jitter, tb_arena *arena) {
     const tb_image *image = self->image;
     const tb_resampler *resampler = &self->account->resampler;
-    reading how = {resampler->linear_light, resampler->filter == TB_FILTER_MITCHELL, jitter};
+    reading how = {resampler->linear_light, resampler->filter == TB_FILTER_MITCHELL,
+                   .jitter = jitter};
     float worst = 0;
     bool enough_memory = true;
 #pragma omp parallel reduction(max : worst) reduction(&& : enough_memory)                          \
@@ -88,21 +89,34 @@ static void to_codes(solution *self) {
     }
 }
 
-/* The most that sharpening moves a value that has a level neighbour: there it can only overshoot.
- */
-static float ringing(const solution *blurred, const solution *sharp) {
-    float most = 0;
-    for (size_t start = 0; start < value_count(blurred); start += (size_t)blurred->columns) {
-        const float *row = blurred->values + start;
-        for (int i = 0; i < blurred->columns; i++) {
-            float rise = row[i] - beside(blurred, row, i, -1);
-            float next = beside(blurred, row, i, 1) - row[i];
-            bool flat_side = fabsf(rise) < 1 || fabsf(next) < 1;
-            float change = fabsf(sharp->values[start + (size_t)i] - row[i]);
-            most = flat_side ? tb_max(change, most) : most;
+/* The blur leaks a known share of each hard step into its level sides. This counts the steps that
+ * show the leak, less those that lack it. */
+static long count_leaks(const solution *self) {
+    long votes = 0;
+    for (size_t start = 0; start < value_count(self); start += (size_t)self->columns) {
+        const float *row = self->values + start;
+        for (int i = self->image->channels; i < self->columns - self->image->channels; i++) {
+            float left = fabsf(row[i] - beside(self, row, i, -1));
+            float right = fabsf(row[i] - beside(self, row, i, 1));
+            float leak = tb_max(left, right) * MITCHELL_SIDE / (1 - 2 * MITCHELL_SIDE);
+            float share = tb_min(left, right) / tb_max(leak, VISIBLE_LEAK);
+            if (leak > VISIBLE_LEAK && share < 1.5F) {
+                votes += share > 0.5F ? 1 : -1;
+            }
         }
     }
-    return most;
+    return votes;
+}
+
+/* ImageMagick's and stb's Mitchell blur, so that takes evidence against. stb grows an image with
+ * Catmull-Rom and blurs it too, but others do not, so that takes evidence for. */
+static bool is_blurred_sideways(const solution *self) {
+    const hypothesis *account = self->account;
+    if (account->resampler.filter == TB_FILTER_MITCHELL) {
+        return count_leaks(self) > -CLEAR_VOTES;
+    }
+    return account->resampler.filter == TB_FILTER_CATMULL_ROM &&
+           account->source_height < self->image->height && count_leaks(self) >= CLEAR_VOTES;
 }
 
 static float largest_gap(const solution *first, const solution *second) {
@@ -134,16 +148,14 @@ tb_status tb_ramp_recover(search *found, const hypothesis *account, tb_arena *ar
     if (result->worst < 0 || solve_all(&solved[JITTERED], tallest, true, arena) < 0) {
         return tb_out_of_memory(log);
     }
-    bool mitchell = account->resampler.filter == TB_FILTER_MITCHELL;
-    if (mitchell) {
+    result->sideways = is_blurred_sideways(&solved[PLAIN]);
+    if (result->sideways) {
         sharpen(&solved[PLAIN], &solved[SHARP], values + KINDS * count);
         sharpen(&solved[JITTERED], &solved[SHARP_JITTERED], values + KINDS * count);
     }
-    for (int kind = 0; kind < (mitchell ? KINDS : SHARP); kind++) {
-        to_codes(&solved[kind]);
-    }
-    result->sideways = mitchell && ringing(&solved[PLAIN], &solved[SHARP]) < RINGING;
-    const solution *chosen = &solved[result->sideways ? SHARP : PLAIN];
+    solution *chosen = &solved[result->sideways ? SHARP : PLAIN];
+    to_codes(chosen);
+    to_codes(chosen + 1);
     result->noise = largest_gap(chosen, chosen + 1);
 
     TB_TRY(tb_image_create(strip, image->width, account->shape.bands, image->channels, image->depth,

@@ -7,8 +7,10 @@
 
 #define MOST_BLIND_BANDS 16
 #define USUAL_BANDS 10
-/* Rounding, and two passes of it in some resizers, leave no texel farther from the fit. */
-#define WORST_COLUMN 2.0F
+/* A border between bands up to so many rows high bends a column sharply, under any kernel. */
+#define GENTLE_ROWS 4
+/* Rounding leaves no texel a code from the fit. Of any further error, most goes into the bands. */
+#define MISFIT_GAIN 3
 /* The jittered copy is one draw of the noise, and the true rounding was another. */
 #define NOISE_MARGIN 1.15F
 
@@ -34,7 +36,7 @@ static bool is_clean(const search *self, const tb_ramp_restore_options *options,
         return false;
     }
     if (shape.bands < height || height == 1) {
-        return true;
+        return evidence != TB_RAMP_ASSUMED || options->bands || height == 1;
     }
     if (evidence == TB_RAMP_TAGGED) {
         return self->tagged_height == height || self->tagged_height == 0;
@@ -44,7 +46,8 @@ static bool is_clean(const search *self, const tb_ramp_restore_options *options,
            (options->bands || height == 2 || !is_power_of_two(height));
 }
 
-/* An atlas fits at its own count and its multiples. A smooth ramp fits at any. */
+/* An atlas fits at its own count and its multiples. A smooth ramp fits at any, or by luck at one
+ * while its columns run straight. */
 static tb_ramp_state count_bands(search *self, int *bands) {
     int height = self->image->height;
     /* With fewer rows to spare, some hypothesis fits anything. */
@@ -55,8 +58,10 @@ static tb_ramp_state count_bands(search *self, int *bands) {
         }
         tb_buffer fits = self->fits;
         self->fits = (tb_buffer){0};
-        bool smooth = count + 2 < height && tb_search_bands(self, count + 1, false) > 0 &&
-                      tb_search_bands(self, count + 2, false) > 0;
+        bool straight = height <= GENTLE_ROWS * count && GENTLE_ROWS * self->bend < self->slope;
+        bool smooth =
+            straight || (count + 2 < height && tb_search_bands(self, count + 1, false) > 0 &&
+                         tb_search_bands(self, count + 2, false) > 0);
         tb_buffer_free(&self->fits);
         self->fits = fits;
         *bands = count;
@@ -90,29 +95,31 @@ static int tap_damage(const tb_image *image, const tb_image *strip, tb_ramp_shap
     return (int)(tb_saturate(most) * UINT8_MAX + 0.5F);
 }
 
-static tb_status recover(search *self, bool estimate, tb_arena *arena, tb_ramp_analysis *analysis,
-                         tb_image *strip, tb_log *log) {
+static tb_status recover(search *self, tb_arena *arena, tb_ramp_analysis *analysis, tb_image *strip,
+                         tb_log *log) {
     candidate best = tb_search_best(self);
     recovery result = {0};
-    if (estimate || analysis->state == TB_RAMP_BLURRED) {
-        TB_TRY(tb_ramp_recover(self, &best.account, arena, strip, &result, log));
-    }
-    if (analysis->shape.bands != best.account.shape.bands ||
-        best.account.shape.layout == TB_RAMP_ORDERED) {
+    TB_TRY(tb_ramp_recover(self, &best.account, arena, strip, &result, log));
+    if (best.account.shape.layout == TB_RAMP_ORDERED) {
         analysis->shape = best.account.shape;
     }
-    analysis->shape.axes = TB_RAMP_BANDS;
+
     analysis->source_height = best.account.source_height;
     analysis->resampler = best.account.resampler;
     analysis->sideways = result.sideways;
     analysis->residual = tb_search_residual(self, &best);
-    if (analysis->state == TB_RAMP_BLURRED && result.worst > WORST_COLUMN) {
-        analysis->state = TB_RAMP_UNEXPLAINED;
-    }
+
     if (analysis->state == TB_RAMP_BLURRED) {
         float bound = NOISE_MARGIN * result.noise + tb_search_spread(self, &best.account);
+        bound += MISFIT_GAIN * tb_max(result.worst - 1, 0);
         analysis->fits = (int)(self->fits.size / sizeof best);
         analysis->uncertainty = tb_max_int((int)(tb_min(bound, UINT8_MAX) + 0.5F), 1);
+        /* A resize that only dropped or repeated rows left the bands whole. */
+        if (best.account.resampler.filter == TB_FILTER_NEAREST && result.worst < 1 &&
+            tb_ramp_rows_agree(self->image, analysis->shape)) {
+            analysis->state = TB_RAMP_CLEAN;
+            analysis->uncertainty = 0;
+        }
     }
     return TB_OK;
 }
@@ -147,13 +154,22 @@ static tb_status analyze(search *self, const tb_ramp_restore_options *options, t
         return tb_out_of_memory(log);
     }
     analysis->state = compressed ? TB_RAMP_COMPRESSED : find_fits(self, options->bands, &bands);
-    if (self->fits.size == 0) {
-        tb_search_bands(self, bands ? bands : USUAL_BANDS, true);
+    bands = bands ? bands : USUAL_BANDS;
+    if (bands != shape->bands || shape->axes != TB_RAMP_BANDS) {
+        *shape = (tb_ramp_shape){TB_RAMP_BANDS, tb_ramp_layout_for(bands), bands};
+    }
+    if (self->fits.size == 0 && options->estimate) {
+        /* With no rows to spare every kernel fits, so the commonest is assumed. */
+        if (bands >= image->height && self->filter == TB_ANY_FILTER) {
+            self->filter = TB_FILTER_TRIANGLE;
+        }
+        tb_search_bands(self, bands, true);
     }
     if (self->fits.failed) {
         return tb_out_of_memory(log);
     }
-    return recover(self, options->estimate, arena, analysis, strip, log);
+    bool wanted = analysis->state == TB_RAMP_BLURRED || options->estimate;
+    return wanted ? recover(self, arena, analysis, strip, log) : TB_OK;
 }
 
 tb_status tb_ramp_analyze(const tb_image *image, const tb_ramp_restore_options *options,
@@ -196,12 +212,10 @@ tb_status tb_ramp_explain(const tb_ramp_analysis *analysis, int height, tb_log *
                        "this is a smooth 2-D ramp, not an atlas of bands, so there is nothing to "
                        "restore; if it is an atlas, pass --bands N");
     case TB_RAMP_UNEXPLAINED:
-        return tb_fail(
-            log, TB_BAD_INPUT,
-            "no resized atlas explains it (%d bands leave %.2f codes RMS, and rounding "
-            "leaves 0.29): it is a 2-D ramp or no atlas, or was compressed, painted over "
-            "or resized twice; check --bands and --kernel, or find the original",
-            analysis->shape.bands, analysis->residual);
+        return tb_fail(log, TB_BAD_INPUT,
+                       "no resized atlas explains it down to its rounding: it is a 2-D ramp or no "
+                       "atlas, or was compressed, painted over "
+                       "or resized twice; check --bands and --kernel, or find the original");
     default:
         return TB_OK;
     }

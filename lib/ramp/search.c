@@ -6,6 +6,7 @@
 
 #define MOST_CANDIDATE_COLUMNS 1024
 #define MOST_COMPARED_ROWS 32
+#define USUAL_ROWS 20
 #define MOST_SHRINK 4 /* a source is at most so many times as tall as the image */
 #define MOST_GROWTH 8 /* and the image at most so many times as tall as its source */
 
@@ -14,6 +15,8 @@
 #define WORST_ERROR 1.15F
 /* The most of a column's variation that a wrong edge rule or colour space leaves unexplained. */
 #define NEAR_MISS 0.03F
+/* And the most that a middling kernel leaves, when the true one is another that overlaps rows. */
+#define FAR_MISS 0.12F
 /* How much better a rare kernel, or a source with over two rows for each band, must fit. */
 #define UNUSUAL 1.5F
 
@@ -39,6 +42,8 @@ static const struct {
     {TB_FILTER_LANCZOS, .rare = true},
     {TB_FILTER_LANCZOS, true},
     {TB_FILTER_LANCZOS4},
+    {TB_FILTER_HAMMING, .rare = true},
+    {TB_FILTER_HAMMING, true},
     {TB_FILTER_LANCZOS4, true, .rare = true},
 };
 
@@ -119,6 +124,26 @@ int tb_search_tallest(const search *self) {
     return tb_max_int(tallest, 2 * TB_MAX_RESTORED_BANDS);
 }
 
+static void measure_columns(search *self) {
+    const observed_row *rows = self->rows[0];
+    int height = self->image->height;
+    for (int lane = 0; lane < LANES; lane++) {
+        double sum = 0;
+        double squares = 0;
+        float before = 0;
+        for (int y = 0; y < height; y++) {
+            double value = rows[y].value[lane];
+            float step = y > 0 ? rows[y].value[lane] - rows[y - 1].value[lane] : 0;
+            sum += value;
+            squares += value * value;
+            self->slope = tb_max(fabsf(step), self->slope);
+            self->bend = tb_max(y > 1 ? fabsf(step - before) : 0, self->bend);
+            before = step;
+        }
+        self->variation += (float)(squares - sum * sum / height);
+    }
+}
+
 bool tb_search_start(search *self, tb_arena *arena) {
     int height = self->image->height;
     if (!choose_columns(self, arena) ||
@@ -132,19 +157,11 @@ bool tb_search_start(search *self, tb_arena *arena) {
         }
         for (int block = 0; block_columns(self, block) > 0; block++) {
             tb_observe(self->image, self->columns + block * LANES, block_columns(self, block),
-                       (reading){space, .sideways = true}, self->rows[space] + block * height);
+                       (reading){space, .sideways = true, .wary = true},
+                       self->rows[space] + block * height);
         }
     }
-    for (int lane = 0; lane < LANES; lane++) {
-        double sum = 0;
-        double squares = 0;
-        for (int y = 0; y < height; y++) {
-            double value = self->rows[0][y].value[lane];
-            sum += value;
-            squares += value * value;
-        }
-        self->variation += (float)(squares - sum * sum / height);
-    }
+    measure_columns(self);
     return true;
 }
 
@@ -176,12 +193,16 @@ static bool judge(search *self, const hypothesis *account, bool guess) {
     return true;
 }
 
+static bool stays_inside(tb_filter filter) {
+    return filter == TB_FILTER_NEAREST || filter == TB_FILTER_BOX || filter == TB_FILTER_AREA;
+}
+
 static void try_kernel(search *self, hypothesis account, bool guess) {
     tb_filter filter = account.resampler.filter;
     bool copies = filter == TB_FILTER_NEAREST;
-    bool stays_inside = copies || filter == TB_FILTER_BOX || filter == TB_FILTER_AREA;
+
     bool near = true;
-    for (int edge = 0; near && tb_edge_name(edge) && (edge == 0 || !stays_inside); edge++) {
+    for (int edge = 0; near && tb_edge_name(edge) && (edge == 0 || !stays_inside(filter)); edge++) {
         account.resampler.edge = (tb_edge)edge;
         tb_solver_assume(&self->solver, &account);
         account.resampler.linear_light = false;
@@ -191,12 +212,23 @@ static void try_kernel(search *self, hypothesis account, bool guess) {
     }
 }
 
+static bool is_promising(search *self, tb_ramp_shape shape, int height) {
+    hypothesis middling = {shape, height, tb_resample_defaults()};
+    float limit = allowance(self, shape.bands, LANES) + FAR_MISS * self->variation;
+    tb_solver_assume(&self->solver, &middling);
+    tb_solve(&self->solver, block_rows(self, &middling, 0), limit);
+    return self->solver.squares < limit;
+}
+
 static void try_source(search *self, tb_ramp_shape shape, int height, bool guess) {
+    bool promising = guess || is_promising(self, shape, height);
     bool shrinks = height > self->image->height;
     for (size_t i = 0; i < TB_COUNT(kernels); i++) {
         tb_filter filter = kernels[i].filter;
         bool repeated = kernels[i].widen && !shrinks && filter != TB_FILTER_BOX;
-        if (!repeated && (self->filter == TB_ANY_FILTER || self->filter == (int)filter)) {
+        bool wanted = self->filter == TB_ANY_FILTER ? promising || stays_inside(filter)
+                                                    : self->filter == (int)filter;
+        if (wanted && !repeated) {
             tb_resampler how = {filter, .widen = kernels[i].widen};
             try_kernel(self,
                        (hypothesis){shape, height, how, kernels[i].from_corner,
@@ -207,8 +239,9 @@ static void try_source(search *self, tb_ramp_shape shape, int height, bool guess
 }
 
 size_t tb_search_bands(search *self, int bands, bool guess) {
-    int heights[] = {self->tagged_height, 2 * bands, bands,     tb_ramp_default_height(bands),
-                     3 * bands,           4 * bands, 8 * bands, 16 * bands};
+    int heights[] = {
+        self->tagged_height, 2 * bands, bands,      tb_ramp_default_height(bands),      3 * bands,
+        4 * bands,           8 * bands, 16 * bands, USUAL_ROWS % bands ? 0 : USUAL_ROWS};
     int rows = self->image->height;
     self->fits.size = 0;
     for (size_t i = 0; i < TB_COUNT(heights); i++) {

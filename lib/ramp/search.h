@@ -20,6 +20,8 @@ typedef struct search {
     int column_count;
     observed_row *rows[2]; /* block after block, in sRGB and in linear light */
     float variation;       /* the first block's squares about each column's mean */
+    float slope;           /* its largest step from row to row */
+    float bend;            /* and its largest change of step */
     solver solver;
     tb_buffer fits; /* of candidates, from the last count that was tried */
 } search;

@@ -1,22 +1,33 @@
-/* Projected coordinate descent. K is a narrow band, so a sweep is cheap, and unlike an active-set
- * method it takes clipped values and bounds without cycling. */
+/* Clipped values and the bounds on the bands make this least squares with inequalities. Each round
+ * is a sweep of projected coordinate descent, which always gains and so cannot cycle, and then a
+ * Newton step on the rows that bind, kept only in the lanes that it helps. */
 #include "ramp/solve.h"
 
 #include "base/kernel.h"
-#include "image/srgb.h"
 
 #include <string.h>
 
-#define MOST_SWEEPS 80
-#define SETTLED 1e-3F /* the squared step, in codes, at which a solution stands still */
-#define PATIENCE 3    /* a fit may yet gain this many times what its last sweep did */
+#define MOST_ROUNDS 24
+#define SETTLED 2e-3F /* a round that gains less in every lane is the last; in codes squared */
+#define PATIENCE 4    /* a fit may yet gain this many times what its last round did */
+#define DAMPING 1e-3F /* holds still a band that only clipped rows see */
+#define PINNED 1e12F  /* the stiffness of a band at a bound that its rows push against */
+#define STEP_TRIES 3  /* each a third as long as the last */
+
+#define EACH_LANE(lane)                                                                            \
+    _Pragma("omp simd") for (int lane = 0; lane < LANES;                                           \
+                             lane++) // NOLINT(bugprone-macro-parentheses): it declares the name
+
+typedef float lanes[LANES];
 
 bool tb_solver_start(solver *self, int height, int most_source_rows, tb_arena *arena) {
     self->matrix.height = height;
     self->matrix.weights = TB_NEW(arena, float, (size_t)height *TB_MAX_RESTORED_BANDS);
     self->matrix.taps = TB_NEW(arena, float, (size_t)most_source_rows);
     self->errors = tb_arena_alloc(arena, (size_t)height, sizeof *self->errors);
-    return self->matrix.weights && self->matrix.taps && self->errors;
+    size_t entries = (size_t)TB_MAX_RESTORED_BANDS * TB_MAX_RESTORED_BANDS;
+    self->normal = tb_arena_adopt(arena, tb_alloc(entries, sizeof *self->normal));
+    return self->normal && self->matrix.weights && self->matrix.taps && self->errors;
 }
 
 void tb_solver_assume(solver *self, const hypothesis *account) {
@@ -42,145 +53,79 @@ void tb_solver_assume(solver *self, const hypothesis *account) {
             }
         }
     }
-}
-
-/* From -½ to ½, by a multiplicative hash. */
-static float rounding_noise(int column, int y) {
-    uint32_t bits = ((uint32_t)column * 0x9E3779B1U) ^ ((uint32_t)y * 0x85EBCA77U);
-    bits = (bits ^ (bits >> 15)) * 0x2C1B3C6DU;
-    return (float)((bits ^ (bits >> 13)) & UINT16_MAX) / UINT16_MAX - 0.5F;
-}
-
-/* A code is worth less light in the dark, so an error in light is weighed by the curve's slope. */
-TB_KERNEL static void finish_row(observed_row *restrict row, const int *restrict light) {
-    for (int lane = 0; lane < LANES; lane++) {
-        float code = row->value[lane];
-        float linear = tb_srgb_decode(code / WHITE) * WHITE;
-        float slope = tb_max(2.4F * linear / (code + 0.055F * WHITE), 1 / 12.92F);
-        row->value[lane] = light[lane] ? linear : code;
-        row->weight[lane] /= light[lane] ? slope * slope : 1;
-    }
-}
-
-static void gather(const tb_image *image, int y, const int *columns, int count, int texels,
-                   float *values) {
-    const void *row = tb_image_row(image, y);
-    union {
-        uint8_t bytes[LANES];
-        uint16_t words[LANES];
-        float floats[LANES];
-    } samples = {.floats = {0}};
-    for (int lane = 0; lane < count; lane++) {
-        int column = tb_column_beside(image, columns[lane], texels);
-        if (image->depth == TB_U8) {
-            samples.bytes[lane] = ((const uint8_t *)row)[column];
-        } else if (image->depth == TB_U16) {
-            samples.words[lane] = ((const uint16_t *)row)[column];
-        } else {
-            samples.floats[lane] = tb_saturate(((const float *)row)[column]);
-        }
-    }
-    tb_samples_load(&samples, image->depth, values, LANES);
-}
-
-void tb_observe(const tb_image *image, const int *columns, int count, reading how,
-                observed_row *rows) {
-    int light[LANES] = {0};
-    for (int lane = 0; lane < count; lane++) {
-        light[lane] = tb_column_is_light(image, columns[lane], how.linear_light);
-    }
-    for (int y = 0; y < image->height; y++) {
-        observed_row *row = &rows[y];
-        float sides[2][LANES] = {{0}};
-        gather(image, y, columns, count, 0, row->value);
-        for (int side = 0; how.sideways && side < 2; side++) {
-            gather(image, y, columns, count, 2 * side - 1, sides[side]);
-        }
-        for (int lane = 0; lane < LANES; lane++) {
-            float value = row->value[lane];
-            float drop = 1 - tb_min(sides[0][lane], sides[1][lane]);
-            bool hidden = how.sideways && 1 - value <= 2 * MITCHELL_SIDE * drop + 0.5F / WHITE;
-            row->least[lane] = value == 1 || hidden ? 0 : -WHITE;
-            row->most[lane] = value == 0 ? 0 : WHITE;
-            row->weight[lane] = lane < count ? 1 : 0;
-            row->value[lane] = value * WHITE;
-        }
-        for (int lane = 0; how.jitter && lane < count; lane++) {
-            row->value[lane] = tb_max(row->value[lane] + rounding_noise(columns[lane], y), 0);
-        }
-        if (how.linear_light) {
-            finish_row(row, light);
-        }
-    }
-}
-
-/* Moves one band by `step`, and its rows' errors with it. */
-TB_INLINE void move_band(solver *self, int band, const float *restrict step) {
-    const mixing *matrix = &self->matrix;
-    for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
-        float weight = matrix->weights[band * matrix->height + y];
-        float *restrict errors = self->errors[y];
-#pragma omp simd
-        for (int lane = 0; lane < LANES; lane++) {
-            errors[lane] -= weight * step[lane];
-        }
-    }
-}
-
-/* Starts each band at the row under its centre, and sums how stiffly its rows hold it. */
-TB_INLINE void begin(solver *self, const observed_row *rows, float (*restrict stiffness)[LANES]) {
-    const mixing *matrix = &self->matrix;
-    for (int y = 0; y < matrix->height; y++) {
-        memcpy(self->errors[y], rows[y].value, sizeof rows[y].value);
-    }
+    matrix->span = 1;
     for (int band = 0; band < matrix->bands; band++) {
-        int middle = (2 * band + 1) * matrix->height / (2 * matrix->bands);
-        memcpy(self->bands[band], rows[middle].value, sizeof rows[middle].value);
-        move_band(self, band, rows[middle].value);
-#pragma omp simd
-        for (int lane = 0; lane < LANES; lane++) {
-            stiffness[band][lane] = 1e-6F;
-        }
-        for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
-            float weight = matrix->weights[band * matrix->height + y];
-#pragma omp simd
-            for (int lane = 0; lane < LANES; lane++) {
-                stiffness[band][lane] += weight * weight * rows[y].weight[lane];
+        for (int other = band + matrix->span; other < matrix->bands; other++) {
+            if (matrix->first[other] < matrix->end[band]) {
+                matrix->span = other - band + 1;
             }
         }
     }
 }
 
-TB_INLINE void relax_band(solver *self, const observed_row *rows, int band,
-                          const float *restrict stiffness, float *restrict moved) {
-    const mixing *matrix = &self->matrix;
-    float step[LANES] = {0};
-    for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
-        float weight = matrix->weights[band * matrix->height + y];
-        const observed_row *row = &rows[y];
-#pragma omp simd
-        for (int lane = 0; lane < LANES; lane++) {
-            float error = tb_clamp(self->errors[y][lane], row->least[lane], row->most[lane]);
-            step[lane] += weight * row->weight[lane] * error;
-        }
-    }
-#pragma omp simd
-    for (int lane = 0; lane < LANES; lane++) {
-        float old = self->bands[band][lane];
-        self->bands[band][lane] = tb_clamp(old + step[lane] / stiffness[lane], 0, WHITE);
-        step[lane] = self->bands[band][lane] - old;
-        moved[lane] = tb_max(step[lane] * step[lane] * stiffness[lane], moved[lane]);
-    }
-    move_band(self, band, step);
+TB_INLINE const float *band_weights(const mixing *matrix, int band) {
+    return matrix->weights + band * matrix->height;
 }
 
-TB_INLINE void measure(solver *self, const observed_row *rows) {
-    float sums[LANES] = {0};
-    float worst[LANES] = {0};
+TB_INLINE float binding_error(const solver *self, const observed_row *rows, int y, int lane) {
+    return tb_clamp(self->errors[y][lane], rows[y].least[lane], rows[y].most[lane]);
+}
+
+/* Moves one band toward `wanted`, within its bounds, and its rows' errors with it. */
+TB_INLINE void move_band(solver *self, int band, const float *wanted) {
+    const mixing *matrix = &self->matrix;
+    lanes step;
+    EACH_LANE(lane) {
+        float value = tb_clamp(wanted[lane], 0, WHITE);
+        step[lane] = value - self->bands[band][lane];
+        self->bands[band][lane] = value;
+    }
+    for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
+        float weight = band_weights(matrix, band)[y];
+        EACH_LANE(lane) {
+            self->errors[y][lane] -= weight * step[lane];
+        }
+    }
+}
+
+/* How hard a band's rows pull it up. */
+TB_INLINE void pull_on(const solver *self, const observed_row *rows, int band, float *pull) {
+    const mixing *matrix = &self->matrix;
+    memset(pull, 0, sizeof(lanes));
+    for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
+        float weight = band_weights(matrix, band)[y];
+        EACH_LANE(lane) {
+            pull[lane] += weight * rows[y].weight[lane] * binding_error(self, rows, y, lane);
+        }
+    }
+}
+
+TB_INLINE void sweep(solver *self, const observed_row *rows) {
+    const mixing *matrix = &self->matrix;
+    for (int band = 0; band < matrix->bands; band++) {
+        lanes stiffness = {0};
+        for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
+            float weight = band_weights(matrix, band)[y];
+            EACH_LANE(lane) {
+                stiffness[lane] += weight * weight * rows[y].weight[lane];
+            }
+        }
+        lanes wanted;
+        pull_on(self, rows, band, wanted);
+        EACH_LANE(lane) {
+            wanted[lane] = self->bands[band][lane] + wanted[lane] / (stiffness[lane] + DAMPING);
+        }
+        move_band(self, band, wanted);
+    }
+}
+
+/* Fills each lane's sum of squares, and the solver's totals. */
+TB_INLINE void measure(solver *self, const observed_row *rows, float *sums) {
+    lanes worst = {0};
+    memset(sums, 0, sizeof(lanes));
     for (int y = 0; y < self->matrix.height; y++) {
-#pragma omp simd
-        for (int lane = 0; lane < LANES; lane++) {
-            float error = tb_clamp(self->errors[y][lane], rows[y].least[lane], rows[y].most[lane]);
+        EACH_LANE(lane) {
+            float error = binding_error(self, rows, y, lane);
             float square = error * error * rows[y].weight[lane];
             sums[lane] += square;
             worst[lane] = tb_max(square, worst[lane]);
@@ -194,24 +139,126 @@ TB_INLINE void measure(solver *self, const observed_row *rows) {
     self->worst = sqrtf(self->worst);
 }
 
-TB_KERNEL static void descend(solver *self, const observed_row *rows, float hopeless) {
-    float stiffness[TB_MAX_RESTORED_BANDS][LANES];
-    begin(self, rows, stiffness);
-    float before = INFINITY;
-    for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
-        float moved[LANES] = {0};
+/* The normal equations of the rows that bind: entry [band][d] couples band and band + d. */
+TB_INLINE void assemble(solver *self, const observed_row *rows, lanes *pulls) {
+    const mixing *matrix = &self->matrix;
+    for (int band = 0; band < matrix->bands; band++) {
+        lanes *entries = self->normal + band * matrix->span;
+        memset(entries, 0, (size_t)matrix->span * sizeof *entries);
+        for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
+            lanes held;
+            EACH_LANE(lane) {
+                bool binds = binding_error(self, rows, y, lane) == self->errors[y][lane];
+                float weight = rows[y].weight[lane] * band_weights(matrix, band)[y];
+                held[lane] = binds ? weight : 0;
+            }
+            for (int d = 0; d < matrix->span && band + d < matrix->bands; d++) {
+                float weight = band_weights(matrix, band + d)[y];
+                EACH_LANE(lane) {
+                    entries[d][lane] += held[lane] * weight;
+                }
+            }
+        }
+        pull_on(self, rows, band, pulls[band]);
+        EACH_LANE(lane) {
+            float bound = pulls[band][lane] > 0 ? WHITE : 0;
+            entries[0][lane] += self->bands[band][lane] == bound ? PINNED : DAMPING;
+        }
+    }
+}
+
+/* Gaussian elimination within the band of the matrix. It turns the pulls into steps. */
+TB_INLINE void eliminate(solver *self, lanes *steps) {
+    int span = self->matrix.span;
+    int bands = self->matrix.bands;
+    for (int band = 0; band < bands; band++) {
+        lanes *entries = self->normal + band * span;
+        EACH_LANE(lane) {
+            entries[0][lane] = 1 / tb_max(entries[0][lane], DAMPING);
+        }
+        for (int d = 1; d < span && band + d < bands; d++) {
+            lanes factor;
+            EACH_LANE(lane) {
+                factor[lane] = entries[d][lane] * entries[0][lane];
+                steps[band + d][lane] -= factor[lane] * steps[band][lane];
+            }
+            for (int e = d; e < span; e++) {
+                EACH_LANE(lane) {
+                    entries[d * span + e - d][lane] -= factor[lane] * entries[e][lane];
+                }
+            }
+        }
+    }
+    for (int band = bands - 1; band >= 0; band--) {
+        lanes *entries = self->normal + band * span;
+        for (int d = 1; d < span && band + d < bands; d++) {
+            EACH_LANE(lane) {
+                steps[band][lane] -= entries[d][lane] * steps[band + d][lane];
+            }
+        }
+        EACH_LANE(lane) {
+            steps[band][lane] *= entries[0][lane];
+        }
+    }
+}
+
+TB_INLINE void newton_step(solver *self, const observed_row *rows, float *sums) {
+    lanes steps[TB_MAX_RESTORED_BANDS];
+    lanes start[TB_MAX_RESTORED_BANDS];
+    lanes before;
+    lanes length;
+    measure(self, rows, before);
+    assemble(self, rows, steps);
+    eliminate(self, steps);
+    memcpy(start, self->bands, (size_t)self->matrix.bands * sizeof(lanes));
+    EACH_LANE(lane) {
+        length[lane] = 1;
+    }
+    for (int tries = 1, worse = 1; worse && tries <= STEP_TRIES + 1; tries++) {
         for (int band = 0; band < self->matrix.bands; band++) {
-            relax_band(self, rows, band, stiffness[band], moved);
+            lanes wanted;
+            EACH_LANE(lane) {
+                float step = length[lane] * steps[band][lane];
+                wanted[lane] = start[band][lane] + (length[lane] > 0 ? step : 0);
+            }
+            move_band(self, band, wanted);
         }
-        measure(self, rows);
-        float farthest = 0;
+        measure(self, rows, sums);
+        worse = 0;
         for (int lane = 0; lane < LANES; lane++) {
-            farthest = tb_max(moved[lane], farthest);
+            if (sums[lane] > before[lane] + SETTLED) {
+                length[lane] = tries < STEP_TRIES ? length[lane] / 3 : 0;
+                worse = 1;
+            }
         }
-        if (farthest < SETTLED || self->squares - PATIENCE * (before - self->squares) > hopeless) {
+    }
+}
+
+TB_KERNEL static void descend(solver *self, const observed_row *rows, float hopeless) {
+    const mixing *matrix = &self->matrix;
+    for (int y = 0; y < matrix->height; y++) {
+        memcpy(self->errors[y], rows[y].value, sizeof(lanes));
+    }
+    memset(self->bands, 0, (size_t)matrix->bands * sizeof(lanes));
+    for (int band = 0; band < matrix->bands; band++) {
+        move_band(self, band, rows[(2 * band + 1) * matrix->height / (2 * matrix->bands)].value);
+    }
+    lanes sums;
+    measure(self, rows, sums);
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        float total = self->squares;
+        lanes before;
+        memcpy(before, sums, sizeof before);
+        sweep(self, rows);
+
+        newton_step(self, rows, sums);
+        float gain = 0;
+        for (int lane = 0; lane < LANES; lane++) {
+            gain = tb_max(before[lane] - sums[lane], gain);
+        }
+        if (gain < SETTLED || self->squares - PATIENCE * (total - self->squares) > hopeless) {
             return;
         }
-        before = self->squares;
     }
 }
 

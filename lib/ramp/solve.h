@@ -25,6 +25,7 @@ typedef struct hypothesis {
 typedef struct mixing {
     int height;
     int bands;
+    int span; /* no row holds bands so far apart */
     int first[TB_MAX_RESTORED_BANDS];
     int end[TB_MAX_RESTORED_BANDS];
     float *weights; /* bands × height */
@@ -43,6 +44,7 @@ typedef struct observed_row {
 typedef struct solver {
     mixing matrix;
     float (*errors)[LANES]; /* a row for each of the image's */
+    float (*normal)[LANES]; /* bands × span */
     float bands[TB_MAX_RESTORED_BANDS][LANES];
     float squares; /* the sum of the squared errors */
     float worst;   /* the largest of them */
@@ -56,6 +58,7 @@ void tb_solver_assume(solver *self, const hypothesis *account);
 typedef struct reading {
     bool linear_light;
     bool sideways; /* a blur along u may have followed the clipping, and hidden it */
+    bool wary;     /* and it may have spread the clipping to the texels beside */
     bool jitter;   /* adds fresh rounding noise, the same for the same column */
 } reading;
 

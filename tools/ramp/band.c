@@ -43,9 +43,15 @@ static tb_status choose_gradient(const tb_gradient_file *file, const char *wante
                                  tb_gradient *gradient, tb_log *log) {
     double number = file->count == 1 && !wanted ? 1 : 0;
     tb_nearest nearest = {.typed = wanted};
-    for (size_t i = 0; wanted && number == 0 && i < file->count; i++) {
+    for (size_t i = 0; wanted && i < file->count; i++) {
         const char *name = file->gradients[i].name ? file->gradients[i].name : "1";
-        number = tb_equal_ignoring_case(name, wanted) ? (double)i + 1 : 0;
+        bool named = tb_equal_ignoring_case(name, wanted);
+        if (named && number > 0) {
+            return tb_fail(log, TB_BAD_INPUT,
+                           "gradients %.0f and %zu are both named '%s'; give a number", number,
+                           i + 1, name);
+        }
+        number = named ? (double)i + 1 : number;
         tb_nearest_offer(&nearest, name);
     }
     if (!wanted && number == 0) {

@@ -13,6 +13,7 @@ typedef enum tb_filter {
     TB_FILTER_KEYS,     /* the cubic with a = -0.75, as in OpenCV */
     TB_FILTER_LANCZOS,  /* three lobes */
     TB_FILTER_LANCZOS4, /* as in OpenCV */
+    TB_FILTER_HAMMING,  /* as in Pillow */
     TB_FILTER_AREA      /* each texel by how much of it the new texel covers */
 } tb_filter;
 
