@@ -66,7 +66,7 @@ static tb_status check_side(const tb_face_mask *masks, size_t count, const tb_fa
     if (side == TB_SIDE_UNSTATED) {
         return TB_OK;
     }
-    bool left = (side == TB_SIDE_LEFT) != how->left_is_right;
+    bool left = side == TB_SIDE_LEFT;
     if (left && how->side == TB_SIDE_UNSTATED) {
         return tb_fail(log, TB_BAD_INPUT,
                        "these masks are lit from the left, or they use %s for lit, which looks the "

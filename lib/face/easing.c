@@ -2,11 +2,13 @@
 
 #include "base/kernel.h"
 
+#include <string.h>
+
 #define TINY 1e-6F
 /* Bounds on the edge's speed at a key, over its mean speed in the band. */
 #define SLOWEST 0.1F
 #define FASTEST 3.0F
-#define KNEE 0.75F /* the travel up to which an open band keeps its neighbour's speed exactly */
+#define IN_TIME 1.05F /* travel up to which an edge need not hurry */
 
 /* The speed at a key is that of the parabola through it and the keys to each side, so both of its
  * bands agree on it. */
@@ -53,21 +55,47 @@ void tb_ease_between(const tb_band_end ends[2], float progress[TB_TILE_AREA]) {
     between(ends, progress);
 }
 
-void tb_ease_travel(const tb_band_end *end, float travel[TB_TILE_AREA]) {
+void tb_ease_travel(const tb_band_end *end, const tb_open_band *band, float travel[TB_TILE_AREA]) {
     const float *beyond = end->beyond;
     const float *edge = end->edge;
     float span_ratio = end->span_ratio;
+    float least_width = band->least_width;
+    if (!beyond) {
+        memcpy(travel, edge, sizeof(float[TB_TILE_AREA]));
+        return;
+    }
 #pragma omp simd
     for (int i = 0; i < TB_TILE_AREA; i++) {
-        travel[i] = edge[i] / (beyond ? tb_max(beyond[i] - edge[i], 1) * span_ratio : 1);
+        travel[i] = edge[i] / (tb_max(beyond[i] - edge[i], least_width) * span_ratio);
     }
 }
 
-void tb_ease_fit(const tb_band_end *end, float farthest, float travel[TB_TILE_AREA]) {
-    float scale = end->beyond ? 1 : 1 / (farthest + TINY);
-    float drag = end->beyond && farthest > 1 ? 1 / (1 - KNEE) - 1 / (farthest - KNEE) : 0;
+void tb_ease_plan(tb_open_band *band) {
+    int first = (int)tb_travel_bin(band->knee);
+    float area = 1;
+    for (int bin = first; bin < TB_TRAVEL_BINS; bin++) {
+        area += (float)band->areas[bin];
+    }
+    float swept = 0;
+    for (int bin = 0; bin < TB_TRAVEL_BINS + 2; bin++) {
+        band->limits[bin] = tb_mix(band->knee, 1, swept / area);
+        swept += bin >= first && bin < TB_TRAVEL_BINS ? (float)band->areas[bin] : 0;
+    }
+}
+
+void tb_ease_open(const tb_band_end *end, const tb_open_band *band, float travel[TB_TILE_AREA]) {
+    const float *limits = band->limits;
+    if (end->beyond && band->farthest > IN_TIME) {
+#pragma omp simd
+        for (int i = 0; i < TB_TILE_AREA; i++) {
+            float place = tb_travel_bin(travel[i]);
+            int bin = (int)place;
+            travel[i] = tb_min(travel[i], tb_mix(limits[bin], limits[bin + 1], place - (float)bin));
+        }
+        return;
+    }
+    float scale = 1 / tb_max(band->farthest, end->beyond ? 1 : TINY);
     for (int i = 0; i < TB_TILE_AREA; i++) {
-        float past_knee = tb_max(travel[i] - KNEE, 0);
-        travel[i] = (tb_min(travel[i], KNEE) + past_knee / (1 + drag * past_knee)) * scale;
+        travel[i] *= scale;
     }
 }

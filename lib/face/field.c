@@ -8,12 +8,16 @@
 
 #define CURVE_STEPS 256 /* straight pieces of the target's curve in one band */
 #define CLOSED (-1)
+#define SURVEY_STEP 4
+/* A seam's band has half the angles and often much to sweep, so its edge hurries sooner. */
+#define SEAM_KNEE 0.25F
+#define BLANK_KNEE 0.6F
 
 enum { FROM, TO };
 
 typedef struct band_plan {
     int anchor;     /* the end to travel away from, where the other has no edge or is a seam */
-    float farthest; /* of that travel */
+    tb_open_band open;
     bool straight;  /* the curve is a line */
     float least;    /* the values that round to strictly between the two keys' */
     float most;
@@ -36,6 +40,7 @@ typedef struct worker {
     const field *shared;
     bool surveying; /* the first pass only finds how far the open bands travel */
     float farthest[TB_KEY_ROOM];
+ uint32_t areas[TB_KEY_ROOM][TB_TRAVEL_BINS];
     tb_edge_cursor cursors[TB_KEY_ROOM][2];
     uint16_t levels[TB_BLOCK][TB_BLOCK];
     float values[TB_BLOCK][TB_BLOCK];
@@ -77,8 +82,8 @@ static bool find_progress(worker *self, int band, int x, int y, float progress[T
         tb_ease_between(ends, progress);
         return true;
     }
-    tb_ease_travel(&ends[anchor], progress);
-    tb_ease_fit(&ends[anchor], plan->farthest, progress);
+    tb_ease_travel(&ends[anchor], &plan->open, progress);
+ tb_ease_open(&ends[anchor], &plan->open, progress);
     /* A seam's edge may be a far speck. It holds the edge back, but never hurries it. */
     const float *near = ends[anchor].edge;
     const float *far = ends[1 - anchor].edge;
@@ -101,16 +106,20 @@ static bool survey_band(worker *self, int band, int x, int y) {
         return false;
     }
     float travel[TB_TILE_AREA];
-    tb_ease_travel(&end, travel);
+    tb_ease_travel(&end, &shared->plans[band].open, travel);
     float scale = (float)shared->keys->contours[0].width / (float)shared->plane->width;
     float farthest = self->farthest[band];
-    for (int i = 0; i < TB_TILE_AREA; i++) {
-        int column = x + i % TB_TILE;
-        int row = y + i / TB_TILE;
-        if (travel[i] > farthest && self->levels[row % TB_BLOCK][column % TB_BLOCK] == band + 1 &&
-            (!shared->island || tb_on_island(shared->island, ((float)column + 0.5F) * scale,
-                                             ((float)row + 0.5F) * scale))) {
-            farthest = travel[i];
+    for (int row = 0; row < TB_TILE; row++) {
+        const uint16_t *levels = &self->levels[y % TB_BLOCK + row][x % TB_BLOCK];
+        /* Every fourth texel is enough, and the stagger meets every row and column. */
+        for (int column = row % SURVEY_STEP; column < TB_TILE; column += SURVEY_STEP) {
+            if (levels[column] == band + 1 &&
+                (!shared->island ||
+                 tb_on_island(shared->island, ((float)(x + column) + 0.5F) * scale,
+                              ((float)(y + row) + 0.5F) * scale))) {
+                farthest = tb_max(travel[row * TB_TILE + column], farthest);
+                self->areas[band][(int)tb_travel_bin(travel[row * TB_TILE + column])]++;
+            }
         }
     }
     self->farthest[band] = farthest;
@@ -254,7 +263,11 @@ static bool run_pass(field *self, bool surveying) {
         }
 #pragma omp critical(face_field)
         for (int band = 0; band < bands; band++) {
-            self->plans[band].farthest = tb_max(self->plans[band].farthest, own->farthest[band]);
+            tb_open_band *open = &self->plans[band].open;
+open->farthest = tb_max(open->farthest, own->farthest[band]);
+for (int bin = 0; bin < TB_TRAVEL_BINS; bin++) {
+open->areas[bin] += own->areas[band][bin];
+}
             tb_edge_cursor_free(&own->cursors[band][FROM]);
             tb_edge_cursor_free(&own->cursors[band][TO]);
         }
@@ -287,6 +300,13 @@ static void plan_band(field *self, int band, const tb_face_target *target) {
     } else if (to && (!from || front_seam)) {
         plan->anchor = TO;
     }
+    int next = plan->anchor == FROM ? band - 1 : band + 1;
+    plan->open.knee = front_seam || back_seam ? SEAM_KNEE : BLANK_KNEE;
+    if (plan->anchor != CLOSED && next >= 0 && next < self->band_count) {
+        /* Half its mean width. Where its edges meet, an edge would otherwise never move on. */
+        float length = self->edges[next].from.length + self->edges[next].to.length;
+        plan->open.least_width = tb_max((float)self->levels.areas[next + 1] / (length + 1), 1);
+    }
     double first = self->keys->angles[band];
     double last = self->keys->angles[band + 1];
     for (int step = 0; step <= CURVE_STEPS; step++) {
@@ -311,8 +331,11 @@ static tb_status fill(field *self, const tb_face_target *target, tb_log *log) {
         plan_band(self, band, target);
         any_open |= self->plans[band].anchor != CLOSED;
     }
-    bool done = (!any_open || run_pass(self, true)) && run_pass(self, false);
-    return done ? TB_OK : tb_out_of_memory(log);
+    bool done = !any_open || run_pass(self, true);
+    for (int band = 0; band < self->band_count; band++) {
+        tb_ease_plan(&self->plans[band].open);
+    }
+    return done && run_pass(self, false) ? TB_OK : tb_out_of_memory(log);
 }
 
 tb_status tb_face_field(const tb_keys *keys, const tb_face_options *options, const tb_image *island,

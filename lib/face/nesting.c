@@ -66,7 +66,8 @@ tb_status tb_levels_find(const tb_keys *keys, int width, int height, tb_levels *
             if (end > start) {
                 int level = level_of_run(&self, start, end, y, levels);
                 levels->runs[runs++] = (tb_level_run){(uint16_t)end, (uint16_t)level};
-                start = end;
+                levels->areas[level] += (size_t)(end - start);
+start = end;
             }
             if (i < last) {
                 int key = tb_crossing_set(crossings.items[i]);

@@ -48,8 +48,9 @@ static size_t longest_chord(const stretch *self, size_t start) {
     return end - 1;
 }
 
-static void add_scaled(tb_edges *edges, tb_vec2 from, tb_vec2 to, tb_vec2 scale) {
-    tb_edges_add_segment(edges, (tb_vec2){from.x * scale.x, from.y * scale.y},
+/* Returns the length. */
+static float add_scaled(tb_edges *edges, tb_vec2 from, tb_vec2 to, tb_vec2 scale) {
+ return tb_edges_add_segment(edges, (tb_vec2){from.x * scale.x, from.y * scale.y},
                          (tb_vec2){to.x * scale.x, to.y * scale.y});
 }
 
@@ -70,7 +71,7 @@ static void add_stretch(tb_edges *edges, const tb_contours *contours, const stre
     size_t last = self->count - 1;
     for (size_t start = 0; start < last;) {
         size_t end = longest_chord(self, start);
-        add_scaled(edges, point_of(self, start), point_of(self, end), scale);
+        edges->length += add_scaled(edges, point_of(self, start), point_of(self, end), scale);
         start = end;
     }
     if (last < END_REACH || self->count > self->loop_size) {

@@ -43,14 +43,17 @@ static inline int tb_crossing_set(uint32_t item) {
 /* Straight segments, eight to a pack so that they load as vectors. Start it zeroed. */
 typedef struct tb_edges {
     tb_buffer packs;
-    size_t count;
+ size_t count;
+ float length; /* of all that tb_edges_add found within the frame */
 } tb_edges;
 
 /* Adds the contours between the points that `keep` marks (NULL: all), times `scale`, in as few
  * segments as stay within a fiftieth of a texel. An edge that leaves the frame goes straight on.
  * Sets `edges->packs.failed` if memory runs out. */
 void tb_edges_add(tb_edges *edges, const tb_contours *contours, const bool *keep, tb_vec2 scale);
-void tb_edges_add_segment(tb_edges *edges, tb_vec2 from, tb_vec2 to);
+
+/* Returns its length. */
+float tb_edges_add_segment(tb_edges *edges, tb_vec2 from, tb_vec2 to);
 
 #define TB_TILE 16
 #define TB_TILE_AREA (TB_TILE * TB_TILE)

@@ -76,7 +76,6 @@ typedef struct tb_face_arrangement {
     tb_face_spacing spacing;
     const double *angles; /* for TB_ANGLES_LISTED, in any order: the least is the most lit mask's */
     size_t angle_count;
-    bool left_is_right; /* the face's UVs are flipped, so the side is judged the other way round */
 } tb_face_arrangement;
 
 /* Masks in the order of their angles. It borrows them. */
