@@ -1,6 +1,9 @@
-/* Checks a PNG's chunks and reads its tags. stb_image makes the pixels. */
+/* Checks a PNG's chunks and reads its tags. stb_image makes the pixels of the rarer kinds, and
+ * names the damage in any. */
 #include "base/bytes.h"
+#include "base/kernel.h"
 #include "formats/image/codecs.h"
+#include "formats/image/png_parts.h"
 #include "toonbake/tag.h"
 
 #include <libdeflate.h>
@@ -10,6 +13,19 @@
 
 #define HEADER_SIZE 13
 #define GAMMA_ONE 100000
+#define PALETTE_TYPE 3
+#define PALETTE_SIZE 256
+#define RUN 64 /* texels that are copied at once where they repeat the last so many */
+
+/* The chunks that make the pixels. */
+typedef struct png_chunks {
+    tb_span header;
+    tb_span palette;
+    tb_span opacities;
+    tb_buffer packed;
+    int samples;
+    bool unusual;
+} png_chunks;
 
 /* stb_image calls this with the exact size of a plain image's rows. Interlacing adds at most a
  * filter byte and a part-filled byte for each row of each pass, which has 15/8 as many rows. */
@@ -29,7 +45,8 @@ char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, 
     return rows;
 }
 
-static tb_status read_header(tb_span data, size_t file_size, tb_image *image, tb_log *log) {
+static tb_status read_header(tb_span data, size_t file_size, png_chunks *chunks, tb_image *image,
+                             tb_log *log) {
     static const int samples_by_type[] = {1, 0, 3, 1, 2, 0, 4};
     if (data.size != HEADER_SIZE || data.data[9] >= TB_COUNT(samples_by_type)) {
         return tb_fail(log, TB_BAD_INPUT, "the PNG's header is damaged; save it again");
@@ -43,6 +60,13 @@ static tb_status read_header(tb_span data, size_t file_size, tb_image *image, tb
     if (width * height * (uint64_t)samples * bits / 8 / TB_MAX_DEFLATE_RATIO > file_size) {
         return tb_cut_off(log, "PNG");
     }
+    bool whole_bytes = bits == 8 || (bits == 16 && data.data[9] != PALETTE_TYPE);
+    bool plain_methods = tb_load_uint(data.data + 10, 3, true) == 0;
+    chunks->unusual |= chunks->header.data || !whole_bytes || !plain_methods || samples == 0;
+    chunks->header = data;
+    chunks->samples = samples;
+    image->width = (int)width;
+    image->height = (int)height;
     return TB_OK;
 }
 
@@ -58,7 +82,21 @@ static void read_tags(tb_span type, tb_span data, tb_image *image) {
     }
 }
 
-tb_status tb_png_decode(tb_span bytes, tb_image *image, tb_log *log) {
+static void keep_chunk(tb_span type, tb_span data, png_chunks *chunks) {
+    const uint8_t ancillary = 0x20;
+    chunks->unusual |= !chunks->header.data;
+    if (tb_starts_with(type, "IDAT")) {
+        tb_buffer_append(&chunks->packed, data.data, chunks->unusual ? 0 : data.size);
+    } else if (tb_starts_with(type, "PLTE")) {
+        chunks->palette = data;
+    } else if (tb_starts_with(type, "tRNS")) {
+        chunks->opacities = data;
+    } else if (!tb_starts_with(type, "IHDR") && !tb_starts_with(type, "IEND")) {
+        chunks->unusual |= !(type.data[0] & ancillary);
+    }
+}
+
+static tb_status read_chunks(tb_span bytes, png_chunks *chunks, tb_image *image, tb_log *log) {
     tb_reader reader = {.bytes = bytes, .big_endian = true};
     tb_span signature = tb_read_span(&reader, strlen(TB_PNG_SIGNATURE));
     if (!reader.overrun && !tb_starts_with(signature, TB_PNG_SIGNATURE)) {
@@ -82,9 +120,71 @@ tb_status tb_png_decode(tb_span bytes, tb_image *image, tb_log *log) {
                            start);
         }
         if (tb_starts_with(type, "IHDR")) {
-            TB_TRY(read_header(data, bytes.size, image, log));
+            TB_TRY(read_header(data, bytes.size, chunks, image, log));
         }
         read_tags(type, data, image);
+        keep_chunk(type, data, chunks);
     }
-    return tb_decode_with_stb(bytes, "PNG", image, log);
+    return TB_OK;
+}
+
+static uint8_t *look_up(const png_chunks *chunks, const uint8_t *indices, size_t count,
+                        size_t channels) {
+    uint8_t colors[PALETTE_SIZE][4] = {{0}};
+    for (size_t i = 0; i < PALETTE_SIZE && 3 * i + 3 <= chunks->palette.size; i++) {
+        memcpy(colors[i], chunks->palette.data + 3 * i, 3);
+        colors[i][3] = i < chunks->opacities.size ? chunks->opacities.data[i] : UINT8_MAX;
+    }
+    uint8_t *pixels = count * channels <= TB_MAX_BYTES ? tb_alloc(count * channels + 1, 1) : NULL;
+    for (size_t start = 0; pixels && start < count; start += RUN) {
+        uint8_t *out = pixels + start * channels;
+        size_t size = count - start < RUN ? count - start : RUN;
+        if (start > 0 && size == RUN && memcmp(indices + start, indices + start - RUN, RUN) == 0) {
+            memcpy(out, out - RUN * channels, RUN * channels);
+            continue;
+        }
+        for (size_t i = 0; i < size; i++) {
+            memcpy(out + i * channels, colors[indices[start + i]], sizeof colors[0]);
+        }
+    }
+    return pixels;
+}
+
+TB_KERNEL static void swap_bytes(uint16_t *samples, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        samples[i] = __builtin_bswap16(samples[i]);
+    }
+}
+
+/* Whole bytes, in plain rows, with no colour key. False for any other file. */
+static bool decode_usual(const png_chunks *chunks, tb_image *image) {
+    if (chunks->unusual || chunks->packed.failed || chunks->packed.size == 0) {
+        return false;
+    }
+    bool indexed = chunks->header.data[9] == PALETTE_TYPE;
+    if (indexed ? chunks->palette.size == 0 : chunks->opacities.data != NULL) {
+        return false;
+    }
+    size_t texel = (size_t)chunks->samples * tb_sample_size(image->depth);
+    size_t count = (size_t)image->width * (size_t)image->height;
+    uint8_t *rows = tb_png_unpack_rows(tb_buffer_span(&chunks->packed),
+                                       (size_t)image->width * texel, image->height, texel);
+    image->channels = chunks->samples;
+    image->pixels = rows;
+    if (rows && indexed) {
+        image->channels = chunks->opacities.data ? 4 : 3;
+        image->pixels = look_up(chunks, rows, count, (size_t)image->channels);
+        free(rows);
+    } else if (rows && image->depth == TB_U16) {
+        swap_bytes(image->pixels, count * (size_t)image->channels);
+    }
+    return image->pixels != NULL;
+}
+
+tb_status tb_png_decode(tb_span bytes, tb_image *image, tb_log *log) {
+    png_chunks chunks = {{0}};
+    tb_status status = read_chunks(bytes, &chunks, image, log);
+    bool decoded = status == TB_OK && decode_usual(&chunks, image);
+    tb_buffer_free(&chunks.packed);
+    return status != TB_OK || decoded ? status : tb_decode_with_stb(bytes, "PNG", image, log);
 }

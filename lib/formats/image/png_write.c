@@ -2,19 +2,16 @@
 #include "base/bytes.h"
 #include "base/kernel.h"
 #include "formats/image/codecs.h"
+#include "formats/image/png_parts.h"
 #include "toonbake/tag.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
 
-#define STRIP 16 /* rows that share a filter */
-#define MARGIN 8 /* zeros before a row, for the texel left of its first */
-/* Up to this many bytes, deflating harder takes a millisecond or two. Above it, level 1 takes a
- * third of the time for a slightly larger file. */
-#define SMALL_IMAGE ((size_t)128 << 10)
+#define STRIP 16                      /* rows that share a filter */
+#define MARGIN 8                      /* zeros before a row, for the texel left of its first */
+#define PART_SIZE ((size_t)240 << 10) /* what a thread filters and deflates within its cache */
 #define LARGEST_CHUNK ((size_t)1 << 30)
-
-enum { FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 };
 
 TB_INLINE uint8_t paeth(int16_t left, int16_t up, int16_t corner) {
     int16_t to_left = (int16_t)abs(up - corner);
@@ -28,13 +25,13 @@ TB_KERNEL static void filter_row(int filter, const uint8_t *row, const uint8_t *
                                  size_t texel, uint8_t *restrict out) {
     const uint8_t *left = row - texel;
     const uint8_t *corner = above - texel;
-    if (filter == FILTER_PAETH) {
+    if (filter == TB_PNG_PAETH) {
         for (size_t i = 0; i < size; i++) {
             out[i] = (uint8_t)(row[i] - paeth(left[i], above[i], corner[i]));
         }
         return;
     }
-    const uint8_t *guess = filter == FILTER_SUB ? left : above;
+    const uint8_t *guess = filter == TB_PNG_SUB ? left : above;
     for (size_t i = 0; i < size; i++) {
         out[i] = (uint8_t)(row[i] - guess[i]);
     }
@@ -65,8 +62,8 @@ TB_KERNEL static void load_row(const tb_image *image, int y, uint8_t *restrict r
 
 static int cheapest_filter(const uint8_t *row, const uint8_t *above, size_t size, size_t texel,
                            uint8_t *scratch) {
-    static const int filters[] = {FILTER_UP, FILTER_SUB, FILTER_PAETH};
-    int best = FILTER_UP;
+    static const int filters[] = {TB_PNG_UP, TB_PNG_SUB, TB_PNG_PAETH};
+    int best = TB_PNG_UP;
     uint32_t least = UINT32_MAX;
     for (size_t i = 0; i < TB_COUNT(filters); i++) {
         filter_row(filters[i], row, above, size, texel, scratch);
@@ -77,7 +74,7 @@ static int cheapest_filter(const uint8_t *row, const uint8_t *above, size_t size
     return best;
 }
 
-static bool filter_strip(const tb_image *image, int top, uint8_t *rows) {
+static bool filter_strip(const tb_image *image, int top, uint8_t *out) {
     size_t size = tb_image_row_size(image);
     size_t texel = size / (size_t)image->width;
     uint8_t *pair = tb_alloc_zeroed(2, MARGIN + size);
@@ -86,7 +83,6 @@ static bool filter_strip(const tb_image *image, int top, uint8_t *rows) {
     }
     uint8_t *lines[2] = {pair + MARGIN, pair + MARGIN + size + MARGIN};
     int bottom = tb_min_int(top + STRIP, image->height);
-    uint8_t *out = rows + (size_t)top * (size + 1);
     load_row(image, (top + bottom) / 2, lines[0]);
     load_row(image, (top + bottom) / 2 - 1, lines[1]);
     int filter = cheapest_filter(lines[0], lines[1], size, texel, out);
@@ -100,25 +96,27 @@ static bool filter_strip(const tb_image *image, int top, uint8_t *rows) {
     return true;
 }
 
+static int rows_in_part(const tb_image *image) {
+    return STRIP * tb_max_int((int)(PART_SIZE / (STRIP * (tb_image_row_size(image) + 1))), 1);
+}
+
+static bool filter_part(const void *context, size_t part, uint8_t *bytes) {
+    const tb_image *image = context;
+    int top = (int)part * rows_in_part(image);
+    int bottom = tb_min_int(top + rows_in_part(image), image->height);
+    bool filtered = true;
+    for (int y = top; filtered && y < bottom; y += STRIP) {
+        filtered =
+            filter_strip(image, y, bytes + (size_t)(y - top) * (tb_image_row_size(image) + 1));
+    }
+    return filtered;
+}
+
 /* Sets `packed->failed` if memory runs out. */
 static void pack_pixels(const tb_image *image, tb_buffer *packed) {
-    size_t size = (tb_image_row_size(image) + 1) * (size_t)image->height;
-    uint8_t *rows = tb_alloc(size, 1);
-    struct libdeflate_compressor *deflater =
-        libdeflate_alloc_compressor(size < SMALL_IMAGE ? 4 : 1);
-    bool filtered = rows && deflater;
-    int height = filtered ? image->height : 0;
-#pragma omp parallel for reduction(&& : filtered) if (size > (size_t)16 * TB_PARALLEL_WORK)
-    for (int top = 0; top < height; top += STRIP) {
-        filtered = filter_strip(image, top, rows) && filtered;
-    }
-    size_t room = filtered ? libdeflate_zlib_compress_bound(deflater, size) : 0;
-    if (filtered && tb_buffer_reserve(packed, room)) {
-        packed->size = libdeflate_zlib_compress(deflater, rows, size, packed->data, room);
-    }
-    packed->failed = packed->size == 0;
-    libdeflate_free_compressor(deflater);
-    free(rows);
+    size_t line = tb_image_row_size(image) + 1;
+    tb_deflate_parts(filter_part, image, line * (size_t)image->height,
+                     line * (size_t)rows_in_part(image), packed);
 }
 
 static size_t begin_chunk(tb_buffer *file, const char *type) {
