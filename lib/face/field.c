@@ -9,6 +9,7 @@
 #define CURVE_STEPS 256 /* straight pieces of the target's curve in one band */
 #define CLOSED (-1)
 #define SURVEY_STEP 4
+#define PROGRESS_STEP 64 /* blocks */
 /* A seam's band has half the angles and often much to sweep, so its edge hurries sooner. */
 #define SEAM_KNEE 0.25F
 #define BLANK_KNEE 0.6F
@@ -16,10 +17,10 @@
 enum { FROM, TO };
 
 typedef struct band_plan {
-    int anchor;     /* the end to travel away from, where the other has no edge or is a seam */
+    int anchor; /* the end to travel away from, where the other has no edge or is a seam */
     tb_open_band open;
-    bool straight;  /* the curve is a line */
-    float least;    /* the values that round to strictly between the two keys' */
+    bool straight; /* the curve is a line */
+    float least;   /* the values that round to strictly between the two keys' */
     float most;
     float curve[CURVE_STEPS + 2];
 } band_plan;
@@ -40,7 +41,7 @@ typedef struct worker {
     const field *shared;
     bool surveying; /* the first pass only finds how far the open bands travel */
     float farthest[TB_KEY_ROOM];
- uint32_t areas[TB_KEY_ROOM][TB_TRAVEL_BINS];
+    uint32_t areas[TB_KEY_ROOM][TB_TRAVEL_BINS];
     tb_edge_cursor cursors[TB_KEY_ROOM][2];
     uint16_t levels[TB_BLOCK][TB_BLOCK];
     float values[TB_BLOCK][TB_BLOCK];
@@ -83,7 +84,7 @@ static bool find_progress(worker *self, int band, int x, int y, float progress[T
         return true;
     }
     tb_ease_travel(&ends[anchor], &plan->open, progress);
- tb_ease_open(&ends[anchor], &plan->open, progress);
+    tb_ease_open(&ends[anchor], &plan->open, progress);
     /* A seam's edge may be a far speck. It holds the edge back, but never hurries it. */
     const float *near = ends[anchor].edge;
     const float *far = ends[1 - anchor].edge;
@@ -153,28 +154,25 @@ TB_KERNEL static void encode_band(const band_plan *plan, int level, float *restr
     }
 }
 
-/* The least level in a tile that is above `floor`, or UINT16_MAX. */
-TB_KERNEL static int next_level(const uint16_t *levels, uint16_t floor) {
-    uint16_t least[TB_TILE];
-    memset(least, UINT8_MAX, sizeof least);
-    for (int y = 0; y < TB_TILE; y++, levels += TB_BLOCK) {
-#pragma omp simd
-        for (int x = 0; x < TB_TILE; x++) {
-            uint16_t level = levels[x] > floor ? levels[x] : UINT16_MAX;
-            least[x] = level < least[x] ? level : least[x];
-        }
+/* The least level in a tile that is above `floor`, or more than any level. */
+TB_KERNEL static int next_level(const uint16_t *levels, int floor) {
+    uint16_t first = (uint16_t)(floor + 1);
+    uint16_t least = UINT16_MAX; /* levels below the first wrap around */
+    uint16_t tile[TB_TILE_AREA];
+    for (size_t y = 0; y < TB_TILE; y++) {
+        memcpy(tile + y * TB_TILE, levels + y * TB_BLOCK, TB_TILE * sizeof *tile);
     }
-    uint16_t next = UINT16_MAX;
-    for (int x = 0; x < TB_TILE; x++) {
-        next = least[x] < next ? least[x] : next;
+    for (int i = 0; i < TB_TILE_AREA; i++) {
+        uint16_t above = (uint16_t)(tile[i] - first);
+        least = above < least ? above : least;
     }
-    return next;
+    return first + least;
 }
 
 static bool fill_tile(worker *self, int x, int y) {
     const uint16_t *levels = &self->levels[y % TB_BLOCK][x % TB_BLOCK];
     for (int level = next_level(levels, 0); level <= self->shared->band_count;
-         level = next_level(levels, (uint16_t)level)) {
+         level = next_level(levels, level)) {
         float progress[TB_TILE_AREA];
         if (self->surveying ? !survey_band(self, level - 1, x, y)
                             : !find_progress(self, level - 1, x, y, progress)) {
@@ -242,7 +240,7 @@ static bool fill_block(worker *self, int block) {
     return true;
 }
 
-static bool run_pass(field *self, bool surveying) {
+static bool run_pass(field *self, bool surveying, tb_log *log) {
     int side = tb_max_int(self->plane->width, self->plane->height);
     int blocks = tb_block_count(side);
     bool done = true;
@@ -260,14 +258,17 @@ static bool run_pass(field *self, bool surveying) {
 #pragma omp for schedule(dynamic)
         for (int block = 0; block < blocks; block++) {
             done = done && own && fill_block(own, block);
+            if (!surveying && block % PROGRESS_STEP == 0) {
+                tb_progress(log, 0.5 + 0.5 * block / blocks); /* reading is the first half */
+            }
         }
 #pragma omp critical(face_field)
         for (int band = 0; band < bands; band++) {
             tb_open_band *open = &self->plans[band].open;
-open->farthest = tb_max(open->farthest, own->farthest[band]);
-for (int bin = 0; bin < TB_TRAVEL_BINS; bin++) {
-open->areas[bin] += own->areas[band][bin];
-}
+            open->farthest = tb_max(open->farthest, own->farthest[band]);
+            for (int bin = 0; bin < TB_TRAVEL_BINS; bin++) {
+                open->areas[bin] += own->areas[band][bin];
+            }
             tb_edge_cursor_free(&own->cursors[band][FROM]);
             tb_edge_cursor_free(&own->cursors[band][TO]);
         }
@@ -331,11 +332,11 @@ static tb_status fill(field *self, const tb_face_target *target, tb_log *log) {
         plan_band(self, band, target);
         any_open |= self->plans[band].anchor != CLOSED;
     }
-    bool done = !any_open || run_pass(self, true);
+    bool done = !any_open || run_pass(self, true, log);
     for (int band = 0; band < self->band_count; band++) {
         tb_ease_plan(&self->plans[band].open);
     }
-    return done && run_pass(self, false) ? TB_OK : tb_out_of_memory(log);
+    return done && run_pass(self, false, log) ? TB_OK : tb_out_of_memory(log);
 }
 
 tb_status tb_face_field(const tb_keys *keys, const tb_face_options *options, const tb_image *island,

@@ -1,9 +1,11 @@
 /* From a picture, however it was saved, to coverage and its contours. */
+
 #include "base/kernel.h"
 #include "toonbake/face.h"
 #include "toonbake/tag.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define CODES 256
 #define MIDDLE 128
@@ -37,12 +39,28 @@ TB_INLINE uint8_t grey_texels(const uint8_t *row, int channels, int width, uint8
     return least_alpha;
 }
 
+/* Most rows of most masks are opaque and have no colour, which is quick to see in whole words. */
+TB_INLINE bool copy_if_grey(const uint8_t *row, int width, uint8_t *restrict grey) {
+    const uint32_t opaque = 0xFF000000;
+    uint32_t odd = 0;
+    for (int x = 0; x < width; x++) {
+        uint32_t texel = 0;
+        memcpy(&texel, row + 4 * x, sizeof texel);
+        odd |= ((texel ^ texel >> 8) & UINT16_MAX) | (~texel & opaque);
+        grey[x] = (uint8_t)texel;
+    }
+    return odd == 0;
+}
+
 /* Returns the least alpha. Each constant count of channels gets a vector loop of its own. */
 TB_KERNEL static uint8_t grey_row(const uint8_t *row, int channels, int width, uint8_t *grey) {
     if (channels <= 2) {
         return channels == 1 ? grey_texels(row, 1, width, grey) : grey_texels(row, 2, width, grey);
     }
-    return channels == 3 ? grey_texels(row, 3, width, grey) : grey_texels(row, 4, width, grey);
+    if (channels == 3) {
+        return grey_texels(row, 3, width, grey);
+    }
+    return copy_if_grey(row, width, grey) ? UINT8_MAX : grey_texels(row, 4, width, grey);
 }
 
 /* Adds the opacity of the row's dark and light texels to `ink`. */

@@ -37,7 +37,7 @@ typedef struct tb_levels {
     uint32_t *row_starts;
     tb_level_run *runs;
     size_t areas[TB_KEY_ROOM + 1]; /* by level */
-size_t changing;               /* texels that some keys light and some do not */
+    size_t changing;               /* texels that some keys light and some do not */
     size_t contradicted;           /* texels where the keys do not nest */
     size_t overruled[TB_KEY_ROOM]; /* by key: texels where the level says otherwise */
     int worst_x[TB_KEY_ROOM];      /* by key: the middle of its longest run of those */

@@ -67,7 +67,7 @@ tb_status tb_levels_find(const tb_keys *keys, int width, int height, tb_levels *
                 int level = level_of_run(&self, start, end, y, levels);
                 levels->runs[runs++] = (tb_level_run){(uint16_t)end, (uint16_t)level};
                 levels->areas[level] += (size_t)(end - start);
-start = end;
+                start = end;
             }
             if (i < last) {
                 int key = tb_crossing_set(crossings.items[i]);

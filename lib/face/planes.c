@@ -152,16 +152,7 @@ static void load_channel(const tb_image *image, int channel, int x, int y, int c
     }
 }
 
-tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, tb_face_side side,
-                           tb_image *plane, tb_log *log) {
-    const tb_face_target *target = tb_face_target_get(convention.target);
-    bool mirrored = side == TB_SIDE_LEFT && target->other_channel < 0;
-    int channel = side == TB_SIDE_LEFT && !mirrored ? target->other_channel : target->channel;
-    bool lacks_alpha = channel == 3 && !tb_image_has_alpha(map);
-    if (lacks_alpha || (target->other_channel >= 0 && map->channels < 3)) {
-        return tb_fail(log, TB_BAD_INPUT, "a %s map needs %s, which this lacks; check --from",
-                       target->name, lacks_alpha ? "alpha" : "red and green");
-    }
+tb_status tb_plane_from_channel(const tb_image *map, int channel, tb_image *plane, tb_log *log) {
     TB_TRY(tb_image_create(plane, map->width, map->height, 1, TB_FLOAT, log));
 #pragma omp parallel for if (is_large(map))
     for (int y = 0; y < map->height; y++) {
@@ -173,6 +164,20 @@ tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, t
             row[x] = tb_saturate(row[x]);
         }
     }
+    return TB_OK;
+}
+
+tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, tb_face_side side,
+                           tb_image *plane, tb_log *log) {
+    const tb_face_target *target = tb_face_target_get(convention.target);
+    bool mirrored = side == TB_SIDE_LEFT && target->other_channel < 0;
+    int channel = side == TB_SIDE_LEFT && !mirrored ? target->other_channel : target->channel;
+    bool lacks_alpha = channel == 3 && !tb_image_has_alpha(map);
+    if (lacks_alpha || (target->other_channel >= 0 && map->channels < 3)) {
+        return tb_fail(log, TB_BAD_INPUT, "a %s map needs %s, which this lacks; check --from",
+                       target->name, lacks_alpha ? "alpha" : "red and green");
+    }
+    TB_TRY(tb_plane_from_channel(map, channel, plane, log));
     if (!mirrored) {
         return TB_OK;
     }

@@ -23,6 +23,9 @@ tb_status tb_plane_resize(tb_image *plane, tb_plane_size size, tb_log *log);
 tb_status tb_plane_mirror(const tb_image *plane, const tb_face_mesh *mesh, float mirror_u,
                           tb_image *mirrored, tb_log *log);
 
+/* One of R, G, B and A, as floats from 0 to 1. */
+tb_status tb_plane_from_channel(const tb_image *map, int channel, tb_image *plane, tb_log *log);
+
 /* One side of a map, as floats. */
 tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, tb_face_side side,
                            tb_image *plane, tb_log *log);

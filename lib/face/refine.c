@@ -10,8 +10,9 @@
 #define WIDEST_STRIDE 64
 #define CREASE 1.5F  /* bands by which a pair may bend */
 #define SPANNED 3.5F /* bands across the taps, beyond which they spread no further */
+#define BLUE 2
 #define CODES (UINT16_MAX + 1)
-#define CURVE_STEPS 16384
+#define CURVE_STEPS UINT16_MAX
 
 static int compare_gaps(const void *a, const void *b) {
     return *(const uint16_t *)a - *(const uint16_t *)b;
@@ -120,6 +121,7 @@ static tb_status encode_anew(tb_image *plane, const tb_face_target *from, const 
     if (!curve) {
         return tb_out_of_memory(log);
     }
+#pragma omp parallel for
     for (int step = 0; step < CURVE_STEPS + 2; step++) {
         curve[step] = (float)tb_face_encode(to, tb_face_decode(from, (double)step / CURVE_STEPS));
     }
@@ -189,12 +191,16 @@ static tb_status refine(refiner *self, tb_image *map, tb_log *log) {
         TB_TRY(tb_plane_resize(&self->planes[side], size, log));
         TB_TRY(to_depth(&self->planes[side], output->depth, log));
     }
-    if (from == to && source->channels > 1) {
+    if (from == to && (to->channels > 1 || tb_image_has_alpha(source))) {
         TB_TRY(tb_image_convert(source, source->channels, source->depth, &self->kept, log));
         TB_TRY(tb_plane_resize(&self->kept, size, log));
         into = into ? into : &self->kept;
     }
-    return tb_planes_compose(self->planes, NULL, into,
+    if (from == to && to->use[BLUE] == TB_FACE_ISLAND) {
+        TB_TRY(tb_plane_from_channel(source, BLUE, &self->island, log));
+        TB_TRY(tb_plane_resize(&self->island, size, log));
+    }
+    return tb_planes_compose(self->planes, self->island.pixels ? &self->island : NULL, into,
                              (tb_face_convention){output->target, self->from.mirror_u}, map, log);
 }
 
@@ -206,5 +212,6 @@ tb_status tb_face_refine(const tb_image *source, tb_face_convention from,
     tb_image_free(&self.planes[0]);
     tb_image_free(&self.planes[1]);
     tb_image_free(&self.kept);
+    tb_image_free(&self.island);
     return status;
 }

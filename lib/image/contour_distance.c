@@ -38,15 +38,15 @@ TB_INLINE void pad(pack *packs, size_t count) {
 
 float tb_edges_add_segment(tb_edges *edges, tb_vec2 from, tb_vec2 to) {
     if (edges->count % LANES == 0 && !tb_buffer_extend(&edges->packs, sizeof(pack))) {
- return 0;
- }
+        return 0;
+    }
     tb_vec2 way = {to.x - from.x, to.y - from.y};
     float length = sqrtf(way.x * way.x + way.y * way.y);
     way = length > 0 ? (tb_vec2){way.x / length, way.y / length} : (tb_vec2){1, 0};
     set_lane(&packs_of(edges)[edges->count / LANES], edges->count % LANES, (from.x + to.x) / 2,
              (from.y + to.y) / 2, way.x, way.y, length / 2);
     pad(packs_of(edges), ++edges->count);
- return length;
+    return length;
 }
 
 /* From a segment's nearest point to (x, y). */

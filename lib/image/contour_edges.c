@@ -50,8 +50,8 @@ static size_t longest_chord(const stretch *self, size_t start) {
 
 /* Returns the length. */
 static float add_scaled(tb_edges *edges, tb_vec2 from, tb_vec2 to, tb_vec2 scale) {
- return tb_edges_add_segment(edges, (tb_vec2){from.x * scale.x, from.y * scale.y},
-                         (tb_vec2){to.x * scale.x, to.y * scale.y});
+    return tb_edges_add_segment(edges, (tb_vec2){from.x * scale.x, from.y * scale.y},
+                                (tb_vec2){to.x * scale.x, to.y * scale.y});
 }
 
 /* Without this, texels near the frame would measure to the edge's end instead of to its line. */

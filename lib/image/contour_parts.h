@@ -43,8 +43,8 @@ static inline int tb_crossing_set(uint32_t item) {
 /* Straight segments, eight to a pack so that they load as vectors. Start it zeroed. */
 typedef struct tb_edges {
     tb_buffer packs;
- size_t count;
- float length; /* of all that tb_edges_add found within the frame */
+    size_t count;
+    float length; /* of all that tb_edges_add found within the frame */
 } tb_edges;
 
 /* Adds the contours between the points that `keep` marks (NULL: all), times `scale`, in as few

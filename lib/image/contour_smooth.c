@@ -1,6 +1,6 @@
 /* A hard edge says only that the contour passes between two texels. Each point takes its place from
  * the widest smoothing that still passes between all such pairs near it, so that long stairs become
- * slopes, while at a corner every wide smoothing fails and the corner stays. */
+ * slopes. No smoothing reaches across a corner. */
 #include "image/contour_parts.h"
 
 #include <stdlib.h>
@@ -8,6 +8,7 @@
 #define WIDEST_RADIUS 32
 #define TOLERANCE 0.1 /* texels by which a smoothing may miss a pair */
 #define LEAST_HARD_SHARE 0.25
+#define CORNER_REACH 4 /* points to each side, over which a turn of 60 degrees is a corner */
 
 typedef struct place {
     double x, y;
@@ -60,9 +61,20 @@ static bool project(place raw, place on_loop, place tangent, place *moved) {
     return left * left < TOLERANCE * TOLERANCE * (tangent.x * tangent.x + tangent.y * tangent.y);
 }
 
-/* Moves the points that have no miss within `guard` points of them. False if there are none. */
-static bool adopt(const place *raw, const place *loop, place *moved, size_t count, size_t guard,
-                  tb_vec2 *points) {
+static void find_corners(const place *raw, size_t count, bool *corners) {
+    for (size_t i = 0; i < count; i++) {
+        place before = raw[i >= CORNER_REACH ? i - CORNER_REACH : i + count - CORNER_REACH];
+        place after = raw[i + CORNER_REACH < count ? i + CORNER_REACH : i + CORNER_REACH - count];
+        place in = {raw[i].x - before.x, raw[i].y - before.y};
+        place out = {after.x - raw[i].x, after.y - raw[i].y};
+        corners[i] = fabs(in.x * out.y - in.y * out.x) > sqrt(3) * (in.x * out.x + in.y * out.y);
+    }
+}
+
+/* Moves the points that have no miss and no corner within `guard` points. False if there are none.
+ */
+static bool adopt(const place *raw, const bool *corners, const place *loop, place *moved,
+                  size_t count, size_t guard, tb_vec2 *points) {
     bool any = false;
     size_t clear = 0;
     size_t middle = count - guard;
@@ -70,7 +82,7 @@ static bool adopt(const place *raw, const place *loop, place *moved, size_t coun
         size_t next = i + 1 < count ? i + 1 : 0;
         place before = loop[i > 0 ? i - 1 : count - 1];
         place tangent = {loop[next].x - before.x, loop[next].y - before.y};
-        clear = project(raw[i], loop[i], tangent, &moved[i]) ? clear + 1 : 0;
+        clear = !corners[i] && project(raw[i], loop[i], tangent, &moved[i]) ? clear + 1 : 0;
         if (clear > 2 * guard) {
             points[middle] = (tb_vec2){(float)moved[middle].x, (float)moved[middle].y};
             any = true;
@@ -90,7 +102,7 @@ bool tb_loop_smooth(tb_vec2 *points, size_t count) {
     if (count < points_for_each_radius || (double)hard < LEAST_HARD_SHARE * (double)count) {
         return true;
     }
-    place *raw = tb_alloc_zeroed(count, 4 * sizeof *raw);
+    place *raw = tb_alloc_zeroed(count, 4 * sizeof *raw + sizeof(bool));
     if (!raw) {
         return false;
     }
@@ -99,10 +111,12 @@ bool tb_loop_smooth(tb_vec2 *points, size_t count) {
     }
     place *loop = raw + count;
     place *scratch = loop + count;
+    bool *corners = (bool *)(scratch + 2 * count);
+    find_corners(raw, count, corners);
     for (size_t radius = 1; radius <= WIDEST_RADIUS && radius * points_for_each_radius <= count;
          radius *= 2) {
         smooth(raw, loop, scratch, count, radius);
-        if (!adopt(raw, loop, scratch, count, 2 * radius, points)) {
+        if (!adopt(raw, corners, loop, scratch, count, 2 * radius, points)) {
             break;
         }
     }

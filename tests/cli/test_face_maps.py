@@ -1,0 +1,118 @@
+"""`face refine`, and `face masks` on a map."""
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from face_sets import TARGETS, centres, coverage, face_masks, shader_lit, shows_at, write_set
+from pictures import read_codes, read_image, read_tag, to_codes, write_image
+
+
+def rms(errors):
+    return np.sqrt(np.mean(np.square(errors)))
+
+
+@pytest.fixture(params=["dome", "drawn", "nine-1024", "three-512", "finished"])
+def fine_map(request, toonbake):
+    if request.param == "dome":
+        x, y = centres(900)
+        return np.clip(1.1 - np.hypot(x - 700, y - 400) ** 2 / 5e5, 0, 1)
+    masks = (write_set("masks", face_masks(512)) if request.param == "drawn"
+             else request.getfixturevalue("corpus") / "masks" / request.param)
+    if request.param == "finished":
+        return read_image(masks / "SDFMask.png")[..., 0]
+    toonbake("face", "bake", masks, "-o", "fine.png")
+    return read_image("fine.png")[..., 0]
+
+
+def test_refine_halves_the_error_of_eight_bits(toonbake, fine_map):
+    banded = to_codes(fine_map)
+    toonbake("face", "refine", write_image("banded.png", banded), "-o", "smooth.png")
+    smooth = read_image("smooth.png")[..., 0]
+    share = rms(smooth - fine_map) / rms(banded / 255 - fine_map)
+    print(f"{share:.3f} of the error is left")
+    assert share <= 0.5
+    assert np.abs(smooth * 255 - banded).max() <= 0.51
+
+
+def test_refine_finds_the_bands_in_a_deeper_file_and_leaves_a_fine_map_alone(toonbake):
+    x, y = centres(300)
+    fine = 0.1 + (x + y / 3) / 500
+    toonbake("face", "refine", write_image("a.png", to_codes(np.round(fine * 63) / 63, np.uint16)),
+             "-o", "b.exr")
+    assert rms(read_image("b.exr")[..., 0] - fine) < 0.1 / 63
+    toonbake("face", "refine", write_image("a.png", to_codes(fine, np.uint16)), "-o", "b.png")
+    assert np.abs(read_image("b.png")[..., 0] - fine).max() < 0.0005
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_refine_converts_between_targets(toonbake, target):
+    folder = write_set("masks", face_masks(160))
+    for name in {"linear", target}:
+        toonbake("face", "bake", folder, "-o", f"{name}.png", "--target", name)
+    toonbake("face", "refine", "linear.png", "-o", "there.png", "--target", target)
+    assert read_tag("there.png")["target"] == target
+    assert np.abs(read_image("there.png") - read_image(f"{target}.png")).max() < 0.0005
+    write_image("untagged.png", read_codes("there.png"))
+    toonbake("face", "refine", "untagged.png", "-o", "back.png", "--from", target, "--target",
+             "linear")
+    linear = read_image("linear.png")
+    steep = np.abs(linear - 0.5) < 0.4  # nearer the ends, some curves are too flat for 16 bits
+    assert np.abs(read_image("back.png") - linear)[steep].max() < 0.0005
+
+
+def test_refine_keeps_the_other_channels_and_resizes(toonbake):
+    texture = np.random.default_rng(1).integers(0, 256, (128, 256, 4), np.uint8)
+    texture[..., 3] = np.arange(256)
+    write_image("a.png", texture)
+    toonbake("face", "refine", "a.png", "-o", "b.png", "--from", "starrail")
+    assert np.array_equal(read_codes("b.png")[..., :3], texture[..., :3].astype(int) * 257)
+    toonbake("face", "refine", "a.png", "-o", "b.png", "--from", "starrail", "--size", "auto")
+    assert read_codes("b.png").shape in [(8, 16, 4), (16, 32, 4), (32, 64, 4), (64, 128, 4)]
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_map_is_cut_back_into_its_masks(toonbake, target):
+    masks = face_masks(160)
+    toonbake("face", "bake", write_set("masks", masks), "-o", "map.png", "--target", target,
+             "--ends", "painted")
+    toonbake("face", "masks", "map.png", "-o", "cut")
+    toonbake("face", "masks", "map.png", "-o", "left", "--other-side", "--count", 4)
+    for i, mask in enumerate(masks):
+        assert np.array_equal(read_codes(f"cut/{i + 1:02}.png")[..., 0] >= 128, mask >= 128)
+    assert np.array_equal(read_codes("left/02.png")[..., 0] >= 128,
+                          shader_lit(target, read_image("map.png"), -shows_at(target, 60)))
+
+
+def test_cut_edges_are_anti_aliased(toonbake):
+    x, y = centres(200)
+    along = x * 0.96 + y * 0.28
+    toonbake("face", "masks", write_image("map.png", to_codes(along / 260, np.uint16)), "-o", "cut",
+             "--count", 3)
+    errors = read_image("cut/02.png")[..., 0] - coverage(along - 130)
+    assert np.abs(errors)[1:-1, 1:-1].max() < 0.06
+
+
+def test_same_bytes_at_any_thread_count(toonbake):
+    toonbake("face", "bake", write_set("masks", face_masks(400)), "-o", "a.png", "--depth", 8)
+    toonbake.same_at_any_thread_count("face", "refine", "a.png", "--size", "auto", output="b.exr")
+    cuts = set()
+    for threads in (1, 2, 7):
+        toonbake("face", "masks", "a.png", "-o", "cut", "--threads", threads)
+        cuts.add(b"".join(path.read_bytes() for path in sorted(Path("cut").iterdir())))
+    assert len(cuts) == 1
+
+
+@pytest.mark.parametrize("verb", ["refine", "masks"])
+def test_bad_maps(toonbake, verb):
+    def refused(*words, status=3):
+        message = toonbake.refuses("face", verb, "map.png", *words, output="out.png", status=status)
+        assert "map.png" in message
+        return message
+
+    refused(status=4)
+    whole = Path(write_image("map.png", face_masks(64)[3])).read_bytes()
+    assert "alpha" in refused("--from", "starrail")
+    for content, cause in [(b"", "empty"), (whole[:90], "cut off"), (b"text", "not an image")]:
+        Path("map.png").write_bytes(content)
+        assert cause in refused()
