@@ -37,6 +37,7 @@ def edit(path, old, new):
 @each_form
 def test_skin_and_shape_pose_the_mesh(form):
     fbx_files.write_rigged("a.fbx", **FORMS[form])
+    Path("cloth.png").write_bytes(b"picture")
     posed = np.array([(0, 0, 0.5), (0, 1, 0), (1, 0, 0), (1, 1, 0), (2, 1, 0), (2, 2, 0)])
     assert np.allclose(fbx_judges.posed_corners("a.fbx")[0], posed[[0, 2, 3, 1, 2, 4, 5, 3]])
     scene = read_scene("a.fbx")

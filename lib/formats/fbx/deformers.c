@@ -104,7 +104,7 @@ static bool read_offsets(const fbx_object *object, const tb_mesh *mesh, tb_shape
 
 static void read_channel(fbx_file *file, const fbx_object *channel, const tb_mesh *mesh,
                          tb_buffer *shapes, tb_log *log) {
-    static const fbx_property table[] = {{"DeformPercent", 0, 1}, {0}};
+    static const fbx_property table[] = {{"DeformPercent", 0, sizeof(float)}, {0}};
     fbx_document *document = &file->document;
     double stated = tb_fbx_field(document, channel->node, "DeformPercent").number;
     float percent = fabs(stated) < INT32_MAX ? (float)stated : 0;

@@ -113,17 +113,24 @@ static bool read_textures(const fbx_document *document, const fbx_object *object
     return see_through;
 }
 
-/* A texture takes the place of its property's colour, which exporters leave at any value. */
-static tb_material read_material(fbx_document *document, const fbx_object *object,
-                                 material_properties p, const fbx_node *geometry) {
+/* A texture takes the place of its property's colour, which exporters leave at any value. The
+ * colour stands in for one that is missing. */
+static bool has_picture(const tb_scene *scene, const tb_material *material, tb_texture_role role) {
+    int index = material->textures[role].picture;
+    return index >= 0 && (scene->pictures[index].path || scene->pictures[index].bytes.size > 0);
+}
+
+static tb_material read_material(fbx_file *file, const fbx_object *object, material_properties p,
+                                 const fbx_node *geometry) {
+    fbx_document *document = &file->document;
     const tb_vec3 white = {1, 1, 1};
     tb_material material = tb_material_defaults();
     material.name = tb_fbx_object_name(document, object);
     tb_fbx_read_properties(document, object->node, material_table, &p);
     bool see_through = read_textures(document, object, geometry, &material);
-    bool mapped = material.textures[TB_BASE_MAP].picture >= 0;
+    bool mapped = has_picture(file->scene, &material, TB_BASE_MAP);
     tb_vec3 base = mapped ? white : tb_scale(p.diffuse, p.diffuse_factor);
-    tb_vec3 emissive = material.textures[TB_EMISSION_MAP].picture >= 0 ? white : p.emissive;
+    tb_vec3 emissive = has_picture(file->scene, &material, TB_EMISSION_MAP) ? white : p.emissive;
     float alpha =
         p.opacity != UNSTATED ? p.opacity : 1 - p.transparency * tb_dot(p.transparent, white) / 3;
     material.base_color = (tb_vec4){base.x, base.y, base.z, see_through ? 1 : tb_saturate(alpha)};
@@ -172,7 +179,7 @@ void tb_fbx_read_materials(fbx_file *file) {
         if (object->class == FBX_MATERIAL) {
             int mesh = first_meshes[object->index];
             scene->materials[object->index] = read_material(
-                document, object, defaults, mesh < 0 ? NULL : file->geometries[mesh].node);
+                file, object, defaults, mesh < 0 ? NULL : file->geometries[mesh].node);
         }
     }
 }

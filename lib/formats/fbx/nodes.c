@@ -159,31 +159,36 @@ static void attach(fbx_file *file, const fbx_object *object) {
     }
 }
 
-/* The file says which of its axes point right, up and to the front. */
+typedef struct global_settings {
+    float axes[3]; /* which of the file's axes point right, up and to the front */
+    float signs[3];
+    float centimetres; /* in a unit */
+} global_settings;
+
 static tb_affine root_transform(const fbx_document *document, tb_log *log) {
-    enum { AXES = 0, SIGNS = 3, UNIT = 6 };
-    static const fbx_property table[] = {{"CoordAxis", AXES * sizeof(float), 1},
-                                         {"UpAxis", (AXES + 1) * sizeof(float), 1},
-                                         {"FrontAxis", (AXES + 2) * sizeof(float), 1},
-                                         {"CoordAxisSign", SIGNS * sizeof(float), 1},
-                                         {"UpAxisSign", (SIGNS + 1) * sizeof(float), 1},
-                                         {"FrontAxisSign", (SIGNS + 2) * sizeof(float), 1},
-                                         {"UnitScaleFactor", UNIT * sizeof(float), 1},
-                                         {0}};
-    float stated[] = {0, 1, 2, 1, 1, 1, 1};
+    static const fbx_property table[] = {
+        FBX_PROPERTY("CoordAxis", global_settings, axes[0]),
+        FBX_PROPERTY("UpAxis", global_settings, axes[1]),
+        FBX_PROPERTY("FrontAxis", global_settings, axes[2]),
+        FBX_PROPERTY("CoordAxisSign", global_settings, signs[0]),
+        FBX_PROPERTY("UpAxisSign", global_settings, signs[1]),
+        FBX_PROPERTY("FrontAxisSign", global_settings, signs[2]),
+        FBX_PROPERTY("UnitScaleFactor", global_settings, centimetres),
+        {0}};
+    global_settings stated = {{0, 1, 2}, {1, 1, 1}, 1};
     tb_fbx_read_properties(document, tb_fbx_child(&document->root, "GlobalSettings"), table,
-                           stated);
+                           &stated);
     tb_vec3 columns[3] = {{0}};
     for (int i = 0; i < 3; i++) {
-        int axis = (int)tb_clamp(stated[AXES + i], 0, 2);
-        columns[axis] = tb_scale(unit_axes[i], stated[SIGNS + i] < 0 ? -1.0F : 1.0F);
+        int axis = (int)tb_clamp(stated.axes[i], 0, 2);
+        columns[axis] = tb_scale(unit_axes[i], stated.signs[i] < 0 ? -1.0F : 1.0F);
     }
     tb_affine axes = {columns[0], columns[1], columns[2]};
     if (tb_affine_determinant(&axes) == 0) {
         tb_warn(log, "the file gives one axis two directions; taking +Y as up and +Z as the front");
         axes = tb_affine_identity();
     }
-    float metres = (stated[UNIT] > 0 ? stated[UNIT] : 1) / CENTIMETRES_PER_METRE;
+    float metres = (stated.centimetres > 0 ? stated.centimetres : 1) / CENTIMETRES_PER_METRE;
     return tb_affine_multiply(scaling_by((tb_vec3){metres, metres, metres}), axes);
 }
 

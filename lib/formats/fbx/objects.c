@@ -147,7 +147,8 @@ void tb_fbx_read_properties(const fbx_document *document, const fbx_node *node,
         while (property->name && !fbx_is(name, property->name)) {
             property++;
         }
-        for (int i = 1; property->name && i < FBX_PROPERTY_VALUE + property->width; i++) {
+        size_t end = FBX_PROPERTY_VALUE + property->size / sizeof(float);
+        for (size_t i = 1; property->name && i < end; i++) {
             fbx_value value = tb_fbx_next_value(document, &values);
             if (i >= FBX_PROPERTY_VALUE && value.kind == FBX_NUMBER &&
                 fabs(value.number) <= FLT_MAX) {

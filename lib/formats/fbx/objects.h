@@ -64,11 +64,11 @@ const char *tb_fbx_object_name(fbx_document *document, const fbx_object *object)
 typedef struct fbx_property {
     const char *name;
     size_t offset;
-    int width;
+    size_t size;
 } fbx_property;
 
 #define FBX_PROPERTY(name, type, field)                                                            \
-    { name, offsetof(type, field), sizeof(((type *)0)->field) / sizeof(float) }
+    { name, offsetof(type, field), sizeof(((type *)0)->field) }
 
 /* Overwrites those floats of `out` that `node` has finite values for. The table ends with a row
  * that has no name. `node` may be NULL. */
