@@ -9,6 +9,7 @@ import fbx_files
 import fbx_judges
 from fbx_files import FORMS, corner_values
 from fbx_judges import CORPUS, assert_kept, meshes, sdk, set_distance
+from model_probes import TANGENT, rewrite
 
 each_corpus_file = pytest.mark.parametrize("path", CORPUS, ids=lambda path: path.stem)
 
@@ -102,6 +103,17 @@ def test_sdk_reads_the_other_stores(toonbake, store, name, kind, number, text):
     toonbake("outline", "a.fbx", "-o", "b.fbx", "--store", store)
     assert_sdk_reads(sdk("b.fbx"), name, "b.fbx", kind, number,
                      upside_down if kind == "UV" else lambda values: values)
+
+
+def test_tangents_outside_the_part_are_kept(toonbake):
+    fbx_files.write_rigged("a.fbx")
+    rewrite("a.fbx", "b.fbx", TANGENT, 2)
+    Path("b.fbx").write_bytes(Path("b.fbx").read_bytes().replace(b"Toonbake", b"Untagged"))
+    toonbake("outline", "b.fbx", "-o", "c.fbx", "--store", "tangent", "--part", "skin")
+    for kind in ("Tangent", "Binormal"):
+        before, after = (corner_values(meshes(path)[0], kind) for path in ("b.fbx", "c.fbx"))
+        assert np.allclose(after[4:], before[4:])
+    assert np.allclose(corner_values(meshes("c.fbx")[0], "Tangent")[:4], (0, 0, 1))
 
 
 @pytest.mark.parametrize("text", [False, True])

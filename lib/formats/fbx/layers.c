@@ -50,11 +50,19 @@ static void want_element(fbx_document *document, fbx_array **wanted, const fbx_n
     }
 }
 
-void tb_fbx_want_layers(fbx_document *document, fbx_array **wanted, const fbx_node *geometry) {
+void tb_fbx_want_layers(fbx_document *document, fbx_array **wanted, const fbx_node *geometry,
+                        bool geometry_only) {
+    const fbx_node *tangents = tb_fbx_element(geometry, tb_fbx_layer_kind(TB_TANGENT), 0);
+    bool with_tangents = !geometry_only || tb_fbx_child(tangents, FBX_TAG_NODE);
     for (int slot = 0; slot < TB_SLOT_COUNT; slot++) {
-        want_element(document, wanted, geometry, tb_fbx_layer_kind(slot), fbx_layer_number(slot));
+        if (slot != TB_TANGENT || with_tangents) {
+            want_element(document, wanted, geometry, tb_fbx_layer_kind(slot),
+                         fbx_layer_number(slot));
+        }
     }
-    want_element(document, wanted, geometry, &tb_fbx_binormals, 0);
+    if (with_tangents) {
+        want_element(document, wanted, geometry, &tb_fbx_binormals, 0);
+    }
     tb_fbx_want(document, wanted, tb_fbx_child(geometry, "LayerElementMaterial"), "Materials",
                 FBX_INTEGERS);
 }

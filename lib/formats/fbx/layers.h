@@ -40,7 +40,10 @@ typedef struct fbx_geometry {
     int skin;
 } fbx_geometry;
 
-void tb_fbx_want_layers(fbx_document *document, fbx_array **wanted, const fbx_node *geometry);
+/* Tangents and binormals are two thirds of a file that has them, and engines compute their own, so
+ * with `geometry_only` they are read only if they hold a bake. */
+void tb_fbx_want_layers(fbx_document *document, fbx_array **wanted, const fbx_node *geometry,
+                        bool geometry_only);
 
 /* Fills the runs and attributes of a mesh that has its faces. */
 void tb_fbx_read_layers(fbx_document *document, const fbx_geometry *geometry, tb_mesh *mesh,

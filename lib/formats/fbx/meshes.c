@@ -15,7 +15,8 @@ void tb_fbx_want_geometry(fbx_file *file, fbx_array **wanted) {
         if (object->class == FBX_MESH) {
             tb_fbx_want(&file->document, wanted, object->node, "Vertices", FBX_FLOATS);
             tb_fbx_want(&file->document, wanted, object->node, "PolygonVertexIndex", FBX_INTEGERS);
-            tb_fbx_want_layers(&file->document, wanted, object->node);
+            tb_fbx_want_layers(&file->document, wanted, object->node,
+                               file->model->options.geometry_only);
         }
     }
 }

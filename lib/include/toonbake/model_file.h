@@ -6,7 +6,9 @@
 #include "toonbake/scene.h"
 
 typedef struct tb_model_options {
-    bool geometry_only; /* a reader may leave out skins, shapes and embedded pictures */
+    /* A reader may leave out skins, shapes, embedded pictures, and tangents that engines ignore
+     * and that hold no bake. */
+    bool geometry_only;
     /* Reads the model and each buffer or material library that it names. NULL: tb_file_read. */
     tb_status (*read)(void *context, const char *path, tb_arena *arena, tb_span *bytes,
                       tb_log *log);
