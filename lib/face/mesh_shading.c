@@ -21,16 +21,18 @@
 /* In half widths of the head, from the tip of the nose. */
 #define NOSE_PROBE 0.16F /* how far to step aside to see whether a point stands out */
 #define LEAST_NOSE 0.03F
-#define NOSE_TIP 0.025F /* a blunt ridge casts no shadow until the light has turned a little */
 #define SHADOW_REACH 0.6F
 #define LIGHT_REACH 0.4F
-#define NOSE_ABOVE 0.65F
+#define NOSE_ABOVE 0.52F
 #define NOSE_BELOW 0.35F
 
 /* Shares of the nose's height. Artists draw its shadow shorter than it falls. With the light behind
  * the cheek, they leave a smaller patch of light on the near flank. */
-#define SHADOW 0.65F
-#define GLINT 0.22F
+#define SHADOW 0.5F
+#define GLINT 0.12F
+
+/* They also start it sooner, which this power of the angle does. */
+#define EARLY_SHADOW 1.3F
 
 static tb_vec2 grid_point(const face_grid *grid, int column, int row) {
     return (tb_vec2){grid->low.x + grid->size.x * (float)column / (FACE_GRID - 1),
@@ -251,8 +253,8 @@ static void measure_ridge(const face_surface *surface, const face_grid *nose, fl
 
 /* The light's angle when its ray over the ridge lands `distance` away on a flat cheek. The shadow
  * is then the nose's profile, as artists draw it, and not smeared into the eye socket. */
-static float shadow_angle(float distance, float height, float radius) {
-    return azimuth(distance + NOSE_TIP * radius, height);
+static float shadow_angle(float distance, float height) {
+    return 90 * powf(azimuth(distance, height) / 90, EARLY_SHADOW);
 }
 
 /* Sets `smooth` to the angles of the same points without a nose. */
@@ -270,8 +272,8 @@ static void cast_nose(const face_surface *surface, float radius, float tip, floa
             tb_vec2 at = grid_point(nose, column, row);
             float depth = tb_max(face_depth(surface, at.x * shading->side, at.y), shading->axis);
             float plain = smooth_angle(shading, at.x, at.y, depth);
-            float shadow = shadow_angle(fabsf(at.x), heights[row] * length * SHADOW, radius);
-            float glint = 180 - shadow_angle(fabsf(at.x), heights[row] * length * GLINT, radius);
+            float shadow = shadow_angle(fabsf(at.x), heights[row] * length * SHADOW);
+            float glint = 180 - shadow_angle(fabsf(at.x), heights[row] * length * GLINT);
             float change = at.x < 0 ? tb_min(shadow - plain, 0) : tb_max(glint - plain, 0);
             int inset = tb_min_int(column, FACE_GRID - 1 - column) - NOSE_MARGIN;
             smooth->values[row][column] = plain;

@@ -9,7 +9,7 @@
 #define ELSEWHERE 0.05F    /* two surfaces on one texel that are this far apart need two values */
 #define REFUSED_SHARE 0.2F /* of the front view */
 #define WARNED_SHARE 0.01F
-#define FLIP_TOLERANCE 0.01F /* in UV */
+#define SAME_UV 0.01F
 #define FLIPPING_SHARE 0.8F
 
 typedef enum sharing { ALONE, MIRRORED, STACKED, COLLAPSED, SHARING_COUNT } sharing;
@@ -17,6 +17,7 @@ typedef enum sharing { ALONE, MIRRORED, STACKED, COLLAPSED, SHARING_COUNT } shar
 typedef struct sight {
     tb_vec3 point;
     tb_vec2 uv;
+    tb_vec2 twin_uv; /* of its reflection */
     sharing shared;
 } sight;
 
@@ -33,9 +34,9 @@ static void find_sharing(const face_surface *surface, const tb_uv_raster *raster
     tb_vec3 other =
         tb_tree_point(&surface->tree, backwards ? surface->layout.count - 1 - triangle : triangle,
                       tb_uv_raster_weights(raster, x, y));
-    if (tb_length(tb_sub(other, seen->point)) > ELSEWHERE && seen->shared != MIRRORED) {
-        bool mirrored = tb_length(tb_sub(face_reflect(other), seen->point)) < ELSEWHERE;
-        seen->shared = mirrored ? MIRRORED : STACKED;
+    if (tb_length(tb_sub(other, seen->point)) > ELSEWHERE) {
+        float gap = fabsf(seen->twin_uv.x - seen->uv.x) + fabsf(seen->twin_uv.y - seen->uv.y);
+        seen->shared = gap < SAME_UV ? MIRRORED : STACKED;
     }
 }
 
@@ -91,19 +92,15 @@ static tb_status judge_overlaps(const sight *sights, int count, tb_log *log) {
 }
 
 /* Compares each point's UV with its reflection's. Returns whether u falls toward +X. */
-static bool compare_sides(const face_surface *surface, const sight *sights, int count,
-                          tb_face_mesh *face) {
+static bool compare_sides(const sight *sights, int count, tb_face_mesh *face) {
     tb_vec2 rightward = {0};
     float nearest = INFINITY;
     int flipping = 0;
-    tb_tree_hit twin = {0};
     for (const sight *seen = sights; seen < sights + count; seen++) {
-        twin = tb_tree_nearest(&surface->tree, face_reflect(seen->point), twin.triangle,
-                               FACE_SAME_POINT);
-        tb_vec2 other = face_uv(surface, twin);
+        tb_vec2 other = seen->twin_uv;
         rightward.x += seen->point.x * (seen->uv.x - other.x);
         rightward.y += seen->point.x * (seen->uv.y - other.y);
-        flipping += fabsf(1 - seen->uv.x - other.x) + fabsf(seen->uv.y - other.y) < FLIP_TOLERANCE;
+        flipping += fabsf(1 - seen->uv.x - other.x) + fabsf(seen->uv.y - other.y) < SAME_UV;
         float from_middle = fabsf(seen->point.x) + fabsf(seen->point.y);
         if (from_middle < nearest) {
             nearest = from_middle;
@@ -116,14 +113,18 @@ static bool compare_sides(const face_surface *surface, const sight *sights, int 
 
 static int look_from_front(const face_surface *surface, sight *sights) {
     int count = 0;
+    tb_tree_hit twin = {0};
     for (int cell = 0; cell < VIEW_CELLS; cell++) {
         tb_tree_hit hit = face_look_at_cell(surface, cell % VIEW_SIDE, cell / VIEW_SIDE, VIEW_SIDE);
         if (hit.distance < INFINITY) {
             const tb_vec2 *uvs = surface->layout.uvs + 3 * (size_t)hit.triangle;
             bool collapsed = (uvs[1].x - uvs[0].x) * (uvs[2].y - uvs[0].y) ==
                              (uvs[2].x - uvs[0].x) * (uvs[1].y - uvs[0].y);
-            sights[count++] = (sight){tb_tree_point(&surface->tree, hit.triangle, hit.weights),
-                                      face_uv(surface, hit), collapsed ? COLLAPSED : ALONE};
+            tb_vec3 point = tb_tree_point(&surface->tree, hit.triangle, hit.weights);
+            twin = tb_tree_nearest(&surface->tree, face_reflect(point), twin.triangle,
+                                   FACE_SAME_POINT);
+            sights[count++] = (sight){point, face_uv(surface, hit), face_uv(surface, twin),
+                                      collapsed ? COLLAPSED : ALONE};
         }
     }
     return count;
@@ -140,6 +141,6 @@ tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, bool *
     }
     TB_TRY(find_overlaps(surface, sights, count, log));
     TB_TRY(judge_overlaps(sights, count, log));
-    *reversed = compare_sides(surface, sights, count, face);
+    *reversed = compare_sides(sights, count, face);
     return TB_OK;
 }

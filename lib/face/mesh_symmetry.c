@@ -3,6 +3,7 @@
 
 #define SAMPLES 256
 #define LEAST_SIDEWAYS 0.75F /* a head may be turned or tilted by about 40 degrees */
+#define EXACT 1e-6F
 #define CLEARLY_BETTER 0.7F
 
 static const tb_vec3 thirds = {1.0F / 3, 1.0F / 3, 1.0F / 3};
@@ -84,7 +85,7 @@ static float mean_gap(const tb_triangle_tree *tree, const face_plane *plane, con
     for (int i = 0; i < count; i++) {
         float height = tb_dot(tb_sub(samples[i], plane->point), plane->normal);
         hit = tb_tree_nearest(tree, tb_add_scaled(samples[i], plane->normal, -2 * height),
-                              hit.triangle, FACE_SAME_POINT);
+                              hit.triangle, EXACT);
         sum += hit.distance;
     }
     return sum / (float)tb_max_int(count, 1);
@@ -105,7 +106,7 @@ face_plane tb_face_find_plane(const tb_triangle_tree *tree, uint32_t count, tb_v
         {shape.centroid, principal_axis(&shape.covariance, tb_normalize((tb_vec3){1, 0, -guess}))},
     };
     face_plane best = {.normal = sideways, .gap = INFINITY};
-    for (size_t i = 0; i < TB_COUNT(planes) && best.gap > FACE_SAME_POINT; i++) {
+    for (size_t i = 0; i < TB_COUNT(planes) && best.gap > EXACT; i++) {
         if (planes[i].normal.x > LEAST_SIDEWAYS && fabsf(planes[i].point.x) < 0.5F) {
             planes[i].gap = mean_gap(tree, &planes[i], samples, sample_count);
             best = planes[i].gap < best.gap * CLEARLY_BETTER ? planes[i] : best;

@@ -184,6 +184,17 @@ def test_other_modes_and_false_sizes_are_refused(toonbake, place, value, status,
     assert words in toonbake.refuses("convert", "a.psd", output="a.png", status=status)
 
 
+@pytest.mark.parametrize("name,depth,compression", [
+    ("a.psd", 8, "rle"), ("a.psb", 16, "raw"), ("a.psd", 32, "predicted"), ("a.psb", 8, "zip")])
+def test_damage_never_crashes_and_a_cut_is_always_noticed(name, depth, compression):
+    size = (5, 3)
+    pixels = noise(0, size=size)
+    inner = [Layer("a", pixels, mask=pixels[..., 0]), Layer("b", pixels, at=(1, -1), clipped=True)]
+    group = Layer("g", children=inner, blend="pass through", mask=pixels[..., 1])
+    write_psd(name, [Layer("c", pixels), group], size, depth, False, compression, merged=pixels)
+    assert subprocess.check_output([project.BUILD / "tests" / "support" / "damage_psd", name]) == b"0\n"
+
+
 def test_nesting_has_a_limit():
     layer = Layer("a", noise(0))
     for _ in range(128):

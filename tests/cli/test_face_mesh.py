@@ -1,0 +1,213 @@
+"""`face masks MESH` and `face bake --mesh`, on round heads and on real ones."""
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import ndimage, spatial
+
+from gltf_files import Gltf, write_glb
+from heads import AZIMUTH, CORNER, LATITUDE, NOSE_LATITUDE, WHOLE, island_places, write_head
+from pictures import read_image, read_tag, to_codes, write_image
+
+SIDE = 256
+KEYS = np.linspace(0, 180, 9)
+SEED_SAN = "characters/seed-san/seed-san.glb"
+
+
+def masks_of(toonbake, mesh, *flags, folder="masks", side=SIDE):
+    toonbake("face", "masks", mesh, "-o", folder, "--size", side, *flags)
+    return np.array([read_image(path)[..., 0] for path in sorted(Path(folder).glob("*.png"))])
+
+
+def last_lit(s):
+    """On a round head, light grazes a point 90 degrees past its azimuth."""
+    return 90 + (2 * s - 1) * AZIMUTH
+
+
+def paint(angles, island, texel_degrees):
+    """Masks as an artist leaves them: black off the island."""
+    for i, key in enumerate(KEYS):
+        Path("painted").mkdir(exist_ok=True)
+        write_image(f"painted/{i + 1}.png", to_codes((0.5 + (angles - key) / texel_degrees) * island))
+
+
+def bake(toonbake, masks, mesh, *flags, target="two-sided"):
+    toonbake("face", "bake", masks, "--mesh", mesh, "--target", target, "-o", "map.png", *flags)
+    return read_image("map.png")
+
+
+@pytest.mark.parametrize("box", [WHOLE, CORNER])
+@pytest.mark.parametrize("roundness", [0, 1])
+def test_a_round_head_is_lit_up_to_its_meridians(toonbake, box, roundness):
+    masks = masks_of(toonbake, write_head("head.glb", box), "--roundness", roundness)
+    s, t, island = island_places(SIDE, box)
+    middle = island & (np.abs(t - 0.5) < 0.2)
+    assert masks[0].min() == 1 and masks[-1].max() == 0
+    assert (np.diff(masks, axis=0) <= 0).all()
+    for mask, key in zip(masks[1:-1], KEYS[1:-1]):
+        wrong = middle & ((mask > 0.5) != (last_lit(s) > key))
+        assert np.abs(last_lit(s) - key)[wrong].max(initial=0) < 4
+        grey = ((mask > 0) & (mask < 1) & middle).sum(1)
+        assert grey.max() <= 2 and (key == 90 or grey.any())
+
+
+def test_masks_are_padded_past_the_island(toonbake):
+    masks = masks_of(toonbake, write_head("head.glb", CORNER))
+    island = island_places(SIDE, CORNER)[2]
+    rows, columns = ndimage.distance_transform_edt(~island, return_indices=True)[1]
+    assert np.mean((masks > 0.5) != (masks[:, rows, columns] > 0.5)) < 1e-3
+
+
+def patches(region):
+    """The sizes and centres of the parts of a region that do not reach the image's frame."""
+    labels, count = ndimage.label(region)
+    outer = {*labels[[0, -1]].ravel(), *labels[:, [0, -1]].ravel()}
+    return [((labels == i).sum(), ndimage.center_of_mass(labels == i))
+            for i in range(1, count + 1) if i not in outer]
+
+
+@pytest.mark.parametrize("flags,side", [([], -1), (["--other-side"], 1)])
+def test_the_nose_casts_one_growing_shadow_away_from_the_light(toonbake, flags, side):
+    masks = masks_of(toonbake, write_head("head.glb", nose=0.2), *flags, side=512)
+    (early, _), = patches(masks[2] < 0.5)
+    (late, (row, column)), = patches(masks[3] < 0.5)
+    assert 20 < early < late / 2
+    assert 0 < side * (column - 255.5) < 20
+    assert abs(row - 512 * (0.5 - 0.48 * NOSE_LATITUDE / LATITUDE)) < 20
+    assert not patches(masks_of(toonbake, "head.glb", "--nose", 0)[3] < 0.5)
+
+
+def test_no_key_has_specks(toonbake):
+    masks = masks_of(toonbake, write_head("head.glb", nose=0.2), "--count", 41, side=512)
+    sizes = [size for mask in masks for lit in (mask > 0.5, mask < 0.5) for size, _ in patches(lit)]
+    assert len(sizes) > 5 and min(sizes) > 8
+
+
+def turn(axis, degrees):
+    return [*np.multiply(axis, np.sin(np.radians(degrees / 2))), np.cos(np.radians(degrees / 2))]
+
+
+@pytest.mark.parametrize("node,flags", [
+    ({"translation": [3, 1.5, -2], "scale": [40, 40, 40]}, []),
+    ({"translation": [0.02, 0, 0]}, []),
+    ({"scale": [-1, 1, 1]}, []),
+    ({"rotation": turn([0, 1, 0], 20)}, []),
+    ({"rotation": turn([0, 0, 1], 15), "translation": [0, 1, 0]}, []),
+    ({"rotation": turn([0, 1, 0], 180)}, ["--forward", "-z"])])
+def test_the_pose_does_not_change_the_masks(toonbake, node, flags):
+    upright = masks_of(toonbake, write_head("head.glb", nose=0.2))
+    posed = masks_of(toonbake, write_head("posed.glb", nose=0.2, **node), *flags)
+    assert np.mean((upright > 0.5) != (posed > 0.5)) < 2e-3
+
+
+def test_uvs_in_another_tile_give_the_same_masks(toonbake):
+    moved = masks_of(toonbake, write_head("moved.glb", np.add(CORNER, [2, -1, 2, -1])))
+    assert np.abs(moved - masks_of(toonbake, write_head("head.glb", CORNER))).mean() < 1e-4
+
+
+@pytest.mark.parametrize("power", [1, 1.4])
+def test_the_other_side_is_the_reflection_in_space(toonbake, power):
+    """With a power, the two halves have different shapes on the texture."""
+    write_head("head.glb", CORNER, unwrap=lambda s, t: (s ** power, t))
+    s, _, island = island_places(SIDE, CORNER)
+    s = s.clip(0, 1) ** (1 / power)
+    paint(last_lit(s), island, 2)
+    baked = bake(toonbake, "painted", "head.glb", "--ends", "painted")
+    front = ndimage.binary_erosion(island, iterations=2) & (np.abs(last_lit(s) - 90) < 65)
+    assert np.abs(baked[..., 0] * 180 - last_lit(s))[front].max() < 1.5
+    assert np.abs(baked[..., 1] * 180 - last_lit(1 - s))[front].max() < 1.5
+    assert (baked[..., 2][island] == 1).all()
+    assert not baked[..., 2][~ndimage.binary_dilation(island)].any()
+
+
+def test_the_islands_border_is_no_edge_and_bleeds_nothing(toonbake):
+    s, _, island = island_places(SIDE, CORNER)
+    paint(last_lit(s), island, 2)
+    baked = bake(toonbake, "painted", write_head("head.glb", CORNER), target="linear")[..., 0]
+    front = np.abs(last_lit(s) - 90) < 65
+    assert np.abs(baked * 180 - last_lit(s))[front].max() < 4  # two texels' worth
+
+
+@pytest.mark.parametrize("box,midline", [(WHOLE, None), (CORNER, 0.3)])
+def test_a_face_off_the_middle_is_reported_for_shaders_that_flip(toonbake, box, midline):
+    masks_of(toonbake, write_head("head.glb", box))
+    said = toonbake("face", "bake", "masks", "--mesh", "head.glb", "-o", "map.png").stderr
+    assert ("two-sided" in said) == (midline is not None)
+    assert float(read_tag("map.png").get("mirror", 0.5)) == pytest.approx(midline or 0.5, abs=1e-3)
+
+
+@pytest.mark.parametrize("unwrap,cause", [
+    (lambda s, t: (np.abs(2 * s - 1), t), "mirrored"),
+    (lambda s, t: (s, np.abs(2 * t - 1)), "different surfaces"),
+    (lambda s, t: (0 * s, 0 * t), "no area")])
+def test_overlapping_uvs_are_refused_with_the_cause(toonbake, unwrap, cause):
+    masks_of(toonbake, write_head("good.glb"))
+    write_head("head.glb", unwrap=unwrap)
+    for message in (toonbake("face", "masks", "head.glb", "-o", "new", status=3).stderr,
+                    toonbake.refuses("face", "bake", "masks", "--mesh", "head.glb",
+                                     output="map.png", status=3)):
+        assert "head.glb" in message and "overlap" in message and cause in message
+    assert not Path("new").exists()
+
+
+def test_overlap_behind_the_face_is_let_be(toonbake):
+    write_head("head.glb", unwrap=lambda s, t: (np.where(s > 0.95, 1.9 - s, s), t))
+    assert "overlap" not in toonbake("face", "masks", "head.glb", "-o", "masks").stderr
+
+
+def test_what_is_no_face_is_refused(toonbake):
+    uvs = [[0, 0], [1, 0], [0, 1]]
+    write_glb("bare.glb", POSITION=np.eye(3))
+    write_glb("point.glb", POSITION=np.zeros((3, 3)), TEXCOORD_0=uvs * np.ones(2))
+    write_glb("floor.glb", POSITION=np.eye(3) * [1, 0, 1], TEXCOORD_0=uvs * np.ones(2))
+    write_glb("stick.glb", POSITION=[[0.0, 0, 0], [1, 1, 0], [0.9, 1, 0]], TEXCOORD_0=uvs * np.ones(2))
+    Path("cut.glb").write_bytes(write_head("head.glb").read_bytes()[:5000])
+    Path("empty.glb").touch()
+    for name, status, cause in (("bare.glb", 3, "no UVs"), ("point.glb", 3, "no size"),
+                                ("floor.glb", 3, "front"), ("stick.glb", 3, "--part"),
+                                ("cut.glb", 3, "cut.glb"), ("empty.glb", 3, "empty.glb"),
+                                ("missing.glb", 4, "missing.glb")):
+        assert cause in toonbake("face", "masks", name, "-o", "masks", status=status).stderr
+    toonbake("face", "masks", "head.glb", "-o", "masks", "--size", 8192, "--count", 99, status=5)
+
+
+def test_threads_do_not_change_the_bytes(toonbake):
+    write_head("head.glb", CORNER, nose=0.2)
+    sets = [masks_of(toonbake, "head.glb", "--threads", count, side=300) for count in (1, 2, 7)]
+    assert np.array_equal(sets[0], sets[1]) and np.array_equal(sets[0], sets[2])
+    toonbake.same_at_any_thread_count("face", "bake", "masks", "--mesh", "head.glb", "--target",
+                                      "two-sided", output="map.png")
+
+
+def test_godettes_face_can_hold_no_map(toonbake, corpus):
+    message = toonbake("face", "masks", corpus / "vrm/Godette_vrm_v4.vrm", "--part", "Face", "-o",
+                       "masks", status=3).stderr
+    assert "overlap" in message and "mirrored" in message
+
+
+def test_seed_san_has_a_nose_shadow_on_both_sides(toonbake, corpus):
+    part = ("--part", "head/body_bake")
+    masks_of(toonbake, corpus / SEED_SAN, *part, side=1024)
+    baked = bake(toonbake, "masks", corpus / SEED_SAN, *part)
+    gltf = Gltf(corpus / SEED_SAN)
+    head = next(mesh for mesh in gltf.json["meshes"] if mesh["name"] == "head")["primitives"][0]
+    points, uvs = (gltf.corners(head, name).reshape(8010, 3, -1).mean(1)
+                   for name in ("POSITION", "TEXCOORD_0"))
+    red, green = (ndimage.map_coordinates(baked[..., c] * 180, uvs.T[::-1] * 1024 - 0.5, order=1)
+                  for c in (0, 1))
+    gaps, twins = spatial.KDTree(points).query(points * [-1, 1, 1])
+    paired = (gaps < 1e-5) & (points[:, 2] > 0.03)
+    assert paired.sum() > 3000 and np.percentile(np.abs(green - red[twins])[paired], 99) < 2
+    tip = uvs[points[:, 2].argmax()] * 1024
+    window = baked[int(tip[1]) - 50:int(tip[1]) + 50, 338 - 50:338 + 50]
+    for channel, side in ((0, -1), (1, 1)):
+        for angle in (25, 35, 45, 55, 65):
+            (size, (_, column)), = patches(window[..., channel] * 180 < angle)
+            assert size > 20 and 0 < side * (column - 49.5) < 15
+
+
+def test_seed_sans_fbx_and_glb_agree(toonbake, corpus):
+    glb = masks_of(toonbake, corpus / SEED_SAN, "--part", "head/body_bake")
+    fbx = masks_of(toonbake, corpus / "characters/seed-san/new_seedsan_betterfbx.fbx", "--part",
+                   "head/body_bake")
+    assert np.mean((glb > 0.5) != (fbx > 0.5)) < 2e-3
