@@ -1,30 +1,53 @@
 /* Each texel's reflection in the symmetry plane, as a place on the texture. */
 #include "face/mesh_surface.h"
 
-#define TOLERANCE 0.05F /* texels by which a straight stretch may miss the true reflection */
+#include "base/kernel.h"
+
+#include <string.h>
+
+#define TOLERANCE 0.1F /* texels by which a straight stretch may miss the true reflection */
 #define TWIN_GAP 1e-4F
+#define TWIN_BEND 0.02F /* of a twin's girth: a centre that is farther off has crossed a seam */
 
 /* The work on one image. */
 typedef struct mirror {
     const face_surface *surface;
     tb_uv_raster raster;
     tb_vec2 *twin_uvs; /* by corner: its reflection, where `has_twin` */
-    bool *has_twin;    /* by triangle: its whole reflection lies on one triangle */
+    bool *has_twin;    /* by triangle: its corners' reflections tell the rest */
     uint32_t *guesses; /* by triangle: the one nearest to its centre's reflection */
 } mirror;
 
+static float uv_gap(tb_vec2 a, tb_vec2 b) {
+    return fabsf(a.x - b.x) + fabsf(a.y - b.y);
+}
+
+/* Mirrored quads are often cut along different diagonals, so each corner may need a triangle of its
+ * own. It is sought from just inside, which keeps to the right side of a seam. */
 static void find_twin(const mirror *self, uint32_t triangle, uint32_t guess) {
+    const float inset = 0.05F;
     const tb_triangle_tree *tree = &self->surface->tree;
-    tb_vec3 centre = tb_tree_point(tree, triangle, (tb_vec3){1.0F / 3, 1.0F / 3, 1.0F / 3});
-    uint32_t twin =
-        tb_tree_nearest(tree, face_reflect(centre), guess, FACE_SAME_POINT / 10).triangle;
-    self->guesses[triangle] = twin;
-    self->has_twin[triangle] = true;
-    for (size_t k = 3 * (size_t)triangle; k < 3 * (size_t)triangle + 3; k++) {
-        tb_tree_hit hit = tb_tree_project(tree, face_reflect(tree->corners[k]), twin);
-        self->twin_uvs[k] = face_uv(self->surface, hit);
-        self->has_twin[triangle] &= hit.distance < TWIN_GAP;
+    tb_vec3 centre =
+        face_reflect(tb_tree_point(tree, triangle, (tb_vec3){1.0F / 3, 1.0F / 3, 1.0F / 3}));
+    tb_tree_hit middle = tb_tree_nearest(tree, centre, guess, FACE_SAME_POINT / 10);
+    tb_vec2 *uvs = self->twin_uvs + 3 * (size_t)triangle;
+    bool symmetric = true;
+    for (int k = 0; k < 3 && symmetric; k++) {
+        tb_vec3 corner = face_reflect(tree->corners[3 * (size_t)triangle + k]);
+        tb_tree_hit hit = tb_tree_project(tree, corner, middle.triangle);
+        if (hit.distance > FACE_SAME_POINT) {
+            hit = tb_tree_nearest(tree, tb_mix3(corner, centre, inset), middle.triangle,
+                                  FACE_SAME_POINT / 10);
+            hit = tb_tree_project(tree, corner, hit.triangle);
+        }
+        uvs[k] = face_uv(self->surface, hit);
+        symmetric = hit.distance < TWIN_GAP;
     }
+    tb_vec2 mean = {(uvs[0].x + uvs[1].x + uvs[2].x) / 3, (uvs[0].y + uvs[1].y + uvs[2].y) / 3};
+    float girth = uv_gap(uvs[0], uvs[1]) + uv_gap(uvs[1], uvs[2]) + uv_gap(uvs[2], uvs[0]);
+    self->guesses[triangle] = middle.triangle;
+    self->has_twin[triangle] =
+        symmetric && uv_gap(mean, face_uv(self->surface, middle)) <= TWIN_BEND * girth;
 }
 
 static tb_vec2 search(const mirror *self, uint32_t triangle, int x, int y, uint32_t *guess) {
@@ -80,15 +103,47 @@ static void reflect_row(const mirror *self, int y, tb_vec2 *row) {
     }
 }
 
-static void tap_row(const mirror *self, const tb_image *source, int y, const tb_vec2 *places,
-                    float *values) {
-    const uint8_t *counts = self->raster.counts + (size_t)y * source->width;
-    for (int x = 0; x < source->width; x++) {
-        tb_vec4 tap = counts[x] ? tb_image_sample(source, places[x].x, places[x].y) : (tb_vec4){0};
-        const float parts[] = {tap.x, source->channels == 2 ? tap.w : tap.y, tap.z, tap.w};
-        for (int c = 0; c < source->channels; c++) {
-            values[x * source->channels + c] = parts[c];
+TB_INLINE float sample_at(const void *pixels, tb_depth depth, int index) {
+    if (depth == TB_U8) {
+        return (float)((const uint8_t *)pixels)[index] * (1.0F / UINT8_MAX);
+    }
+    return depth == TB_U16 ? (float)((const uint16_t *)pixels)[index] * (1.0F / UINT16_MAX)
+                           : ((const float *)pixels)[index];
+}
+
+/* As tb_image_sample, which is several times slower for not knowing the depth. */
+TB_INLINE void tap_as(const tb_image *source, tb_depth depth, const uint8_t *counts,
+                      const tb_vec2 *places, float *restrict values) {
+    int width = source->width;
+    int height = source->height;
+    int channels = source->channels;
+    for (int i = 0; i < width; i++) {
+        if (!counts[i]) {
+            continue;
         }
+        float x = tb_clamp(places[i].x * (float)width - 0.5F, 0, (float)(width - 1));
+        float y = tb_clamp(places[i].y * (float)height - 0.5F, 0, (float)(height - 1));
+        int right = (int)x < width - 1 ? channels : 0;
+        int down = (int)y < height - 1 ? channels * width : 0;
+        for (int c = 0, at = ((int)y * width + (int)x) * channels; c < channels; c++, at++) {
+            float upper = tb_mix(sample_at(source->pixels, depth, at),
+                                 sample_at(source->pixels, depth, at + right), x - (float)(int)x);
+            float lower =
+                tb_mix(sample_at(source->pixels, depth, at + down),
+                       sample_at(source->pixels, depth, at + down + right), x - (float)(int)x);
+            values[i * channels + c] = tb_mix(upper, lower, y - (float)(int)y);
+        }
+    }
+}
+
+TB_KERNEL static void tap_row(const tb_image *source, const uint8_t *counts, const tb_vec2 *places,
+                              float *values) {
+    if (source->depth == TB_U8) {
+        tap_as(source, TB_U8, counts, places, values);
+    } else if (source->depth == TB_U16) {
+        tap_as(source, TB_U16, counts, places, values);
+    } else {
+        tap_as(source, TB_FLOAT, counts, places, values);
     }
 }
 
@@ -121,7 +176,8 @@ static tb_status reflect(mirror *self, const tb_image *source, tb_image *image, 
         for (int y = band * image->height / bands; y < (band + 1) * image->height / bands; y++) {
             reflect_row(self, y, (tb_vec2 *)places);
             if (source) {
-                tap_row(self, source, y, (tb_vec2 *)places, values);
+                tap_row(source, self->raster.counts + (size_t)y * image->width, (tb_vec2 *)places,
+                        values);
             }
             tb_image_store_row(image, y, values);
         }
@@ -150,6 +206,12 @@ tb_status tb_face_mesh_mirror_map(const tb_face_mesh *face, int width, int heigh
 
 tb_status tb_face_mesh_mirror(const tb_face_mesh *face, const tb_image *source, tb_image *mirrored,
                               tb_log *log) {
+    size_t texel = (size_t)source->channels * tb_sample_size(source->depth);
+    size_t rest = tb_image_row_size(source) * source->height - texel;
+    if (memcmp(source->pixels, (const uint8_t *)source->pixels + texel, rest) == 0) {
+        /* End masks are often all one value. */
+        return tb_image_convert(source, source->channels, source->depth, mirrored, log);
+    }
     TB_TRY(tb_image_create(mirrored, source->width, source->height, source->channels, source->depth,
                            log));
     return fill_image(face, source, mirrored, log);

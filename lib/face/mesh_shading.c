@@ -22,7 +22,7 @@
 #define NOSE_PROBE 0.16F /* how far to step aside to see whether a point stands out */
 #define LEAST_NOSE 0.03F
 #define SHADOW_REACH 0.6F
-#define LIGHT_REACH 0.4F
+#define LIGHT_REACH 0.409F /* so that the ridge falls midway between two columns */
 #define NOSE_ABOVE 0.52F
 #define NOSE_BELOW 0.35F
 
@@ -62,18 +62,24 @@ TB_INLINE float azimuth(float x, float z) {
     return copysignf(z < 0 ? 180 - angle : angle, x);
 }
 
-TB_INLINE float smooth_angle(const face_shading *shading, float x, float y, float z) {
-    float around = azimuth(x, z - shading->axis);
+TB_INLINE float smooth_angle(const face_shading *shading, float around, float y) {
     return 90 + around + grid_at(&shading->lean, around, y);
 }
 
+/* The first loop vectorises, and the second's look-ups do not. */
 TB_KERNEL static void shade(const face_shading *restrict shading, const tb_vec3 *restrict points,
                             int count, float *restrict angles) {
     for (int i = 0; i < count; i++) {
-        float x = points[i].x * shading->side;
-        float nose = grid_at(&shading->nose, x, points[i].y);
-        angles[i] = smooth_angle(shading, x, points[i].y, points[i].z) +
-                    (points[i].z > shading->axis ? nose : 0);
+        angles[i] = azimuth(points[i].x * shading->side, points[i].z - shading->axis);
+    }
+    const face_grid *nose = &shading->nose;
+    for (int i = 0; i < count; i++) {
+        tb_vec3 point = points[i];
+        angles[i] = smooth_angle(shading, angles[i], point.y);
+        if (point.y > nose->low.y && point.y < nose->low.y + nose->size.y &&
+            point.z > shading->axis) {
+            angles[i] += grid_at(nose, point.x * shading->side, point.y);
+        }
     }
 }
 
@@ -254,7 +260,7 @@ static void measure_ridge(const face_surface *surface, const face_grid *nose, fl
 /* The light's angle when its ray over the ridge lands `distance` away on a flat cheek. The shadow
  * is then the nose's profile, as artists draw it, and not smeared into the eye socket. */
 static float shadow_angle(float distance, float height) {
-    return 90 * powf(azimuth(distance, height) / 90, EARLY_SHADOW);
+    return 90 * powf(azimuth(distance + FACE_SAME_POINT, height) / 90, EARLY_SHADOW);
 }
 
 /* Sets `smooth` to the angles of the same points without a nose. */
@@ -271,7 +277,7 @@ static void cast_nose(const face_surface *surface, float radius, float tip, floa
         for (int column = 0; column < FACE_GRID; column++) {
             tb_vec2 at = grid_point(nose, column, row);
             float depth = tb_max(face_depth(surface, at.x * shading->side, at.y), shading->axis);
-            float plain = smooth_angle(shading, at.x, at.y, depth);
+            float plain = smooth_angle(shading, azimuth(at.x, depth - shading->axis), at.y);
             float shadow = shadow_angle(fabsf(at.x), heights[row] * length * SHADOW);
             float glint = 180 - shadow_angle(fabsf(at.x), heights[row] * length * GLINT);
             float change = at.x < 0 ? tb_min(shadow - plain, 0) : tb_max(glint - plain, 0);
@@ -328,7 +334,6 @@ tb_status tb_face_shading_create(const face_surface *surface, const tb_face_mesh
                                  face_shading *shading, tb_log *log) {
     memset(shading, 0, sizeof *shading);
     shading->side = options->other_side ? -1 : 1;
-    shading->nose.size = (tb_vec2){1, 1};
     float radius = 0;
     float tip = 0;
     TB_TRY(fit_cylinder(surface, &radius, &shading->axis, log));

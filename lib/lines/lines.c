@@ -6,6 +6,7 @@
 #include "toonbake/resample.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define FAINTEST 0.2F /* texels' worth of ink across the thinnest stroke that is kept */
 
@@ -24,7 +25,8 @@ typedef struct baker {
     tb_contours contours;
     tb_edges edges;
     int tiles_across;
-    bool *near; /* by tile: an edge may be within the spread */
+    bool *near;           /* by tile: an edge may be within the spread */
+    float paper[TB_TILE]; /* room for a tile's row of white, at the texture's depth */
 } baker;
 
 /* Broad strokes that stay under the threshold would be lost without a word. */
@@ -91,13 +93,15 @@ static bool mark_near_tiles(baker *self, float gap) {
     int down = (self->ink.height + TB_TILE - 1) / TB_TILE;
     self->near = tb_alloc_zeroed((size_t)across * down, sizeof *self->near);
     float reach = self->spread + gap;
+    int last[4] = {-1};
     for (size_t i = 0; self->near && i < self->contours.point_count; i++) {
         tb_vec2 point = self->contours.points[i];
-        int left = tile_at(point.x - reach, across);
-        int right = tile_at(point.x + reach, across);
-        for (int y = tile_at(point.y - reach, down); y <= tile_at(point.y + reach, down); y++) {
-            for (int x = left; x <= right; x++) {
-                self->near[y * across + x] = true;
+        int box[] = {tile_at(point.x - reach, across), tile_at(point.x + reach, across),
+                     tile_at(point.y - reach, down), tile_at(point.y + reach, down)};
+        if (memcmp(box, last, sizeof box) != 0) {
+            memcpy(last, box, sizeof box);
+            for (int y = box[2]; y <= box[3]; y++) {
+                memset(self->near + y * across + box[0], true, (size_t)(box[1] - box[0]) + 1);
             }
         }
     }
@@ -122,6 +126,18 @@ TB_KERNEL static void encode_tile(const baker *self, int left, int top, float *r
     }
 }
 
+/* A tile with no edge near is all paper, or else all ink, which the new texture's zeros are. */
+static void fill_far_tile(const baker *self, int left, int top, tb_image *texture) {
+    if (((const uint8_t *)tb_image_row(&self->ink, top))[left] >= TB_HALF_COVERED) {
+        return;
+    }
+    size_t size = tb_sample_size(texture->depth);
+    for (int y = top; y < tb_min_int(top + TB_TILE, texture->height); y++) {
+        memcpy((uint8_t *)tb_image_row(texture, y) + left * size, self->paper,
+               (size_t)tb_min_int(TB_TILE, texture->width - left) * size);
+    }
+}
+
 static bool fill_block(const baker *self, tb_edge_cursor *cursor, int block, tb_image *texture) {
     for (int tile = 0; tile < TB_BLOCK_TILES; tile++) {
         int left = 0;
@@ -132,13 +148,12 @@ static bool fill_block(const baker *self, tb_edge_cursor *cursor, int block, tb_
         }
         float distances[TB_TILE_AREA];
         if (!self->near[top / TB_TILE * self->tiles_across + left / TB_TILE]) {
-            for (int i = 0; i < TB_TILE_AREA; i++) {
-                distances[i] = TB_FAR;
-            }
-        } else if (!tb_edge_distances(cursor, left, top, distances)) {
+            fill_far_tile(self, left, top, texture);
+        } else if (tb_edge_distances(cursor, left, top, distances)) {
+            encode_tile(self, left, top, distances, texture);
+        } else {
             return false;
         }
-        encode_tile(self, left, top, distances, texture);
     }
     return true;
 }
@@ -153,6 +168,10 @@ static tb_status bake(baker *self, const tb_image *art, const tb_lines_options *
     tb_lines_tag(&texture->tag, options->spread);
     TB_TRY(tb_lines_find_ink(art, options, &self->ink, found, log));
     TB_TRY(trace(self, texture->width, texture->height, log));
+    for (int x = 0; x < TB_TILE; x++) {
+        tb_samples_store((uint8_t *)self->paper + x * tb_sample_size(texture->depth),
+                         texture->depth, &(float){1}, 1);
+    }
     bool done = mark_near_tiles(self, tb_max((float)scale, 1));
     int blocks = done ? tb_block_count(side) : 0;
 #pragma omp parallel reduction(&& : done) if (blocks > 1)

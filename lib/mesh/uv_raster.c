@@ -151,7 +151,7 @@ typedef struct weight_line {
     tb_vec3 step;
 } weight_line;
 
-static weight_line weights_from(const tb_uv_raster *raster, uint32_t triangle, int x, int y) {
+TB_INLINE weight_line weights_from(const tb_uv_raster *raster, uint32_t triangle, int x, int y) {
     const tb_vec2 *uvs = raster->uvs + 3 * (size_t)triangle;
     double scale = 1 / twice_area(uvs);
     double u = (x + 0.5) / raster->width - uvs[0].x;
@@ -167,7 +167,7 @@ static weight_line weights_from(const tb_uv_raster *raster, uint32_t triangle, i
 
 /* Snapping or a vanished triangle may leave a texel's centre outside, and it is folded back in. A
  * flat triangle gives NaN. */
-static tb_vec3 weights_at(const weight_line *line, int steps) {
+TB_INLINE tb_vec3 weights_at(const weight_line *line, int steps) {
     const float least = 1e-12F;
     tb_vec3 raw = tb_add_scaled(line->start, line->step, (float)steps);
     tb_vec3 kept = {tb_clamp(fabsf(raw.x), least, 1), tb_clamp(fabsf(raw.y), least, 1),
@@ -180,25 +180,44 @@ tb_vec3 tb_uv_raster_weights(const tb_uv_raster *raster, int x, int y) {
     return weights_at(&line, 0);
 }
 
-void tb_uv_raster_row(const tb_uv_raster *raster, int y, const float *values, int channels,
-                      float *row) {
-    const uint8_t *counts = raster->counts + (size_t)y * raster->width;
-    const uint32_t *triangles = raster->triangles + (size_t)y * raster->width;
-    memset(row, 0, (size_t)raster->width * channels * sizeof(float));
-    for (int x = 0; x < raster->width;) {
-        if (counts[x] == 0) {
-            x++;
-            continue;
-        }
-        int start = x;
-        weight_line line = weights_from(raster, triangles[start], start, y);
-        const float *corners = values + 3 * (size_t)triangles[start] * channels;
-        for (; x < raster->width && counts[x] && triangles[x] == triangles[start]; x++) {
-            tb_vec3 weights = weights_at(&line, x - start);
-            for (int c = 0; c < channels; c++) {
-                row[x * channels + c] = corners[c] * weights.x + corners[channels + c] * weights.y +
-                                        corners[2 * channels + c] * weights.z;
-            }
+TB_INLINE void interpolate(const weight_line *line, const float *restrict corners, int channels,
+                           int count, float *restrict values) {
+    for (int x = 0; x < count; x++) {
+        tb_vec3 weights = weights_at(line, x);
+        for (int c = 0; c < channels; c++) {
+            values[x * channels + c] = corners[c] * weights.x + corners[channels + c] * weights.y +
+                                       corners[2 * channels + c] * weights.z;
         }
     }
+}
+
+/* The usual widths are spelled out so that they vectorise. */
+TB_KERNEL static void interpolate_row(const tb_uv_raster *raster, int y, const float *values,
+                                      int channels, float *row) {
+    const uint8_t *counts = raster->counts + (size_t)y * raster->width;
+    const uint32_t *triangles = raster->triangles + (size_t)y * raster->width;
+    for (int x = 0, width = raster->width; x < width;) {
+        int start = x++;
+        if (counts[start] == 0) {
+            continue;
+        }
+        while (x < width && counts[x] && triangles[x] == triangles[start]) {
+            x++;
+        }
+        weight_line line = weights_from(raster, triangles[start], start, y);
+        const float *corners = values + 3 * (size_t)triangles[start] * channels;
+        if (channels == 2) {
+            interpolate(&line, corners, 2, x - start, row + start * channels);
+        } else if (channels == 3) {
+            interpolate(&line, corners, 3, x - start, row + start * channels);
+        } else {
+            interpolate(&line, corners, channels, x - start, row + start * channels);
+        }
+    }
+}
+
+void tb_uv_raster_row(const tb_uv_raster *raster, int y, const float *values, int channels,
+                      float *row) {
+    memset(row, 0, (size_t)raster->width * channels * sizeof(float));
+    interpolate_row(raster, y, values, channels, row);
 }

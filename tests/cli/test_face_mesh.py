@@ -199,7 +199,7 @@ def test_seed_san_has_a_nose_shadow_on_both_sides(toonbake, corpus):
     paired = (gaps < 1e-5) & (points[:, 2] > 0.03)
     assert paired.sum() > 3000 and np.percentile(np.abs(green - red[twins])[paired], 99) < 2
     tip = uvs[points[:, 2].argmax()] * 1024
-    window = baked[int(tip[1]) - 50:int(tip[1]) + 50, 338 - 50:338 + 50]
+    window = baked[int(tip[1]) - 80:int(tip[1]) + 50, 338 - 50:338 + 50]
     for channel, side in ((0, -1), (1, 1)):
         for angle in (25, 35, 45, 55, 65):
             (size, (_, column)), = patches(window[..., channel] * 180 < angle)
