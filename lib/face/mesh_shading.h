@@ -5,16 +5,8 @@
 #ifndef TOONBAKE_FACE_MESH_SHADING_H
 #define TOONBAKE_FACE_MESH_SHADING_H
 
+#include "face/mesh_grid.h"
 #include "face/mesh_surface.h"
-
-#define FACE_GRID 96
-
-/* Values at evenly spaced points, from `low` at the first to `low + size` at the last. */
-typedef struct face_grid {
-    tb_vec2 low;
-    tb_vec2 size;
-    float values[FACE_GRID][FACE_GRID];
-} face_grid;
 
 typedef struct face_shading {
     float side;     /* 1 for light from +X, or −1; the grids have the light toward their +X */
@@ -29,6 +21,15 @@ tb_status tb_face_shading_create(const face_surface *surface, const tb_face_mesh
 /* In degrees, and beyond 0 to 180 on the back of the head. */
 void tb_face_shading_angles(const face_shading *shading, const tb_vec3 *points, int count,
                             float *angles);
+
+/* mesh_nose.c: fills `nose`, once the rest is there. `radius` is half the head's width. */
+void tb_face_shade_nose(const face_surface *surface, const tb_face_mesh_options *options,
+                        float radius, face_shading *shading);
+
+/* At an azimuth about the axis, with no nose. */
+TB_INLINE float smooth_angle(const face_shading *shading, float around, float y) {
+    return 90 + around + grid_at(&shading->lean, around, y);
+}
 
 static inline float face_key_angle(int key, int count) {
     return 180 * (float)key / (float)(count - 1);

@@ -171,6 +171,24 @@ def test_what_is_no_face_is_refused(toonbake):
     toonbake("face", "masks", "head.glb", "-o", "masks", "--size", 8192, "--count", 99, status=5)
 
 
+@pytest.mark.parametrize("target", ["two-sided", "linear"])
+@pytest.mark.parametrize("unwrap", [
+    pytest.param(lambda s, t: (s, t), id="plain"),
+    pytest.param(lambda s, t: (s, 1 - t), id="upside down"),
+    pytest.param(lambda s, t: (1 - s, t), id="mirrored",
+                 marks=pytest.mark.xfail(reason="the bake does not swap sides for such an unwrap"))])
+def test_the_preview_shows_the_shadow_away_from_the_light(toonbake, unwrap, target):
+    masks_of(toonbake, write_head("head.glb", CORNER, unwrap=unwrap))
+    bake(toonbake, "masks", "head.glb", target=target)
+    for azimuth in (60, -60, 120):
+        toonbake("preview", "head.glb", "--part", "face", "--face-map", "map.png", "--ortho", "--size",
+                 200, "--light", f"{azimuth},0", "--pass", "shadow", "-o", "shadow.png")
+        equator = read_image("shadow.png")[100]
+        lit = equator[equator[:, -1] > 0.5, 0] > 0.5
+        assert lit.mean() == pytest.approx((1 + np.cos(np.radians(azimuth))) / 2, abs=0.04)
+        assert lit[-5] == (azimuth > 0) and lit[5] == (azimuth < 0)
+
+
 def test_threads_do_not_change_the_bytes(toonbake):
     write_head("head.glb", CORNER, nose=0.2)
     sets = [masks_of(toonbake, "head.glb", "--threads", count, side=300) for count in (1, 2, 7)]
