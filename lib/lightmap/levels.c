@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define STRETCH 256 /* texels counted at a time, on the stack */
+#define RAREST 2000 /* one texel in so many */
 #define NOISE 3     /* codes to each side of a level that count as it */
 
 static void count_row(const tb_image *image, int y, size_t *counts) {
@@ -78,10 +79,18 @@ int tb_lightmap_levels(const size_t counts[TB_CODE_COUNT], tb_level levels[TB_MA
                        size_t *rest) {
     size_t left[TB_CODE_COUNT];
     memcpy(left, counts, sizeof left);
+    size_t texels = 0;
+    int codes = 0;
+    for (int code = 0; code < TB_CODE_COUNT; code++) {
+        texels += counts[code];
+        codes += counts[code] > 0;
+    }
+    /* Among many codes, the rare ones are soft edges. Among few, each was painted. */
+    size_t least = codes > TB_MAX_LEVELS ? texels / RAREST : 0;
     int count = 0;
     *rest = 0;
     for (tb_level level = take_level(left); level.texels > 0; level = take_level(left)) {
-        if (count == TB_MAX_LEVELS || !stands_out(counts, level.code)) {
+        if (count == TB_MAX_LEVELS || level.texels < least || !stands_out(counts, level.code)) {
             *rest += level.texels;
             continue;
         }

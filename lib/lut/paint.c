@@ -12,7 +12,7 @@ static tb_vec3 from_codes(int red, int green, int blue) {
 
 /* N·L = N·V where the surface mirrors the light, so a gloss lies near the top right corner. */
 tb_paint_dot tb_paint_dot_defaults(void) {
-    return (tb_paint_dot){{0.965F, 0.93F}, {0.016F, 0.032F}, {1, 1, 1}, 0.5F, 1};
+    return (tb_paint_dot){{0.965F, 0.93F}, {0.025F, 0.05F}, {1, 1, 1}, 0.4F, 1};
 }
 
 tb_paint_lut_options tb_paint_lut_defaults(void) {

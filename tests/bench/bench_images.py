@@ -13,7 +13,8 @@ OPENCV = "import os; os.environ['OPENCV_IO_ENABLE_OPENEXR'] = '1'; import cv2; "
 
 def painted(size, seed):
     """Soft shapes with flat areas between them, as in a painted texture."""
-    return np.clip(zoom(np.random.default_rng(seed).normal(0.5, 0.6, (24, 24)), size / 24, order=1), 0, 1)
+    coarse = np.random.default_rng(seed).normal(0.5, 0.6, (24, 24))
+    return np.clip(zoom(coarse, size / 24, order=1), 0, 1)
 
 
 def compare(case, words, magick, script):

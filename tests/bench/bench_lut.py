@@ -7,6 +7,7 @@ from curved_shapes import sphere
 from gltf_files import write_glb
 
 PLAIN = project.BUILD / "tests" / "bench" / "plain_skin_lut"
+BASELINES = {"200 samples a texel in C": [], "the same, profile hoisted": ["hoisted"]}
 KINDS = ["skin", "skin --surface sphere", "skin --profile burley", "shadow", "specular", "paint",
          "paint --impasto 16"]
 
@@ -14,7 +15,7 @@ KINDS = ["skin", "skin --surface sphere", "skin --profile burley", "shadow", "sp
 def skin():
     for output in ("lut.png", "lut.exr"):
         ours = harness.toonbake("lut", "skin", "--size", 512, "-o", output)
-        for name, flags in ("200 samples a texel in C", []), ("the same, profile hoisted", ["hoisted"]):
+        for name, flags in BASELINES.items():
             harness.row(f"`lut skin`, 512², {output[-3:]}", ours, name,
                         harness.measure(PLAIN, 512, output, *flags))
 
@@ -29,7 +30,7 @@ def every_kind(size):
 
 
 def curvature():
-    models = {f"sphere, {side * side:,} triangles": write_glb(f"{side}.glb", **sphere(1, side, side // 2))
+    models = {f"{side ** 2:,} triangles": write_glb(f"{side}.glb", **sphere(1, side, side // 2))
               for side in (40, 320, 1000)}
     models.update({"Seed-san": path for path in project.corpus_files("**/seed-san.glb")})
     script = project.ROOT / "tests" / "bench" / "numpy_curvature.py"

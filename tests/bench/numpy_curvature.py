@@ -1,4 +1,4 @@
-"""The baseline for `curvature`: the same edges and smoothing in NumPy. It writes only the values."""
+"""The baseline for `curvature`: the same edges and smoothing in NumPy, writing only values."""
 import sys
 from pathlib import Path
 

@@ -107,7 +107,8 @@ def test_paint_and_uv_sets_in_use_are_kept(toonbake):
     for store in ("color", "uv1"):
         assert "--replace" in toonbake.refuses("curvature", "in.glb", "--store", store,
                                                output="out.glb", status=3)
-    toonbake("curvature", "in.glb", "--store", "color", "--channel", "g", "--replace", "-o", "out.glb")
+    toonbake("curvature", "in.glb", "--store", "color", "--channel", "g", "--replace", "-o",
+             "out.glb")
     before, after = baked("in.glb", "COLOR_0", 1), baked("out.glb", "COLOR_0", 1)
     assert np.array_equal(before[:, [0, 2, 3]], after[:, [0, 2, 3]])
     assert after[:, 1] == pytest.approx(0.25, abs=1 / 255)
@@ -133,7 +134,8 @@ def test_a_texture_holds_each_island_and_pads_it(toonbake):
     gltf.add_mesh(gltf.primitive(**small), gltf.primitive(**large))
     toonbake("curvature", gltf.save("in.glb"), "--size", 64, "--units", "physical", "-o", "a.png")
     texture = read_image("a.png")
-    assert texture[:31] == pytest.approx(0.1, rel=0.02) and texture[33:] == pytest.approx(0.025, rel=0.02)
+    assert texture[:31] == pytest.approx(0.1, rel=0.02)
+    assert texture[33:] == pytest.approx(0.025, rel=0.02)
     assert read_tag("a.png").items() >= {"kind": "curvature", "curvature.units": "physical"}.items()
 
 
@@ -162,7 +164,8 @@ def test_bad_input_is_named(toonbake):
         Path("a.glb").write_bytes(data)
         assert "a.glb" in toonbake.refuses("curvature", "a.glb", output="out.glb", status=3)
     toonbake.refuses("curvature", "in.glb", output="out.txt", status=2)
-    assert "small" in toonbake("curvature", "in.glb", "--part", "smal", "-o", "a.png", status=None).stderr
+    assert "small" in toonbake("curvature", "in.glb", "--part", "smal", "-o", "a.png",
+                               status=None).stderr
     write_glb("bare.glb", **FORMS["no normals"](sphere(1)))
     assert "UV" in toonbake.refuses("curvature", "bare.glb", output="a.png", status=3)
 

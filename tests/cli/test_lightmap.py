@@ -24,7 +24,8 @@ def pack(toonbake, *words):
 def test_sources_go_to_their_roles_and_colour_under_zero_alpha_stays(toonbake):
     write_image("grey.png", noise(1))
     write_image("colour.tga", np.dstack([noise(2), noise(3), noise(4)]))
-    packed = pack(toonbake, "--specular", "grey.png", "--shape", "colour.tga:G", "--material", "hard")
+    packed = pack(toonbake, "--specular", "grey.png", "--shape", "colour.tga:G", "--material",
+                  "hard")
     assert np.array_equal(packed, np.dstack([noise(1), 0 * noise(1) + 128, noise(3), 0 * noise(1)]))
     assert read_tag("map.png").items() >= {"kind": "lightmap", "layout": "genshin"}.items()
     assert not {"srgb", "gamma"} & set(Image.open("map.png").info)
@@ -36,8 +37,10 @@ def test_material_ids_snap_by_range(toonbake):
     snapped = pack(toonbake, "--material", "ids.png")[..., 3]
     expected = 255 * IDS[np.searchsorted([51, 102, 153, 204], codes, side="right")]
     assert np.abs(snapped - expected).max() <= 0.501 and len(np.unique(snapped)) == 5
-    assert toonbake.json("lightmap", "pack", "--material", "ids.png", "-o", "a.png")["snapped"] == 251
-    assert np.array_equal(pack(toonbake, "--material", "ids.png", "--materials", "plain")[..., 3], codes)
+    assert toonbake.json("lightmap", "pack", "--material", "ids.png", "-o",
+                         "a.png")["snapped"] == 251
+    assert np.array_equal(pack(toonbake, "--material", "ids.png", "--materials", "plain")[..., 3],
+                          codes)
     assert np.array_equal(pack(toonbake, "--lines", "ids.png")[..., 3], codes)
     assert read_tag("map.png")["layout"] == "ilm"
 
@@ -46,7 +49,8 @@ def test_material_ids_snap_by_range(toonbake):
 @pytest.mark.parametrize("layout, flags", [("ilm", []), ("genshin", ["--materials", "plain"])])
 def test_unpack_then_pack_gives_the_same_values(toonbake, kind, layout, flags):
     lightmap = np.dstack([noise(seed, kind) for seed in range(4)])
-    toonbake("lightmap", "unpack", write_image("in.png", lightmap), "--layout", layout, "-o", "parts")
+    toonbake("lightmap", "unpack", write_image("in.png", lightmap), "--layout", layout, "-o",
+             "parts")
     last = "lines" if layout == "ilm" else "material"
     for channel, role in enumerate(["specular", "shadow", "shape", last]):
         assert np.array_equal(read_codes(f"parts/{role}.png")[..., 0], lightmap[..., channel])
@@ -97,13 +101,15 @@ def test_inspect_lists_levels_through_noise_and_their_bands(toonbake):
     lightmap[..., 1] = np.arange(256)
     lightmap[:10, :, 2] = 200
     jitter = np.random.default_rng(1).choice([-1, 0, 0, 0, 1], (50, 256))
-    lightmap[..., 3] = np.clip(np.array([0, 77, 128, 179, 255]).repeat(10)[:, None] + jitter, 0, 255)
+    lightmap[..., 3] = np.clip(np.array([0, 77, 128, 179, 255]).repeat(10)[:, None] + jitter, 0,
+                               255)
     write_image("in.png", lightmap)
     found = toonbake.json("lightmap", "inspect", "in.png")
     red, green, blue, alpha = found["channels"]
     assert [level["code"] for level in red["levels"]] == [0]
     assert green["levels"] == [] and green["other_texels"] == 50 * 256
-    assert [(level["code"], level["texels"]) for level in blue["levels"]] == [(0, 10240), (200, 2560)]
+    assert [(level["code"], level["texels"]) for level in blue["levels"]] == [(0, 10240),
+                                                                              (200, 2560)]
     assert [(level["code"], level["band"], level["night_band"]) for level in alpha["levels"]] == [
         (0, 0, 5), (77, 3, 8), (128, 2, 7), (179, 4, 9), (255, 1, 6)]
     assert [material["texels"] for material in found["materials"]] == 5 * [2560]
@@ -115,8 +121,8 @@ def test_inspect_lists_levels_through_noise_and_their_bands(toonbake):
 
 def test_same_bytes_at_any_thread_count(toonbake):
     write_image("a.png", noise(1, size=(400, 300)))
-    toonbake.same_at_any_thread_count("lightmap", "pack", "--shadow", "a.png", "--material", "a.png",
-                                      output="map.png")
+    words = "lightmap", "pack", "--shadow", "a.png", "--material", "a.png"
+    toonbake.same_at_any_thread_count(*words, output="map.png")
     results = set()
     for threads in (1, 2, 7):
         toonbake("lightmap", "unpack", "map.png", "-o", "parts", "--threads", threads)
@@ -137,7 +143,8 @@ def test_bad_input_is_named(toonbake, words, status, cause):
     Path("cut.png").write_bytes(Path("colour.png").read_bytes()[:99])
     Path("cut.psd").write_bytes(b"8BPS\0\1")
     Path("folder").mkdir()
-    assert cause in toonbake.refuses("lightmap", "pack", *words.split(), output="a.png", status=status)
+    assert cause in toonbake.refuses("lightmap", "pack", *words.split(), output="a.png",
+                                     status=status)
 
 
 def test_another_kind_of_asset_is_refused(toonbake):

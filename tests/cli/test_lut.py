@@ -82,9 +82,10 @@ def skin_error(toonbake, name, surface, size=(256, 256), span=(0, 1)):
              "--curvature", "%g,%g" % span, "-o", "skin.exr")
     lut = read_image("skin.exr")[::-1]
     assert lut.shape == (*size[::-1], 3)
-    return max(np.abs(lut[row, x] - skin_integral(
-        profile, surface, (2 * x + 1) / size[0] - 1, np.interp(row + 0.5, (0, size[1]), span))).max()
-        for x, row in some_texels(*size))
+    curvatures = np.interp(np.arange(size[1]) + 0.5, (0, size[1]), span)
+    cosines = (2 * np.arange(size[0]) + 1) / size[0] - 1
+    return max(abs(lut[row, x] - skin_integral(profile, surface, cosines[x], curvatures[row])).max()
+               for x, row in some_texels(*size))
 
 
 @pytest.mark.parametrize("name, surface", [
@@ -115,7 +116,8 @@ def test_the_sphere_matches_a_sum_over_its_whole_surface(toonbake):
     values = gaussians(SIX)(4 * np.sin(x / 2), 2) * (weights * np.sin(x))[:, None]
     for cosine, texel in zip(np.linspace(-0.8, 0.8, 5), read_image("skin.exr")[0]):
         light = cosine * np.cos(x) + np.sqrt(1 - cosine ** 2) * np.outer(np.cos(azimuth), np.sin(x))
-        assert texel == pytest.approx(np.maximum(light, 0).mean(0) @ values / values.sum(0), abs=1e-5)
+        assert texel == pytest.approx(np.maximum(light, 0).mean(0) @ values / values.sum(0),
+                                      abs=1e-5)
 
 
 @pytest.mark.parametrize("kind", ["skin", "shadow", "paint"])
@@ -165,7 +167,8 @@ def test_an_atlas_gives_its_skin_band_or_asks_which(toonbake):
     for atlas, flags, band in ("ten.png", [], 1), ("three.png", ["--band", 2], 2):
         toonbake("lut", "skin", "--ramp", atlas, *flags, "--floor", 1, "-o", "a.png")
         assert (read_codes("a.png") == bands[band]).all()
-    assert "--band" in toonbake.refuses("lut", "skin", "--ramp", "three.png", output="a.png", status=3)
+    assert "--band" in toonbake.refuses("lut", "skin", "--ramp", "three.png", output="a.png",
+                                        status=3)
     toonbake.refuses("lut", "skin", "--ramp", "three.png", "--band", 3, output="a.png", status=2)
 
 

@@ -84,7 +84,8 @@ def test_impasto_keeps_the_axes_of_the_lut_that_it_is_given(toonbake):
 def test_impasto_of_the_generated_lut_and_an_image_without_it(toonbake):
     toonbake("lut", "paint", "--size", 96, "-o", "smooth.exr")
     toonbake("lut", "paint", "--size", 96, "--impasto", 8, "-o", "thick.exr")
-    assert np.abs(read_image("thick.exr") - thick_paint(read_image("smooth.exr"), 8, 3)).max() < 1e-5
+    expected = thick_paint(read_image("smooth.exr"), 8, 3)
+    assert np.abs(read_image("thick.exr") - expected).max() < 1e-5
     painted = np.random.default_rng(4).integers(0, 256, (20, 30, 3), np.uint8)
     toonbake("lut", "paint", write_image("hand.png", painted), "-o", "same.png")
     assert (read_codes("same.png") == painted).all()

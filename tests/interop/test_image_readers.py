@@ -117,7 +117,7 @@ def write_exr(pixels, compression, tile=0, corner=(0, 0)):
 @pytest.mark.parametrize("tile, corner", [(0, (0, 0)), (0, (-7, 5)), (16, (0, 0)), (16, (3, -9))])
 @pytest.mark.parametrize("kind, channels", [(np.float16, 4), (np.float32, 3), (np.float16, 1)])
 def test_exr_layouts(toonbake, compression, tile, corner, kind, channels):
-    pixels = np.random.default_rng(5).normal(size=(41, 37, channels)).astype(kind)
+    pixels = np.random.default_rng(5).normal(size=(141, 37, channels)).astype(kind)
     pixels[:20] = pixels[0, 0]  # so that some blocks compress and some are stored raw
     toonbake("convert", write_exr(pixels, compression, tile, corner), "-o", "out.exr")
     assert read_codes("out.exr").tobytes() == pixels.tobytes()
@@ -144,6 +144,15 @@ def test_cut_off_exrs_are_refused(toonbake, tile, compression):
     for size in (100, len(whole) // 2, len(whole) - 1):
         Path("cut.exr").write_bytes(whole[:size])
         assert "cut.exr" in toonbake.refuses("convert", "cut.exr", output="out.exr", status=3)
+
+
+@pytest.mark.parametrize("size, across, mode", [(9, 0, 0), (9, 1 << 20, 0), (9, 16, 3), (8, 16, 0)])
+def test_impossible_tiles_are_refused(toonbake, size, across, mode):
+    path = Path(write_exr(np.zeros((40, 40, 3), np.float16), "zip", 16))
+    start, rest = path.read_bytes().split(b"tiledesc\0")
+    tiles = struct.pack("<3IB", size, across, 16, mode)
+    path.write_bytes(start + b"tiledesc\0" + tiles + rest[len(tiles):])
+    assert "tiles" in toonbake.refuses("convert", path, output="out.exr", status=3)
 
 
 @pytest.mark.parametrize("compression", ["pxr24", "b44", "dwaa"])

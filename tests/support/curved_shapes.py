@@ -14,6 +14,7 @@ def sphere(radius, columns=32, rows=16, centre=(0, 0, 0)):
     """Its seam and poles are split, as exporters leave them. The radius is in metres."""
     uvs, triangles = grid(columns, rows)
     around, down = 2 * np.pi * uvs[:, 0], np.pi * uvs[:, 1]
-    normals = np.stack([np.sin(down) * np.sin(around), np.cos(down), np.sin(down) * np.cos(around)], 1)
+    across = np.sin(down)
+    normals = np.stack([across * np.sin(around), np.cos(down), across * np.cos(around)], 1)
     return {"indices": triangles, "POSITION": radius * normals + centre, "NORMAL": normals,
             "TEXCOORD_0": uvs}

@@ -1,15 +1,28 @@
 /* Reading OpenEXR through tinyexr's channel interface. */
 #include "base/bytes.h"
+#include "base/kernel.h"
 #include "formats/image/codecs.h"
 #include "toonbake/tag.h"
 #include "toonbake/text.h"
 
+#include <stdlib.h>
 #include <tinyexr.h>
 
 #define VERSION_SIZE 8
+#define TILES_SIZE 9     /* of the attribute: two sides and a mode */
+#define STRIPE_HEIGHT 64 /* lines that one thread decodes at a time: whole blocks of any kind */
 
-/* tinyexr's messages for what it lacks do not say what it is, so the header is read here first. */
-static tb_status check_compression(tb_span bytes, tb_log *log) {
+static const int block_heights[] = {1, 1, 1, 16, 32}; /* by compression, up to PIZ */
+
+static tb_status damaged(const char *reason, tb_log *log) {
+    tb_span cause = tb_trim(tb_span_of(reason));
+    return tb_fail(log, TB_BAD_INPUT, "the EXR is damaged or cut off (%.*s); save it again",
+                   (int)strcspn((const char *)cause.data, "\n"), (const char *)cause.data);
+}
+
+/* tinyexr's messages for what it lacks do not say what it is, and it aborts on a bad tile mode, so
+ * the header is read here first. */
+static tb_status check_header(tb_span bytes, tb_log *log) {
     static const char *const lacking[] = {"PXR24", "B44", "B44A", "DWAA", "DWAB"};
     tb_reader reader = {.bytes = bytes, .at = VERSION_SIZE};
     while (tb_reader_left(&reader) > 0 && bytes.data[reader.at] != 0) {
@@ -19,7 +32,11 @@ static tb_status check_compression(tb_span bytes, tb_log *log) {
             tb_read_span(&reader, strnlen(start, tb_reader_left(&reader)) + 1);
         }
         tb_span value = tb_read_span(&reader, tb_read_uint(&reader, 4));
-        if (value.size == 1 && strcmp(name, "compression") == 0 &&
+        if (!reader.overrun && strcmp(name, "tiles") == 0 &&
+            (value.size != TILES_SIZE || (value.data[8] & 3) > TINYEXR_TILE_RIPMAP_LEVELS)) {
+            return damaged("bad tiles", log);
+        }
+        if (value.size > 0 && strcmp(name, "compression") == 0 &&
             value.data[0] > TINYEXR_COMPRESSIONTYPE_PIZ) {
             size_t kind = value.data[0] - TINYEXR_COMPRESSIONTYPE_PIZ - 1U;
             return tb_fail(log, TB_UNSUPPORTED,
@@ -28,14 +45,6 @@ static tb_status check_compression(tb_span bytes, tb_log *log) {
         }
     }
     return tb_reader_left(&reader) == 0 ? tb_cut_off(log, "EXR") : TB_OK;
-}
-
-static tb_status damaged(const char *reason, tb_log *log) {
-    tb_span cause = tb_trim(tb_span_of(reason ? reason : "bad data"));
-    tb_set_error(log, "the EXR is damaged or cut off (%.*s); save it again",
-                 (int)strcspn((const char *)cause.data, "\n"), (const char *)cause.data);
-    FreeEXRErrorMessage(reason);
-    return TB_BAD_INPUT;
 }
 
 /* The channel with this name, or else the first in a layer, as in "diffuse.R". */
@@ -152,7 +161,6 @@ static bool tiles_are_sane(const EXRHeader *header, const tb_image *image, size_
 
 /* tinyexr leaves unset the lines that no block claims. */
 static bool lines_are_in_place(const EXRHeader *header, tb_span bytes, int height) {
-    static const int block_heights[] = {1, 1, 1, 16, 32}; /* by compression, up to PIZ */
     tb_reader table = {.bytes = bytes};
     tb_read_span(&table, VERSION_SIZE + (uint64_t)header->header_len);
     for (int y = 0; y < height; y += block_heights[header->compression_type]) {
@@ -165,24 +173,13 @@ static bool lines_are_in_place(const EXRHeader *header, tb_span bytes, int heigh
     return true;
 }
 
-static tb_status read_pixels(EXRHeader *header, tb_span bytes, tb_image *image, tb_log *log) {
-    int sources[4] = {0};
-    int channels = 0;
-    TB_TRY(choose_channels(header, sources, &channels, log));
-    TB_TRY(make_image(header, bytes.size, channels, image, log));
-    if (header->compression_type > TINYEXR_COMPRESSIONTYPE_PIZ) {
-        return damaged(NULL, log);
-    }
-    if (header->tiled ? !tiles_are_sane(header, image, bytes.size)
-                      : !lines_are_in_place(header, bytes, image->height)) {
-        return damaged(NULL, log);
-    }
-    header->line_order = 0; /* it is only the order in the file, but tinyexr would flip by it */
+/* Decodes all that `header` describes into `image`, which is as large. */
+static bool load(const EXRHeader *header, tb_span bytes, const int sources[4], tb_image *image) {
     EXRImage planes;
     InitEXRImage(&planes);
-    const char *reason = NULL;
-    if (LoadEXRImageFromMemory(&planes, header, bytes.data, bytes.size, &reason) != 0) {
-        return damaged(reason, log);
+    planes.num_channels = header->num_channels; /* or a failure would free none of them */
+    if (LoadEXRImageFromMemory(&planes, header, bytes.data, bytes.size, NULL) != 0) {
+        return false;
     }
     if (planes.images) {
         EXRTile whole = {.width = planes.width, .height = planes.height, .images = planes.images};
@@ -192,26 +189,71 @@ static tb_status read_pixels(EXRHeader *header, tb_span bytes, tb_image *image, 
         copy_block(header, &planes.tiles[i], header->tile_size_x, sources, image);
     }
     FreeEXRImage(&planes);
-    return TB_OK;
+    return true;
+}
+
+/* A stripe of lines is an image of its own to tinyexr, given a header with a smaller window that
+ * ends where the stripe's offsets begin. So threads share the work, and it stays in the cache. */
+static bool load_stripe(const EXRHeader *header, tb_span bytes, const int sources[4], int top,
+                        const tb_image *image) {
+    tb_image stripe = *image;
+    stripe.height = tb_min_int(STRIPE_HEIGHT, image->height - top);
+    stripe.pixels = tb_image_row(image, top);
+    EXRHeader own = *header;
+    own.data_window.min_y += top;
+    own.data_window.max_y = own.data_window.min_y + (stripe.height - 1);
+    own.header_len += (unsigned)(top / block_heights[own.compression_type]) * sizeof(uint64_t);
+    own.chunk_count = 0;
+    own.pixel_types = tb_alloc((size_t)own.num_channels, sizeof(int)); /* tinyexr writes to it */
+    if (!own.pixel_types) {
+        return false;
+    }
+    memcpy(own.pixel_types, header->pixel_types, (size_t)own.num_channels * sizeof(int));
+    bool loaded = load(&own, bytes, sources, &stripe);
+    free(own.pixel_types);
+    return loaded;
+}
+
+static tb_status read_pixels(EXRHeader *header, tb_span bytes, tb_image *image, tb_log *log) {
+    int sources[4] = {0};
+    int channels = 0;
+    TB_TRY(choose_channels(header, sources, &channels, log));
+    TB_TRY(make_image(header, bytes.size, channels, image, log));
+    header->line_order = 0; /* it is only the order in the file, but tinyexr would flip by it */
+    if (header->tiled) {
+        return tiles_are_sane(header, image, bytes.size) && load(header, bytes, sources, image)
+                   ? TB_OK
+                   : damaged("bad tiles", log);
+    }
+    if (!lines_are_in_place(header, bytes, image->height)) {
+        return damaged("missing lines", log);
+    }
+    bool loaded = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : loaded) if (image->width * image->height > TB_PARALLEL_WORK)
+    for (int top = 0; top < image->height; top += STRIPE_HEIGHT) {
+        loaded = loaded && load_stripe(header, bytes, sources, top, image);
+    }
+    return loaded ? TB_OK : damaged("bad lines", log);
 }
 
 tb_status tb_exr_decode(tb_span bytes, tb_image *image, tb_log *log) {
     EXRVersion version;
     if (ParseEXRVersionFromMemory(&version, bytes.data, bytes.size) != 0) {
-        return damaged(NULL, log);
+        return damaged("bad version", log);
     }
     if (version.multipart || version.non_image) {
         return tb_fail(log, TB_UNSUPPORTED, "a %s EXR is not read; save one flat part",
                        version.non_image ? "deep" : "multi-part");
     }
-    TB_TRY(check_compression(bytes, log));
+    TB_TRY(check_header(bytes, log));
     EXRHeader header;
     InitEXRHeader(&header);
     const char *reason = NULL;
     tb_status status =
         ParseEXRHeaderFromMemory(&header, &version, bytes.data, bytes.size, &reason) == 0
             ? read_pixels(&header, bytes, image, log)
-            : damaged(reason, log);
+            : damaged(reason ? reason : "bad header", log);
+    FreeEXRErrorMessage(reason);
     FreeEXRHeader(&header);
     return status;
 }
