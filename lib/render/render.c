@@ -21,7 +21,7 @@ typedef struct preparation {
 tb_render_options tb_render_defaults(void) {
     return (tb_render_options){.width = 1024,
                                .height = 1024,
-                               .key = {{30, 25}, {1, 1, 1}, 1},
+                               .key = {{45, 30}, {1, 1, 1}, 1},
                                .bloom_radius = 0.04F,
                                .edge_depth = 0.03F,
                                .edge_normal = 50};

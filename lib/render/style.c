@@ -84,7 +84,7 @@ tb_style tb_style_defaults(void) {
         .glow = {.strength = 1, .alpha_color = white},
         .shadow = {.fringe_color = {1, 0.45F, 0.35F}},
         .eye = {.highlight = 1, .reflection = 1, .through_depth = 0.05F},
-        .lines = {TB_HULL, 1.0F / 640, TB_SHARE_UNITS, .least_pixels = 0.7F, .target = -1,
+        .lines = {TB_HULL, 1.0F / 600, TB_SHARE_UNITS, .least_pixels = 0.7F, .target = -1,
                   .thin_from = 5, .push = 0.02F, .color = {0.08F, 0.06F, 0.07F}, .from_base = true,
                   .inner = 1, .inner_color = {0.02F, 0.015F, 0.02F}},
     };
@@ -167,10 +167,13 @@ static void guess_toon_values(const tb_material *material, tb_style *style) {
     if (on_face) {
         style->face.sphere = 0.9F;
         style->toon.shift = 0.15F;
+        style->lines.recess = 3; /* or the insides of lips and eyelids show through */
     }
     if (style->kind == TB_EYE || material->alpha_mode == TB_BLEND) {
         style->lines.outline = TB_NO_OUTLINE;
     }
+    /* Hair is often sheets, whose backs would show nothing but their outline. */
+    style->double_sided = style->double_sided || style->kind == TB_HAIR;
     style->model = material->unlit ? TB_DIFFUSE_UNLIT : TB_DIFFUSE_TOON;
     style->vertex_tint = material->textures[TB_BASE_MAP].picture < 0;
 }

@@ -11,13 +11,15 @@ TB_KERNEL static void project_surface(projection lens, const tb_vec3 *positions,
 }
 
 /* A width in metres moves the vertex in space. A width in pixels moves it across the picture by
- * exactly that much, along the projected direction, and in depth as the same step would. */
+ * exactly that much, along the projected direction, and in depth as the same step would, but
+ * never toward the camera: only a normal edited to face it points there from a back face. */
 TB_KERNEL static void project_hull(projection lens, tb_line_style style, const tb_vec3 *positions,
                                    const hull_vertex *hull, size_t count,
                                    clip_point *restrict points) {
     float pixels = style.width * (style.units == TB_SHARE_UNITS ? (float)lens.port.height : 1);
     bool in_space = style.units == TB_WORLD_UNITS;
     bool biased = style.outline == TB_DEPTH_BIAS;
+    float recess = biased ? 0 : style.recess;
     float perspective = lens.port.ortho ? 0 : 1;
     for (size_t i = 0; i < count; i++) {
         clip_point point = project(&lens, positions[i]);
@@ -32,7 +34,7 @@ TB_KERNEL static void project_hull(projection lens, tb_line_style style, const t
         float deeper = tb_dot(way, lens.forward);
         tb_vec3 across = tb_add_scaled(way, ray, -deeper);
         across = in_space ? across : unit(across);
-        float back = (biased ? -metres : deeper * metres) + hull[i].push * style.push;
+        float back = ((biased ? -1 : fabsf(deeper)) + recess) * metres + hull[i].push * style.push;
         tb_vec3 moved = tb_add_scaled(positions[i], across, biased ? 0 : metres);
         tb_vec3 new_ray = tb_add_scaled(ray, tb_sub(moved, positions[i]),
                                         in_space ? 0 : perspective / (pixel * lens.focal));

@@ -172,6 +172,7 @@ static const option line_options[] = {
     MAP("outline-width-map", TB_OUTLINE_WIDTH_MAP, "Its G scales the width"),
     NUMBER("outline-thin-from", lines.thin_from, 1e-6, 1e9,
            "The distance from which a vertex G of 1 thins it"),
+    STRENGTH("outline-recess", lines.recess, "How many of its widths it is moved back"),
     STRENGTH("outline-push", lines.push, "How many metres a vertex B of 1 moves it back"),
     COLOR("outline-color", lines.color, "Its colour"),
     FLAG("outline-from-base", lines.from_base, "That colour tints the darkened base instead"),

@@ -3,6 +3,7 @@
 
 #include "toonbake/render_careless.h"
 
+#define FOCUS_ZOOM 0.7F /* leaves room for what surrounds the part, as hair does a face */
 #define FRAME_SIZE 1024
 #define FEW_FRAMES 12 /* so many get half that size, and more a quarter */
 
@@ -163,6 +164,7 @@ tb_status preview_stage(preview *self, unsigned mistakes) {
     tb_framing framing = settings->framing;
     framing.turns = settings->turntable;
     framing.focus = self->focus;
+    framing.zoom *= self->focus && !settings->only ? FOCUS_ZOOM : 1;
     self->render.camera =
         tb_stage_frame(self->stage, &framing, self->render.width, self->render.height);
     return TB_OK;

@@ -69,7 +69,7 @@ static const option look_options[] = {
     {"outline", OPTION_CHOICE, AT(look.outline), "STYLE", "How outlines are drawn",
      "the material's, or hull", .choices = tb_outline_style_name},
     {"outline-width", OPTION_FLOAT, AT(look.outline_width), "PIXELS", "Their width; 0 for none",
-     "the material's, or 1/640 of the height", .high = 1000},
+     "the material's, or 1/600 of the height", .high = 1000},
     {"outline-target", OPTION_CHOICE, AT(look.outline_target), "NAME",
      "Read outline directions as this shader does", "by the model's tags",
      .choices = tb_outline_target_name},
@@ -81,7 +81,7 @@ static const option look_options[] = {
 
 static const option picture_options[] = {
     {"light", OPTION_VECTOR, AT(light), "AZIMUTH,ELEVATION", "Where the key light comes from",
-     "30 right of the camera, 25 up", .count = 2},
+     "45 right of the camera, 30 up", .count = 2},
     {"light-color", OPTION_COLOR, AT(render.key.color), "COLOR", "Its colour", .count = 3,
      .linear = true},
     {"ambient", OPTION_COLOR, AT(render.ambient), "COLOR", "Light from everywhere", .count = 3,
