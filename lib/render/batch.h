@@ -37,7 +37,8 @@ typedef struct batch {
     float y[LANES];
     float depth[LANES];
     lanes3 normal;
-    lanes3 normal_dx; /* 0 in an aliased picture, which makes every step hard */
+    float smoothing; /* of steps, in pixels: 0 in an aliased picture */
+    lanes3 normal_dx;
     lanes3 normal_dy;
     uv_lanes uv[2];
     float curvature[LANES];
@@ -108,8 +109,8 @@ static inline const float *paint_channel(const batch *b, tb_paint channel) {
 
 /* How much N·`toward` changes across a pixel. */
 TB_INLINE float cosine_change(const batch *b, int i, tb_vec3 toward) {
-    return fabsf(tb_dot(lane(&b->normal_dx, i), toward)) +
-           fabsf(tb_dot(lane(&b->normal_dy, i), toward));
+    return b->smoothing * (fabsf(tb_dot(lane(&b->normal_dx, i), toward)) +
+ fabsf(tb_dot(lane(&b->normal_dy, i), toward)));
 }
 
 /* The parts of shading, in order. Each pair is one file's. */
@@ -126,7 +127,7 @@ void tb_rim_light(const batch *b, lighting *light);
 /* Terms that no light changes, added to `steady`. */
 void tb_add_matcaps(batch *b, const shading *frame);
 void tb_add_emission(batch *b, bool for_bloom);
-void tb_add_ink(batch *b, const shading *frame);
+void tb_add_ink(batch *b);
 void tb_color_hull(batch *b);
 
 /* Everything that the pass needs but the lights. True if they add to `steady`. */

@@ -161,7 +161,7 @@ void tb_diffuse_prepare(batch *b, const shading *frame) {
         tb_ramp_model_prepare(b);
         break;
     case TB_DIFFUSE_FACE:
-        tb_face_model_prepare(b, frame);
+        tb_face_model_prepare(b);
         break;
     case TB_DIFFUSE_SKIN:
         tb_skin_model_prepare(b, frame);

@@ -20,7 +20,7 @@ void tb_ramp_model_tap(const batch *b, const float *u, lanes4 *colors);
 /* The band that a fragment takes. */
 int tb_ramp_model_band(const batch *b, int i);
 
-void tb_face_model_prepare(batch *b, const shading *frame);
+void tb_face_model_prepare(batch *b);
 void tb_face_model_light(const batch *b, lighting *light);
 
 /* Sets `curvature` to the skin LUT's v. */

@@ -32,7 +32,7 @@ static void read_side(const batch *b, int side, float dx, float dy, float *value
     }
 }
 
-void tb_face_model_prepare(batch *b, const shading *frame) {
+void tb_face_model_prepare(batch *b) {
     const float reach = 0.5F;
     for (int side = 0; side < 2 && b->part->maps[TB_FACE_MAP]; side++) {
         float *value = b->face_value[side];
@@ -41,7 +41,7 @@ void tb_face_model_prepare(batch *b, const shading *frame) {
         read_side(b, side, 0, 0, value);
         read_side(b, side, reach, 0, right);
         read_side(b, side, 0, reach, below);
-        float smooth = frame->options->aliased ? 0 : 1 / reach;
+        float smooth = b->smoothing / reach;
         EACH_LANE(i, b->count) {
             b->face_change[side][i] =
                 smooth * (fabsf(right[i] - value[i]) + fabsf(below[i] - value[i]));

@@ -99,7 +99,7 @@ TB_INLINE tb_vec3 normal_of(const surface_vertex *vertex) {
     return (tb_vec3){vertex->normal.x, vertex->normal.y, vertex->normal.z};
 }
 
-TB_INLINE void spread_surface(batch *restrict b, float smooth) {
+TB_INLINE void spread_surface(batch *restrict b) {
     const corner_shares *from = &b->shares;
     surface_vertex value[LANES];
     surface_vertex dx[LANES];
@@ -109,8 +109,8 @@ TB_INLINE void spread_surface(batch *restrict b, float smooth) {
         tb_vec3 raw = normal_of(&value[i]);
         float scale = from->side[i] / sqrtf(tb_max(tb_dot(raw, raw), 1e-12F));
         tb_vec3 normal = tb_scale(raw, scale);
-        tb_vec3 along_x = tb_scale(normal_of(&dx[i]), scale * smooth);
-        tb_vec3 along_y = tb_scale(normal_of(&dy[i]), scale * smooth);
+        tb_vec3 along_x = tb_scale(normal_of(&dx[i]), scale);
+        tb_vec3 along_y = tb_scale(normal_of(&dy[i]), scale);
         set_lane(&b->normal, i, normal);
         set_lane(&b->normal_dx, i, tb_add_scaled(along_x, normal, -tb_dot(along_x, normal)));
         set_lane(&b->normal_dy, i, tb_add_scaled(along_y, normal, -tb_dot(along_y, normal)));
@@ -141,7 +141,7 @@ TB_INLINE void spread_paint(batch *restrict b) {
 TB_KERNEL static void interpolate(batch *restrict b, const view *seen, int tile) {
     place_fragments(b, &seen->tiles, tile);
     find_shares(b, &seen->draws[b->pieces[0]->draw]);
-    spread_surface(b, seen->lens.port.aliased ? 0 : 1);
+    spread_surface(b);
     if (b->part->paint) {
         spread_paint(b);
         return;
@@ -159,6 +159,7 @@ void tb_batch_interpolate(batch *b, const view *seen, int tile) {
         b->mask[b->count] = b->mask[0];
     }
     b->part = seen->purposes[b->pieces[0]->draw].part;
+    b->smoothing = seen->lens.port.aliased ? 0 : 1;
     interpolate(b, seen, tile);
 }
 

@@ -88,7 +88,7 @@ void tb_add_emission(batch *b, bool for_bloom) {
     }
 }
 
-static void add_drawn_lines(batch *b, const shading *frame) {
+static void add_drawn_lines(batch *b) {
     const tb_image *image = &b->part->maps[TB_LINES_MAP]->sampled.image;
     const uv_lanes *uv = &b->uv[b->part->style.maps[TB_LINES_MAP].uv_set];
     float spread = b->part->maps[TB_LINES_MAP]->reading.spread;
@@ -98,12 +98,12 @@ static void add_drawn_lines(batch *b, const shading *frame) {
     EACH_LANE(i, b->count) {
         tb_vec3 dx = {uv->du_dx[i] * size.x, uv->dv_dx[i] * size.y, 0};
         tb_vec3 dy = {uv->du_dy[i] * size.x, uv->dv_dy[i] * size.y, 0};
-        float footprint = frame->options->aliased ? 0 : tb_max(tb_length(dx), tb_length(dy));
+        float footprint = b->smoothing * tb_max(tb_length(dx), tb_length(dy));
         b->ink[i] = tb_max(b->ink[i], tb_lines_ink(distances.rgb.x[i], spread, footprint));
     }
 }
 
-void tb_add_ink(batch *b, const shading *frame) {
+void tb_add_ink(batch *b) {
     const stage_part *part = b->part;
     const stage_map *lightmap = part->maps[TB_LIGHTMAP];
     bool in_alpha =
@@ -116,7 +116,7 @@ void tb_add_ink(batch *b, const shading *frame) {
         b->ink[i] = in_alpha ? 1 - b->lightmap.a[i] : 0;
     }
     if (part->maps[TB_LINES_MAP]) {
-        add_drawn_lines(b, frame);
+        add_drawn_lines(b);
     }
     EACH_LANE(i, b->count) {
         b->ink[i] = tb_saturate(b->ink[i] * part->style.lines.inner);

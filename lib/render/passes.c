@@ -127,7 +127,7 @@ bool tb_batch_prepare(batch *b, const shading *frame) {
         show_data(b, frame);
     }
     if (pass == TB_PASS_COLOR || pass == TB_PASS_OUTLINE) {
-        tb_add_ink(b, frame);
+        tb_add_ink(b);
     }
     return passes[pass].lit;
 }

@@ -2,6 +2,7 @@
 #include "render/stage.h"
 
 #include "toonbake/line_texture.h"
+#include "toonbake/tag.h"
 
 #include <stdlib.h>
 
@@ -69,6 +70,16 @@ static tb_status read_lut(tb_image *image, tb_lut_kind kind, tb_lut_axes *axes, 
     return TB_OK;
 }
 
+static tb_status read_ramp(const tb_image *image, tb_ramp_shape *shape, tb_log *log) {
+    char kind[TB_TAG_SIZE];
+    if (tb_ramp_shape_of(image, shape) != TB_RAMP_TAGGED && tb_tag_get(&image->tag, "kind", kind) &&
+        !tb_tag_is(&image->tag, "kind", "ramp")) {
+        return tb_fail(log, TB_BAD_INPUT,
+                       "this is a %s texture, not a ramp; make one with `toonbake ramp build`", kind);
+    }
+    return TB_OK;
+}
+
 static tb_status read_convention(int role, tb_image *image, map_reading *reading, tb_log *log) {
     switch (role) {
     case TB_LIGHTMAP:
@@ -76,8 +87,7 @@ static tb_status read_convention(int role, tb_image *image, map_reading *reading
     case TB_FACE_MAP:
         return tb_face_tag_read(&image->tag, &reading->face, log);
     case TB_RAMP:
-        tb_ramp_shape_of(image, &reading->ramp);
-        return TB_OK;
+        return read_ramp(image, &reading->ramp, log);
     case TB_CURVATURE_MAP:
         tb_curvature_read_image(image, &reading->curvature);
         return TB_OK;

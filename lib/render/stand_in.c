@@ -17,8 +17,8 @@ static tb_vec3 point_at(tb_stand_in shape, float azimuth, float elevation) {
     float below_tip = point.y + 0.3F;
     float nose = expf(-point.x * point.x / 0.006F -
                       below_tip * below_tip / (below_tip > 0 ? 0.04F : 0.004F));
-    return (tb_vec3){point.x * 0.9F * (1 - 0.3F * low), point.y - 0.15F * low,
-                     point.z * 0.9F * (1 - 0.3F * low) + 0.35F * low +
+    return (tb_vec3){point.x * 0.9F * (1 - 0.12F * low), point.y - 0.1F * low,
+                     point.z * 0.9F * (1 - 0.12F * low) + 0.35F * low +
                          0.1F * nose * tb_saturate(point.z)};
 }
 

@@ -79,11 +79,11 @@ TB_KERNEL static void bend_normals(batch *restrict b, const lanes4 *map, float s
 
 TB_KERNEL static void round_normals(batch *restrict b, projection lens, const float *shares) {
     head_frame head = b->part->head;
-    float smooth = lens.port.aliased ? 0 : 1 / (lens.focal * tb_max(head.radius, 1e-9F));
+    float turn = 1 / (lens.focal * tb_max(head.radius, 1e-9F));
     float perspective = lens.port.ortho ? 0 : 1;
     EACH_LANE(i, b->count) {
         tb_vec3 outward = unit(tb_sub(lane(&b->position, i), head.centre));
-        float step = smooth * tb_mix(1, b->depth[i], perspective);
+        float step = turn * tb_mix(1, b->depth[i], perspective);
         tb_vec3 dx = tb_scale(lens.right, step);
         tb_vec3 dy = tb_scale(lens.up, -step);
         set_lane(&b->normal, i, unit(tb_mix3(lane(&b->normal, i), outward, shares[i])));

@@ -7,6 +7,7 @@
 #include "toonbake/tag.h"
 
 #define STRIP_ASPECT 4 /* an untagged image this wide for its height is a ramp */
+#define SIDE_LIGHT 90  /* degrees: a sphere lit so shows every N.L */
 #define PROBES 16      /* along each side, to tell grey from colour */
 
 static bool looks_grey(const tb_image *image) {
@@ -75,6 +76,9 @@ tb_status preview_open_stand_in(preview *self) {
         look->model = TB_DIFFUSE_RAMP;
     }
     bool face = settings->as == PREVIEW_AS_FACE;
+    if (!face && isnan(settings->light.x) && settings->sweep == 0) {
+        self->render.key.direction = (tb_vec2){settings->framing.yaw + SIDE_LIGHT, 0};
+    }
     TB_TRY(tb_stand_in_scene(face ? TB_STAND_IN_HEAD : TB_STAND_IN_SPHERE, &self->model.arena,
                              &self->model.scene, log));
     TB_TRY(tb_scene_parts(&self->model.scene, &self->model.arena, &self->parts, log));

@@ -81,6 +81,7 @@ static bool apply_look_to(preview *self, const preview_look *look, bool face, bo
     }
     if (skin && (look->skin_lut || look->paint_lut) && style->model != TB_DIFFUSE_FACE) {
         set_model(style, TB_DIFFUSE_SKIN);
+        style->face.sphere = 0; /* a soft light needs no help, and would not match the neck's */
     }
     if (look->model != PREVIEW_UNSET) {
         set_model(style, (tb_diffuse)look->model);
