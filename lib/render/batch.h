@@ -110,7 +110,7 @@ static inline const float *paint_channel(const batch *b, tb_paint channel) {
 /* How much N·`toward` changes across a pixel. */
 TB_INLINE float cosine_change(const batch *b, int i, tb_vec3 toward) {
     return b->smoothing * (fabsf(tb_dot(lane(&b->normal_dx, i), toward)) +
- fabsf(tb_dot(lane(&b->normal_dy, i), toward)));
+                           fabsf(tb_dot(lane(&b->normal_dy, i), toward)));
 }
 
 /* The parts of shading, in order. Each pair is one file's. */

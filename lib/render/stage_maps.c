@@ -75,7 +75,8 @@ static tb_status read_ramp(const tb_image *image, tb_ramp_shape *shape, tb_log *
     if (tb_ramp_shape_of(image, shape) != TB_RAMP_TAGGED && tb_tag_get(&image->tag, "kind", kind) &&
         !tb_tag_is(&image->tag, "kind", "ramp")) {
         return tb_fail(log, TB_BAD_INPUT,
-                       "this is a %s texture, not a ramp; make one with `toonbake ramp build`", kind);
+                       "this is a %s texture, not a ramp; make one with `toonbake ramp build`",
+                       kind);
     }
     return TB_OK;
 }

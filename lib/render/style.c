@@ -84,7 +84,7 @@ tb_style tb_style_defaults(void) {
         .glow = {.strength = 1, .alpha_color = white},
         .shadow = {.fringe_color = {1, 0.45F, 0.35F}},
         .eye = {.highlight = 1, .reflection = 1, .through_depth = 0.05F},
-        .lines = {TB_HULL, 1.0F / 600, TB_SHARE_UNITS, .least_pixels = 0.7F, .target = -1,
+        .lines = {TB_HULL, 1.0F / 600, TB_SHARE_UNITS, .least_pixels = 1, .target = -1,
                   .thin_from = 5, .push = 0.02F, .color = {0.08F, 0.06F, 0.07F}, .from_base = true,
                   .inner = 1, .inner_color = {0.02F, 0.015F, 0.02F}},
     };

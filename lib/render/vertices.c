@@ -226,6 +226,9 @@ static void fill_vertex(const part_source *source, uint32_t corner, uint32_t ind
         direction = tb_normalize(tb_transform_vector(&frame, line.vector));
     }
     bool drives = !part->style.vertex_tint;
+    if (part->painted[3] && !source->covered && (drives || part->style.alpha_mode == TB_OPAQUE)) {
+        line.width = tb_saturate(color.w);
+    }
     part->hull[index] = (hull_vertex){direction,
                                       line.width * mapped_width(part, surface),
                                       drives && part->painted[1] ? tb_saturate(color.y) : 0,

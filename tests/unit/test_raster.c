@@ -46,7 +46,8 @@ static void fill_grid_indices(uint64_t *seed, uint32_t *indices) {
     for (int cell = 0; cell < CELLS * CELLS; cell++) {
         const int *cut = cuts[random_unit(seed) < 0.5F];
         for (int k = 0; k < 6; k++) {
-            *indices++ = (uint32_t)((cell / CELLS + cut[k] / 2) * (CELLS + 1) + cell % CELLS + cut[k] % 2);
+            *indices++ =
+                (uint32_t)((cell / CELLS + cut[k] / 2) * (CELLS + 1) + cell % CELLS + cut[k] % 2);
         }
     }
 }
@@ -66,8 +67,9 @@ TEST(shared_edges_leave_no_crack_and_draw_nothing_twice) {
             float x = ((float)(i % (CELLS + 1)) - CELLS / 2.0F + 0.4F * random_unit(&seed)) * size;
             float y = ((float)row - CELLS / 2.0F + 0.4F * random_unit(&seed)) * size;
             float w = round % 2 ? 1 + 3 * random_unit(&seed) : 1;
-            points[i] = round % 2 ? (clip_point){x * w, y * w, w, w}
-                                  : (clip_point){floorf(x) + 0.375F, floorf(y * 4) / 4 + 0.125F, 1, 1};
+            points[i] = round % 2
+                            ? (clip_point){x * w, y * w, w, w}
+                            : (clip_point){floorf(x) + 0.375F, floorf(y * 4) / 4 + 0.125F, 1, 1};
         }
         fill_grid_indices(&seed, indices);
         draw drawn = {points, indices, POINTS, 2 * CELLS * CELLS, FRONT_FACES};

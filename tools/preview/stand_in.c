@@ -6,7 +6,7 @@
 #include "toonbake/render_stand_in.h"
 #include "toonbake/tag.h"
 
-#define STRIP_ASPECT 4 /* an untagged image this wide for its height is a ramp */
+#define STRIP_ASPECT 2 /* an untagged image this wide for its height is a ramp */
 #define SIDE_LIGHT 90  /* degrees: a sphere lit so shows every N.L */
 #define PROBES 16      /* along each side, to tell grey from colour */
 

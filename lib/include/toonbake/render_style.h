@@ -176,7 +176,7 @@ typedef struct tb_line_style {
     bool unbaked;       /* use the shading normal even where there is a bake */
     int target;         /* the outline target that an untagged bake is for, or -1 */
     float thin_from;    /* beyond this distance, lines with a vertex G of 1 get thinner */
-    float recess; /* how many of its own widths the hull is moved back */
+    float recess;       /* how many of its own widths the hull is moved back */
     float push;         /* how far back a vertex B of 1 moves the line */
     tb_vec3 color;
     bool from_base; /* the colour is a tint on the darkened base */
