@@ -64,7 +64,7 @@ def test_even_weighting_leaves_smooth_surfaces_alone(exact):
     assert np.median(degrees_between(baked["NORMAL"], smoothed(baked["POSITION"])[0])) < 1
 
 
-def test_polygons_count_by_their_own_angles(toonbake):
+def test_concave_polygons_count_by_their_whole_angle(toonbake):
     """An L-shaped prism: at its inner corner the cap has 270 degrees, and each wall 90."""
     plan = [(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)]
     points = np.array([(x, y, z) for z in (0, 1) for x, y in plan], float)

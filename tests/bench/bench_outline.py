@@ -1,0 +1,50 @@
+"""Outline normals in every format, beside assimp's round trip of the same file.
+
+assimp neither smooths nor computes MikkTSpace's tangents, so it does less. It takes quadratic time
+on a large skinned mesh, so it is given none, and it cannot write PMX, so there it only reads.
+"""
+import tempfile
+from pathlib import Path
+
+import harness
+import large_meshes
+import project
+
+ASSIMP_FLAGS = {".glb": ["-fglb2", "-cts"], ".fbx": ["-ffbx"], ".obj": ["-fobj"]}
+
+
+def compare(case, source, folder, peer=True):
+    output = folder / ("out" + source.suffix)
+    ours = harness.toonbake("outline", source, "-o", output)
+    if not peer:
+        harness.row(case, ours, "copying the file", harness.measure("cp", source, output))
+    elif source.suffix in ASSIMP_FLAGS:
+        flags = ASSIMP_FLAGS[source.suffix]
+        harness.row(case, ours, f"`assimp export {' '.join(flags)}`",
+                    harness.measure("assimp", "export", source, output, *flags))
+    else:
+        harness.row(case, ours, "`assimp info -r`", harness.measure("assimp", "info", source, "-r"))
+
+
+def run():
+    harness.heading("Outline normals")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for case, file, triangles, peer, options in (
+                ("GLB, 15,000 triangles", "small.glb", 15e3, True, {"skinned": False}),
+                ("GLB, 1 million", "usual.glb", 1e6, True, {"skinned": False}),
+                ("GLB, 1 million, skinned", "in.glb", 1e6, False, {}),
+                ("Binary FBX, 1 million", "in.fbx", 1e6, True, {}),
+                ("ASCII FBX, 1 million", "in.fbx", 1e6, True, {"text": True}),
+                ("OBJ, 1 million", "in.obj", 1e6, True, {}),
+                ("PMX, 1 million", "in.pmx", 1e6, True, {}),
+                ("GLB, 10 million", "in.glb", 1e7, False, {"skinned": False})):
+            compare(case, large_meshes.write(folder / file, triangles, **options), folder, peer)
+        for source in project.corpus_files("characters/seed-san/*.glb", "characters/seed-san/*.fbx"):
+            compare(f"Seed-san, {source.suffix[1:].upper()}", source, folder)
+        for words, output in (("--weight even --miter", "out.glb"), ("--across-meshes", "out.glb"),
+                              ("--store texture", "out.png")):
+            harness.row(f"GLB, 1 million, `{words}`", harness.toonbake(
+                "outline", folder / "usual.glb", "-o", folder / output, *words.split()))
+        for label, timing in harness.library("time_outline", folder / "usual.glb").items():
+            harness.row(f"`{label}`, 1 million", timing)
