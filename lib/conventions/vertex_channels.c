@@ -1,21 +1,8 @@
-#include "toonbake/vertex_channels.h"
-
+/* Which channels and runs a tag gives to a bake, and whether they still hold it. */
 #include "base/kernel.h"
-#include "toonbake/text.h"
-#include "toonbake/weld.h"
+#include "conventions/channel_tags.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#define KEY_SIZE 64
-#define PART_DIGITS                                                                                \
-    64 /* later material slots are never recorded as ours, which is the safe side                  \
-        */
-#define SUM_FORMAT "%08x"
-#define HEX_DIGITS "0123456789abcdef"
-
-/* What a trip through 8-bit colours can change, by rounding or by truncating. */
-#define SAME_WITHIN (1.3F / 255)
 
 tb_channels tb_channels_parse(const char *text) {
     tb_channels channels = {0};
@@ -29,22 +16,6 @@ tb_channels tb_channels_parse(const char *text) {
     return channels;
 }
 
-static bool fits(tb_channels channels, int width) {
-    bool inside = true;
-    for (int k = 0; k < channels.count; k++) {
-        inside = inside && channels.places[k] < width;
-    }
-    return inside;
-}
-
-static unsigned mask_of(tb_channels channels) {
-    unsigned mask = 0;
-    for (int k = 0; k < channels.count; k++) {
-        mask |= 1U << channels.places[k];
-    }
-    return mask;
-}
-
 tb_channels tb_channels_of(const tb_attribute *attribute, const char *bake) {
     char letters[TB_TAG_SIZE];
     tb_tag_get(&attribute->tag, bake, letters);
@@ -52,18 +23,7 @@ tb_channels tb_channels_of(const tb_attribute *attribute, const char *bake) {
     return attribute->values && fits(channels, attribute->width) ? channels : (tb_channels){0};
 }
 
-static const char *key_of(char key[KEY_SIZE], const char *bake, const char *field) {
-    tb_format(key, KEY_SIZE, "%s.%s", bake, field);
-    return key;
-}
-
-/* The runs that a tag gives to a bake. */
-typedef struct coverage {
-    bool all;
-    char digits[TB_TAG_SIZE];
-} coverage;
-
-static coverage coverage_of(const tb_attribute *attribute, const char *bake) {
+coverage tb_channels_coverage(const tb_attribute *attribute, const char *bake) {
     coverage parts = {0};
     char key[KEY_SIZE];
     if (tb_channels_of(attribute, bake).count > 0) {
@@ -72,31 +32,9 @@ static coverage coverage_of(const tb_attribute *attribute, const char *bake) {
     return parts;
 }
 
-static unsigned part_number(const tb_run *run) {
-    return (unsigned)run->material_slot + 1;
-}
-
-static unsigned digit_value(char digit) {
-    return (unsigned)strcspn(HEX_DIGITS, (char[]){digit, 0}) % 16;
-}
-
-static bool covers(const coverage *parts, const tb_run *run, tb_slot slot) {
-    unsigned part = part_number(run);
-    bool listed = part / 4 < PART_DIGITS && (digit_value(parts->digits[part / 4]) >> part % 4 & 1);
-    return (parts->all || listed) && ((run->absent | run->untagged) >> slot & 1) == 0;
-}
-
 bool tb_channels_cover(const tb_mesh *mesh, tb_slot slot, const char *bake, const tb_run *run) {
-    coverage parts = coverage_of(&mesh->attributes[slot], bake);
+    coverage parts = tb_channels_coverage(&mesh->attributes[slot], bake);
     return covers(&parts, run, slot);
-}
-
-static uint32_t run_start(const tb_mesh *mesh, const tb_run *run) {
-    return tb_face_start(mesh, run->first_face);
-}
-
-static uint32_t run_end(const tb_mesh *mesh, const tb_run *run) {
-    return tb_face_start(mesh, run->first_face + run->face_count);
 }
 
 static uint32_t hash_value(const float *value, const tb_channels *channels) {
@@ -109,22 +47,13 @@ static uint32_t hash_value(const float *value, const tb_channels *channels) {
     return (codes ^ codes >> 15) * odd;
 }
 
-/* A run as it is once `edit`, which may be NULL, is saved. */
-static tb_run run_after(const tb_mesh *mesh, uint32_t i, const tb_edit *edit) {
-    tb_run run = mesh->runs[i];
-    if (edit && (!edit->runs || edit->runs[i])) {
-        run.absent &= ~(1U << edit->slot);
-        run.untagged &= ~(1U << edit->slot);
-    }
-    return run;
-}
-
 /* A sum over corners, so that it outlasts reordering and splitting. Files keep it: never change
  * how it is computed. */
-static uint32_t checksum(const tb_mesh *mesh, tb_slot slot, const char *bake, const tb_edit *edit) {
+uint32_t tb_channels_checksum(const tb_mesh *mesh, tb_slot slot, const char *bake,
+                              const tb_edit *edit) {
     const tb_attribute *attribute = edit ? &edit->attribute : &mesh->attributes[slot];
     tb_channels channels = tb_channels_of(attribute, bake);
-    coverage parts = coverage_of(attribute, bake);
+    coverage parts = tb_channels_coverage(attribute, bake);
     uint32_t *hashes = tb_alloc(attribute->count, sizeof *hashes);
     if (!hashes) {
         return 0; /* which reads as painted over, the safe side */
@@ -152,12 +81,8 @@ bool tb_channels_intact(const tb_mesh *mesh, tb_slot slot, const char *bake) {
     }
     char key[KEY_SIZE];
     char sum[KEY_SIZE];
-    tb_format(sum, sizeof sum, SUM_FORMAT, checksum(mesh, slot, bake, NULL));
+    tb_format(sum, sizeof sum, SUM_FORMAT, tb_channels_checksum(mesh, slot, bake, NULL));
     return tb_tag_is(&attribute->tag, key_of(key, bake, "sum"), sum);
-}
-
-static float blank_value(tb_slot slot) {
-    return slot == TB_COLOR ? 1 : 0;
 }
 
 bool tb_channel_is_blank(const tb_mesh *mesh, tb_slot slot, const tb_run *run, int place) {
@@ -174,332 +99,16 @@ bool tb_channel_is_blank(const tb_mesh *mesh, tb_slot slot, const tb_run *run, i
     return true;
 }
 
-/* One bake on its way into one attribute. */
-typedef struct merger {
-    const tb_mesh *mesh;
-    const tb_channel_bake *bake;
-    const tb_attribute *old;
-    tb_channels channels;
-    bool *written;           /* by run */
-    bool everywhere;         /* all runs are written */
-    coverage earlier;        /* of this bake's last time */
-    unsigned ours;           /* a bit for each channel that is still as that left it */
-    unsigned taken_by_force; /* a bit for each that held something else */
-} merger;
-
-static bool already_there(const merger *self, const tb_run *run, int k) {
-    for (uint32_t c = run_start(self->mesh, run); c < run_end(self->mesh, run); c++) {
-        float old = tb_attribute_at(self->old, c)[self->channels.places[k]];
-        if (fabsf(old - tb_attribute_at(&self->bake->values, c)[k]) > SAME_WITHIN) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static unsigned painted_channels(const merger *self) {
-    tb_slot slot = self->bake->slot;
-    unsigned painted = 0;
-    for (uint32_t i = 0; slot >= TB_COLOR && i < self->mesh->run_count; i++) {
-        const tb_run *run = &self->mesh->runs[i];
-        unsigned settled = painted | (covers(&self->earlier, run, slot) ? self->ours : 0);
-        for (int k = 0; self->written[i] && k < self->channels.count; k++) {
-            int place = self->channels.places[k];
-            if ((settled >> place & 1) == 0 && !tb_channel_is_blank(self->mesh, slot, run, place) &&
-                !already_there(self, run, k)) {
-                painted |= 1U << place;
-            }
-        }
-    }
-    return painted;
-}
-
-/* Steps through a tag's words. `key` is what stands before the "=", and `owner` before any ".". */
-typedef struct word_cursor {
-    const char *rest;
-    char key[TB_TAG_SIZE];
-    char owner[TB_TAG_SIZE];
-} word_cursor;
-
-static bool next_word(word_cursor *word) {
-    word->rest += strspn(word->rest, " ");
-    tb_format(word->key, TB_TAG_SIZE, "%.*s", (int)strcspn(word->rest, "= "), word->rest);
-    tb_format(word->owner, TB_TAG_SIZE, "%.*s", (int)strcspn(word->key, "."), word->key);
-    size_t length = strcspn(word->rest, " ");
-    word->rest += length;
-    return length > 0;
-}
-
-static tb_status refuse_paint(const merger *self, unsigned painted, tb_log *log) {
-    char cause[2 * TB_TAG_SIZE] = "";
-    for (word_cursor word = {self->old->tag.text}; next_word(&word);) {
-        if (mask_of(tb_channels_of(self->old, word.key)) & painted) {
-            bool changed = !tb_channels_intact(self->mesh, self->bake->slot, word.key);
-            tb_format(cause, sizeof cause, " (an earlier %s bake%s)", word.key,
-                      changed ? " that has since been edited" : " has some of them");
-        }
-    }
-    char letters[5] = "";
-    for (int place = 0; place < 4; place++) {
-        letters[strlen(letters)] = (char)(painted >> place & 1 ? "RGBA"[place] : 0);
-    }
-    char what[KEY_SIZE] = "painted vertex colours";
-    if (self->bake->slot != TB_COLOR) {
-        tb_format(what, sizeof what, "UV set uv%d in use", (int)self->bake->slot - TB_UV0);
-    }
-    return tb_fail(log, TB_BAD_INPUT, "mesh '%s' has %s, in channels %s%s; %s", self->mesh->name,
-                   what, letters, cause,
-                   self->bake->advice ? self->bake->advice : "pass --replace to overwrite them");
-}
-
-/* Numbers the corners so that those that share a value agree in all that goes into it. Where
- * the bake's values are all that does, no corners are listed. */
-static tb_status share_values(const merger *self, tb_arena *arena, tb_sharing *sharing,
-                              uint8_t **fresh, tb_log *log) {
-    const tb_mesh *mesh = self->mesh;
-    const tb_attribute *values = &self->bake->values;
-    bool apart = !self->bake->per_vertex;
-    const uint32_t *other = self->old->values && apart ? self->old->indices : values->indices;
-    if (!self->everywhere && apart) {
-        uint32_t *keys = TB_NEW(arena, uint32_t, mesh->corner_count);
-        if (!keys) {
-            return tb_out_of_memory(log);
-        }
-        for (uint32_t i = 0; i < mesh->run_count; i++) {
-            const tb_run *run = &mesh->runs[i];
-            for (uint32_t c = run_start(mesh, run); c < run_end(mesh, run); c++) {
-                keys[c] = 2 * (other ? other[c] : c) + self->written[i];
-            }
-        }
-        other = keys;
-    }
-    *sharing = (tb_sharing){values->indices, values->count, NULL};
-    if (self->old->values || other != values->indices) {
-        TB_TRY(tb_share_corners(mesh->corner_count, values, other, arena, sharing, log));
-    }
-    *fresh = TB_NEW(arena, uint8_t, sharing->count);
-    if (!*fresh) {
-        return tb_out_of_memory(log);
-    }
-    return TB_OK;
-}
-
-enum { KEEP, WRITE, CLEAR_AND_WRITE };
-
-static void mark_fresh(const merger *self, const tb_sharing *sharing, uint8_t *fresh) {
-    if (self->everywhere && (self->earlier.all || !self->ours)) {
-        memset(fresh, CLEAR_AND_WRITE, sharing->count);
-        return;
-    }
-    for (uint32_t i = 0; i < self->mesh->run_count; i++) {
-        const tb_run *run = &self->mesh->runs[i];
-        uint8_t action = covers(&self->earlier, run, self->bake->slot) ? CLEAR_AND_WRITE : WRITE;
-        uint32_t end = self->written[i] ? run_end(self->mesh, run) : 0;
-        for (uint32_t c = run_start(self->mesh, run); c < end; c++) {
-            fresh[sharing->indices ? sharing->indices[c] : c] = action;
-        }
-    }
-}
-
-static void merge_value(const merger *self, const float *old, const float *baked, uint8_t action,
-                        float *value, int width) {
-    tb_slot slot = self->bake->slot;
-    for (int place = 0; place < width; place++) {
-        bool stale = action == CLEAR_AND_WRITE && (self->ours >> place & 1);
-        value[place] = old && !stale ? old[place] : blank_value(slot);
-    }
-    if (slot == TB_TANGENT) {
-        value[3] = value[3] < 0 ? -1 : 1;
-    }
-    /* Even vectors that no corner uses must have unit length. */
-    for (int k = 0; (action != KEEP || (!old && slot < TB_COLOR)) && k < self->channels.count;
-         k++) {
-        value[self->channels.places[k]] = baked[k];
-    }
-}
-
-static tb_status merge_values(const merger *self, int width, tb_arena *arena, tb_attribute *merged,
-                              tb_log *log) {
-    tb_sharing sharing = {0};
-    uint8_t *fresh = NULL;
-    TB_TRY(share_values(self, arena, &sharing, &fresh, log));
-    mark_fresh(self, &sharing, fresh);
-    float *values = TB_NEW(arena, float, (size_t)width *sharing.count);
-    if (!values) {
-        return tb_out_of_memory(log);
-    }
-#pragma omp parallel for if (sharing.count > TB_PARALLEL_WORK)
-    for (uint32_t i = 0; i < sharing.count; i++) {
-        const tb_attribute *baked = &self->bake->values;
-        const float *old = NULL;
-        size_t index = i;
-        if (sharing.corners) {
-            uint32_t corner = sharing.corners[i] == TB_NO_CORNER ? 0 : sharing.corners[i];
-            old = self->old->values && sharing.corners[i] != TB_NO_CORNER
-                      ? tb_attribute_at(self->old, corner)
-                      : NULL;
-            index = tb_attribute_index(baked, corner);
-        }
-        merge_value(self, old, baked->values + index * baked->width, fresh[i],
-                    values + (size_t)width * i, width);
-    }
-    *merged = (tb_attribute){values, sharing.count, width, sharing.indices, self->old->tag};
-    return TB_OK;
-}
-
-/* Sets the keys that describe the bake, and drops those of bakes that it has overwritten. */
-static bool describe(const merger *self, tb_tag *tag) {
-    const tb_channel_bake *bake = self->bake;
+tb_tag tb_channels_resummed(const tb_mesh *mesh, tb_slot slot) {
+    const tb_attribute *attribute = &mesh->attributes[slot];
+    tb_tag tag = attribute->tag;
     char value[TB_TAG_SIZE];
-    for (word_cursor word = {self->old->tag.text}; next_word(&word);) {
-        bool own = strcmp(word.owner, bake->name) == 0;
-        bool renewed =
-            strcmp(word.key, bake->name) == 0 || tb_tag_get(&bake->values.tag, word.key, value);
-        bool lost = mask_of(tb_channels_of(self->old, word.owner)) & self->taken_by_force;
-        const char *field = word.key + strlen(word.owner);
-        bool record = strcmp(field, ".sum") == 0 || strcmp(field, ".parts") == 0;
-        if (own ? !renewed && !record : lost) {
-            tb_tag_remove(tag, word.key);
+    for (word_cursor word = {attribute->tag.text}; next_word(&word);) {
+        char key[KEY_SIZE];
+        if (tb_channels_of(attribute, word.key).count > 0 &&
+            tb_tag_get(&tag, key_of(key, word.key, "sum"), value)) {
+            tb_tag_set(&tag, key, SUM_FORMAT, tb_channels_checksum(mesh, slot, word.key, NULL));
         }
     }
-    bool held = tb_tag_set(tag, bake->name, "%s", bake->channels);
-    for (word_cursor word = {bake->values.tag.text}; next_word(&word);) {
-        tb_tag_get(&bake->values.tag, word.key, value);
-        held = tb_tag_set(tag, word.key, "%s", value) && held;
-    }
-    return held;
-}
-
-/* The written runs, and those that an earlier bake keeps. `kept` tells if there are any such. */
-static coverage new_coverage(const merger *self, bool *kept) {
-    coverage parts = {.all = true};
-    for (uint32_t i = 0; i < self->mesh->run_count; i++) {
-        const tb_run *run = &self->mesh->runs[i];
-        bool earlier = covers(&self->earlier, run, self->bake->slot);
-        unsigned part = part_number(run);
-        *kept = *kept || (earlier && !self->written[i]);
-        parts.all = parts.all && (earlier || self->written[i]);
-        if ((earlier || self->written[i]) && part / 4 < PART_DIGITS) {
-            while (!parts.digits[part / 4]) {
-                parts.digits[strlen(parts.digits)] = '0';
-            }
-            parts.digits[part / 4] =
-                HEX_DIGITS[digit_value(parts.digits[part / 4]) | 1U << part % 4];
-        }
-    }
-    return parts;
-}
-
-static tb_status write_tag(const merger *self, tb_edit *edit, tb_log *log) {
-    tb_attribute *merged = &edit->attribute;
-    const char *name = self->bake->name;
-    bool kept = false;
-    coverage parts = new_coverage(self, &kept);
-    bool held = describe(self, &merged->tag);
-    if (kept && strcmp(merged->tag.text, self->old->tag.text) != 0 && !self->taken_by_force) {
-        return tb_fail(log, TB_BAD_INPUT,
-                       "mesh '%s' has an earlier %s bake with other options in other parts; bake "
-                       "all of them together, or use another --store",
-                       self->mesh->name, name);
-    }
-    char key[KEY_SIZE];
-    if (parts.all) {
-        tb_tag_remove(&merged->tag, key_of(key, name, "parts"));
-    } else {
-        held = tb_tag_set(&merged->tag, key_of(key, name, "parts"), "%s", parts.digits) && held;
-    }
-    /* A new sum would pass off paint in the runs that are kept as our own. */
-    if (!kept || self->ours) {
-        uint32_t sum = checksum(self->mesh, edit->slot, name, edit);
-        held = tb_tag_set(&merged->tag, key_of(key, name, "sum"), SUM_FORMAT, sum) && held;
-    }
-    return held ? TB_OK
-                : tb_fail(log, TB_UNSUPPORTED,
-                          "mesh '%s' has too many bakes in one attribute; use another --store",
-                          self->mesh->name);
-}
-
-/* Where a format tags each run, all that carry the old tag must get the new one. */
-static const bool *changed_runs(const merger *self, tb_arena *arena) {
-    const tb_mesh *mesh = self->mesh;
-    tb_slot slot = self->bake->slot;
-    bool *runs = TB_NEW(arena, bool, mesh->run_count);
-    for (uint32_t i = 0; runs && i < mesh->run_count; i++) {
-        bool tagged = self->old->tag.text[0] && tb_run_has(mesh, &mesh->runs[i], slot) &&
-                      (mesh->runs[i].untagged >> slot & 1) == 0;
-        runs[i] = self->written[i] || tagged;
-    }
-    return runs;
-}
-
-tb_status tb_channels_edit(const tb_mesh *mesh, const tb_channel_bake *bake, tb_arena *arena,
-                           tb_edit *edit, tb_log *log) {
-    const tb_attribute *old = &mesh->attributes[bake->slot];
-    int width = old->values ? old->width : bake->slot_width;
-    merger self = {mesh,
-                   bake,
-                   old,
-                   tb_channels_parse(bake->channels),
-                   TB_NEW(arena, bool, mesh->run_count),
-                   .everywhere = true,
-                   .earlier = coverage_of(old, bake->name)};
-    if (!self.written) {
-        return tb_out_of_memory(log);
-    }
-    if (self.channels.count != bake->values.width || !fits(self.channels, width)) {
-        return tb_fail(log, TB_BAD_USAGE,
-                       "'%s' does not fit: this store has channels %.*s, and the bake needs %d",
-                       bake->channels, width, TB_CHANNEL_LETTERS, bake->values.width);
-    }
-    for (uint32_t i = 0; i < mesh->run_count; i++) {
-        self.written[i] = !bake->runs || bake->runs[i];
-        self.everywhere = self.everywhere && self.written[i];
-    }
-    if (tb_channels_intact(mesh, bake->slot, bake->name)) {
-        self.ours = mask_of(tb_channels_of(old, bake->name));
-    }
-    self.taken_by_force = painted_channels(&self);
-    if (self.taken_by_force && !bake->replace) {
-        return refuse_paint(&self, self.taken_by_force, log);
-    }
-    edit->slot = bake->slot;
-    edit->runs = self.everywhere ? NULL : changed_runs(&self, arena);
-    if (!self.everywhere && !edit->runs) {
-        return tb_out_of_memory(log);
-    }
-    TB_TRY(merge_values(&self, width, arena, &edit->attribute, log));
-    return write_tag(&self, edit, log);
-}
-
-tb_status tb_mesh_take_edit(tb_mesh *copy, const tb_edit *edit, tb_arena *arena, tb_log *log) {
-    tb_run *runs = TB_NEW(arena, tb_run, copy->run_count);
-    if (!runs) {
-        return tb_out_of_memory(log);
-    }
-    for (uint32_t i = 0; i < copy->run_count; i++) {
-        runs[i] = run_after(copy, i, edit);
-    }
-    copy->runs = runs;
-    copy->attributes[edit->slot] = edit->attribute;
-    return TB_OK;
-}
-
-bool tb_edit_changes(const tb_mesh *mesh, const tb_edit *edit) {
-    const tb_attribute *old = &mesh->attributes[edit->slot];
-    if (old->width != edit->attribute.width ||
-        strcmp(old->tag.text, edit->attribute.tag.text) != 0) {
-        return true;
-    }
-    for (uint32_t i = 0; i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
-        uint32_t end = !edit->runs || edit->runs[i] ? run_end(mesh, run) : 0;
-        for (uint32_t c = run_start(mesh, run); c < end; c++) {
-            if (!tb_run_has(mesh, run, edit->slot) ||
-                memcmp(tb_attribute_at(old, c), tb_attribute_at(&edit->attribute, c),
-                       sizeof(float) * (size_t)old->width) != 0) {
-                return true;
-            }
-        }
-    }
-    return false;
+    return tag;
 }

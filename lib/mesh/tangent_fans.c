@@ -1,13 +1,14 @@
 /* Divides the triangles around each point into fans.
  *
- * At most points, the triangles wind alike and close up, which a checksum of their edges shows.
- * Those are taken as one fan, and edges are matched up only at the rest: seams and borders. */
+ * At most points, the triangles wind alike and form one ring or one row, which a checksum of their
+ * edges shows. Those are taken as one fan, and edges are matched up only at the rest. */
 #include "base/kernel.h"
 #include "mesh/tangent_work.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#define WINDINGS ((uint64_t)15) /* the bits of a balance that hold them */
 #define UNMATCHED UINT32_MAX
 #define SHORT_LIST 16 /* up to here, sorting by insertion beats qsort */
 
@@ -18,7 +19,9 @@
 typedef struct seams {
     tb_tangent_work *work;
     tb_arena arena;
-    uint64_t *balances; /* by point: all windings in the low bits, and 0 above if it closes up */
+    /* By point: its triangles' windings, and above them the scrambled ends of the edges that leave
+     * it, less those of the edges that arrive. */
+    uint64_t *balances;
     uint32_t count;
     uint32_t *corners;    /* in order; an index into this is a "place" */
     uint32_t *neighbours; /* by place, two each: the places across its edges */
@@ -26,9 +29,20 @@ typedef struct seams {
     uint32_t *remap;      /* by point: first a count, then whether its number has gone to a fan */
 } seams;
 
+/* A hash in the upper half, and the point itself below. */
 static uint64_t scramble(uint32_t point) {
     uint64_t hash = (point + (uint64_t)1) * 0x9E3779B97F4A7C15U;
-    return (hash ^ hash >> 32) * 0xD6E8FEB86659FD93U & ~(uint64_t)UINT8_MAX;
+    return ((hash ^ hash >> 32) * 0xD6E8FEB86659FD93U & ~(uint64_t)UINT32_MAX) | point << 4;
+}
+
+static bool is_one_fan(uint64_t balance) {
+    return balance == TB_UPRIGHT || balance == TB_MIRRORED;
+}
+
+/* In a row, all edges cancel but the first and the last, and either end tells the other. */
+static bool ends_row(uint64_t balance, uint32_t end) {
+    uint32_t other = ((end << 4) - (uint32_t)(balance & ~WINDINGS)) >> 4;
+    return scramble(end) - scramble(other) == (balance & ~WINDINGS);
 }
 
 static void weigh_edges(const seams *self) {
@@ -52,15 +66,34 @@ static bool list_corners(seams *self) {
     const tb_tangent_work *work = self->work;
     self->corners =
         tb_arena_adopt(&self->arena, tb_alloc(work->triangles.count, 3 * sizeof(uint32_t)));
-    for (uint32_t t = 0; self->corners && t < 3 * work->triangles.count; t++) {
-        uint64_t balance = self->balances[work->groups[t]];
-        if (balance - TB_UPRIGHT > TB_MIRRORED - TB_UPRIGHT &&
-            work->windings[t / 3] != TB_COLLAPSED) {
-            self->corners[self->count++] = t;
-            self->remap[work->groups[t]]++;
+    uint8_t *rows = TB_NEW(&self->arena, uint8_t, tb_group_count(work));
+    if (!self->corners || !rows) {
+        return false;
+    }
+    const uint32_t *points = work->groups;
+    uint32_t open = 0;
+    for (uint32_t triangle = 0; triangle < work->triangles.count; triangle++) {
+        for (uint32_t t = 3 * triangle; t < 3 * triangle + 3; t++) {
+            self->corners[open] = t;
+            open +=
+                !is_one_fan(self->balances[points[t]]) & (work->windings[triangle] != TB_COLLAPSED);
         }
     }
-    return self->corners != NULL;
+    for (uint32_t i = 0; i < open; i++) {
+        uint32_t t = self->corners[i];
+        uint64_t balance = self->balances[points[t]];
+        /* If an edge also arrives from the row's end, the row lies on top of a ring. */
+        rows[points[t]] |= ends_row(balance, points[t % 3 == 2 ? t - 2 : t + 1]) |
+                           ends_row(balance, points[t % 3 == 0 ? t + 2 : t - 1]) << 1;
+    }
+    for (uint32_t i = 0; i < open; i++) {
+        uint32_t t = self->corners[i];
+        if (rows[points[t]] != 1 || !is_one_fan(self->balances[points[t]] & WINDINGS)) {
+            self->corners[self->count++] = t;
+            self->remap[points[t]]++;
+        }
+    }
+    return true;
 }
 
 static int compare_spokes(const void *a, const void *b) {

@@ -7,7 +7,7 @@
 
 #define KEY_SIZE 8
 #define BATCH 256      /* corners between checks for room */
-#define FILTER_BITS 16 /* for each vertex, so that few are taken for twins by chance */
+#define FILTER_BITS 12 /* at least, for each vertex, so that few are taken for twins by chance */
 
 typedef struct entry {
     uint32_t hash;
@@ -67,18 +67,26 @@ TB_INLINE uint32_t hash_key(key value, uint64_t hash) {
     return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15U >> 32);
 }
 
+/* As much of the key as a vertex alone tells. */
+TB_INLINE key vertex_key(const point_table *self, size_t vertex) {
+    const tb_tangent_work *work = self->work;
+    if (!self->by_vertex) {
+        return make_key(work->mesh->positions[vertex], (tb_vec3){0, 0, 0}, (float[]){0, 0});
+    }
+    const float *normal = work->normals->values + vertex * work->normals->width;
+    return make_key(work->mesh->positions[vertex], (tb_vec3){normal[0], normal[1], normal[2]},
+                    work->uvs->values + vertex * work->uvs->width);
+}
+
 /* Most vertices have no twin, which two small bit sets show far faster than the table would. */
 static bool find_twins(const point_table *self) {
     const tb_tangent_work *work = self->work;
     uint32_t count = work->mesh->vertex_count;
-    uint32_t mask =
-        (uint32_t)(UINT64_MAX >> __builtin_clzll((uint64_t)count * FILTER_BITS / 2 + 8));
+    uint32_t mask = (uint32_t)(UINT64_MAX >> __builtin_clzll((uint64_t)count * FILTER_BITS + 8));
     uint8_t(*seen)[2] = tb_alloc_zeroed(mask / 8 + 1, sizeof *seen); /* once, and again */
     uint32_t *hashes = tb_alloc(count, sizeof *hashes);
     for (uint32_t i = 0; seen && hashes && i < count; i++) {
-        const float *uv =
-            self->by_vertex ? work->uvs->values + (size_t)i * work->uvs->width : (float[2]){0, 0};
-        hashes[i] = hash_key(make_key(work->mesh->positions[i], (tb_vec3){0, 0, 0}, uv), 0) & mask;
+        hashes[i] = hash_key(vertex_key(self, i), 0) & mask;
     }
     for (uint32_t i = 0; seen && hashes && i < count; i++) {
         uint8_t *bytes = seen[hashes[i] / 8];

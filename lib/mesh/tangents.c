@@ -182,7 +182,8 @@ static tb_vec4 *sum_tangents(tb_tangent_work *work, uint32_t *indices, tb_arena 
 
 /* glTF asks for the tangents of the UV set that the normal map lies on. */
 static int tangent_uv_set(const tb_scene *scene, const tb_mesh *mesh) {
-    for (uint32_t i = 0; scene->tangents_used && i < scene->node_count; i++) {
+    bool choice = scene->tangents_used && mesh->attributes[TB_UV0 + 1].values;
+    for (uint32_t i = 0; choice && i < scene->node_count; i++) {
         const tb_node *node = &scene->nodes[i];
         bool shows = node->mesh >= 0 && scene->meshes[node->mesh].runs == mesh->runs;
         for (uint32_t k = 0; shows && k < mesh->run_count; k++) {

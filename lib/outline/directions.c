@@ -6,6 +6,7 @@
 #include "outline/face_weights.h"
 #include "toonbake/weld.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A sum shorter than this share of its weight means that sheets have cancelled. */
@@ -133,7 +134,7 @@ static bool part_sides(smoother *self) {
     const tb_mesh *mesh = self->mesh;
     const tb_triangles *triangles = &self->weigher.triangles;
     bool *cancelled = TB_NEW(&self->scratch, bool, mesh->vertex_count);
-    uint32_t *listed = TB_NEW(&self->scratch, uint32_t, triangles->count);
+    uint32_t *listed = tb_arena_adopt(&self->scratch, tb_alloc(triangles->count, sizeof *listed));
     self->fronts = TB_NEW(&self->scratch, uint32_t, mesh->vertex_count);
     self->sides = TB_NEW(&self->scratch, uint32_t, mesh->vertex_count);
     if (!cancelled || !listed || !self->fronts || !self->sides) {
@@ -148,8 +149,17 @@ static bool part_sides(smoother *self) {
         }
         cancelled[i] = cancelled[self->leaders[i]];
     }
+    if (self->group_count == mesh->vertex_count) {
+        return true;
+    }
+    tb_vec4 *sums = realloc(self->sums, self->group_count * sizeof *sums);
+    if (!sums) {
+        return false;
+    }
+    self->sums = sums;
+    memset(sums + mesh->vertex_count, 0, (self->group_count - mesh->vertex_count) * sizeof *sums);
     uint32_t count = 0;
-    for (uint32_t i = 0; self->group_count > mesh->vertex_count && i < triangles->count; i++) {
+    for (uint32_t i = 0; i < triangles->count; i++) {
         bool touches = false;
         for (int k = 0; k < 3; k++) {
             touches |= cancelled[mesh->corner_vertices[tb_triangle_corner(triangles, i, k)]];
@@ -233,8 +243,7 @@ static tb_status smooth(smoother *self, const tb_outline_options *options, tb_at
                                  .scale = tb_weigher_scale(welding.diagonal),
                                  .by_area = options->weight == TB_WEIGHT_AREA};
     TB_TRY(tb_mesh_triangulate(mesh, &self->scratch, &self->weigher.triangles, log));
-    /* With room for every position's sides. Pages that are never touched cost nothing. */
-    self->sums = TB_NEW(self->arena, tb_vec4, (size_t)3 * mesh->vertex_count);
+    self->sums = tb_alloc_zeroed(mesh->vertex_count, sizeof *self->sums);
     if (!self->sums) {
         return tb_out_of_memory(log);
     }
@@ -262,5 +271,5 @@ tb_status tb_smooth_mesh(const tb_mesh *mesh, const tb_outline_options *options,
     tb_status status = smooth(&self, options, directions, log);
     *two_sided += (self.group_count - mesh->vertex_count) / 2;
     tb_arena_free(&self.scratch);
-    return status;
+    return tb_arena_adopt(arena, self.sums) ? status : tb_out_of_memory(log);
 }

@@ -35,6 +35,10 @@ bool tb_channels_cover(const tb_mesh *mesh, tb_slot slot, const char *bake, cons
 /* Whether the bake is there and its values are still those that were written. */
 bool tb_channels_intact(const tb_mesh *mesh, tb_slot slot, const char *bake);
 
+/* The attribute's tag with each bake's checksum made anew, for a mesh that has just been cut into
+ * triangles. */
+tb_tag tb_channels_resummed(const tb_mesh *mesh, tb_slot slot);
+
 /* Whether a channel is absent or blank throughout a run. */
 bool tb_channel_is_blank(const tb_mesh *mesh, tb_slot slot, const tb_run *run, int place);
 
