@@ -5,10 +5,33 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#endif
+
+/* A short job spends a fifth of its time in page faults on small blocks. So the heap starts large,
+ * on huge pages, and keeps what is freed. Untouched pages cost nothing. */
+static void prepare_heap(void) {
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+    const int size = 16 << 20;
+    const int page = 4096;
+    mallopt(M_MMAP_THRESHOLD, 2 * size);
+    mallopt(M_TRIM_THRESHOLD, 4 * size);
+    char *block = malloc(size);
+    if (block) {
+        madvise(block - (uintptr_t)block % page, size, MADV_HUGEPAGE);
+    }
+    free(block);
+#endif
+}
+
 char **host_start(int *count, char **words, tb_arena *arena) {
     (void)count;
     (void)arena;
     signal(SIGXFSZ, SIG_IGN); /* a cap on file size is then a write error like any other */
+    prepare_heap();
     return words;
 }
 
