@@ -2,8 +2,9 @@
 #include "image/contour_parts.h"
 
 #define TOLERANCE 0.02F /* texels */
-/* Points at an end whose chord gives the way on past the frame. */
-#define END_REACH 24
+/* Points at an end whose chord gives the way on: past the frame, and past a stretch left out. */
+#define FRAME_CHORD 24
+#define GAP_CHORD 6
 
 /* Some points of a loop, which may pass its end. */
 typedef struct stretch {
@@ -54,14 +55,21 @@ static float add_scaled(tb_edges *edges, tb_vec2 from, tb_vec2 to, tb_vec2 scale
                                 (tb_vec2){to.x * scale.x, to.y * scale.y});
 }
 
-/* Without this, texels near the frame would measure to the edge's end instead of to its line. */
-static void run_on(tb_edges *edges, const tb_contours *contours, tb_vec2 inner, tb_vec2 end,
+/* Without this, texels near an edge's end would measure to that point instead of to its line. The
+ * edge goes on by its last chord, or, where that leads out of the frame, by the image's size. */
+static void run_on(tb_edges *edges, const tb_contours *contours, const stretch *self, bool at_start,
                    tb_vec2 scale) {
+    size_t last = self->count - 1;
+    bool framed =
+        tb_is_past_frame(contours, point_of(self, at_start ? self->loop_size - 1 : last + 1));
+    size_t chord = framed && last >= FRAME_CHORD ? FRAME_CHORD : GAP_CHORD;
+    tb_vec2 end = point_of(self, at_start ? 0 : last);
+    tb_vec2 inner = point_of(self, at_start ? chord : last - chord);
     tb_vec2 way = {end.x - inner.x, end.y - inner.y};
-    float length = sqrtf(way.x * way.x + way.y * way.y);
-    float reach = (float)tb_max_int(contours->width, contours->height) / tb_max(length, 1);
-    tb_vec2 soon = {end.x + way.x, end.y + way.y};
-    if (tb_is_past_frame(contours, soon)) {
+    bool leaves = tb_is_past_frame(contours, (tb_vec2){end.x + way.x, end.y + way.y});
+    float side = (float)tb_max_int(contours->width, contours->height);
+    float reach = framed && leaves ? side / tb_max(sqrtf(way.x * way.x + way.y * way.y), 1) : 1;
+    if (leaves || !framed) {
         add_scaled(edges, end, (tb_vec2){end.x + way.x * reach, end.y + way.y * reach}, scale);
     }
 }
@@ -74,14 +82,9 @@ static void add_stretch(tb_edges *edges, const tb_contours *contours, const stre
         edges->length += add_scaled(edges, point_of(self, start), point_of(self, end), scale);
         start = end;
     }
-    if (last < END_REACH || self->count > self->loop_size) {
-        return;
-    }
-    if (tb_is_past_frame(contours, point_of(self, self->loop_size - 1))) {
-        run_on(edges, contours, point_of(self, END_REACH), point_of(self, 0), scale);
-    }
-    if (tb_is_past_frame(contours, point_of(self, self->count))) {
-        run_on(edges, contours, point_of(self, last - END_REACH), point_of(self, last), scale);
+    if (last >= GAP_CHORD && self->count <= self->loop_size) {
+        run_on(edges, contours, self, true, scale);
+        run_on(edges, contours, self, false, scale);
     }
 }
 

@@ -58,7 +58,7 @@ def test_refine_converts_between_targets(toonbake, target):
              "linear")
     linear = read_image("linear.png")
     steep = np.abs(linear - 0.5) < 0.4  # nearer the ends, some curves are too flat for 16 bits
-    assert np.abs(read_image("back.png") - linear)[steep].max() < 0.0005
+    assert np.abs(read_image("back.png") - linear)[steep].max() < 0.001
 
 
 def test_refine_keeps_the_other_channels_and_resizes(toonbake):

@@ -27,9 +27,9 @@ static const option options[] = {
      "its tag's, or linear", .choices = tb_face_target_name},
     {"model", OPTION_INCLUDE, offsetof(settings, model), .members = model_choice_options},
     {"roundness", OPTION_FLOAT, offsetof(settings, masks.roundness), "R",
-     "For a model: 0 shades with its normals, and 1 with a smooth head's", .low = 0, .high = 1},
+     "For a model: 0 shades with its smoothed shape, and 1 with a round head", .low = 0, .high = 1},
     {"nose", OPTION_FLOAT, offsetof(settings, masks.nose), "LENGTH",
-     "For a model: the nose's shadow, from 0 for none to 1 as rays cast it", .low = 0, .high = 1},
+     "For a model: the length of the nose's shadow, 0 for none", .low = 0, .high = 2},
     {0},
 };
 
