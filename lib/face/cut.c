@@ -2,6 +2,10 @@
 #include "base/kernel.h"
 #include "face/planes.h"
 
+#include <string.h>
+
+#define STRETCH 128
+
 /* A texel that the edge passes is covered by its distance from it: its value's gap over the
  * gradient. */
 TB_INLINE uint8_t cover(float gap, float left, float right, float up, float down) {
@@ -13,20 +17,46 @@ TB_INLINE uint8_t cover(float gap, float left, float right, float up, float down
     return (uint8_t)(gap > 0 ? half + 0.5F + steps : half + 0.49F - steps);
 }
 
-TB_KERNEL static void cut_row(const tb_image *plane, int y, float threshold,
-                              uint8_t *restrict codes) {
-    const float *row = tb_image_row(plane, y);
-    const float *above = tb_image_row(plane, tb_max_int(y - 1, 0));
-    const float *below = tb_image_row(plane, tb_min_int(y + 1, plane->height - 1));
-    int last = plane->width - 1;
-    for (int x = 1; x < last; x++) {
+TB_INLINE void cut_stretch(const float *const rows[3], int start, int end, int width,
+                           float threshold, uint8_t *restrict codes) {
+    const float *above = rows[0];
+    const float *row = rows[1];
+    const float *below = rows[2];
+    int last = width - 1;
+    for (int x = tb_max_int(start, 1); x < tb_min_int(end, last); x++) {
         codes[x] = cover(row[x] - threshold, row[x - 1] - threshold, row[x + 1] - threshold,
                          above[x] - threshold, below[x] - threshold);
     }
-    for (int x = 0; x <= last; x += tb_max_int(last, 1)) {
+    for (int x = start == 0 ? 0 : last; x < end; x += tb_max_int(last, 1)) {
         codes[x] = cover(row[x] - threshold, row[tb_max_int(x - 1, 0)] - threshold,
                          row[tb_min_int(x + 1, last)] - threshold, above[x] - threshold,
                          below[x] - threshold);
+    }
+}
+
+/* Most stretches of a row are far from a mask's edge, which their range of values shows. */
+TB_KERNEL static void cut_row(const tb_image *plane, int y, const float *thresholds, int count,
+                              tb_image *masks) {
+    const float *const rows[] = {tb_image_row(plane, tb_max_int(y - 1, 0)), tb_image_row(plane, y),
+                                 tb_image_row(plane, tb_min_int(y + 1, plane->height - 1))};
+    for (int start = 0; start < plane->width; start += STRETCH) {
+        int end = tb_min_int(start + STRETCH, plane->width);
+        int past = tb_min_int(end + 1, plane->width);
+        float least = 1;
+        float most = 0;
+#pragma omp simd reduction(min : least) reduction(max : most)
+        for (int x = tb_max_int(start - 1, 0); x < past; x++) {
+            least = tb_min(tb_min(rows[0][x], rows[1][x]), tb_min(rows[2][x], least));
+            most = tb_max(tb_max(rows[0][x], rows[1][x]), tb_max(rows[2][x], most));
+        }
+        for (int i = 0; i < count; i++) {
+            uint8_t *codes = tb_image_row(&masks[i], y);
+            if (least > thresholds[i]) {
+                memset(codes + start, UINT8_MAX, (size_t)(end - start));
+            } else if (most > thresholds[i]) {
+                cut_stretch(rows, start, end, plane->width, thresholds[i], codes);
+            }
+        }
     }
 }
 
@@ -41,9 +71,7 @@ static tb_status cut_plane(const tb_image *plane, const tb_face_target *target, 
     }
 #pragma omp parallel for if (plane->width * plane->height > TB_PARALLEL_WORK)
     for (int y = 0; y < plane->height; y++) {
-        for (int i = 0; i < count; i++) {
-            cut_row(plane, y, thresholds[i], tb_image_row(&masks[i], y));
-        }
+        cut_row(plane, y, thresholds, count, masks);
     }
     return TB_OK;
 }

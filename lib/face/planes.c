@@ -6,8 +6,6 @@
 #include <string.h>
 
 #define STRETCH 256 /* texels at a time, on the stack */
-#define WINDOW 32   /* the side of the squares that TB_FACE_LOCAL_SHIFT is for */
-#define LEAST_SIDE 16
 
 static bool is_large(const tb_image *image) {
     return image->width * image->height > TB_PARALLEL_WORK;
@@ -22,8 +20,7 @@ tb_plane_size tb_plane_size_for(tb_plane_size full, int side) {
                            tb_max_int((full.height * side + longer / 2) / longer, 1)};
 }
 
-static tb_status resized_copy(const tb_image *plane, tb_plane_size size, tb_image *copy,
-                              tb_log *log) {
+tb_status tb_plane_resized(const tb_image *plane, tb_plane_size size, tb_image *copy, tb_log *log) {
     const tb_resampler taps = {TB_FILTER_TRIANGLE, TB_EDGE_CLAMP};
     return tb_image_resize(plane, size.width, size.height, &taps, copy, log);
 }
@@ -33,73 +30,9 @@ tb_status tb_plane_resize(tb_image *plane, tb_plane_size size, tb_log *log) {
         return TB_OK;
     }
     tb_image copy = {0};
-    TB_TRY(resized_copy(plane, size, &copy, log));
+    TB_TRY(tb_plane_resized(plane, size, &copy, log));
     tb_image_free(plane);
     *plane = copy;
-    return TB_OK;
-}
-
-static void load_stretch(const tb_image *image, int x, int y, int count, float *values) {
-    size_t channels = (size_t)image->channels;
-    size_t offset = (size_t)x * channels * tb_sample_size(image->depth);
-    tb_samples_load((const uint8_t *)tb_image_row(image, y) + offset, image->depth, values,
-                    (size_t)count * channels);
-}
-
-/* Summed over all thresholds, the error is the area between two maps' edges, and the gradient is
- * those edges' length. Their ratio is the mean shift. */
-typedef struct shift {
-    double area;
-    double length;
-} shift;
-
-static shift window_shift(const tb_image *plane, const tb_image *copy, int left, int top) {
-    int count = tb_min_int(WINDOW + 1, plane->width - left);
-    shift sum = {0, 0};
-    for (int y = top; y < tb_min_int(top + WINDOW, plane->height - 1); y++) {
-        float rows[3][WINDOW + 1];
-        load_stretch(plane, left, y, count, rows[0]);
-        load_stretch(plane, left, y + 1, count, rows[1]);
-        load_stretch(copy, left, y, count, rows[2]);
-        for (int x = 0; x + 1 < count; x++) {
-            tb_vec3 slope = {rows[0][x + 1] - rows[0][x], rows[1][x] - rows[0][x], 0};
-            sum.area += fabsf(rows[2][x] - rows[0][x]);
-            sum.length += tb_length(slope);
-        }
-    }
-    return sum;
-}
-
-static bool edges_stay(const tb_image *plane, const tb_image *copy) {
-    const double faint = 0.5; /* the gradient of a window that is too flat to judge alone */
-    shift all = {0, 0};
-    for (int top = 0; top < plane->height; top += WINDOW) {
-        for (int left = 0; left < plane->width; left += WINDOW) {
-            shift local = window_shift(plane, copy, left, top);
-            if (local.area > TB_FACE_LOCAL_SHIFT * fmax(local.length, faint)) {
-                return false;
-            }
-            all = (shift){all.area + local.area, all.length + local.length};
-        }
-    }
-    return all.area <= TB_FACE_MEAN_SHIFT * all.length;
-}
-
-tb_status tb_plane_least_side(const tb_image *plane, int *side, tb_log *log) {
-    tb_plane_size full = {plane->width, plane->height};
-    *side = LEAST_SIDE;
-    while (*side < tb_max_int(full.width, full.height)) {
-        *side *= 2;
-    }
-    for (bool stays = true; stays && *side > LEAST_SIDE;) {
-        tb_image copy = {0};
-        TB_TRY(resized_copy(plane, tb_plane_size_for(full, *side / 2), &copy, log));
-        tb_status status = tb_plane_resize(&copy, full, log);
-        stays = status == TB_OK && edges_stay(plane, &copy);
-        tb_image_free(&copy);
-        TB_TRY(status);
-        *side /= stays ? 2 : 1;
-    }
     return TB_OK;
 }
 
@@ -146,7 +79,7 @@ static void load_channel(const tb_image *image, int channel, int x, int y, int c
     int channels = image->channels;
     bool absent = channel == 3 && !tb_image_has_alpha(image);
     int place = channel == 3 ? channels - 1 : (channels < 3 ? 0 : channel);
-    load_stretch(image, x, y, count, channels == 1 && !absent ? values : texels);
+    tb_load_stretch(image, x, y, count, channels == 1 && !absent ? values : texels);
     for (int i = 0; (channels > 1 || absent) && i < count; i++) {
         values[i] = absent ? 1 : texels[i * channels + place];
     }
@@ -198,13 +131,13 @@ typedef struct sources {
 static void load_use(const sources *from, int channel, int x, int y, int count, float *values) {
     tb_face_channel use = from->target->use[channel];
     if (use == TB_FACE_THIS_SIDE || use == TB_FACE_OTHER_SIDE) {
-        load_stretch(&from->planes[use == TB_FACE_OTHER_SIDE], x, y, count, values);
+        tb_load_stretch(&from->planes[use == TB_FACE_OTHER_SIDE], x, y, count, values);
     } else if (use == TB_FACE_ISLAND && from->island) {
-        load_stretch(from->island, x, y, count, values);
+        tb_load_stretch(from->island, x, y, count, values);
     } else if (use == TB_FACE_ISLAND) {
         float other[STRETCH];
-        load_stretch(&from->planes[0], x, y, count, values);
-        load_stretch(&from->planes[1], x, y, count, other);
+        tb_load_stretch(&from->planes[0], x, y, count, values);
+        tb_load_stretch(&from->planes[1], x, y, count, other);
         for (int i = 0; i < count; i++) {
             values[i] = values[i] + other[i] > 0 ? 1 : 0;
         }

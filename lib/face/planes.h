@@ -10,13 +10,22 @@ typedef struct tb_plane_size {
     int height;
 } tb_plane_size;
 
+/* `count` texels of a row, as floats. */
+static inline void tb_load_stretch(const tb_image *image, int x, int y, int count, float *values) {
+    size_t channels = (size_t)image->channels;
+    size_t offset = (size_t)x * channels * tb_sample_size(image->depth);
+    tb_samples_load((const uint8_t *)tb_image_row(image, y) + offset, image->depth, values,
+                    (size_t)count * channels);
+}
+
 /* `full` with its longer side at `side`, or as it is where that is 0 or less. */
 tb_plane_size tb_plane_size_for(tb_plane_size full, int side);
 
 /* The longer side for TB_FACE_SIZE_AUTO. */
 tb_status tb_plane_least_side(const tb_image *plane, int *side, tb_log *log);
 
-/* Replaces `plane` by bilinear taps at another size. */
+/* Bilinear taps at another size: as a copy, and in place. */
+tb_status tb_plane_resized(const tb_image *plane, tb_plane_size size, tb_image *copy, tb_log *log);
 tb_status tb_plane_resize(tb_image *plane, tb_plane_size size, tb_log *log);
 
 /* The other side's plane: through the mesh if there is one, or else about the line `mirror_u`. */

@@ -72,7 +72,8 @@ TB_INLINE size_t nearest_edge(const tb_edges *edges, float x, float y) {
 #pragma omp simd
         for (size_t lane = 0; lane < LANES; lane++) {
             float distance = squared(offset_from(&packs_of(edges)[i], lane, x, y));
-            where[lane] = distance < least[lane] ? i : where[lane];
+            uint32_t nearer = distance < least[lane] ? i : 0;
+            where[lane] = nearer > where[lane] ? nearer : where[lane];
             least[lane] = tb_min(distance, least[lane]);
         }
     }
@@ -107,13 +108,14 @@ TB_KERNEL static bool narrow(const tb_edges *from, float x, float y, float reach
         for (unsigned lane = 0; lane < LANES; lane++) {
             static const unsigned bits[LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
             tb_vec2 offset = offset_from(source, lane, x, y);
+            /* Both sides are multiplied by the distance, which saves dividing by it. */
             float distance = sqrtf(squared(offset));
-            float slope = reach / (distance + ROUNDING);
-            float rising = (offset.x + offset.y) * slope;
-            float falling = (offset.x - offset.y) * slope;
-            float bound = tb_max(tb_max(bounds[0] + rising, bounds[3] - rising),
-                                 tb_max(bounds[1] - falling, bounds[2] + falling));
-            keep |= distance <= bound ? bits[lane] : 0;
+            float rising = (offset.x + offset.y) * reach;
+            float falling = (offset.x - offset.y) * reach;
+            float bound =
+                tb_max(tb_max(bounds[0] * distance + rising, bounds[3] * distance - rising),
+                       tb_max(bounds[1] * distance - falling, bounds[2] * distance + falling));
+            keep |= squared(offset) <= bound ? bits[lane] : 0;
         }
         for (keep |= i == best / LANES ? 1U << best % LANES : 0; keep; keep &= keep - 1) {
             int lane = __builtin_ctz(keep);

@@ -43,9 +43,10 @@ tb_status map_file_write(job *work, const char *path, const tb_face_output *outp
     job_set(work, "depth", json_string(depth));
     if (output->size == TB_FACE_SIZE_AUTO) {
         job_say(work,
-                "At %dx%d, shadow edges stay within %g texels of the input on average, and %g in "
-                "any one place.",
-                map->width, map->height, TB_FACE_MEAN_SHIFT, TB_FACE_LOCAL_SHIFT);
+                "At %dx%d, shadow edges stay within %g texels of the input on average, %g in any "
+                "one place, and %g beside a jump.",
+                map->width, map->height, TB_FACE_MEAN_SHIFT, TB_FACE_LOCAL_SHIFT,
+                TB_FACE_JUMP_SHIFT);
     }
     job_say(work, "Wrote %s: %dx%d, depth %s, target %s. Import it with %s; %s.", path, map->width,
             map->height, depth, target->name, tb_face_import_settings(), target->material);

@@ -90,10 +90,11 @@ tb_status tb_face_arrange(tb_face_mask *masks, size_t count, const tb_face_arran
                           tb_face_set *set, tb_log *log);
 
 #define TB_FACE_SIZE_AUTO (-1)
-/* What the automatic size allows, in texels of the full size: the mean shift of all shadow edges,
- * and of those in any one square of 32. */
+/* What the automatic size allows, in texels of the full size: the mean shift of all moving edges,
+ * of those in any one square of 32, and of the edges near a jump, such as the island's border. */
 #define TB_FACE_MEAN_SHIFT 0.25F
 #define TB_FACE_LOCAL_SHIFT 1.0F
+#define TB_FACE_JUMP_SHIFT 1.5F
 
 /* The map to make. */
 typedef struct tb_face_output {
