@@ -178,6 +178,11 @@ static tb_status finish(baker *self, tb_image *map, tb_log *log) {
     bool mirrors = tb_face_target_get(convention.target)->other_channel < 0;
     bool off_centre = mirrors && mesh && !mesh->flips;
     bool has_room = off_centre && !island_meets_its_flip(&self->island);
+    if (mesh && mesh->right.x < 0) { /* unwrapped in mirror image, so the image's right is -X */
+        tb_image right = self->planes[TB_SIDE_RIGHT];
+        self->planes[TB_SIDE_RIGHT] = self->planes[TB_SIDE_LEFT];
+        self->planes[TB_SIDE_LEFT] = right;
+    }
     for (int side = 0; side < (!mirrors || has_room ? 2 : 1); side++) {
         if (!self->planes[side].pixels) {
             TB_TRY(tb_plane_mirror(&self->planes[1 - side], mesh, 0.5F, &self->planes[side], log));

@@ -7,12 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define THUMBNAIL 64 /* texels a side, so that a row is one word */
+#define THUMBNAIL 256 /* texels a side */
+#define WORD 64
+#define WORDS (THUMBNAIL * THUMBNAIL / WORD)
 #define PATTERN_SIZE 128
 
 typedef struct candidate {
     char pattern[PATTERN_SIZE];
-    uint64_t thumbnail[THUMBNAIL];
+    uint64_t thumbnail[WORDS];
 } candidate;
 
 static bool is_letter(char c) {
@@ -33,7 +35,7 @@ static void find_pattern(const char *label, char pattern[PATTERN_SIZE]) {
     pattern[size] = 0;
 }
 
-static bool draw_thumbnail(const tb_contours *contours, uint64_t rows[THUMBNAIL]) {
+static bool draw_thumbnail(const tb_contours *contours, uint64_t words[WORDS]) {
     tb_crossings crossings = {0};
     if (!tb_crossings_find(contours, 1, THUMBNAIL, THUMBNAIL, &crossings)) {
         return false;
@@ -41,21 +43,24 @@ static bool draw_thumbnail(const tb_contours *contours, uint64_t rows[THUMBNAIL]
     for (int y = 0; y < THUMBNAIL; y++) {
         for (uint32_t i = crossings.row_starts[y]; i < crossings.row_starts[y + 1]; i++) {
             int x = tb_crossing_x(crossings.items[i]);
-            rows[y] ^= x < THUMBNAIL ? UINT64_MAX << x : 0;
+            for (int word = x / WORD; word < THUMBNAIL / WORD; word++) {
+                words[y * (THUMBNAIL / WORD) + word] ^= UINT64_MAX
+                                                        << tb_max_int(x - word * WORD, 0);
+            }
         }
     }
     tb_crossings_free(&crossings);
     return true;
 }
 
-/* Whether each has a fair part that the other lacks. */
+/* Whether each has a part that the other lacks. A few thin lines are enough. */
 static bool overlap_crosswise(const candidate *a, const candidate *b) {
-    const int fair_part = THUMBNAIL * THUMBNAIL / 100;
+    const int fair_part = THUMBNAIL * THUMBNAIL / 4000;
     int only_a = 0;
     int only_b = 0;
-    for (int y = 0; y < THUMBNAIL; y++) {
-        only_a += __builtin_popcountll(a->thumbnail[y] & ~b->thumbnail[y]);
-        only_b += __builtin_popcountll(b->thumbnail[y] & ~a->thumbnail[y]);
+    for (int i = 0; i < WORDS; i++) {
+        only_a += __builtin_popcountll(a->thumbnail[i] & ~b->thumbnail[i]);
+        only_b += __builtin_popcountll(b->thumbnail[i] & ~a->thumbnail[i]);
     }
     return tb_min_int(only_a, only_b) > fair_part;
 }
@@ -134,6 +139,9 @@ static const char *why_stray(const tb_face_mask *masks, const candidate *all, si
         (odd_name || tb_equal_ignoring_case(mask->label, "background"))) {
         return "it is the blank background";
     }
+    if (odd_name && is_flat(mask) && mask->ink == TB_INK_NONE) {
+        return "it is empty, and its name differs from the masks'";
+    }
     const char *reason = odd_look(masks, count, index, odd_name, usual && !odd_name);
     return reason || !odd_name ? reason : odd_shape(masks, all, count, index, usual);
 }
@@ -162,14 +170,25 @@ static tb_status settle_flats(tb_face_mask *masks, size_t count, bool invert, tb
 tb_status tb_face_sift(tb_face_mask *masks, size_t count, bool invert, tb_log *log) {
     TB_TRY(settle_flats(masks, count, invert, log));
     candidate *all = tb_alloc_zeroed(count, sizeof *all);
-    bool drawn = all != NULL;
-    for (size_t i = 0; drawn && i < count; i++) {
+    if (!all) {
+        return tb_out_of_memory(log);
+    }
+    bool names_differ = false;
+    for (size_t i = 0; i < count; i++) {
         find_pattern(masks[i].label, all[i].pattern);
+        names_differ |= strcmp(all[i].pattern, all[0].pattern) != 0;
+    }
+    bool drawn = true;
+    for (size_t i = 0; drawn && names_differ && i < count; i++) {
         drawn = draw_thumbnail(&masks[i].contours, all[i].thumbnail);
     }
-    const char *usual = drawn ? usual_pattern(masks, all, count) : NULL;
+    const char *usual = usual_pattern(masks, all, count);
     for (size_t i = 0; drawn && i < count; i++) {
         masks[i].skipped = why_stray(masks, all, count, i, usual);
+        if (!masks[i].skipped && usual && strcmp(all[i].pattern, usual) != 0) {
+            tb_warn(log, "%s is named unlike the other masks, but fits among them and is used",
+                    masks[i].name);
+        }
     }
     free(all);
     return drawn ? TB_OK : tb_out_of_memory(log);

@@ -1,7 +1,7 @@
 /* Cuts contours into few straight edges, by Zhao and Saalfeld's sleeve fitting. */
 #include "image/contour_parts.h"
 
-#define TOLERANCE 0.02F /* texels */
+#define TOLERANCE 0.01F /* texels */
 /* Points at an end whose chord gives the way on: past the frame, and past a stretch left out. */
 #define FRAME_CHORD 24
 #define GAP_CHORD 6

@@ -48,7 +48,7 @@ typedef struct tb_edges {
 } tb_edges;
 
 /* Adds the contours between the points that `keep` marks (NULL: all), times `scale`, in as few
- * segments as stay within a fiftieth of a texel. An open end goes straight on.
+ * segments as stay within a hundredth of a texel. An open end goes straight on.
  * Sets `edges->packs.failed` if memory runs out. */
 void tb_edges_add(tb_edges *edges, const tb_contours *contours, const bool *keep, tb_vec2 scale);
 

@@ -54,7 +54,8 @@ def run():
     for options in (["--target", "liltoon"], ["--size", "auto"], ["--depth", "8"]):
         harness.row(f"nine 2048² grey masks, `{' '.join(options)}`",
                     harness.toonbake("face", "bake", "grey2048", "-o", "map.png", *options))
-    harness.row("`face refine`, 2048²", harness.toonbake("face", "refine", "map.png", "-o", "r.png"))
+    harness.row("`face refine`, 2048²",
+                harness.toonbake("face", "refine", "map.png", "-o", "r.png"))
     harness.row("`face masks`, nine from a 2048² map",
                 harness.toonbake("face", "masks", "r.png", "-o", "cut"))
     for label, timing in harness.library("time_face", *sorted(Path("grey2048").iterdir())).items():

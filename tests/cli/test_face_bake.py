@@ -51,7 +51,7 @@ def test_hard_corners_stay_sharp(toonbake):
     to_inner = np.hypot(np.maximum(np.abs(X - 160) - 40, 0), np.maximum(np.abs(Y - 160) - 40, 0))
     band = (box(140) < 0) & (box(40) > 0)
     ideal = -box(140) / (to_inner - box(140))
-    assert np.abs(values - ideal)[band].max() * 100 < 0.45  # a texel's corner is 0.35 from its chord
+    assert np.abs(values - ideal)[band].max() * 100 < 0.45  # the contour cuts a corner by 0.35
 
 
 @pytest.mark.parametrize("radius_at", [lambda t: 150 - 130 * t ** 2 * 0.7 - 39 * t,

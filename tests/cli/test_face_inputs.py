@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from face_sets import centres, face_masks, shader_lit, write_set
-from pictures import read_image, to_codes, write_image
+from pictures import read_codes, read_image, to_codes, write_image
 from psd_files import Layer, write_psd, write_with_ag_psd
 
 WIDTH, HEIGHT = 192, 160
@@ -111,6 +111,12 @@ def test_a_set_that_looks_lit_from_the_left_needs_a_flag(toonbake, same_map, cha
     same_map(folder, *flags)
 
 
+def test_the_real_set_lit_from_the_left(same_map, corpus):
+    masks = [read_codes(path) for path in sorted((corpus / "masks" / "nine-1024").glob("*.png"))]
+    same_map(write_set("masks", [mask[:, ::-1] for mask in masks]), "--light-side", "left",
+             masks=masks)
+
+
 def test_strays_are_skipped_and_named(toonbake, same_map):
     folder = write_set("masks", MASKS)
     toonbake("face", "bake", folder, "-o", folder / "old.png")
@@ -172,6 +178,22 @@ def test_layers_beside_a_reference_with_no_group(same_map):
     layers = [Layer("Background", WHITE), *key_layers(FORMS["dark strokes"]),
               Layer("reference", REFERENCE)]
     same_map(write_with_ag_psd("a.psd", layers, (WIDTH, HEIGHT)))
+
+
+def test_line_art_and_an_empty_layer_are_no_keys(same_map):
+    lines = to_codes(np.abs(np.hypot(X - 120, Y - 70) - 30) < 0.6)
+    layers = [*key_layers(FORMS["dark strokes"]), Layer("lines", np.dstack([BLACK, lines])),
+              Layer("Layer 1", np.dstack([BLACK, BLACK]))]
+    same_map(write_psd("a.psd", layers, (WIDTH, HEIGHT)))
+
+
+def test_a_small_group_beside_other_layers_and_a_group_for_each_key(same_map):
+    layers = [Layer("Background", WHITE), Layer("reference", REFERENCE), Layer("notes", REFERENCE),
+              Layer("keys", children=key_layers()[::4])]
+    same_map(write_psd("a.psd", layers, (WIDTH, HEIGHT)), masks=MASKS[::4])
+    groups = [Layer(name, children=[Layer("dark", BLACK), Layer("lit", WHITE, mask=mask)])
+              for name, mask in zip("abcde", MASKS[::2])]
+    same_map(write_psd("b.psd", groups, (WIDTH, HEIGHT)), masks=MASKS[::2])
 
 
 def test_subgroups_masks_and_clipping_make_one_key(same_map):

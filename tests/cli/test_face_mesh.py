@@ -175,8 +175,7 @@ def test_what_is_no_face_is_refused(toonbake):
 @pytest.mark.parametrize("unwrap", [
     pytest.param(lambda s, t: (s, t), id="plain"),
     pytest.param(lambda s, t: (s, 1 - t), id="upside down"),
-    pytest.param(lambda s, t: (1 - s, t), id="mirrored",
-                 marks=pytest.mark.xfail(reason="the bake does not swap sides for such an unwrap"))])
+    pytest.param(lambda s, t: (1 - s, t), id="mirrored")])
 def test_the_preview_shows_the_shadow_away_from_the_light(toonbake, unwrap, target):
     masks_of(toonbake, write_head("head.glb", CORNER, unwrap=unwrap))
     bake(toonbake, "masks", "head.glb", target=target)

@@ -105,6 +105,26 @@ static int key_count(const tb_psd *psd, int group, bool clipped) {
     return count;
 }
 
+/* The outermost layers that may be keys: not the background, nor a group without a number. */
+static int loose_key_count(const tb_psd *psd) {
+    int count = 0;
+    for (int i = 0; i < psd->layer_count; i++) {
+        const tb_psd_layer *layer = &psd->layers[i];
+        count += is_key_of(psd, i, TB_PSD_ROOT) &&
+                 !tb_equal_ignoring_case(layer->name, "background") &&
+                 (!layer->group || strpbrk(layer->name, "0123456789"));
+    }
+    return count;
+}
+
+static bool is_among_groups(const tb_psd *psd, int group) {
+    int groups = 0;
+    for (int i = 0; i < psd->layer_count; i++) {
+        groups += psd->layers[i].group && psd->layers[i].parent == psd->layers[group].parent;
+    }
+    return groups > 2 && groups + 2 >= key_count(psd, psd->layers[group].parent, true);
+}
+
 static tb_status fail_with_groups(reader *self, const char *path, const char *cause) {
     tb_buffer names = {0};
     for (int layer = 0; layer < self->psd.layer_count; layer++) {
@@ -123,7 +143,7 @@ static tb_status fail_with_groups(reader *self, const char *path, const char *ca
 static tb_status choose_group(reader *self, const char *path, int *chosen) {
     const tb_psd *psd = &self->psd;
     const char *wanted = self->request->group;
-    int most = wanted ? 0 : key_count(psd, TB_PSD_ROOT, true);
+    int most = wanted ? 0 : loose_key_count(psd);
     int rival = 0;
     *chosen = wanted ? NO_GROUP : TB_PSD_ROOT;
     for (int group = 0; group < psd->layer_count; group++) {
@@ -133,6 +153,12 @@ static tb_status choose_group(reader *self, const char *path, int *chosen) {
         }
         int count = key_count(psd, group, true);
         bool outer = *chosen == TB_PSD_ROOT;
+        /* Among groups that are one key each, none holds the keys. */
+        bool one_key = !wanted && outer && count <= key_count(psd, TB_PSD_ROOT, true) &&
+                       is_among_groups(psd, group);
+        if (one_key) {
+            continue;
+        }
         if (count > most || (count == most && outer) || *chosen == NO_GROUP) {
             rival = outer ? 0 : most;
             most = count;
