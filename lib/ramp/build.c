@@ -101,13 +101,13 @@ static void fade_stretch(const tb_image *strip, float up, int from, int count, f
 static void fill_row(const surface *self, tb_image *ramp, int y) {
     float up = ramp->height > 1 ? 1 - (float)y / (float)(ramp->height - 1) : 0;
     size_t channels = (size_t)ramp->channels;
+    union {
+        tb_vec4 colors[STRETCH];
+        float texels[STRETCH][RGBA];
+        float values[STRETCH * RGBA];
+    } mixed = {.values = {0}};
     for (int from = 0; from < ramp->width; from += STRETCH) {
         int count = tb_min_int(STRETCH, ramp->width - from);
-        union {
-            tb_vec4 colors[STRETCH];
-            float texels[STRETCH][RGBA];
-            float values[STRETCH * RGBA];
-        } mixed;
         if (self->sums) {
             blur_stretch(self, up, from, count, mixed.texels);
         } else {

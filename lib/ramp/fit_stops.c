@@ -89,8 +89,9 @@ static void join_centres(fit *self, int *previous) {
         int starts[BEAM];
         int count = 0;
         for (int x = front; x > behind && count < BEAM; x--) {
-            starts[count] = x;
-            count += previous[x] >= 0;
+            if (previous[x] >= 0) {
+                starts[count++] = x;
+            }
         }
         behind = front;
         for (int i = 0; i < count; i++) {
@@ -214,7 +215,7 @@ tb_status tb_ramp_fit_stops(const tb_image *image, int top, int rows, tb_arena *
         }
         *stops = (tb_stops){TB_NEW(arena, tb_stop, (size_t)self.count), (size_t)self.count};
     }
-    for (size_t i = 0; stops->items && i < stops->count; i++) {
+    for (int i = 0; stops->items && i < self.count; i++) {
         const float *codes = self.knots[i].codes;
         stops->items[i] = (tb_stop){self.knots[i].position,
                                     {codes[0] / UINT8_MAX, codes[1] / UINT8_MAX,

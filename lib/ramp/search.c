@@ -10,8 +10,9 @@
 #define MOST_SHRINK 4 /* a source is at most so many times as tall as the image */
 #define MOST_GROWTH 8 /* and the image at most so many times as tall as its source */
 
-/* Rounding leaves 0.29 code RMS, and OpenCV's fixed-point arithmetic a little more. */
-#define NOISE 0.33F
+/* Rounding leaves 0.29 code RMS. Fixed-point resizers leave more, and so do the sampled columns,
+ * since a column whose rounding is large looks unlike the others. */
+#define NOISE 0.38F
 #define WORST_ERROR 1.15F
 /* The most of a column's variation that a wrong edge rule or colour space leaves unexplained. */
 #define NEAR_MISS 0.03F

@@ -14,9 +14,8 @@
 #define PINNED 1e12F  /* the stiffness of a band at a bound that its rows push against */
 #define STEP_TRIES 3  /* each a third as long as the last */
 
-#define EACH_LANE(lane)                                                                            \
-    _Pragma("omp simd") for (int lane = 0; lane < LANES;                                           \
-                             lane++) // NOLINT(bugprone-macro-parentheses): it declares the name
+/* The vector loop, which declares `lane`. */
+#define EACH_LANE _Pragma("omp simd") for (int lane = 0; lane < LANES; lane++)
 
 typedef float lanes[LANES];
 
@@ -75,14 +74,14 @@ TB_INLINE float binding_error(const solver *self, const observed_row *rows, int 
 TB_INLINE void move_band(solver *self, int band, const float *wanted) {
     const mixing *matrix = &self->matrix;
     lanes step;
-    EACH_LANE(lane) {
+    EACH_LANE {
         float value = tb_clamp(wanted[lane], 0, WHITE);
         step[lane] = value - self->bands[band][lane];
         self->bands[band][lane] = value;
     }
     for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
         float weight = band_weights(matrix, band)[y];
-        EACH_LANE(lane) {
+        EACH_LANE {
             self->errors[y][lane] -= weight * step[lane];
         }
     }
@@ -94,7 +93,7 @@ TB_INLINE void pull_on(const solver *self, const observed_row *rows, int band, f
     memset(pull, 0, sizeof(lanes));
     for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
         float weight = band_weights(matrix, band)[y];
-        EACH_LANE(lane) {
+        EACH_LANE {
             pull[lane] += weight * rows[y].weight[lane] * binding_error(self, rows, y, lane);
         }
     }
@@ -106,13 +105,13 @@ TB_INLINE void sweep(solver *self, const observed_row *rows) {
         lanes stiffness = {0};
         for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
             float weight = band_weights(matrix, band)[y];
-            EACH_LANE(lane) {
+            EACH_LANE {
                 stiffness[lane] += weight * weight * rows[y].weight[lane];
             }
         }
         lanes wanted;
         pull_on(self, rows, band, wanted);
-        EACH_LANE(lane) {
+        EACH_LANE {
             wanted[lane] = self->bands[band][lane] + wanted[lane] / (stiffness[lane] + DAMPING);
         }
         move_band(self, band, wanted);
@@ -124,7 +123,7 @@ TB_INLINE void measure(solver *self, const observed_row *rows, float *sums) {
     lanes worst = {0};
     memset(sums, 0, sizeof(lanes));
     for (int y = 0; y < self->matrix.height; y++) {
-        EACH_LANE(lane) {
+        EACH_LANE {
             float error = binding_error(self, rows, y, lane);
             float square = error * error * rows[y].weight[lane];
             sums[lane] += square;
@@ -147,20 +146,20 @@ TB_INLINE void assemble(solver *self, const observed_row *rows, lanes *pulls) {
         memset(entries, 0, (size_t)matrix->span * sizeof *entries);
         for (int y = matrix->first[band]; y < matrix->end[band]; y++) {
             lanes held;
-            EACH_LANE(lane) {
+            EACH_LANE {
                 bool binds = binding_error(self, rows, y, lane) == self->errors[y][lane];
                 float weight = rows[y].weight[lane] * band_weights(matrix, band)[y];
                 held[lane] = binds ? weight : 0;
             }
             for (int d = 0; d < matrix->span && band + d < matrix->bands; d++) {
                 float weight = band_weights(matrix, band + d)[y];
-                EACH_LANE(lane) {
+                EACH_LANE {
                     entries[d][lane] += held[lane] * weight;
                 }
             }
         }
         pull_on(self, rows, band, pulls[band]);
-        EACH_LANE(lane) {
+        EACH_LANE {
             float bound = pulls[band][lane] > 0 ? WHITE : 0;
             entries[0][lane] += self->bands[band][lane] == bound ? PINNED : DAMPING;
         }
@@ -173,17 +172,17 @@ TB_INLINE void eliminate(solver *self, lanes *steps) {
     int bands = self->matrix.bands;
     for (int band = 0; band < bands; band++) {
         lanes *entries = self->normal + band * span;
-        EACH_LANE(lane) {
+        EACH_LANE {
             entries[0][lane] = 1 / tb_max(entries[0][lane], DAMPING);
         }
         for (int d = 1; d < span && band + d < bands; d++) {
             lanes factor;
-            EACH_LANE(lane) {
+            EACH_LANE {
                 factor[lane] = entries[d][lane] * entries[0][lane];
                 steps[band + d][lane] -= factor[lane] * steps[band][lane];
             }
             for (int e = d; e < span; e++) {
-                EACH_LANE(lane) {
+                EACH_LANE {
                     entries[d * span + e - d][lane] -= factor[lane] * entries[e][lane];
                 }
             }
@@ -192,11 +191,11 @@ TB_INLINE void eliminate(solver *self, lanes *steps) {
     for (int band = bands - 1; band >= 0; band--) {
         lanes *entries = self->normal + band * span;
         for (int d = 1; d < span && band + d < bands; d++) {
-            EACH_LANE(lane) {
+            EACH_LANE {
                 steps[band][lane] -= entries[d][lane] * steps[band + d][lane];
             }
         }
-        EACH_LANE(lane) {
+        EACH_LANE {
             steps[band][lane] *= entries[0][lane];
         }
     }
@@ -211,13 +210,13 @@ TB_INLINE void newton_step(solver *self, const observed_row *rows, float *sums) 
     assemble(self, rows, steps);
     eliminate(self, steps);
     memcpy(start, self->bands, (size_t)self->matrix.bands * sizeof(lanes));
-    EACH_LANE(lane) {
+    EACH_LANE {
         length[lane] = 1;
     }
     for (int tries = 1, worse = 1; worse && tries <= STEP_TRIES + 1; tries++) {
         for (int band = 0; band < self->matrix.bands; band++) {
             lanes wanted;
-            EACH_LANE(lane) {
+            EACH_LANE {
                 float step = length[lane] * steps[band][lane];
                 wanted[lane] = start[band][lane] + (length[lane] > 0 ? step : 0);
             }

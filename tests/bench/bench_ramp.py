@@ -13,8 +13,8 @@ import ramp_study
 from ramp_specs import write_spec
 
 SKIN = "#803030, #f0b090 80%, #fff 90%"
-# The solver was tuned on seeds 1, 2 and 5.
-REPORT_SEED = 1009
+# The solver was tuned on seeds 1, 2, 5 and 1009.
+REPORT_SEED = 4242
 ROUNDS = 12
 
 SCRIPTED_BUILD = """import sys, numpy as np; from PIL import Image

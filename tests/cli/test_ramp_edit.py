@@ -13,7 +13,8 @@ COMMANDS = [("relayout", "out.png"), ("extract", "out.json"), ("restore", "out.p
 
 
 def noise_bands(count, channels=3, dtype=np.uint8):
-    return np.random.default_rng(count).integers(0, np.iinfo(dtype).max, (count, 64, channels), dtype)
+    random = np.random.default_rng(count)
+    return random.integers(0, np.iinfo(dtype).max, (count, 64, channels), dtype)
 
 
 def relayout(toonbake, *flags, source="in.png"):
@@ -49,7 +50,8 @@ def test_relayout_keeps_each_materials_colours(toonbake):
     assert (centre_rows(ordered) == bands[[1, 4, 2, 3, 0, 6, 9, 7, 8, 5]]).all()
     write_image("untagged.png", ordered)
     for source in ("untagged.png", "out.png"):
-        toonbake("ramp", "relayout", source, "-o", "back.png", "--layout", "genshin", "--height", 20)
+        toonbake("ramp", "relayout", source, "-o", "back.png", "--layout", "genshin",
+                 "--height", 20)
         assert (read_codes("back.png") == read_codes("in.png")).all()
     stated = relayout(toonbake, "--from", "ordered", "--layout", "genshin")
     assert (centre_rows(stated) == bands[[4, 0, 2, 3, 1, 9, 5, 7, 8, 6]]).all()

@@ -94,7 +94,8 @@ def test_photoshop_gradients(toonbake):
     })
     atlas = build(toonbake, [{"file": "set.grd", "gradient": name}
                              for name in ("ciel d'été", 2, "Models", 2)])
-    assert_rounds_to(atlas[0, :, :3], lines([0.5, 0.625, 1], [(100, 0, 0), (50, 0, 100), (0, 0, 200)]))
+    assert_rounds_to(atlas[0, :, :3],
+                     lines([0.5, 0.625, 1], [(100, 0, 0), (50, 0, 100), (0, 0, 200)]))
     assert_rounds_to(atlas[0, :, 3], 255 * U)
     assert_rounds_to(atlas[2, :, 0], 255 * (U + U * U * (3 - 2 * U)) / 2)
     models = lines([0.25, 0.5, 0.75], [(102, 153, 204), (204, 204, 204), (255, 0, 0)])

@@ -31,7 +31,8 @@ def render_with_hues(path):
     for u in U:
         row = segments[np.searchsorted(segments[:, 2], u)]
         length = row[2] - row[0]
-        t = GimpGradientFile.SEGMENTS[int(row[11])]((row[1] - row[0]) / length, (u - row[0]) / length)
+        curve = GimpGradientFile.SEGMENTS[int(row[11])]
+        t = curve((row[1] - row[0]) / length, (u - row[0]) / length)
         first, second = row[3:7], row[7:11]
         colours.append(through_hsv(first, second, row[12], t) if row[12]
                        else first + (second - first) * t)

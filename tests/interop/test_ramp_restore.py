@@ -102,7 +102,8 @@ def test_fewer_rows_than_bands_is_refused_or_estimated(toonbake, bands, flags):
     assert "8 rows are too few" in refusal(toonbake, image, *flags)
     result, restored = restore(toonbake, image, "--estimate", *flags)
     assert result["estimate"] and result["uncertainty"] is None
-    assert "only an estimate" in str(result["warnings"]) and read_tag("out.png")["estimate"] == "yes"
+    assert "only an estimate" in str(result["warnings"])
+    assert read_tag("out.png")["estimate"] == "yes"
     assert np.abs(restored - bands).mean() < np.abs(centre_rows(image).astype(int) - bands).mean()
 
 
@@ -120,7 +121,8 @@ def test_block_compression_is_refused(toonbake, bands, height):
 def test_a_smooth_ramp_or_noise_is_no_atlas(toonbake, height):
     v = (np.arange(height)[:, None] + 0.5) / height
     noise = np.random.default_rng(1).random((height, 256))
-    for image in (U * v, 0.3 + 0.4 * U + 0.2 * v, np.tanh((U - 0.5) / (0.02 + v / 5)) / 2 + 0.5, noise):
+    softening = np.tanh((U - 0.5) / (0.02 + v / 5)) / 2 + 0.5
+    for image in (U * v, 0.3 + 0.4 * U + 0.2 * v, softening, noise):
         assert "2-D ramp" in refusal(toonbake, to_codes(image))
 
 

@@ -1,4 +1,4 @@
-"""The study of `ramp restore`: seeded atlases like real ones, damaged by other people's resizers."""
+"""The study of `ramp restore`: seeded atlases like real ones, damaged by outside resizers."""
 import subprocess
 from collections import namedtuple
 
@@ -49,12 +49,15 @@ def _in_light(resize, atlas):
 def _array_resizer(resize):
     def run(atlas, height, linear):
         size = (atlas.shape[1], height)
-        return _in_light(lambda plane: resize(plane, size), atlas) if linear else resize(atlas, size)
+        if linear:
+            return _in_light(lambda plane: resize(plane, size), atlas)
+        return resize(atlas, size)
     return run
 
 
 def _pillow(kernel):
-    return _array_resizer(lambda array, size: np.asarray(Image.fromarray(array).resize(size, kernel)))
+    return _array_resizer(
+        lambda array, size: np.asarray(Image.fromarray(array).resize(size, kernel)))
 
 
 def _opencv(kernel):
