@@ -128,7 +128,7 @@ def test_no_edits_keep_the_bytes(name):
 
 
 def test_later_chunks_are_kept():
-    data = bytearray(awkward().save("a.glb").read_bytes() + struct.pack("<I4s4s", 4, b"MINE", b"kept"))
+    data = bytearray(awkward().save("a.glb").read_bytes() + b"\4\0\0\0MINEkept")
     struct.pack_into("<I", data, 8, len(data))
     Path("a.glb").write_bytes(data)
     rewrite("a.glb", "b.glb", COLOR, 3)

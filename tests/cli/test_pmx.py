@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from model_probes import (NORMAL, UV0, corner_positions, corner_values, read_scene, refusal, rewrite,
-                          rewritten_values)
+from model_probes import (NORMAL, UV0, corner_positions, corner_values, read_scene, refusal,
+                          rewrite, rewritten_values)
 from pmx_files import assert_pmx_kept, pmx_bone, pmx_material, pmx_vertex, read_pmx, write_pmx
 
 HEAD, FACE = "\u982d", "\u9854\U0002000b"
@@ -31,7 +31,8 @@ def strip(count=200, extra_uvs=0, **members):
         "bones": [pmx_bone("root", [0, 5, 0]), pmx_bone(HEAD, [0, 20, -1], 0), reaching],
         "morphs": [
             {"name": "both", "panel": 1, "kind": 0, "entries": [{"index": 1, "value": [1]}]},
-            {"name": "smile", "panel": 1, "kind": 1, "entries": [{"index": 150, "value": [1, 2, 3]}]},
+            {"name": "smile", "panel": 1, "kind": 1,
+             "entries": [{"index": 150, "value": [1, 2, 3]}]},
             {"name": "slide", "panel": 1, "kind": 3, "entries": [{"index": 2, "value": [1] * 4}]}],
         **members}
 
@@ -57,7 +58,8 @@ def test_reading(utf8, size):
     assert scene["pictures"][0]["path"] == f"Tex/{FACE}.png"
 
 
-@pytest.mark.parametrize("utf8, size, extra_uvs, widened", [(0, 1, 0, 2), (1, 2, 1, 2), (0, 4, 4, 4)])
+@pytest.mark.parametrize("utf8, size, extra_uvs, widened",
+                         [(0, 1, 0, 2), (1, 2, 1, 2), (0, 4, 4, 4)])
 def test_split_vertices_keep_their_weights_and_morphs(utf8, size, extra_uvs, widened):
     source = write_pmx("a.pmx", strip(extra_uvs=extra_uvs, utf8=utf8, sizes=[size] * 6))
     rewrite(source, "b.pmx", UV0 + 2, 3)

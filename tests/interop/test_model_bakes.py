@@ -70,7 +70,7 @@ def test_every_obj_bakes_and_keeps_the_rest(toonbake, corpus, store, ours):
 def test_every_obj_becomes_a_valid_glb(toonbake, corpus):
     outputs = [f"{i}.glb" for i in range(len(OBJS))]
     for source, output in zip(OBJS, outputs):
-        toonbake("outline", source, "-o", output, "--replace")
+        bake_twice(toonbake, source, Path(output))
     assert_valid(*outputs)
 
 

@@ -67,7 +67,8 @@ def _described(gltf, path):
 def _primitive_values(gltf, primitive, changed):
     """Its JSON, with the bytes of each corner's values in place of accessor numbers."""
     values = dict(primitive)
-    if primitive.get("mode", 4) >= 4:
+    has_triangles = primitive.get("mode", 4) >= 4
+    if has_triangles:
         order = gltf.triangles(primitive).ravel()
         values.update(mode=None, indices=None)
     else:
@@ -76,7 +77,7 @@ def _primitive_values(gltf, primitive, changed):
     def read(named, skipped=()):
         return {name: gltf.accessor(index)[order].tobytes()
                 for name, index in named.items() if name not in skipped}
-    values["attributes"] = read(primitive["attributes"], changed if values.get("mode") is None else ())
+    values["attributes"] = read(primitive["attributes"], changed if has_triangles else ())
     values["targets"] = [read(target) for target in primitive.get("targets", [])]
     return values
 

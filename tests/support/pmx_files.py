@@ -70,7 +70,8 @@ def _bone(stream, bone):
     stream.value(bone, "parent", index)
     stream.values(bone, "layer_and_flags", "iH")
     flags = bone["layer_and_flags"][1]
-    options = (0x300, index + "f"), (0x400, "3f"), (0x800, "6f"), (0x2000, "i"), (0x20, index + "if")
+    options = [(0x300, index + "f"), (0x400, "3f"), (0x800, "6f"), (0x2000, "i"),
+               (0x20, index + "if")]
     stream.values(bone, "details", (index if flags & 1 else "3f")
                   + "".join(layout for bits, layout in options if flags & bits))
     for link in stream.each(bone, "links") if flags & 0x20 else ():

@@ -178,7 +178,8 @@ static void read_old_mtoon(const tb_gltf *gltf, const json_t *json, tb_material 
     float blend = tb_gltf_number(floats, "_BlendMode", (float)material->alpha_mode);
     material->alpha_mode = blend >= 2 ? TB_BLEND : blend == 1 ? TB_CUTOUT : TB_OPAQUE;
     material->alpha_cutoff = tb_gltf_number(floats, "_Cutoff", material->alpha_cutoff);
-    material->double_sided = tb_gltf_number(floats, "_CullMode", !material->double_sided) == 0;
+    material->double_sided =
+        tb_gltf_number(floats, "_CullMode", material->double_sided ? 0.0F : 2.0F) == 0;
     read_old_mtoon_textures(gltf, json, material);
 }
 

@@ -68,12 +68,11 @@ static void pin_views(tb_gltf_store *store) {
     size_t reach = 0;
     for (size_t i = 0; i < gltf->view_count; i++) {
         const tb_gltf_view *view = store->order[i];
-        const tb_gltf_view *next = i + 1 < gltf->view_count ? store->order[i + 1] : NULL;
         size_t end = view->offset + view->bytes.size;
-        bool followed = next && next->buffer == view->buffer;
+        bool followed = i + 1 < gltf->view_count && store->order[i + 1]->buffer == view->buffer;
         tb_gltf_stored_view(store, (size_t)(view - gltf->views))->pinned =
             gltf->buffers[view->buffer].outside || view->offset < reach ||
-            (followed && next->offset < end);
+            (followed && store->order[i + 1]->offset < end);
         reach = !followed ? 0 : end > reach ? end : reach;
     }
 }

@@ -141,9 +141,11 @@ static void measure(const tb_obj *obj, stretch *stretches, size_t count) {
         uint32_t start = obj->face_starts[each->first_face];
         uint32_t end = obj->face_starts[each[1].first_face];
         for (int list = 0; list < OBJ_LISTS; list++) {
-            const uint32_t *indices = obj->indices[list];
-            find_bounds(indices ? indices + start : NULL, indices ? end - start : 0,
-                        &each->low[list], &each->high[list]);
+            each->low[list] = OBJ_NO_INDEX;
+            if (obj->indices[list]) {
+                find_bounds(obj->indices[list] + start, end - start, &each->low[list],
+                            &each->high[list]);
+            }
         }
         uint32_t later = each[1].lowest_onward;
         each->lowest_onward = each->low[0] < later ? each->low[0] : later;

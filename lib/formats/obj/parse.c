@@ -294,7 +294,9 @@ tb_status tb_obj_parse(tb_obj *obj, tb_log *log) {
     TB_TRY(make_lists(obj, log));
 #pragma omp parallel for schedule(dynamic) if (obj->chunk_count > 1)
     for (size_t i = 0; i < obj->chunk_count; i++) {
-        parse_chunk(obj, &obj->chunks[i]);
+        tb_obj_chunk chunk = obj->chunks[i]; /* apart from those that other threads are filling */
+        parse_chunk(obj, &chunk);
+        obj->chunks[i] = chunk;
     }
     return join_chunks(obj, log);
 }

@@ -337,7 +337,9 @@ static tb_status write_all(patcher *self, tb_buffer *texts, tb_model_files *file
     }
 #pragma omp parallel for schedule(dynamic) if (obj->chunk_count > 1)
     for (size_t i = 0; i < obj->chunk_count; i++) {
-        write_chunk(self, &obj->chunks[i], &texts[i + 1]);
+        tb_buffer text = {0}; /* apart from its neighbours, which other threads are filling */
+        write_chunk(self, &obj->chunks[i], &text);
+        texts[i + 1] = text;
     }
     tb_buffer pieces = {0};
     for (size_t i = 0; i <= obj->chunk_count; i++) {

@@ -71,9 +71,9 @@ static inline tb_span tb_pmx_text(tb_pmx_reader *reader) {
  * indices are unsigned, and all others signed. */
 static inline int tb_pmx_index(tb_pmx_reader *reader, int setting, uint32_t count) {
     size_t size = reader->pmx->settings[setting];
-    int64_t index = setting == PMX_VERTEX ? (int64_t)tb_read_uint(&reader->in, size)
-                                          : tb_read_int(&reader->in, size);
-    return index >= 0 && index < count ? (int)index : -1;
+    uint64_t index = tb_read_uint(&reader->in, size);
+    bool negative = setting != PMX_VERTEX && 2 * index >> 8 * size != 0;
+    return !negative && index < count ? (int)index : -1;
 }
 
 /* Skips `bytes`, and `indices` of the kind that a setting names. */
