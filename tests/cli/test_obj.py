@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
+import large_meshes
 from gltf_files import Gltf, assert_valid
 from model_probes import (COLOR, NORMAL, UV0, corner_positions, corner_values, read_scene, refusal,
                           rewrite, rewritten_values)
@@ -164,3 +165,9 @@ def test_many_chunks_with_backward_indices():
 def test_damage_is_named(text, words):
     Path("a.obj").write_text(text)
     assert words in refusal("a.obj", 3)
+
+
+@pytest.mark.parametrize("output, store", [("b.obj", "normal"), ("b.glb", "color")])
+def test_same_bytes_at_any_thread_count(toonbake, output, store):
+    large_meshes.write("a.obj", 140000)
+    toonbake.same_at_any_thread_count("outline", "a.obj", "--store", store, output=output)

@@ -3,6 +3,7 @@
 #include "formats/gltf/encode.h"
 #include "formats/vertex_split.h"
 #include "toonbake/surface.h"
+#include "toonbake/vertex_channels.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef struct mesh_encoder {
     bool skinned;
     tb_split split;
     tb_triangles triangles;
+    tb_tag tags[TB_SLOT_COUNT];
     uint32_t *numbers; /* by split vertex: its number in the primitive plus 1, or 0 */
     uint32_t *entries; /* by vertex of the mesh: its entry in the shape plus 1, or 0 */
     uint32_t *corners; /* by vertex of the primitive: one that has its values */
@@ -126,7 +128,7 @@ static void encode_slot(const mesh_encoder *self, int slot, bool present, json_t
     }
     json_t *accessor =
         put_array(self, attributes, tb_gltf_semantic(slot), values, GLTF_FLOAT, width);
-    tb_gltf_set_tag(self->store, accessor, present ? attribute->tag.text : GLTF_FILLER_TAG);
+    tb_gltf_set_tag(self->store, accessor, present ? self->tags[slot].text : GLTF_FILLER_TAG);
 }
 
 static void encode_influences(const mesh_encoder *self, json_t *attributes) {
@@ -205,6 +207,37 @@ static json_t *encode_run(mesh_encoder *self, const tb_run *run) {
     return primitive;
 }
 
+/* A bake's checksum goes by corner, and cutting polygons makes more corners. */
+static void restate_tag(mesh_encoder *self, int slot) {
+    const tb_mesh *mesh = self->mesh;
+    self->tags[slot] = mesh->attributes[slot].tag;
+    if (!self->triangles.corners || !*self->tags[slot].text) {
+        return;
+    }
+    tb_mesh cut = {.face_count = self->triangles.count,
+                   .corner_count = 3 * self->triangles.count,
+                   .run_count = mesh->run_count,
+                   .runs = tb_gltf_room(self->store, mesh->run_count, sizeof(tb_run))};
+    uint32_t *indices = tb_gltf_room(self->store, cut.corner_count, sizeof *indices);
+    if (!cut.runs || !indices) {
+        return;
+    }
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        tb_run run = mesh->runs[i];
+        uint32_t end = tb_face_triangle(mesh, run.first_face + run.face_count);
+        run.first_face = tb_face_triangle(mesh, run.first_face);
+        run.face_count = end - run.first_face;
+        cut.runs[i] = run;
+    }
+    for (uint32_t corner = 0; corner < cut.corner_count; corner++) {
+        indices[corner] =
+            tb_attribute_index(&mesh->attributes[slot], self->triangles.corners[corner]);
+    }
+    cut.attributes[slot] = mesh->attributes[slot];
+    cut.attributes[slot].indices = indices;
+    self->tags[slot] = tb_channels_resummed(&cut, (tb_slot)slot);
+}
+
 tb_status tb_gltf_encode_mesh(tb_gltf_store *store, const tb_scene *scene, const tb_mesh *mesh,
                               bool skinned, json_t *json, tb_log *log) {
     mesh_encoder self = {store, scene, mesh, skinned,
@@ -225,6 +258,9 @@ tb_status tb_gltf_encode_mesh(tb_gltf_store *store, const tb_scene *scene, const
     self.entries = TB_NEW(store->arena, uint32_t, mesh->vertex_count);
     if (!self.numbers || !self.corners || !self.entries) {
         return tb_out_of_memory(log);
+    }
+    for (int slot = 0; slot < TB_SLOT_COUNT; slot++) {
+        restate_tag(&self, slot);
     }
     tb_gltf_put_name(store, json, mesh->name);
     for (uint32_t i = 0; i < mesh->run_count; i++) {

@@ -135,7 +135,7 @@ TB_KERNEL static void find_bounds(const uint32_t *indices, size_t count, uint32_
 
 /* `stretches` has one more after them, where the faces end. */
 static void measure(const tb_obj *obj, stretch *stretches, size_t count) {
-    stretches[count].lowest_onward = OBJ_NO_INDEX;
+    uint32_t lowest = OBJ_NO_INDEX;
     for (size_t i = count; i-- > 0;) {
         stretch *each = &stretches[i];
         uint32_t start = obj->face_starts[each->first_face];
@@ -147,8 +147,8 @@ static void measure(const tb_obj *obj, stretch *stretches, size_t count) {
                             &each->high[list]);
             }
         }
-        uint32_t later = each[1].lowest_onward;
-        each->lowest_onward = each->low[0] < later ? each->low[0] : later;
+        lowest = each->low[0] < lowest ? each->low[0] : lowest;
+        each->lowest_onward = lowest;
     }
 }
 
