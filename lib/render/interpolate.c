@@ -1,11 +1,9 @@
 /* Perspective-correct attributes and their derivatives, from the unclipped triangle. */
 #include "render/batch.h"
 
-#include <string.h>
-
 #define WIDTH 8 /* floats in a vertex's record */
 
-typedef float record __attribute__((vector_size(4 * WIDTH)));
+typedef float record __attribute__((vector_size(4 * WIDTH), aligned(4), may_alias));
 
 _Static_assert(sizeof(surface_vertex) == sizeof(record) && sizeof(paint_vertex) == sizeof(record),
                "a vertex is interpolated as one vector");
@@ -76,21 +74,15 @@ TB_INLINE void find_shares(batch *restrict b, const draw *source) {
 /* `dx` and `dy` may be NULL. */
 TB_INLINE void blend_records(const void *vertices, const corner_shares *from, int count,
                              void *restrict value, void *restrict dx, void *restrict dy) {
+    const record *records = vertices;
     EACH_LANE(i, count) {
-        record corner[3];
-        for (int k = 0; k < 3; k++) {
-            memcpy(&corner[k], (const char *)vertices + from->corners[k][i] * sizeof(record),
-                   sizeof(record));
-        }
-        record second = corner[1] - corner[0];
-        record third = corner[2] - corner[0];
-        record mixed = corner[0] + second * from->value[0][i] + third * from->value[1][i];
-        memcpy((char *)value + i * sizeof mixed, &mixed, sizeof mixed);
+        record first = records[from->corners[0][i]];
+        record second = records[from->corners[1][i]] - first;
+        record third = records[from->corners[2][i]] - first;
+        ((record *)value)[i] = first + second * from->value[0][i] + third * from->value[1][i];
         if (dx) {
-            mixed = second * from->dx[0][i] + third * from->dx[1][i];
-            memcpy((char *)dx + i * sizeof mixed, &mixed, sizeof mixed);
-            mixed = second * from->dy[0][i] + third * from->dy[1][i];
-            memcpy((char *)dy + i * sizeof mixed, &mixed, sizeof mixed);
+            ((record *)dx)[i] = second * from->dx[0][i] + third * from->dx[1][i];
+            ((record *)dy)[i] = second * from->dy[0][i] + third * from->dy[1][i];
         }
     }
 }

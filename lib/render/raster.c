@@ -9,14 +9,19 @@
 #define PAIR (2 * SAMPLES)
 
 typedef int32_t ints __attribute__((vector_size(4 * PAIR)));
+typedef uint32_t wrapping __attribute__((vector_size(4 * PAIR))); /* a step past the end may */
 typedef float floats __attribute__((vector_size(4 * PAIR)));
 
-/* The edge functions and the nearness at the first pair of pixels, and their steps. */
-typedef struct walk {
-    ints edges[3];
+/* The edge functions and the nearness at a pair of pixels. */
+typedef struct pair {
+    wrapping edges[3];
     floats nearness;
-    int32_t across[3]; /* to the next pair */
-    int32_t down[3];
+} pair;
+
+typedef struct walk {
+    pair row;           /* at the start of the row */
+    uint32_t across[3]; /* to the next pair */
+    uint32_t down[3];
     float nearness_across;
     float nearness_down;
     int left, right, top, bottom; /* in the tile */
@@ -55,7 +60,8 @@ TB_INLINE bool start_walk(const bins *from, const piece *shape, int tile, walk *
             return false;
         }
         int32_t kept = start < far_inside ? 1 : 0; /* a far edge passes the whole tile */
-        w->edges[k] = ((int32_t)start * kept) + xs * (per_x * kept) + ys * (per_y * kept);
+        w->row.edges[k] =
+            (wrapping)((int32_t)start * kept + xs * (per_x * kept) + ys * (per_y * kept));
         w->across[k] = 2 * SAMPLE_GRID * per_x * kept;
         w->down[k] = SAMPLE_GRID * per_y * kept;
     }
@@ -68,24 +74,30 @@ TB_INLINE bool start_walk(const bins *from, const piece *shape, int tile, walk *
     float per_y = (float)(step * (to_second * (shape->x[0] - shape->x[2]) +
                                   to_third * (shape->x[1] - shape->x[0])));
     double corner = shape->nearness[0] + to_second * (double)exact[2] + to_third * (double)exact[0];
-    w->nearness = (float)corner + (__builtin_convertvector(xs, floats) * per_x +
-                                   __builtin_convertvector(ys, floats) * per_y);
+    w->row.nearness = (float)corner + (__builtin_convertvector(xs, floats) * per_x +
+                                       __builtin_convertvector(ys, floats) * per_y);
     w->nearness_across = 2 * SAMPLE_GRID * per_x;
     w->nearness_down = SAMPLE_GRID * per_y;
     return true;
 }
 
-/* Sets `missed` to all ones at the samples that a pair does not cover. */
-TB_INLINE void test_pair(const walk *w, int x, int y, ints *missed, floats *nearness) {
-    int pairs = (x - w->left) / 2;
-    int rows = y - w->top;
-    ints any = {0};
+TB_INLINE void step_across(const walk *w, pair *at) {
     for (int k = 0; k < 3; k++) {
-        any |= w->edges[k] + (w->across[k] * pairs + w->down[k] * rows);
+        at->edges[k] += w->across[k];
     }
-    *missed = any >> 31;
-    *nearness = w->nearness + (w->nearness_across * (float)pairs + w->nearness_down * (float)rows);
+    at->nearness += w->nearness_across;
 }
+
+TB_INLINE void step_down(walk *w) {
+    for (int k = 0; k < 3; k++) {
+        w->row.edges[k] += w->down[k];
+    }
+    w->row.nearness += w->nearness_down;
+}
+
+/* All ones at the samples that the piece misses, or where it is behind `held`. */
+#define MISSED(at, held)                                                                           \
+    (((ints)((at).edges[0] | (at).edges[1] | (at).edges[2]) | (ints)((at).nearness - (held))) >> 31)
 
 TB_KERNEL static void raster_solid(const bins *from, const piece *shape, int tile, uint32_t owner,
                                    tile_samples *restrict samples) {
@@ -93,17 +105,16 @@ TB_KERNEL static void raster_solid(const bins *from, const piece *shape, int til
     if (!start_walk(from, shape, tile, &w)) {
         return;
     }
-    for (int y = w.top; y <= w.bottom; y++) {
-        for (int x = w.left; x <= w.right; x += 2) {
-            ints missed;
-            floats nearness;
-            test_pair(&w, x, y, &missed, &nearness);
+    for (int y = w.top; y <= w.bottom; y++, step_down(&w)) {
+        pair here = w.row;
+        for (int x = w.left; x <= w.right; x += 2, step_across(&w, &here)) {
+            floats nearness = here.nearness;
             size_t at = (size_t)(y * TILE + x) * SAMPLES;
             floats held;
             ints owners;
             memcpy(&held, &samples->nearness[at], sizeof held);
             memcpy(&owners, &samples->owner[at], sizeof owners);
-            missed |= (ints)(nearness - held) >> 31;
+            ints missed = MISSED(here, held);
             held = (floats)(((ints)held & missed) | ((ints)nearness & ~missed));
             owners = (owners & missed) | ((int32_t)owner & ~missed);
             memcpy(&samples->nearness[at], &held, sizeof held);
@@ -121,17 +132,16 @@ TB_KERNEL static int raster_layer(const bins *from, const piece *shape, int tile
         return 0;
     }
     int count = 0;
-    for (int y = w.top; y <= w.bottom; y++) {
-        for (int x = w.left; x <= w.right; x += 2) {
-            ints missed;
-            floats nearness;
-            test_pair(&w, x, y, &missed, &nearness);
+    for (int y = w.top; y <= w.bottom; y++, step_down(&w)) {
+        pair here = w.row;
+        for (int x = w.left; x <= w.right; x += 2, step_across(&w, &here)) {
+            floats nearness = here.nearness;
             floats held;
             memcpy(&held, &samples->nearness[(size_t)(y * TILE + x) * SAMPLES], sizeof held);
             if (reach > 0) {
                 held = from->port.ortho ? held - reach : held / (1 + held * reach);
             }
-            ints masks = bits & ~(missed | (ints)(nearness - held) >> 31);
+            ints masks = bits & ~MISSED(here, held);
             for (int k = 0; k < PAIR; k += SAMPLES) {
                 int mask = masks[k] | masks[k + 1] | masks[k + 2] | masks[k + 3];
                 covers[count] =

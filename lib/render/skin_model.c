@@ -66,9 +66,10 @@ TB_KERNEL static void light_skin(const batch *b, lighting *restrict light) {
         axes = b->part->maps[TB_SKIN_LUT]->reading.lut;
     }
     tb_batch_tap(b, TB_PAINT_LUT, u, v, &painted);
+    float unlit = tb_lut_skin_factor(&axes, grey(0), skin.floor).x;
     float by_light = skin.sheen_by_light;
     EACH_LANE(i, b->count) {
-        tb_vec3 factor = tb_mul(tb_lut_skin_factor(&axes, lane(&scattered.rgb, i), skin.floor),
+        tb_vec3 factor = tb_mul(tb_add_scaled(grey(unlit), lane(&scattered.rgb, i), 1 - unlit),
                                 lane(&painted.rgb, i));
         float sheen = b->sheen[i] * tb_mix(b->facing[i], tb_saturate(light->cosine[i]), by_light);
         light->lit[i] = soft_step(light->cosine[i], light->change[i]);

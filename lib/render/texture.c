@@ -38,33 +38,50 @@ static tb_status make_linear(tb_image *image, tb_depth depth, bool srgb, tb_log 
     return TB_OK;
 }
 
-TB_INLINE void widen_bytes(const uint8_t *bytes, int channels, const uint16_t *table, int width,
-                           uint16_t *restrict wide) {
-    int step = channels >= 3;
-    for (int x = 0; x < width; x++, bytes += channels, wide += 4) {
-        wide[0] = table[bytes[0]];
-        wide[1] = table[bytes[step]];
-        wide[2] = table[bytes[2 * step]];
-        wide[3] = channels % 2 ? WIDE_MAX : bytes[channels - 1] * (WIDE_MAX / 255);
+/* The mean of four texels of bytes. `step` is 0 in an image that is one texel wide. */
+TB_INLINE void halve_texels(const uint8_t *first, const uint8_t *second, int channels, int step,
+                            const uint16_t *table, int count, uint16_t *restrict halved) {
+#pragma omp simd if (simd : 0) /* table look-ups are slower in vectors */
+    for (ptrdiff_t x = 0; x < count; x++) {
+        const uint8_t *upper = first + 2 * channels * x;
+        const uint8_t *lower = second + 2 * channels * x;
+        uint16_t *out = halved + 4 * x;
+        for (int c = 0; c < 3; c++) {
+            int at = channels >= 3 ? c : 0;
+            int sum = table[upper[at]] + table[upper[at + step]] + table[lower[at]] +
+                      table[lower[at + step]];
+            out[c] = (uint16_t)((sum + 2) >> 2);
+        }
+        int at = channels - 1;
+        int alpha = upper[at] + upper[at + step] + lower[at] + lower[at + step];
+        out[3] = (uint16_t)(channels % 2 ? WIDE_MAX : (alpha * (WIDE_MAX / 255) + 2) >> 2);
     }
 }
 
-/* A row of the full-size image as 16-bit linear RGBA, in `scratch` if it is not that already. */
-static const uint16_t *wide_row(const tb_image *image, const uint16_t *table, int y,
-                                uint16_t *scratch) {
-    const void *row = tb_image_row(image, y);
-    if (image->depth == TB_U16) {
-        return row;
-    }
-    if (image->depth != TB_U8) {
-        tb_samples_store(scratch, TB_U16, row, (size_t)4 * image->width);
-    } else if (image->channels == 4) {
-        widen_bytes(row, 4, table, image->width, scratch);
-    } else if (image->channels == 3) {
-        widen_bytes(row, 3, table, image->width, scratch);
+static void halve_bytes(const tb_image *image, const uint16_t *table, int y, uint16_t *out) {
+    const uint8_t *upper = tb_image_row(image, 2 * y);
+    const uint8_t *lower = tb_image_row(image, tb_min_int(2 * y + 1, image->height - 1));
+    int step = image->width > 1 ? image->channels : 0;
+    int count = level_side(image->width, 1);
+    if (step == 4) {
+        halve_texels(upper, lower, 4, 4, table, count, out);
+    } else if (step == 3) {
+        halve_texels(upper, lower, 3, 3, table, count, out);
     } else {
-        widen_bytes(row, image->channels, table, image->width, scratch);
+        halve_texels(upper, lower, image->channels, step, table, count, out);
     }
+}
+
+/* A row of a level as 16-bit linear RGBA, in `scratch` if it is not that already. */
+static const uint16_t *wide_row(const texture *self, int level, int y, uint16_t *scratch) {
+    const tb_image *image = &self->image;
+    if (level > 0) {
+        return self->levels[level] + (size_t)4 * level_side(image->width, level) * y;
+    }
+    if (image->depth == TB_U16) {
+        return tb_image_row(image, y);
+    }
+    tb_samples_store(scratch, TB_U16, tb_image_row(image, y), (size_t)4 * image->width);
     return scratch;
 }
 
@@ -89,14 +106,15 @@ static void fill_level(texture *self, int level, const uint16_t *table, uint16_t
     int width = level_side(image->width, level - 1);
     int height = level_side(image->height, level - 1);
     for (int y = 0; y < level_side(image->height, level); y++) {
-        const uint16_t *rows[2];
-        for (int k = 0; k < 2; k++) {
-            int from = tb_min_int(2 * y + k, height - 1);
-            rows[k] = level == 1 ? wide_row(image, table, from, scratch + (size_t)k * 4 * width)
-                                 : self->levels[level - 1] + (size_t)4 * width * from;
+        uint16_t *out = self->levels[level] + (size_t)4 * level_side(width, 1) * y;
+        if (level == 1 && image->depth == TB_U8) {
+            halve_bytes(image, table, y, out);
+        } else {
+            halve_rows(wide_row(self, level - 1, 2 * y, scratch),
+                       wide_row(self, level - 1, tb_min_int(2 * y + 1, height - 1),
+                                scratch + (size_t)4 * width),
+                       width, out);
         }
-        halve_rows(rows[0], rows[1], width,
-                   self->levels[level] + (size_t)4 * level_side(width, 1) * y);
     }
 }
 

@@ -143,7 +143,8 @@ def test_blend_shapes(toonbake):
 
 def test_data_passes(toonbake):
     model(near=quad(0.5, (0, 0, 2), COLOR_0=(0.2, 0.4, 0.6, 1)), far=quad(2))
-    assert_allclose(centre(render(toonbake, **{"pass": "vertex-color"})), [0.2, 0.4, 0.6], atol=1e-5)
+    painted = render(toonbake, **{"pass": "vertex-color"})
+    assert_allclose(centre(painted), [0.2, 0.4, 0.6], atol=1e-5)
     depth = render(toonbake, **{"pass": "depth"})[..., 0]  # the model's sphere has a radius of 3
     assert_allclose([depth[8, 8], depth[2, 2]], [4 / 6, 2 / 6], atol=1e-5)
     bands = {tuple(centre(render(toonbake, band=band, **{"pass": "band"}))) for band in range(10)}
@@ -193,7 +194,8 @@ def test_images_are_shown_on_stand_ins(toonbake):
 
 @pytest.mark.parametrize("mistake", ["rescale", "bc1", "repeat", "srgb", "8-bit"])
 def test_a_careless_import_shows_beside_the_right_one(toonbake, mistake):
-    bands = np.random.default_rng(2).uniform(0.2, 0.8, (10, 1, 3)) * np.linspace(0.3, 1, 64)[:, None]
+    colors = np.tile([[[0.1, 0.9, 0.2]], [[0.9, 0.3, 0.7]]], (5, 1, 1))
+    bands = colors * np.linspace(0.3, 1, 256)[:, None] ** [1, 2, 0.5]
     write_image("ramp.png", np.uint16(np.repeat(bands, 2, 0) * 65535))
     keys = {"size": 96, "no-labels": True}
     right, wrong = np.hsplit(render(toonbake, "ramp.png", careless=mistake, **keys), 2)

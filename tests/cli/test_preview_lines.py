@@ -103,7 +103,8 @@ def test_ink_is_fixed_or_the_darkened_base(toonbake):
     model(materials={"ball": colored(0.8, 0.5, 0.25, 1)}, ball=sphere())
 
     def color(**settings):
-        picture = render(toonbake, size=64, materials={"*": {"outline-width": 4, **settings}}, **INK)
+        settings = {"outline-width": 4, **settings}
+        picture = render(toonbake, size=64, materials={"*": settings}, **INK)
         return picture[picture[..., 3] == 1][0, :3]
     assert_allclose(color(**{"outline-color": "#f0f"}), [1, 0, 1], atol=1e-5)
     assert_allclose(color(**{"outline-color": "#ff0", "outline-from-base": True}),
@@ -151,7 +152,8 @@ def face_map(target):
 
 def dark_share(toonbake, source, **keys):
     """Of the middle row: the share in shadow, in pixels' worth, and whether that is its left."""
-    row = render(toonbake, source, **{"size": 200, "pass": "shadow", "face-map": "face.png", **keys})[100]
+    keys = {"size": 200, "pass": "shadow", "face-map": "face.png", **keys}
+    row = render(toonbake, source, **keys)[100]
     lit = row[row[:, 3] > 0.5, 0]
     return 1 - lit.mean(), lit[0] < lit[-1]
 

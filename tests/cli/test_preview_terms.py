@@ -209,7 +209,8 @@ def test_fresnel_rim(shade):
 def test_depth_rim_has_an_even_width(toonbake, term, peak):
     model(patch=quad(normal=direction(60)))
     settings = {term: 1, f"{term}-width": 6, "fill-color": "#fff"}
-    row = render(toonbake, size=100, light=[60, 0], materials={"*": settings}, **{"pass": "rim"})[50]
+    row = render(toonbake, size=100, light=[60, 0], materials={"*": settings},
+                 **{"pass": "rim"})[50]
     assert_allclose(row[91:97, 0], peak, atol=1e-3)  # the square ends at 97
     assert not row[:91, 0].any()
 
@@ -265,7 +266,8 @@ def test_cast_shadow(toonbake):
 
 def test_a_sphere_casts_no_shadow_on_its_lit_side(toonbake):
     model(ball=sphere())
-    plain, cast = (render(toonbake, size=128, shadows=on, **{"pass": "shadow"}) for on in (False, True))
+    plain, cast = (render(toonbake, size=128, shadows=on, **{"pass": "shadow"})
+                   for on in (False, True))
     assert abs(plain - cast).max() < 0.1
 
 
