@@ -29,8 +29,7 @@ tb_status tb_lut_fill(const tb_lut_format *format, const tb_lut_rows *rows, tb_i
     tb_lut_axes_write(&format->axes, lut);
     size_t value_count = (size_t)lut->width * (size_t)lut->channels;
     bool failed = false;
-#pragma omp parallel reduction(||                                                                  \
-                               : failed) if (value_count * (size_t)lut->height > TB_PARALLEL_WORK)
+#pragma omp parallel reduction(|| : failed) if (lut->width * lut->height > TB_PARALLEL_WORK)
     {
         float *values = tb_alloc(value_count + rows->scratch_count, sizeof(float));
         failed = !values;
