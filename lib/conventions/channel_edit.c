@@ -29,9 +29,27 @@ static bool already_there(const merger *self, const tb_run *run, int k) {
     return true;
 }
 
+/* Another bake's values are data even where they look blank. */
+static unsigned channels_of_others(const merger *self) {
+    tb_slot slot = self->bake->slot;
+    unsigned taken = 0;
+    for (word_cursor word = {self->old->tag.text}; next_word(&word);) {
+        unsigned shared = mask_of(tb_channels_of(self->old, word.key)) & mask_of(self->channels);
+        if (!shared || strcmp(word.key, self->bake->name) == 0 ||
+            !tb_channels_intact(self->mesh, slot, word.key)) {
+            continue;
+        }
+        coverage parts = tb_channels_coverage(self->old, word.key);
+        for (uint32_t i = 0; i < self->mesh->run_count; i++) {
+            taken |= self->written[i] && covers(&parts, &self->mesh->runs[i], slot) ? shared : 0;
+        }
+    }
+    return taken;
+}
+
 static unsigned painted_channels(const merger *self) {
     tb_slot slot = self->bake->slot;
-    unsigned painted = 0;
+    unsigned painted = channels_of_others(self);
     for (uint32_t i = 0; slot >= TB_COLOR && i < self->mesh->run_count; i++) {
         const tb_run *run = &self->mesh->runs[i];
         unsigned settled = painted | (covers(&self->earlier, run, slot) ? self->ours : 0);
@@ -164,9 +182,10 @@ static tb_status merge_values(const merger *self, int width, tb_arena *arena, tb
 }
 
 static void drop_overwritten(const merger *self, tb_tag *tag) {
+    unsigned overwritten = self->everywhere ? mask_of(self->channels) : self->taken_by_force;
     for (word_cursor word = {self->old->tag.text}; next_word(&word);) {
         if (strcmp(word.owner, self->bake->name) != 0 &&
-            (mask_of(tb_channels_of(self->old, word.owner)) & self->taken_by_force)) {
+            (mask_of(tb_channels_of(self->old, word.owner)) & overwritten)) {
             tb_tag_remove(tag, word.key);
         }
     }

@@ -86,7 +86,7 @@ bool tb_channels_intact(const tb_mesh *mesh, tb_slot slot, const char *bake) {
 }
 
 bool tb_channel_is_blank(const tb_mesh *mesh, tb_slot slot, const tb_run *run, int place) {
-    const float noise = 0.5F / 255;
+    float noise = slot == TB_COLOR ? 0.5F / 255 : 0;
     const tb_attribute *attribute = &mesh->attributes[slot];
     if (!tb_run_has(mesh, run, slot) || place >= attribute->width) {
         return true;

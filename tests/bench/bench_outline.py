@@ -3,7 +3,6 @@
 assimp neither smooths nor computes MikkTSpace's tangents, so it does less. It takes quadratic time
 on a large skinned mesh, so it is given none, and it cannot write PMX, so there it only reads.
 """
-import tempfile
 from pathlib import Path
 
 import harness
@@ -13,8 +12,8 @@ import project
 ASSIMP_FLAGS = {".glb": ["-fglb2", "-cts"], ".fbx": ["-ffbx"], ".obj": ["-fobj"]}
 
 
-def compare(case, source, folder, peer=True):
-    output = folder / ("out" + source.suffix)
+def compare(case, source, peer=True):
+    output = "out" + source.suffix
     ours = harness.toonbake("outline", source, "-o", output)
     if not peer:
         harness.row(case, ours, "copying the file", harness.measure("cp", source, output))
@@ -28,23 +27,21 @@ def compare(case, source, folder, peer=True):
 
 def run():
     harness.heading("Outline normals")
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for case, file, triangles, peer, options in (
-                ("GLB, 15,000 triangles", "small.glb", 15e3, True, {"skinned": False}),
-                ("GLB, 1 million", "usual.glb", 1e6, True, {"skinned": False}),
-                ("GLB, 1 million, skinned", "in.glb", 1e6, False, {}),
-                ("Binary FBX, 1 million", "in.fbx", 1e6, True, {}),
-                ("ASCII FBX, 1 million", "in.fbx", 1e6, True, {"text": True}),
-                ("OBJ, 1 million", "in.obj", 1e6, True, {}),
-                ("PMX, 1 million", "in.pmx", 1e6, True, {}),
-                ("GLB, 10 million", "in.glb", 1e7, False, {"skinned": False})):
-            compare(case, large_meshes.write(folder / file, triangles, **options), folder, peer)
-        for source in project.corpus_files("characters/seed-san/*.glb", "characters/seed-san/*.fbx"):
-            compare(f"Seed-san, {source.suffix[1:].upper()}", source, folder)
-        for words, output in (("--weight even --miter", "out.glb"), ("--across-meshes", "out.glb"),
-                              ("--store texture", "out.png")):
-            harness.row(f"GLB, 1 million, `{words}`", harness.toonbake(
-                "outline", folder / "usual.glb", "-o", folder / output, *words.split()))
-        for label, timing in harness.library("time_outline", folder / "usual.glb").items():
-            harness.row(f"`{label}`, 1 million", timing)
+    for case, file, triangles, peer, options in (
+            ("GLB, 15,000 triangles", "small.glb", 15e3, True, {"skinned": False}),
+            ("GLB, 1 million", "usual.glb", 1e6, True, {"skinned": False}),
+            ("GLB, 1 million, skinned", "in.glb", 1e6, False, {}),
+            ("Binary FBX, 1 million", "in.fbx", 1e6, True, {}),
+            ("ASCII FBX, 1 million", "in.fbx", 1e6, True, {"text": True}),
+            ("OBJ, 1 million", "in.obj", 1e6, True, {}),
+            ("PMX, 1 million", "in.pmx", 1e6, True, {}),
+            ("GLB, 10 million", "in.glb", 1e7, False, {"skinned": False})):
+        compare(case, large_meshes.write(Path(file), triangles, **options), peer)
+    for source in project.corpus_files("*/seed-san/*.glb", "*/seed-san/*.fbx"):
+        compare(f"Seed-san, {source.suffix[1:].upper()}", source)
+    for words, output in (("--weight even --miter", "out.glb"), ("--across-meshes", "out.glb"),
+                          ("--store texture", "out.png")):
+        harness.row(f"GLB, 1 million, `{words}`", harness.toonbake(
+            "outline", "usual.glb", "-o", output, *words.split()))
+    for label, timing in harness.library("time_outline", "usual.glb").items():
+        harness.row(f"`{label}`, 1 million", timing)

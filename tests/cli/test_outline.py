@@ -51,7 +51,8 @@ def test_each_store_decodes(bake, store, channels, space):
     values = stored[:, ["rgba".index(letter) for letter in channels]]
     vectors = values * 2 - 1 if len(channels) == 3 else from_octahedron(values)
     directions = baked.in_space(vectors) if space == "tangent" else vectors
-    assert error_of(baked, directions) < ({2: 1.5, 3: 0.5}[len(channels)] if store == "color" else 0.01)
+    limit = {2: 1.5, 3: 0.5}[len(channels)] if store == "color" else 0.01
+    assert error_of(baked, directions) < limit
     assert np.all(np.delete(stored, ["rgba".index(letter) for letter in channels], 1) == 1)
     assert ("TANGENT" in baked) == (space == "tangent")
 
@@ -110,8 +111,8 @@ def test_the_texture_store(toonbake, bake):
 
 def test_a_texture_over_overlapping_uvs_warns(toonbake):
     write_cube(TEXCOORD_0=np.tile(cube()[1]["TEXCOORD_0"][:4], (6, 1)))
-    done = toonbake("outline", "cube.glb", "-o", "map.png", "--store", "texture", "--space", "object",
-                    "--size", 64)
+    done = toonbake("outline", "cube.glb", "-o", "map.png", "--store", "texture", "--size", 64,
+                    "--space", "object")
     assert "overlap" in done.stderr
 
 
@@ -159,7 +160,8 @@ def test_baking_twice_gives_the_bytes_of_baking_once(toonbake, suffix, words):
 def test_other_options_replace_our_own_bake_and_free_what_it_held(bake):
     fresh = bake(write_cube(), "--channels", "ag", "--weight", "area")["COLOR_0"]
     bake("cube.glb", output="first.glb")
-    assert np.array_equal(bake("first.glb", "--channels", "ag", "--weight", "area")["COLOR_0"], fresh)
+    again = bake("first.glb", "--channels", "ag", "--weight", "area")["COLOR_0"]
+    assert np.array_equal(again, fresh)
 
 
 def test_paint_over_our_bake_is_protected(toonbake, bake):
@@ -183,6 +185,14 @@ def test_our_bake_is_known_by_its_values_once_the_tag_is_lost(toonbake, bake):
               **{name: baked[name] for name in ("POSITION", "NORMAL", "TEXCOORD_0")})
     assert np.array_equal(bake("bytes.glb")["COLOR_0"], baked["COLOR_0"])
     toonbake.refuses("outline", "bytes.glb", "--space", "object", output="new.glb", status=3)
+
+
+def test_another_bake_is_protected_even_where_it_looks_blank(toonbake, bake):
+    bake(write_cube(), "--width", 1)
+    assert "width bake" in toonbake.refuses("outline", "out.glb", "--channels", "ba",
+                                            output="new.glb", status=3)
+    baked = bake("out.glb", "--channels", "ba", "--replace", output="new.glb")
+    assert "width" not in baked.gltf.tag(baked.primitives[0], "COLOR_0")
 
 
 def two_parts(**second):
@@ -243,7 +253,8 @@ def test_width_from_a_constant_and_a_map(toonbake, bake):
         assert np.allclose(baked["COLOR_0"][:, 3], baked["TEXCOORD_0"][:, place] / 2, atol=0.003)
         assert error_of(baked, baked.directions()) < 0.5
     path = write_cube(COLOR_0=painted("a"))
-    assert "--replace" in toonbake.refuses("outline", path, "--width", 1, output="out.glb", status=3)
+    assert "--replace" in toonbake.refuses("outline", path, "--width", 1, output="out.glb",
+                                           status=3)
 
 
 def test_obj_gets_object_space_colours_or_becomes_a_glb(toonbake, bake):
@@ -251,7 +262,7 @@ def test_obj_gets_object_space_colours_or_becomes_a_glb(toonbake, bake):
     Path("in.obj").write_text(
         "".join(f"v {x} {y} {z}\nvt {u} {v}\nvn {a} {b} {c}\n" for x, y, z, a, b, c, u, v
                 in np.hstack(list(box.values())))
-        + "".join("f" + " {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n".format(*face + 1) for face in faces))
+        + "".join("f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n".format(*face + 1) for face in faces))
     toonbake("outline", "in.obj", "-o", "out.obj")
     rows = np.array([line.split()[1:] for line in open("out.obj") if line.startswith("v ")], float)
     assert degrees_between(rows[:, 3:] * 2 - 1, rows[:, :3]).max() < 0.5

@@ -53,7 +53,8 @@ def test_even_weighting_moves_each_face_by_the_full_width(toonbake):
     shear = np.array([[1, 0.15, 0], [0, 1, -0.1], [0, 0, 2]])
     normals = unit(box["NORMAL"] @ np.linalg.inv(shear).T)[faces.ravel()]
     write_glb("in.glb", faces, POSITION=box["POSITION"] @ shear)
-    toonbake("outline", "in.glb", "-o", "out.glb", "--store", "normal", "--weight", "even", "--miter")
+    toonbake("outline", "in.glb", "-o", "out.glb", "--store", "normal", "--weight", "even",
+             "--miter")
     baked = Baked("out.glb")
     steps = baked["NORMAL"] * baked["COLOR_0"][:, 3:] * 2
     assert np.abs(np.sum(steps * normals, 1) - 1).max() < 0.01
@@ -103,14 +104,17 @@ def awkward_meshes():
     yield "no_uvs", faces, {"POSITION": box["POSITION"], "NORMAL": box["NORMAL"]}
     yield "no_normals", faces, {"POSITION": box["POSITION"], "TEXCOORD_0": box["TEXCOORD_0"]}
     yield "one_uv", faces, {**box, "TEXCOORD_0": np.zeros((24, 2))}
-    yield "wild_uvs", faces, {**box, "TEXCOORD_0": random.choice([np.nan, np.inf, 3e38, 0], (24, 2))}
+    wild = [np.nan, np.inf, 3e38, 0]
+    yield "wild_uvs", faces, {**box, "TEXCOORD_0": random.choice(wild, (24, 2))}
     yield "wild_normals", faces, {**box, "NORMAL": random.choice([np.nan, 3e38, 0, 0], (24, 3))}
     yield "flat_frames", faces, {**box, "TANGENT": np.hstack([box["NORMAL"], np.ones((24, 1))])}
     yield "one_position", None, {"POSITION": np.ones((30000, 3))}
-    yield "one_hub", hub, {"POSITION": np.vstack([[0, 0, 0], rim]), "NORMAL": np.tile(UP, (20001, 1)),
+    yield "one_hub", hub, {"POSITION": np.vstack([[0, 0, 0], rim]),
+                           "NORMAL": np.tile(UP, (20001, 1)),
                            "TEXCOORD_0": random.random((20001, 2))}
     yield "one_face", np.tile([0, 1, 2], 10000), box
-    yield "one_crowd", None, {"POSITION": np.vstack([random.normal(size=(29997, 3)) * 1e-6, rim[:3]])}
+    crowd = random.normal(size=(29997, 3)) * 1e-6
+    yield "one_crowd", None, {"POSITION": np.vstack([crowd, rim[:3]])}
 
 
 @pytest.mark.parametrize("weight", ["angle", "even"])

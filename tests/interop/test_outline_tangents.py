@@ -42,7 +42,8 @@ def mismatches(path):
         (positions, normals, np.column_stack([uvs[:, 0], 1 - uvs[:, 1]]))
         for positions, normals, uvs in meshes]))
     tangents = baked["TANGENT"]
-    return (degrees_between(tangents[:, :3], expected[:, :3]) > 0.1) | (tangents[:, 3] != expected[:, 3])
+    turned = degrees_between(tangents[:, :3], expected[:, :3]) > 0.1
+    return turned | (tangents[:, 3] != expected[:, 3])
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -92,7 +93,8 @@ def test_quads_decode_with_blenders_tangents(toonbake, seed):
 
 
 def test_every_store_is_valid_gltf(toonbake):
-    sources = [write_cube("bare.glb", NORMAL=None, TEXCOORD_0=None), large_meshes.write("a.glb", 8000)]
+    sources = [write_cube("bare.glb", NORMAL=None, TEXCOORD_0=None),
+               large_meshes.write("a.glb", 8000)]
     stores = ("color", "uv2", "tangent", "normal")
     for store in stores:
         toonbake("outline", *sources, "-o", store, "--store", store, "--miter")

@@ -94,7 +94,8 @@ def cube():
         for a, b in ((-1, -1), (1, -1), (1, 1), (-1, 1)):
             positions.append(np.roll([sign, a * sign, b], axis))
             normals.append(np.roll([sign, 0, 0], axis))
-            uvs.append(((side % 3 + 0.5 + 0.4 * a * (-1) ** side) / 3, (side // 3 + 0.5 + 0.4 * b) / 2))
+            uvs.append(((side % 3 + 0.5 + 0.4 * a * (-1) ** side) / 3,
+                        (side // 3 + 0.5 + 0.4 * b) / 2))
     faces = (np.arange(6)[:, None] * 4 + [0, 1, 2, 0, 2, 3]).reshape(-1, 3)
     return faces, {"POSITION": np.float32(positions), "NORMAL": np.float32(normals),
                    "TEXCOORD_0": np.float32(uvs)}

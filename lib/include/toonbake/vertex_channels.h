@@ -8,8 +8,9 @@
  * 1 NAME.sum=HEX     a checksum of its values at 8 bits, which shows whether they were painted over
  *
  * and keys of its own that start with "NAME.". In each run, a channel may be written if it is
- * absent, if it is blank (white in a colour, zero in a UV set), if the same bake wrote it and the
- * checksum holds, or if it already has the new values, as after an exporter has dropped the tag. */
+ * absent, if it is blank (white in a colour, zero in a UV set) and no other bake's, if the same
+ * bake wrote it and the checksum holds, or if it already has the new values, as after an exporter
+ * has dropped the tag. */
 #ifndef TOONBAKE_VERTEX_CHANNELS_H
 #define TOONBAKE_VERTEX_CHANNELS_H
 
