@@ -26,7 +26,8 @@ def draw_lines(side, count):
 def time_mesh(name, mesh, part, side):
     folder = f"masks{side}"
     harness.row(f"face masks, {name}, {side}²",
-                harness.toonbake("face", "masks", mesh, "--part", part, "--size", side, "-o", folder))
+                harness.toonbake("face", "masks", mesh, "--part", part, "--size", side,
+                                 "-o", folder))
     bake = ("face", "bake", folder, "--target", "two-sided", "-o", "map.png")
     harness.row(f"face bake --mesh, two-sided, {name}, {side}²",
                 harness.toonbake(*bake, "--mesh", mesh, "--part", part),
@@ -44,13 +45,15 @@ def run():
     baseline = Path(__file__).with_name("line_baseline.py")
     for side, count in ((256, 20), (2048, 150), (2048, 2000), (8192, 400)):
         art = draw_lines(side, count)
-        harness.row(f"lines, {side}², {count:,} strokes", harness.toonbake("lines", art, "-o", "sdf.png"),
+        harness.row(f"lines, {side}², {count:,} strokes",
+                    harness.toonbake("lines", art, "-o", "sdf.png"),
                     "OpenCV", harness.measure(sys.executable, baseline, art, "sdf.png"))
 
     pictures = [cv2.imread(str(path))[..., 0] for path in sorted(Path("masks2048").glob("*.png"))]
     write_psd("keys.psd", [Layer(str(i), np.dstack([picture, 255 - picture]))
                            for i, picture in enumerate(pictures)], (2048, 2048), merged=pictures[4])
-    harness.row("convert, a 2048² PSD to PNG", harness.toonbake("convert", "keys.psd", "-o", "flat.png"),
+    harness.row("convert, a 2048² PSD to PNG",
+                harness.toonbake("convert", "keys.psd", "-o", "flat.png"),
                 "ImageMagick", harness.measure("convert", "keys.psd[0]", "flat.png"))
     calls = harness.library("time_face_mesh", "head2048.glb", "face", "art2048-150.png", "keys.psd")
     for label, timing in calls.items():

@@ -28,7 +28,8 @@ def paint(angles, island, texel_degrees):
     """Masks as an artist leaves them: black off the island."""
     for i, key in enumerate(KEYS):
         Path("painted").mkdir(exist_ok=True)
-        write_image(f"painted/{i + 1}.png", to_codes((0.5 + (angles - key) / texel_degrees) * island))
+        lit = 0.5 + (angles - key) / texel_degrees
+        write_image(f"painted/{i + 1}.png", to_codes(lit * island))
 
 
 def bake(toonbake, masks, mesh, *flags, target="two-sided"):
@@ -156,11 +157,11 @@ def test_overlap_behind_the_face_is_let_be(toonbake):
 
 
 def test_what_is_no_face_is_refused(toonbake):
-    uvs = [[0, 0], [1, 0], [0, 1]]
+    uvs = np.array([[0.0, 0], [1, 0], [0, 1]])
     write_glb("bare.glb", POSITION=np.eye(3))
-    write_glb("point.glb", POSITION=np.zeros((3, 3)), TEXCOORD_0=uvs * np.ones(2))
-    write_glb("floor.glb", POSITION=np.eye(3) * [1, 0, 1], TEXCOORD_0=uvs * np.ones(2))
-    write_glb("stick.glb", POSITION=[[0.0, 0, 0], [1, 1, 0], [0.9, 1, 0]], TEXCOORD_0=uvs * np.ones(2))
+    write_glb("point.glb", POSITION=np.zeros((3, 3)), TEXCOORD_0=uvs)
+    write_glb("floor.glb", POSITION=np.eye(3) * [1, 0, 1], TEXCOORD_0=uvs)
+    write_glb("stick.glb", POSITION=[[0.0, 0, 0], [1, 1, 0], [0.9, 1, 0]], TEXCOORD_0=uvs)
     Path("cut.glb").write_bytes(write_head("head.glb").read_bytes()[:5000])
     Path("empty.glb").touch()
     for name, status, cause in (("bare.glb", 3, "no UVs"), ("point.glb", 3, "no size"),
@@ -180,9 +181,9 @@ def test_the_preview_shows_the_shadow_away_from_the_light(toonbake, unwrap, targ
     masks_of(toonbake, write_head("head.glb", CORNER, unwrap=unwrap))
     bake(toonbake, "masks", "head.glb", target=target)
     for azimuth in (60, -60, 120):
-        toonbake("preview", "head.glb", "--part", "face", "--face-map", "map.png", "--ortho", "--size",
-                 200, "--light", f"{azimuth},0", "--pass", "shadow", "-o", "shadow.png")
-        equator = read_image("shadow.png")[100]
+        toonbake("preview", "head.glb", "--part", "face", "--face-map", "map.png", "--ortho",
+                 "--size", 200, "--light", f"{azimuth},0", "--pass", "shadow", "-o", "lit.png")
+        equator = read_image("lit.png")[100]
         lit = equator[equator[:, -1] > 0.5, 0] > 0.5
         assert lit.mean() == pytest.approx((1 + np.cos(np.radians(azimuth))) / 2, abs=0.04)
         assert lit[-5] == (azimuth > 0) and lit[5] == (azimuth < 0)

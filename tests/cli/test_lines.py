@@ -91,11 +91,13 @@ def test_a_psd_is_line_art_too(toonbake):
 
 
 def test_strokes_can_be_named(toonbake):
-    assert np.abs(bake(toonbake, 1 - RING, "--strokes", "light") + bake(toonbake, 1 - RING)).max() < 0.06
+    light = bake(toonbake, 1 - RING, "--strokes", "light")
+    assert np.abs(light + bake(toonbake, 1 - RING)).max() < 0.06
 
 
 @pytest.mark.parametrize("width,side", [(0.3, 256), (0.6, 256), (1, 256), (1.3, 256), (2, 256),
-                                        (0.5, 128), (1, 100), (2, 64), (5, 64), (1, 32), (0.5, 512)])
+                                        (0.5, 128), (1, 100), (2, 64), (5, 64), (1, 32),
+                                        (0.5, 512)])
 def test_thin_strokes_stay_unbroken_and_in_place(toonbake, width, side):
     art = 1 - ring(width)
     art[:8, :8] = 0

@@ -10,12 +10,13 @@ from pictures import read_image
 from psd_files import COMPRESSIONS, Layer, write_psd, write_with_ag_psd
 
 SIZE = (150, 20)
+PROGRAMS = project.BUILD / "tests" / "support"
 WRITERS = [write_psd, write_with_ag_psd]
 CORPUS = project.corpus_files("psd/*.ps[db]")
 
 
 def layers_of(*words, status=0):
-    done = subprocess.run([project.BUILD / "tests" / "support" / "psd_layers", *map(str, words)],
+    done = subprocess.run([PROGRAMS / "psd_layers", *map(str, words)],
                           capture_output=True, encoding="utf-8")
     assert done.returncode == status, done.stderr
     return done.stderr if status else [line.split("\t") for line in done.stdout.splitlines()]
@@ -105,7 +106,8 @@ def test_masks_opacity_and_fill(write):
 @pytest.mark.parametrize("write", WRITERS)
 def test_clipping(write):
     base, upper = noise(0), noise(1)
-    write("a.psd", [Layer("base", base, opacity=0.8), Layer("off", noise(2), clipped=True, hidden=True),
+    write("a.psd", [Layer("base", base, opacity=0.8),
+                    Layer("off", noise(2), clipped=True, hidden=True),
                     Layer("upper", upper, clipped=True, blend="multiply")], SIZE)
     color = base[..., :3] * (1 + (upper[..., :3] - 1) * upper[..., 3:])
     for index in (-1, 0):
@@ -155,7 +157,8 @@ def test_a_colour_fill_shows_through_its_mask():
     ("vector mask", {"pixels": noise(1), "extra": {"vectorMask": {"paths": []}}}),
     ("blend mode", {"pixels": noise(1), "blend": "hue"})])
 def test_what_cannot_be_applied_is_refused_only_when_used(cause, keys):
-    groups = [Layer(name, children=[Layer("key", noise(0)), Layer("odd one", hidden=hidden, **keys)])
+    groups = [Layer(name, children=[Layer("key", noise(0)),
+                                    Layer("odd one", hidden=hidden, **keys)])
               for name, hidden in (("shown", False), ("hidden", True))]
     write_with_ag_psd("a.psd", groups, SIZE)
     message = layers_of("a.psd", 2, "a.png", status=5)
@@ -192,7 +195,7 @@ def test_damage_never_crashes_and_a_cut_is_always_noticed(name, depth, compressi
     inner = [Layer("a", pixels, mask=pixels[..., 0]), Layer("b", pixels, at=(1, -1), clipped=True)]
     group = Layer("g", children=inner, blend="pass through", mask=pixels[..., 1])
     write_psd(name, [Layer("c", pixels), group], size, depth, False, compression, merged=pixels)
-    assert subprocess.check_output([project.BUILD / "tests" / "support" / "damage_psd", name]) == b"0\n"
+    assert subprocess.check_output([PROGRAMS / "damage_psd", name]) == b"0\n"
 
 
 def test_nesting_has_a_limit():

@@ -26,7 +26,8 @@ def write_head(path, box=WHOLE, nose=0.0, cells=(60, 48), unwrap=lambda s, t: (s
     up = latitude - NOSE_LATITUDE
     ridge = (1 - np.abs(azimuth) / 8 - np.where(up > 0, up / 20, -up / 8)).clip(0)
     turn, lift = np.radians(azimuth), np.radians(latitude)
-    points = np.c_[np.sin(turn) * np.cos(lift), np.sin(lift), np.cos(turn) * np.cos(lift) + nose * ridge]
+    points = np.c_[np.sin(turn) * np.cos(lift), np.sin(lift),
+                   np.cos(turn) * np.cos(lift) + nose * ridge]
     uvs = np.c_[unwrap(s, t)] * np.subtract(box[2:], box[:2]) + box[:2]
     gltf = Gltf()
     gltf.add_mesh(gltf.primitive(triangles, POSITION=points * RADIUS, TEXCOORD_0=uvs), name="face",
