@@ -23,14 +23,19 @@ static int sum_widely(const uint8_t *at, ptrdiff_t step) {
     return at[-REACH * step] + sum_across(at, step) + at[REACH * step];
 }
 
-/* A thin stroke has paper on both sides and goes on at both ends, which grain and JPEG's ringing do
- * not. The pale rim of a wide stroke has much more ink at one end. */
+/* Whether the ink falls away on one side of a crest, if only to rise to the next stroke. */
+static bool falls_away(const uint8_t *at, ptrdiff_t step) {
+    return 4 * tb_min_int(at[step], at[REACH * step]) <= 3 * at[0];
+}
+
+/* A thin stroke stands out on both sides and goes on at both ends, which grain and JPEG's ringing
+ * do not. The pale rim of a wide stroke has much more ink at one end. */
 static bool is_thin_stroke(const uint8_t *at, way across, int faintest) {
     int sum = sum_across(at, across.step);
-    int beside = tb_max_int(at[-REACH * across.step], at[REACH * across.step]);
     int before = sum_widely(at - across.other, across.step);
     int after = sum_widely(at + across.other, across.step);
-    return sum >= faintest && 4 * beside <= sum && 2 * tb_min_int(before, after) >= sum &&
+    return sum >= faintest && falls_away(at, across.step) && falls_away(at, -across.step) &&
+           2 * tb_min_int(before, after) >= sum &&
            tb_max_int(at[-across.other], at[across.other]) < at[0] + UINT8_MAX / 2;
 }
 

@@ -20,7 +20,8 @@ static uint32_t partition(const builder *self, uint32_t *order, uint32_t count) 
     }
     tb_vec3 size = tb_sub(high, low);
     bool by_x = size.x >= tb_max(size.y, size.z);
-    tb_vec3 axis = {by_x, !by_x && size.y >= size.z, !by_x && size.y < size.z};
+    bool by_y = !by_x && size.y >= size.z;
+    tb_vec3 axis = {by_x ? 1 : 0, by_y ? 1 : 0, by_x || by_y ? 0 : 1};
     float middle = tb_dot(tb_mix3(low, high, 0.5F), axis);
     uint32_t below = 0;
     for (uint32_t i = 0; i < count; i++) {

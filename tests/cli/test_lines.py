@@ -107,6 +107,13 @@ def test_thin_strokes_stay_unbroken_and_in_place(toonbake, width, side):
     assert min(along_ring(distances, clear).min(), along_ring(distances, -clear).min()) > 0
 
 
+def test_close_thin_strokes_do_not_break_each_other(toonbake):
+    art = 1 - (ring(3.2) - ring(2))
+    art[:8, :8] = 0
+    distances = bake(toonbake, art)
+    assert max(along_ring(distances, 1.3).max(), along_ring(distances, -1.3).max()) < 0.1
+
+
 @pytest.mark.parametrize("quality", [60, 90])
 def test_grain_and_ringing_are_no_strokes(toonbake, quality):
     grain = np.random.default_rng(1).normal(0, 0.02, RING.shape)

@@ -78,21 +78,22 @@ TB_KERNEL static bool unpack_bits(tb_span packed, uint8_t *row, size_t size) {
     return filled >= size;
 }
 
+TB_INLINE void swap_as(const uint8_t *stored, uint8_t *row, size_t size, size_t sample_size) {
+#pragma omp simd
+    for (size_t at = 0; at < size; at += sample_size) {
+        uint64_t bits = tb_load_uint(stored + at, sample_size, false);
+        bits = sample_size == 2 ? __builtin_bswap16(bits) : __builtin_bswap32(bits);
+        tb_store_uint(row + at, bits, sample_size, false);
+    }
+}
+
 /* `row` may be `stored`. */
 TB_KERNEL static void swap_samples(const uint8_t *stored, uint8_t *row, size_t size,
                                    size_t sample_size) {
     if (sample_size == 2) {
-#pragma omp simd
-        for (size_t at = 0; at < size; at += 2) {
-            tb_store_uint(row + at, __builtin_bswap16(tb_load_uint(stored + at, 2, false)), 2,
-                          false);
-        }
+        swap_as(stored, row, size, 2);
     } else {
-#pragma omp simd
-        for (size_t at = 0; at < size; at += 4) {
-            tb_store_uint(row + at, __builtin_bswap32(tb_load_uint(stored + at, 4, false)), 4,
-                          false);
-        }
+        swap_as(stored, row, size, 4);
     }
 }
 
