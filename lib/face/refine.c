@@ -37,7 +37,8 @@ static tb_status find_band_height(const tb_image *plane, float *height, tb_log *
         last = table[code] ? code : last;
     }
     qsort(table, gaps, sizeof *table, compare_gaps);
-    *height = gaps < fewest_gaps ? 1.0F / UINT8_MAX : (float)table[gaps / 2] / UINT16_MAX;
+    uint16_t median = table[gaps / 2];
+    *height = gaps < fewest_gaps ? 1.0F / UINT8_MAX : (float)median / UINT16_MAX;
     free(table);
     return TB_OK;
 }

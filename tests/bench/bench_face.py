@@ -38,8 +38,9 @@ def bake(case, folder, *options, source=None):
 
 def run():
     harness.heading("Face maps")
-    for size in (256, 8192, 4096, 2048):
+    for size in (256, 2048, 4096):
         bake(f"`face bake`, nine {size}² grey masks", write(f"grey{size}", masks(size)))
+    bake("five 8192² grey masks", write("grey8192", masks(8192, 5)))
     usual = list(masks(2048))
     bake("nine 2048² RGBA masks", write("rgba", (cv2.cvtColor(mask, cv2.COLOR_GRAY2BGRA)
                                                  for mask in usual)))

@@ -2,6 +2,7 @@
 
 #include "model_choice.h"
 
+/* NOLINTNEXTLINE(misc-redundant-expression): that the two are equal is the point */
 _Static_assert(TB_FACE_SIZE_AUTO == OPTION_WORD, "--size auto is stored as it is");
 
 const option map_output_options[] = {

@@ -19,11 +19,11 @@
 
 /* The chunks that make the pixels. */
 typedef struct png_chunks {
-    tb_span header;
     tb_span palette;
     tb_span opacities;
     tb_buffer packed;
-    int samples;
+    int samples; /* 0 before the header */
+    bool indexed;
     bool unusual;
 } png_chunks;
 
@@ -62,8 +62,8 @@ static tb_status read_header(tb_span data, size_t file_size, png_chunks *chunks,
     }
     bool whole_bytes = bits == 8 || (bits == 16 && data.data[9] != PALETTE_TYPE);
     bool plain_methods = tb_load_uint(data.data + 10, 3, true) == 0;
-    chunks->unusual |= chunks->header.data || !whole_bytes || !plain_methods || samples == 0;
-    chunks->header = data;
+    chunks->unusual |= chunks->samples > 0 || !whole_bytes || !plain_methods || samples == 0;
+    chunks->indexed = data.data[9] == PALETTE_TYPE;
     chunks->samples = samples;
     image->width = (int)width;
     image->height = (int)height;
@@ -84,7 +84,7 @@ static void read_tags(tb_span type, tb_span data, tb_image *image) {
 
 static void keep_chunk(tb_span type, tb_span data, png_chunks *chunks) {
     const uint8_t ancillary = 0x20;
-    chunks->unusual |= !chunks->header.data;
+    chunks->unusual |= chunks->samples == 0;
     if (tb_starts_with(type, "IDAT")) {
         tb_buffer_append(&chunks->packed, data.data, chunks->unusual ? 0 : data.size);
     } else if (tb_starts_with(type, "PLTE")) {
@@ -161,7 +161,7 @@ static bool decode_usual(const png_chunks *chunks, tb_image *image) {
     if (chunks->unusual || chunks->packed.failed || chunks->packed.size == 0) {
         return false;
     }
-    bool indexed = chunks->header.data[9] == PALETTE_TYPE;
+    bool indexed = chunks->indexed;
     if (indexed ? chunks->palette.size == 0 : chunks->opacities.data != NULL) {
         return false;
     }
