@@ -16,7 +16,7 @@ TB_KERNEL static void find_shade(batch *restrict b) {
         fill_lanes(&map.rgb, b->count, grey(1));
     }
     tb_vec3 color = style->shadow_color;
-    float tints = shared || style->shadow_tints_base;
+    float tints = shared || style->shadow_tints_base ? 1 : 0;
     EACH_LANE(i, b->count) {
         tb_vec3 under = tb_mix3(grey(1), lane(&b->base.rgb, i), tints);
         set_lane(&b->shade, i, tb_mul(tb_mul(under, lane(&map.rgb, i)), color));
@@ -116,7 +116,7 @@ TB_KERNEL static void light_pbr(const batch *b, lighting *restrict light) {
     tb_pbr_style pbr = b->part->style.pbr;
     float alpha = tb_clamp(pbr.roughness * pbr.roughness, 0.01F, 1);
     float steps = (float)tb_max_int(b->part->style.steps, 2);
-    float banded = b->part->style.steps > 1;
+    float banded = b->part->style.steps > 1 ? 1 : 0;
     lanes4 ramp;
     float u[LANES];
     EACH_LANE(i, b->count) {

@@ -8,6 +8,7 @@
 #define LANES 64
 #define LANE_GROUP 8 /* a batch is padded to a multiple of this, so that no loop has a tail */
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is a name that is being declared */
 #define EACH_LANE(i, count) for (int i = 0; i < ((count) & -LANE_GROUP); i++)
 
 typedef struct lanes3 {

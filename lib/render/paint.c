@@ -18,20 +18,20 @@ typedef struct easel {
     float kept[TILE_PIXELS]; /* what edge lines leave of that */
 } easel;
 
-TB_KERNEL static void deposit(const batch *b, int count, const lanes3 *color, const float *weights,
+TB_KERNEL static void deposit(const batch *b, const lanes3 *color, const float *weights,
                               tb_vec3 tint, canvas *restrict target) {
     lanes3 weighed;
     EACH_LANE(i, b->count) {
         set_lane(&weighed, i, tb_scale(tb_mul(lane(color, i), tint), weights[i]));
     }
-    for (int i = 0; i < count; i++) {
+    EACH_LANE(i, b->count) { /* the padding has no weight */
         target->channels[0][b->pixel[i]] += weighed.x[i];
         target->channels[1][b->pixel[i]] += weighed.y[i];
         target->channels[2][b->pixel[i]] += weighed.z[i];
     }
 }
 
-static void light_batch(const painting *task, easel *room, int count, const float *weights) {
+static void light_batch(const painting *task, easel *room, const float *weights) {
     const tb_render_options *options = task->frame.options;
     const batch *b = room->work->lanes;
     bool key_only = options->pass == TB_PASS_SHADOW;
@@ -47,7 +47,7 @@ static void light_batch(const painting *task, easel *room, int count, const floa
         const tb_light *other = &options->lights[k];
         light.toward = tb_direction(other->direction.x, other->direction.y);
         tb_batch_light(b, &task->frame, &light);
-        deposit(b, count, &light.color, weights, tb_scale(other->color, other->weight * scale),
+        deposit(b, &light.color, weights, tb_scale(other->color, other->weight * scale),
                 room->steady);
     }
     tb_vec3 tint = key_only ? grey(1) : tb_scale(options->key.color, options->key.weight * scale);
@@ -55,7 +55,7 @@ static void light_batch(const painting *task, easel *room, int count, const floa
         light.toward = task->toward_key[k];
         light.shadow_map = task->shadow_maps ? &task->shadow_maps[k] : NULL;
         tb_batch_light(b, &task->frame, &light);
-        deposit(b, count, &light.color, weights, tint, &room->keyed[k]);
+        deposit(b, &light.color, weights, tint, &room->keyed[k]);
     }
 }
 
@@ -76,7 +76,7 @@ static int paint_batch(const painting *task, easel *room, int tile, const fragme
     b->count = count;
     tb_batch_interpolate(b, task->frame.seen, tile);
     bool lit = tb_batch_prepare(b, &task->frame);
-    deposit(b, count, &b->steady, weights, grey(1), room->steady);
+    deposit(b, &b->steady, weights, grey(1), room->steady);
     for (int i = 0; task->frame.options->pass == TB_PASS_OUTLINE && i < count; i++) {
         room->work->alpha[b->pixel[i]] -= weights[i] * (1 - b->ink[i]);
     }
@@ -84,7 +84,7 @@ static int paint_batch(const painting *task, easel *room, int tile, const fragme
         EACH_LANE(i, b->count) {
             weights[i] *= 1 - b->ink[i];
         }
-        light_batch(task, room, count, weights);
+        light_batch(task, room, weights);
     }
     return count;
 }

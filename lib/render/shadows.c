@@ -39,7 +39,7 @@ static float hair_shadow(const batch *b, int i, const depth_map *hair, tb_vec3 t
 void tb_shadows_light(const batch *b, const shading *frame, lighting *light) {
     const tb_shadow_style *style = &b->part->style.shadow;
     bool mapped = light->shadow_map && style->floor < 1;
-    bool from_hair = frame->hair_depths && style->hair_offset > 0;
+    bool from_hair = frame->hair_depths && style->hair_offset > 0 && b->part->style.kind != TB_HAIR;
     for (int i = 0; (mapped || from_hair) && i < b->count; i++) {
         float filtered =
             mapped ? map_shadow(light->shadow_map, lane(&b->position, i), lane(&b->normal, i)) : 0;

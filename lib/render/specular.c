@@ -8,7 +8,7 @@
 #define BOTH_SIDES_FROM (149.5F / 255)
 #define METAL_FROM (249.5F / 255)
 #define WIDE_FROM (199.5F / 255)
-#define WIDENING 2
+#define WIDENING 2.0F
 #define METAL_LOBE_CUT 0.5F
 #define UNMAPPED_METAL_UP 0.3F /* with no matcap, metal shines where it faces so far upward */
 
@@ -55,7 +55,7 @@ TB_KERNEL static void add_layered(const batch *b, const halfway *half, lighting 
         float shape = b->lightmap.rgb.z[i];
         float lit = light->lit[i];
         bool both = kind >= BOTH_SIDES_FROM;
-        float width = style.width * ((both & (shape >= WIDE_FROM)) ? WIDENING : 1);
+        float width = style.width * ((both & (shape >= WIDE_FROM)) ? WIDENING : 1.0F);
         float sheet = soft_step(b->facing[i] - (1 - width), b->facing_change[i]) * (both ? 1 : lit);
         float metal = soft_step(half->cosine[i] - lobe_edge, half->change[i]) * shape + b->metal[i];
         float amount = kind >= METAL_FROM ? metal : sheet;

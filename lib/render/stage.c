@@ -27,6 +27,10 @@ static tb_status check_size(const tb_scene *scene, const tb_parts *parts, tb_log
 /* A vertex carries two UV sets: the base map's, and the first other that a map asks for. */
 static void choose_uv_sets(stage_part *part) {
     tb_texture *maps = part->style.maps;
+    if (part->maps[TB_CURVATURE_MAP]) {
+        maps[TB_CURVATURE_MAP].uv_set =
+            (int)part->maps[TB_CURVATURE_MAP]->reading.curvature.slot - TB_UV0;
+    }
     part->uv_sets[0] = part->uv_sets[1] = maps[TB_BASE_MAP].uv_set;
     for (int role = TB_MAP_COUNT - 1; role >= 0; role--) {
         bool other = maps[role].picture >= 0 && maps[role].uv_set != part->uv_sets[0];
@@ -79,13 +83,15 @@ static tb_status list_parts(const tb_scene *rest, const tb_parts *parts, const t
     stage->part_count = parts->count;
     for (size_t i = 0; i < parts->count; i++) {
         stage->parts[i].style = parts->items[i].style;
-        choose_uv_sets(&stage->parts[i]);
     }
     return TB_OK;
 }
 
 static tb_status build_parts(const tb_scene *rest, const tb_scene *scene, const tb_parts *parts,
                              tb_stage *stage, tb_log *log) {
+    for (size_t i = 0; i < parts->count; i++) {
+        choose_uv_sets(&stage->parts[i]);
+    }
     for (size_t first = 0, end = 0; first < parts->count; first = end) {
         while (end < parts->count && parts->items[end].node == parts->items[first].node) {
             end++;

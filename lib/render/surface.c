@@ -31,8 +31,7 @@ TB_KERNEL static void tint_base(batch *restrict b, bool textured) {
     if (!textured) {
         fill_lanes4(&b->base, b->count, (tb_vec4){1, 1, 1, 1});
     }
-    float tint = b->part->style.vertex_tint && b->part->style.model != TB_DIFFUSE_RAMP &&
-                 b->part->style.model != TB_DIFFUSE_CEL;
+    float tint = b->part->style.vertex_tint ? 1 : 0;
     EACH_LANE(i, b->count) {
         tb_vec3 paint = tb_mix3(grey(1), lane(&b->paint.rgb, i), tint);
         set_lane(&b->base.rgb, i, tb_mul(tb_mul(lane(&b->base.rgb, i), tb_xyz(color)), paint));

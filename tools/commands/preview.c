@@ -25,11 +25,14 @@ static tb_status read_mistakes(job *work, tb_strings words, unsigned *mistakes) 
             if (!word) {
                 return tb_out_of_memory(&work->log);
             }
-            bool all = tb_equal_ignoring_case(word, "all") || tb_equal_ignoring_case(word, "true");
-            tb_status status =
-                all ? TB_OK : tb_choose(tb_mistake_name, word, &mistake, TB_BAD_USAGE, &work->log);
-            TB_TRY(tb_blame(&work->log, status, "--careless"));
-            *mistakes |= all ? (1U << TB_MISTAKE_COUNT) - 1 : 1U << mistake;
+            if (tb_equal_ignoring_case(word, "all") || strcmp(word, "true") == 0) {
+                *mistakes = (1U << TB_MISTAKE_COUNT) - 1;
+            } else if (strcmp(word, "false") != 0) {
+                tb_status status =
+                    tb_choose(tb_mistake_name, word, &mistake, TB_BAD_USAGE, &work->log);
+                TB_TRY(tb_blame(&work->log, status, "--careless"));
+                *mistakes |= 1U << mistake;
+            }
             at += size;
         }
     }

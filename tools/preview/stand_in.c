@@ -47,9 +47,21 @@ static preview_asset asset_of(const tb_image *image) {
     return axes.kind == TB_LUT_PAINT ? PREVIEW_AS_PAINT : PREVIEW_AS_LUT;
 }
 
+/* A file that is neither kind may well have been meant as a model. */
+static tb_status read_input(job *work, const char *path, tb_image *image) {
+    tb_log attempt = {0};
+    tb_status status = job_read_image(work, path, image, &attempt);
+    tb_image_format format = TB_PNG;
+    if (status == TB_BAD_INPUT && tb_image_format_for(path, &format, NULL) != TB_OK) {
+        return tb_fail(&work->log, status,
+                       "%s; or for a model, export GLB, glTF, VRM, FBX, PMX or OBJ", attempt.error);
+    }
+    return status == TB_OK ? TB_OK : tb_fail(&work->log, status, "%s", attempt.error);
+}
+
 static tb_status find_asset(preview *self) {
     tb_image image = {0};
-    TB_TRY(job_read_image(self->work, self->settings.input, &image, &self->work->log));
+    TB_TRY(read_input(self->work, self->settings.input, &image));
     bool tagged_lut = self->settings.as == PREVIEW_AS_LUT && asset_of(&image) == PREVIEW_AS_PAINT;
     if (self->settings.as == PREVIEW_UNSET && !image.tag.text[0]) {
         job_say(self->work, "%s has no tag, so it is shown as --as %s.", self->settings.input,

@@ -41,11 +41,13 @@ static bool has_map(const tb_style *style, int map) {
     return style->maps[map].picture >= 0;
 }
 
-/* MToon's shade colour stands in for the base, but for the other models it tints it. */
+/* MToon's shade colour stands in for the base, but for the other models it tints it. The ramp and
+ * cel models take vertex colours as controls. */
 static void set_model(tb_style *style, tb_diffuse model) {
     if (model != TB_DIFFUSE_TOON && !style->shadow_tints_base && !has_map(style, TB_SHADE_MAP)) {
         style->shadow_tints_base = true;
     }
+    style->vertex_tint = style->vertex_tint && model != TB_DIFFUSE_RAMP && model != TB_DIFFUSE_CEL;
     style->model = model;
 }
 
@@ -76,7 +78,7 @@ static void apply_lines(const preview_look *look, tb_style *style) {
 
 static bool apply_look_to(preview *self, const preview_look *look, bool face, bool skin,
                           bool chosen, tb_style *style) {
-    if (look->ramp && style->model == TB_DIFFUSE_TOON) {
+    if (look->ramp && (style->model == TB_DIFFUSE_TOON || style->model == TB_DIFFUSE_UNLIT)) {
         set_model(style, TB_DIFFUSE_RAMP);
     }
     if (skin && (look->skin_lut || look->paint_lut) && style->model != TB_DIFFUSE_FACE) {
@@ -146,6 +148,10 @@ static void apply_implied(json_t *values, tb_style *style) {
         if (mentions(values, models[i].key)) {
             set_model(style, models[i].model);
         }
+    }
+    const char *named = json_string_value(json_object_get(values, "model"));
+    if (named && tb_find_name(tb_diffuse_name, named) >= 0) {
+        set_model(style, (tb_diffuse)tb_find_name(tb_diffuse_name, named));
     }
     if (mentions(values, "outline-width")) {
         style->lines.outline =
