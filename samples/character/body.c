@@ -16,11 +16,12 @@ static const curve trunk = {10,
                              {0.94F, -2.85F, 0.72F},
                              {0.88F, HEM, 0.62F}}};
 
-/* The collar's edges from the front to the back, as an azimuth and a height. */
+/* The collar's edges from the front to the back, as an azimuth and a place along the trunk. */
 static const curve neckline = {
-    6, {{0, -2.12F}, {14, -1.85F}, {38, -1.58F}, {85, -1.47F}, {135, -1.45F}, {180, -1.45F}}};
+    6, {{0, 0.645F}, {8, 0.55F}, {18, 0.44F}, {52, 0.32F}, {112, 0.27F}, {180, 0.27F}}};
 static const curve collar_hem = {
-    6, {{0, -2.32F}, {36, -2.12F}, {66, -1.86F}, {92, -1.74F}, {128, -2.25F}, {180, -2.35F}}};
+    7,
+    {{0, 0.71F}, {24, 0.65F}, {50, 0.565F}, {84, 0.48F}, {118, 0.58F}, {140, 0.7F}, {180, 0.72F}}};
 
 static sculpt_vertex on_trunk(float degrees, float place, float lift) {
     tb_vec3 section = curve_at(&trunk, place, false);
@@ -35,8 +36,7 @@ static sculpt_vertex on_trunk(float degrees, float place, float lift) {
 static sculpt_vertex skin_at(const void *shape, float s, float t) {
     (void)shape;
     tb_vec3 edge = curve_at(&neckline, s, false);
-    float end = curve_place_at_height(&trunk, edge.y);
-    sculpt_vertex vertex = on_trunk(edge.x, t * end, 0);
+    sculpt_vertex vertex = on_trunk(edge.x, t * edge.y, 0);
     float height = (SKIN_TOP - vertex.position.y) / (SKIN_TOP - SKIN_BOTTOM);
     vertex.uv = area_at(SKIN_AREA, edge.x / 180, height);
     return vertex;
@@ -45,7 +45,7 @@ static sculpt_vertex skin_at(const void *shape, float s, float t) {
 static sculpt_vertex shirt_at(const void *shape, float s, float t) {
     (void)shape;
     tb_vec3 edge = curve_at(&neckline, s, false);
-    float place = tb_mix(curve_place_at_height(&trunk, edge.y), 1, t);
+    float place = tb_mix(edge.y, 1, t);
     sculpt_vertex vertex = on_trunk(edge.x, place, 0);
     vertex.uv = area_at(SHIRT_AREA, edge.x / 180, place);
     return vertex;
@@ -58,13 +58,13 @@ static sculpt_vertex hem_at(const void *shape, float s, float t) {
     return vertex;
 }
 
-/* Its edges turn down into the shirt, which gives it a thickness. */
+/* Its edges turn down toward the shirt, which gives it a thickness. */
 static sculpt_vertex collar_at(const void *shape, float s, float t) {
     (void)shape;
     float across = tb_smoothstep(0, 1, t);
     tb_vec3 spot = tb_mix3(curve_at(&neckline, s, false), curve_at(&collar_hem, s, false), across);
-    float lift = 0.06F * (1 - powf(fabsf(2 * t - 1), 10)) - 0.005F;
-    sculpt_vertex vertex = on_trunk(spot.x, curve_place_at_height(&trunk, spot.y), lift);
+    float lift = 0.045F * (1 - powf(fabsf(2 * t - 1), 10)) + 0.012F * t;
+    sculpt_vertex vertex = on_trunk(spot.x, spot.y, lift);
     vertex.uv = area_at(COLLAR_AREA, s, across);
     return vertex;
 }
@@ -73,10 +73,10 @@ static sculpt_vertex sleeve_at(const void *shape, float s, float t) {
     (void)shape;
     /* The arm's middle, and its radius. */
     static const curve arm = {9,
-                              {{0.95F, -1.72F, 0},
-                               {1.0F, -1.76F, 0.22F},
-                               {1.1F, -1.98F, 0.37F},
-                               {1.2F, -2.35F, 0.4F},
+                              {{0.95F, -1.76F, 0},
+                               {0.99F, -1.8F, 0.2F},
+                               {1.07F, -2.02F, 0.35F},
+                               {1.16F, -2.37F, 0.38F},
                                {1.28F, -2.7F, 0.39F},
                                {1.31F, -2.88F, 0.33F},
                                {1.33F, -3.0F, 0.32F},

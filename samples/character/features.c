@@ -56,7 +56,7 @@ static const mark opening = {MARK_BLOB,
                                {0.46F, -0.535F},
                                {0.28F, -0.48F}}}};
 
-static const mark iris_edge = {MARK_ELLIPSE, 0xFFFFFFFF, {2, {{0.43F, -0.325F}, {0.146F, 0.2F}}}};
+static const mark iris_edge = {MARK_ELLIPSE, 0xFFFFFFFF, {2, {{IRIS_X, -0.325F}, {0.146F, 0.2F}}}};
 
 static const mark white[] = {
     {MARK_ELLIPSE, 0xFFFFFFFF, {2, {{0.45F, -0.33F}, {0.4F, 0.3F}}}, .clip = &opening},
@@ -64,15 +64,15 @@ static const mark white[] = {
 };
 
 static const mark iris[] = {
-    {MARK_ELLIPSE, 0x3A1830FF, {2, {{0.43F, -0.325F}, {0.158F, 0.212F}}}, 0, 0x8A3A28FF, &opening},
-    {MARK_ELLIPSE, 0x5A1C38FF, {2, {{0.43F, -0.325F}, {0.146F, 0.2F}}}, 0, 0xFFB43CFF, &opening},
+    {MARK_ELLIPSE, 0x3A1830FF, {2, {{IRIS_X, -0.325F}, {0.158F, 0.212F}}}, 0, 0x8A3A28FF, &opening},
+    {MARK_ELLIPSE, 0x5A1C38FF, {2, {{IRIS_X, -0.325F}, {0.146F, 0.2F}}}, 0, 0xFFB43CFF, &opening},
     {MARK_ELLIPSE,
      0xFFE880E0,
-     {2, {{0.43F, -0.485F}, {0.105F, 0.07F}}},
+     {2, {{IRIS_X, -0.485F}, {0.105F, 0.07F}}},
      0.035F,
      .clip = &iris_edge},
-    {MARK_ELLIPSE, 0x70243880, {2, {{0.43F, -0.305F}, {0.1F, 0.13F}}}, 0.012F, .clip = &opening},
-    {MARK_ELLIPSE, 0x301028FF, {2, {{0.43F, -0.305F}, {0.052F, 0.085F}}}, 0.006F, 0x601C30FF},
+    {MARK_ELLIPSE, 0x70243880, {2, {{IRIS_X, -0.305F}, {0.1F, 0.13F}}}, 0.012F, .clip = &opening},
+    {MARK_ELLIPSE, 0x301028FF, {2, {{IRIS_X, -0.305F}, {0.052F, 0.085F}}}, 0.006F, 0x601C30FF},
     {MARK_ELLIPSE,
      0x7868D880,
      {2, {{0.45F, -0.195F}, {0.085F, 0.028F}}},
@@ -81,9 +81,9 @@ static const mark iris[] = {
 };
 
 static const mark glints[] = {
-    {MARK_ELLIPSE, 0xFFFFFFFF, {2, {{0.345F, -0.245F}, {0.046F, 0.052F}}}},
-    {MARK_ELLIPSE, 0xFFFFFFE0, {2, {{0.52F, -0.415F}, {0.022F, 0.022F}}}},
-    {MARK_ELLIPSE, 0xFFF8D0C0, {2, {{0.37F, -0.45F}, {0.012F, 0.012F}}}},
+    {MARK_ELLIPSE, 0xFFFFFFFF, {2, {{0.51F, -0.25F}, {0.046F, 0.052F}}}},
+    {MARK_ELLIPSE, 0xFFFFFFE0, {2, {{0.34F, -0.41F}, {0.022F, 0.022F}}}},
+    {MARK_ELLIPSE, 0xFFF8D0C0, {2, {{0.49F, -0.45F}, {0.012F, 0.012F}}}},
 };
 
 static const mark lashes[] = {

@@ -83,7 +83,7 @@ static sculpt_vertex cap_at(const void *shape, float s, float t) {
     float lift = -0.085F - 0.02F * (1 - side) * (1 - t * t * t * t);
     sculpt_vertex vertex = on_hair(degrees, t * curve_place_at_height(&fall, end), lift);
     vertex.normal = tb_scale(vertex.normal, side);
-    vertex.uv.x = area_at(HAIR_AREA, 0.04F * s, 0).x;
+    vertex.uv.x = area_at(HAIR_AREA, 0.02F * s, 0).x;
     return vertex;
 }
 

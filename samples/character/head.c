@@ -13,10 +13,10 @@ static const curve front = {11,
                              {0.94F, -0.1F, 0.88F},
                              {0.89F, -0.38F, 0.86F},
                              {0.82F, -0.6F, 0.88F},
-                             {0.69F, -0.8F, 0.86F},
-                             {0.46F, -0.98F, 0.81F},
-                             {0.19F, -1.12F, 0.76F},
-                             {0, -1.17F, 0.66F}}};
+                             {0.68F, -0.81F, 0.86F},
+                             {0.45F, -0.995F, 0.82F},
+                             {0.19F, -1.125F, 0.77F},
+                             {0, -1.155F, 0.66F}}};
 
 /* For the same sections: how square the front is, where the widest part lies, and the back. */
 static const curve back = {11,
@@ -83,18 +83,28 @@ static tb_vec3 on_face(tb_vec2 place) {
     return skull_at(degrees, t);
 }
 
+typedef struct eye {
+    eye_layer layer;
+    float shift;
+} eye;
+
 static sculpt_vertex eye_at(const void *shape, float s, float t) {
-    eye_layer layer = *(const eye_layer *)shape;
-    tb_vec3 point = on_face(area_at(EYE_VIEW, s, t));
-    point.z += LAYER_GAP * (float)(layer + 1);
-    return (sculpt_vertex){.position = point, .uv = area_at(eye_cell(layer), s, t), .turn = 2};
+    const eye *self = shape;
+    tb_vec2 place = area_at(EYE_VIEW, s, t);
+    tb_vec3 point = on_face((tb_vec2){place.x + self->shift, place.y});
+    point.z += LAYER_GAP * (float)(self->layer + 1);
+    return (sculpt_vertex){
+        .position = point, .uv = area_at(eye_cell(self->layer), s, t), .turn = 2};
 }
 
 void sculpt_head(sculpture *self) {
+    /* Glints are moved to the other eye, not mirrored: both show the same light. */
+    static const eye layers[] = {
+        {EYE_WHITE}, {EYE_IRIS}, {EYE_GLINTS}, {EYE_GLINTS, -2 * IRIS_X}, {EYE_LASHES}};
     sculpt_patch(self, (patch){PART_FACE, 48, 70, face_at});
     sculpt_patch(self, (patch){PART_SKIN, 16, 70, nape_at});
-    for (eye_layer layer = EYE_WHITE; layer < EYE_LAYERS; layer++) {
-        part kind = layer == EYE_LASHES ? PART_BROWS : PART_EYES;
-        sculpt_patch(self, (patch){kind, 12, 10, eye_at, &layer, true});
+    for (const eye *each = layers; each < layers + TB_COUNT(layers); each++) {
+        part kind = each->layer == EYE_LASHES ? PART_BROWS : PART_EYES;
+        sculpt_patch(self, (patch){kind, 12, 10, eye_at, each, each->layer != EYE_GLINTS});
     }
 }

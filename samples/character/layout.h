@@ -17,6 +17,7 @@ static inline tb_vec2 area_at(area self, float s, float t) {
 /* What the face's texture covers, and what each layer of the eye at +X does. */
 #define FACE_VIEW ((area){-1.25F, 1.2F, 2.5F, -2.5F})
 #define EYE_VIEW ((area){0.1F, 0.12F, 0.72F, -0.72F})
+#define IRIS_X 0.43F
 
 typedef enum eye_layer { EYE_WHITE, EYE_IRIS, EYE_GLINTS, EYE_LASHES, EYE_LAYERS } eye_layer;
 

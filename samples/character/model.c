@@ -18,8 +18,8 @@ static const struct {
     tb_vec3 shade;
     tb_vec3 ink; /* black for a part that lies on another and has no outline */
 } parts[PART_COUNT] = {
-    [PART_FACE] = {"face", TEXTURE_FACE, {0.9F, 0.6F, 0.58F}, {0.25F, 0.07F, 0.06F}},
-    [PART_SKIN] = {"skin", TEXTURE_BODY, {0.9F, 0.6F, 0.58F}, {0.25F, 0.07F, 0.06F}},
+    [PART_FACE] = {"face", TEXTURE_FACE, {0.88F, 0.63F, 0.64F}, {0.25F, 0.07F, 0.06F}},
+    [PART_SKIN] = {"skin", TEXTURE_BODY, {0.88F, 0.63F, 0.64F}, {0.25F, 0.07F, 0.06F}},
     [PART_HAIR] = {"hair", TEXTURE_HAIR, {0.5F, 0.5F, 0.75F}, {0.04F, 0.04F, 0.14F}},
     [PART_EYES] = {"eyes", TEXTURE_EYES, {0.9F, 0.85F, 0.9F}},
     [PART_BROWS] = {"brows", TEXTURE_EYES, {1, 1, 1}},

@@ -12,10 +12,10 @@ static const struct {
     tb_transfer transfer;
 } textures[TEXTURE_COUNT] = {
     [TEXTURE_FACE] = {"textures/face.png", paint_face, 1024, 3, TB_SRGB},
-    [TEXTURE_BODY] = {"textures/body.png", paint_body, 512, 3, TB_SRGB},
-    [TEXTURE_HAIR] = {"textures/hair.png", paint_hair, 512, 3, TB_SRGB},
-    [TEXTURE_EYES] = {"textures/eyes.png", paint_eyes, 512, 4, TB_SRGB},
-    [TEXTURE_LIGHTMAP] = {"textures/lightmap.png", paint_lightmap, 512, 4, TB_UNTAGGED},
+    [TEXTURE_BODY] = {"textures/body.png", paint_body, 1024, 3, TB_SRGB},
+    [TEXTURE_HAIR] = {"textures/hair.png", paint_hair, 1024, 3, TB_SRGB},
+    [TEXTURE_EYES] = {"textures/eyes.png", paint_eyes, 1024, 4, TB_SRGB},
+    [TEXTURE_LIGHTMAP] = {"textures/lightmap.png", paint_lightmap, 1024, 4, TB_UNTAGGED},
     [TEXTURE_LINES] = {"textures/lines.png", paint_lines, 1024, 1, TB_UNTAGGED},
 };
 
