@@ -11,17 +11,22 @@
 #include <sys/mman.h>
 #endif
 
-/* A short job spends a fifth of its time in page faults on small blocks. So the heap starts large,
- * on huge pages, and keeps what is freed. Untouched pages cost nothing. */
+/* Page faults on small pages cost a job up to a fifth of its time. So all threads share one heap,
+ * which starts large, on huge pages, and keeps that size. Untouched pages cost nothing. */
 static void prepare_heap(void) {
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
-    const int size = 16 << 20;
+    const int reserve = 128 << 20;
+    const int largest_block = 32 << 20; /* where glibc's own tuning, which this turns off, ends */
+    const int usual_pad = 128 << 10;
     const int page = 4096;
-    mallopt(M_MMAP_THRESHOLD, 2 * size);
-    mallopt(M_TRIM_THRESHOLD, 4 * size);
-    char *block = malloc(size);
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, largest_block);
+    mallopt(M_TRIM_THRESHOLD, 2 * reserve);
+    mallopt(M_TOP_PAD, reserve);
+    char *block = malloc(largest_block / 2);
+    mallopt(M_TOP_PAD, usual_pad); /* or under a cap on address space, all growth would fail */
     if (block) {
-        madvise(block - (uintptr_t)block % page, size, MADV_HUGEPAGE);
+        madvise(block - (uintptr_t)block % page, reserve, MADV_HUGEPAGE);
     }
     free(block);
 #endif
