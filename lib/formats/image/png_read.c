@@ -133,7 +133,11 @@ static uint8_t *look_up(const png_chunks *chunks, const uint8_t *indices, size_t
     uint8_t colors[PALETTE_SIZE][4] = {{0}};
     for (size_t i = 0; i < PALETTE_SIZE && 3 * i + 3 <= chunks->palette.size; i++) {
         memcpy(colors[i], chunks->palette.data + 3 * i, 3);
-        colors[i][3] = i < chunks->opacities.size ? chunks->opacities.data[i] : UINT8_MAX;
+        colors[i][3] = UINT8_MAX;
+    }
+    for (size_t i = 0; chunks->opacities.data && i < chunks->opacities.size && i < PALETTE_SIZE;
+         i++) {
+        colors[i][3] = chunks->opacities.data[i];
     }
     uint8_t *pixels = count * channels <= TB_MAX_BYTES ? tb_alloc(count * channels + 1, 1) : NULL;
     for (size_t start = 0; pixels && start < count; start += RUN) {
