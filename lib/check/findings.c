@@ -1,0 +1,128 @@
+#include "toonbake/check.h"
+#include "toonbake/text.h"
+
+static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
+    [TB_CODE_FILE_MISSING] = {"file-missing", TB_ERROR, "Run 'toonbake build'."},
+    [TB_CODE_FILE_UNRECOGNISED] =
+        {"file-unrecognised", TB_NOTE,
+         "If it is a face map, a ramp, a LUT or a lightmap, say which with --as."},
+    [TB_CODE_FILE_NON_FINITE] = {"file-non-finite", TB_ERROR,
+                                 "Make the image again from its sources."},
+    [TB_CODE_WAIVER_UNUSED] = {"waiver-unused", TB_NOTE,
+                               "Remove the waiver, or correct its file pattern."},
+    [TB_CODE_FACE_BANDING] = {"face-banding", TB_WARNING,
+                              "Bake at 16 bits, or smooth the map with 'toonbake face refine'."},
+    [TB_CODE_FACE_STAIRS] = {"face-stairs", TB_WARNING,
+                             "Bake again from the masks with 'toonbake face bake', and resize only "
+                             "with a smooth filter."},
+    [TB_CODE_FACE_FLAT_BAND] =
+        {"face-flat-band", TB_WARNING,
+         "Bake again with 'toonbake face bake'; if a patch should switch at once, waive this."},
+    [TB_CODE_FACE_REVERSED] =
+        {"face-reversed", TB_ERROR,
+         "Invert the map, or bake it again with --invert if black is lit in its masks."},
+    [TB_CODE_FACE_SRGB] = {"face-srgb", TB_WARNING,
+                           "Save it with no colour profile, and import it with sRGB off."},
+    [TB_CODE_FACE_FLIP_JUMP] =
+        {"face-flip-jump", TB_WARNING,
+         "Bake again with --ends seamless, or paint the first and last masks symmetric."},
+    [TB_CODE_FACE_MASK_MISMATCH] =
+        {"face-mask-mismatch", TB_ERROR,
+         "Bake again from these masks, or name the map's convention with --target and --angles."},
+    [TB_CODE_FACE_UV_OVERLAP] = {"face-uv-overlap", TB_ERROR,
+                                 "Unwrap the face so that each half has its own texels, or choose "
+                                 "the face alone with --part."},
+    [TB_CODE_FACE_UV_OFF_CENTRE] =
+        {"face-uv-off-centre", TB_WARNING,
+         "Centre the face on u = 0.5, or bake with --mesh and --target two-sided."},
+    [TB_CODE_OUTLINE_TORN] =
+        {"outline-torn", TB_WARNING,
+         "Bake smoothed directions with 'toonbake outline', after the last edit to the mesh."},
+    [TB_CODE_OUTLINE_GAPS] =
+        {"outline-gaps", TB_WARNING,
+         "Bake smoothed directions with 'toonbake outline', after the last edit to the mesh."},
+    [TB_CODE_OUTLINE_SRGB] = {"outline-srgb", TB_ERROR,
+                              "Export vertex colours as linear, or run 'toonbake outline "
+                              "--replace' on the exported file."},
+    [TB_CODE_OUTLINE_V_FLIPPED] = {"outline-v-flipped", TB_ERROR,
+                                   "Run 'toonbake outline --replace' with your engine's --target, "
+                                   "on the file that it imports."},
+    [TB_CODE_OUTLINE_NOT_UNIT] =
+        {"outline-not-unit", TB_ERROR,
+         "Bake again with 'toonbake outline --replace', or name the encoding with --target."},
+    [TB_CODE_OUTLINE_INWARD] =
+        {"outline-inward", TB_ERROR,
+         "Bake again with 'toonbake outline --replace', or name the encoding with --target."},
+    [TB_CODE_OUTLINE_CHANNEL_CLASH] =
+        {"outline-channel-clash", TB_ERROR,
+         "Give each use its own channels: bake again with --store or --channels."},
+    [TB_CODE_OUTLINE_TINT] =
+        {"outline-tint", TB_NOTE,
+         "Nothing, under a toon shader. For plain viewers, bake with --store uv1."},
+    [TB_CODE_RAMP_RESCALED] =
+        {"ramp-rescaled", TB_WARNING,
+         "Run 'toonbake ramp relayout', or turn off power-of-two scaling on import."},
+    [TB_CODE_RAMP_BLURRED] = {"ramp-blurred", TB_WARNING,
+                              "Go back to the original, or run 'toonbake ramp restore'."},
+    [TB_CODE_RAMP_TAP_ON_BORDER] =
+        {"ramp-tap-on-border", TB_WARNING,
+         "Give every band two rows or more with 'toonbake ramp relayout'."},
+    [TB_CODE_RAMP_UNUSED_BAND] = {"ramp-unused-band", TB_ERROR,
+                                  "Fill that band of the ramp, or repaint the id in the lightmap."},
+    [TB_CODE_LUT_ORIENTATION] = {"lut-orientation", TB_ERROR,
+                                 "Turn it so that light rises to the right and v from the bottom, "
+                                 "or bake it again with 'toonbake lut'."},
+    [TB_CODE_LUT_ENCODING] =
+        {"lut-encoding", TB_ERROR,
+         "Bake it again with 'toonbake lut' and the --encoding that your shader reads."},
+    [TB_CODE_LUT_NON_FINITE] = {"lut-non-finite", TB_ERROR, "Bake it again with 'toonbake lut'."},
+    [TB_CODE_LIGHTMAP_STRAY_LEVELS] =
+        {"lightmap-stray-levels", TB_WARNING,
+         "Paint ids with a hard brush, or snap them with 'toonbake lightmap pack'."},
+    [TB_CODE_IMPORT_POWER_OF_TWO] = {"import-power-of-two", TB_WARNING,
+                                     "In Unity, set Non-Power of 2 to None."},
+    [TB_CODE_IMPORT_COMPRESSION] = {"import-compression", TB_WARNING,
+                                    "In Unity, set Compression to None."},
+    [TB_CODE_IMPORT_WRAP] = {"import-wrap", TB_WARNING, "In Unity, set Wrap Mode to Clamp."},
+    [TB_CODE_IMPORT_SRGB] = {"import-srgb", TB_ERROR,
+                             "In Unity, switch sRGB (Color Texture) the other way."},
+    [TB_CODE_IMPORT_MIPMAPS] = {"import-mipmaps", TB_WARNING,
+                                "In Unity, turn off Generate Mipmaps."},
+    [TB_CODE_IMPORT_TANGENTS] = {"import-tangents", TB_ERROR,
+                                 "In Unity, set Normals and Tangents as the message says."},
+    [TB_CODE_IMPORT_LIGHTMAP_UVS] =
+        {"import-lightmap-uvs", TB_ERROR,
+         "In Unity, turn off Generate Lightmap UVs, or bake into another UV set."},
+};
+
+const char *tb_severity_name(int severity) {
+    static const char *const names[] = {"error", "warning", "note", NULL};
+    return names[severity];
+}
+
+const tb_code_row *tb_code_get(tb_code code) {
+    return &codes[code];
+}
+
+const char *tb_code_name(int code) {
+    return code < TB_FINDING_CODE_COUNT ? codes[code].name : NULL;
+}
+
+void tb_findings_add(tb_findings *findings, tb_code code, tb_place place, const char *format, ...) {
+    tb_finding *finding = tb_buffer_extend(&findings->storage, sizeof *finding);
+    if (!finding) {
+        return;
+    }
+    *finding = (tb_finding){.code = code, .place = place};
+    va_list arguments;
+    va_start(arguments, format);
+    tb_vformat(finding->message, sizeof finding->message, format, arguments);
+    va_end(arguments);
+    findings->items = (tb_finding *)findings->storage.data;
+    findings->count++;
+}
+
+void tb_findings_free(tb_findings *findings) {
+    tb_buffer_free(&findings->storage);
+    *findings = (tb_findings){0};
+}
