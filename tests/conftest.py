@@ -60,3 +60,12 @@ def corpus():
     if not project.CORPUS:
         pytest.skip("TOONBAKE_CORPUS is not set")
     return project.CORPUS
+
+
+@pytest.fixture(scope="session")
+def sample(toonbake, tmp_path_factory):
+    """The folder of the sample project, built. Copy it before changing anything."""
+    folder = tmp_path_factory.mktemp("sample")
+    toonbake("init", folder)
+    toonbake("build", folder)
+    return folder

@@ -15,6 +15,7 @@ typedef struct command {
     size_t settings_size;
     void (*defaults)(void *settings); /* gets zeroed memory; optional */
     tb_status (*run)(job *work, const void *settings);
+    const option *spec; /* for the reference: a row whose members are its spec's keys */
 } command;
 
 /* Ends with NULL. */

@@ -75,6 +75,7 @@ static void tell(job *told, tb_status status, const char *name, bool quiet) {
         print_plain(stderr, told->log.error);
         fputs("\n", stderr);
     }
+    fflush(stderr); /* Windows holds back what goes to a pipe */
 }
 
 void console_tell(job *told, tb_status status, const char *name, bool quiet) {

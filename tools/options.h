@@ -26,7 +26,7 @@ typedef enum option_type {
     OPTION_GROUP,   /* JSON only: a struct, from an object with `members` */
     OPTION_LIST,    /* JSON only: a pointer and then a size_t count, from a list of such objects */
     /* JSON only: json_t *, borrowed, for the command to read. With `members` and `item_size`, the
-     * reference and the schema describe it as an object of such objects. */
+     * reference and the schema describe it as holding such objects. */
     OPTION_JSON
 } option_type;
 

@@ -3,6 +3,7 @@ import os
 import random
 import shutil
 import subprocess
+import threading
 import time
 from pathlib import Path
 
@@ -154,7 +155,7 @@ def test_masks_that_a_later_step_makes_are_waited_for(toonbake):
 
 def test_an_output_named_only_in_a_spec_is_waited_for(toonbake):
     paint("a.png", 77)
-    Path("ramp.json").write_text('{"width": 8, "bands": [{"image": "out/row.png"}]}')
+    Path("ramp.json").write_text('{"width": 8, "bands": [{"file": "out/row.png"}]}')
     write_manifest({"command": "ramp build", "input": "ramp.json", "output": "out/ramp.png",
                     "name": "ramp"}, convert("a.png", "out/row.png", name="row"))
     for level in (77, 78):
@@ -209,6 +210,8 @@ def test_two_builds_at_once_do_the_work_once(toonbake, many):
 def test_watch_rebuilds_on_save_and_survives_a_half_written_file(toonbake, chain):
     process = subprocess.Popen([*toonbake.command, "build", "--watch"], stderr=subprocess.PIPE,
                                text=True)
+    deadline = threading.Timer(120, process.kill)
+    deadline.start()
 
     def wait_for(words):
         assert any(words in line for line in process.stderr)
@@ -226,5 +229,6 @@ def test_watch_rebuilds_on_save_and_survives_a_half_written_file(toonbake, chain
         wait_for("Built 1")
         assert np.all(read_codes("out/z.png") == 50)
     finally:
+        deadline.cancel()
         process.kill()
         process.communicate()

@@ -14,15 +14,15 @@ def ninja(*words):
     return done.stdout
 
 
-def two_faces():
-    paint_masks("masks $1 #a")
+def two_faces(folder):
+    paint_masks(folder)
     paint_masks("other")
-    write_manifest({"command": "face bake", "input": "masks $1 #a", "output": "a.png", "name": "a"},
+    write_manifest({"command": "face bake", "input": folder, "output": "a.png", "name": "a"},
                    {"command": "face bake", "input": "other", "output": "b.png", "name": "b"})
 
 
 def test_one_mask_reruns_one_edge(toonbake):
-    two_faces()
+    two_faces("masks $1 #a")
     Path("build.ninja").write_text(
         f"rule bake\n  command = {project.TOONBAKE} build --only $out --depfile $out.d\n"
         "  depfile = $out.d\n  restat = 1\n  description = bake $out\n"
@@ -36,7 +36,7 @@ def test_one_mask_reruns_one_edge(toonbake):
 
 
 def test_the_cmake_function_follows_masks_and_outputs(toonbake):
-    two_faces()
+    two_faces("my masks")
     Path("CMakeLists.txt").write_text(f"""
         cmake_minimum_required(VERSION 3.20)
         project(game NONE)

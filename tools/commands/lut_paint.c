@@ -117,4 +117,7 @@ const command lut_paint_command = {
     .settings_size = sizeof(settings),
     .defaults = defaults,
     .run = run,
+    .spec = &(const option){.members = paint_spec_options,
+                            .item_size = sizeof(paint_spec),
+                            .item_defaults = paint_spec_defaults},
 };

@@ -58,4 +58,7 @@ const command ramp_build_command = {
     .options = options,
     .settings_size = sizeof(settings),
     .run = run,
+    .spec = &(const option){.members = ramp_spec_options,
+                            .item_size = sizeof(ramp_spec),
+                            .item_defaults = ramp_spec_defaults},
 };

@@ -173,10 +173,15 @@ static bool names_file(const char *text) {
     return false;
 }
 
+void band_spec_defaults(void *spec) {
+    *(band_spec *)spec =
+        (band_spec){.row = -1, .cool = {-1}, .warm = {-1}, .night = {-1}, .band.steps = -1};
+}
+
 tb_status band_spec_read(job *work, json_t *item, const char *folder, tb_blend blend,
                          band_spec *spec) {
-    *spec = (band_spec){
-        .row = -1, .cool = {-1}, .warm = {-1}, .night = {-1}, .blend = blend, .band.steps = -1};
+    band_spec_defaults(spec);
+    spec->blend = blend;
     option_source source = {&work->arena, &work->log, folder};
     if (json_is_object(item)) {
         TB_TRY(options_apply(band_spec_options, item, &source, spec));

@@ -23,6 +23,8 @@ typedef struct band_spec {
 
 extern const option band_spec_options[];
 
+void band_spec_defaults(void *spec);
+
 static inline tb_vec3 band_spec_color(const float *values) {
     return (tb_vec3){values[0], values[1], values[2]};
 }

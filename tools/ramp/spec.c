@@ -7,7 +7,8 @@
 const option ramp_spec_options[] = {
     {"bands", OPTION_JSON, offsetof(ramp_spec, bands), "LIST",
      "The bands, top first: each is stops, a file's path, or an object", .required = true,
-     .members = band_spec_options},
+     .members = band_spec_options, .item_size = sizeof(band_spec),
+     .item_defaults = band_spec_defaults},
     {"width", OPTION_INT, offsetof(ramp_spec, ramp.width), "N", "Texels from unlit to lit",
      .low = 1, .high = TB_MAX_SIDE},
     {"height", OPTION_INT, offsetof(ramp_spec, ramp.height), "N", "The exact number of rows",

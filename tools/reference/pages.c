@@ -61,6 +61,14 @@ static void print_paragraph(page *self, const char *start, const char *end) {
     tb_buffer_print(self->text, self->style->paragraph, finish(self, &words, self->style->special));
 }
 
+static const char *default_item(page *self, const option *row) {
+    char *item = tb_arena_alloc(&self->arena, 1, row->item_size);
+    if (item && row->item_defaults) {
+        row->item_defaults(item);
+    }
+    return item;
+}
+
 static void print_rows(page *self, const option *options, const char *settings,
                        const char *prefix) {
     option_rows table = {.count = 0};
@@ -77,14 +85,11 @@ static void print_rows(page *self, const option *options, const char *settings,
         tb_buffer_print(self->text, self->style->row,
                         finish(self, &name, self->style == &man ? man.special : "|"),
                         finish(self, &meaning, self->style->special));
-        const char *inner = row->type == OPTION_GROUP ? settings + row->offset : NULL;
-        if (row->members && !inner) {
-            char *item = tb_arena_alloc(&self->arena, 1, row->item_size);
-            if (item && row->item_defaults) {
-                row->item_defaults(item);
-            }
-            inner = item;
+        if (!row->members) {
+            continue;
         }
+        const char *inner =
+            row->type == OPTION_GROUP ? settings + row->offset : default_item(self, row);
         if (inner) {
             const char *step = row->type == OPTION_GROUP ? "." : "[].";
             print_rows(
@@ -110,6 +115,11 @@ static void print_command(page *self, const command *each) {
     if (settings) {
         tb_buffer_print(self->text, style->table, "Option");
         print_rows(self, each->options, settings, NULL);
+    }
+    const char *spec = each->spec ? default_item(self, each->spec) : NULL;
+    if (spec) {
+        tb_buffer_print(self->text, style->table, "Key of the spec");
+        print_rows(self, each->spec->members, spec, "");
     }
 }
 

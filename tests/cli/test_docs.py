@@ -1,0 +1,73 @@
+"""The manual's examples run, its links lead somewhere, and its reference is the tool's own."""
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+import project
+
+PAGES = [project.ROOT / "README.md", *sorted((project.ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+def examples(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("toonbake ")]
+
+
+@pytest.fixture
+def inside_sample(sample):
+    shutil.copytree(sample, ".", dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+def test_a_pages_examples_run(toonbake, inside_sample, page):
+    for words in examples(page):
+        assert toonbake(*words).returncode == 0
+
+
+def test_every_commands_example_runs(toonbake, inside_sample):
+    reference = toonbake("reference", "markdown").stdout
+    lines = re.findall(r"^toonbake (.*)\n```", reference, re.M)
+    assert len(lines) == reference.count("\n## ") - 1
+    for line in lines:
+        toonbake(*shlex.split(line))
+
+
+def test_the_reference_is_up_to_date(toonbake):
+    page = (project.ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    assert page == toonbake("reference", "markdown").stdout, \
+        "run: build/toonbake reference markdown -o docs/reference.md"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_schema_takes_the_manuals_manifests_and_refuses_slips(sample):
+    schema = json.loads((sample / "toonbake.schema.json").read_text())
+    jsonschema.Draft7Validator.check_schema(schema)
+    judge = jsonschema.Draft7Validator(schema)
+    judge.validate(json.loads((sample / "toonbake.json").read_text()))
+    for name in ("build.md", "preview.md"):
+        judge.validate(json.loads(blocks(project.ROOT / "docs" / name, "json")[0]))
+    for slip in ({"command": "face bak"}, {"command": "face bake", "target": "lilton"},
+                 {"command": "outline", "target": "cosine"}, {"command": "lut skin", "sise": 8}):
+        assert not judge.is_valid({"steps": [slip]})
+    assert not judge.is_valid({"preview": {"materials": {"face": {"face-mapp": "a.png"}}}})
+
+
+def test_init_overwrites_nothing(toonbake):
+    Path("mine").mkdir()
+    Path("mine/ramp.json").write_text("mine")
+    assert "ramp.json is there already" in toonbake("init", "mine", status=3).stderr
+    assert [path.read_text() for path in Path("mine").iterdir()] == ["mine"]
