@@ -1,6 +1,8 @@
 #include "toonbake/check.h"
 #include "toonbake/text.h"
 
+#define IMPORT_FIX "Change that setting in the engine, or run 'toonbake import-settings'."
+
 static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
     [TB_CODE_FILE_MISSING] = {"file-missing", TB_ERROR, "Run 'toonbake build'."},
     [TB_CODE_FILE_UNRECOGNISED] =
@@ -79,20 +81,18 @@ static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
     [TB_CODE_LIGHTMAP_STRAY_LEVELS] =
         {"lightmap-stray-levels", TB_WARNING,
          "Paint ids with a hard brush, or snap them with 'toonbake lightmap pack'."},
-    [TB_CODE_IMPORT_POWER_OF_TWO] = {"import-power-of-two", TB_WARNING,
-                                     "In Unity, set Non-Power of 2 to None."},
-    [TB_CODE_IMPORT_COMPRESSION] = {"import-compression", TB_WARNING,
-                                    "In Unity, set Compression to None."},
-    [TB_CODE_IMPORT_WRAP] = {"import-wrap", TB_WARNING, "In Unity, set Wrap Mode to Clamp."},
-    [TB_CODE_IMPORT_SRGB] = {"import-srgb", TB_ERROR,
-                             "In Unity, switch sRGB (Color Texture) the other way."},
-    [TB_CODE_IMPORT_MIPMAPS] = {"import-mipmaps", TB_WARNING,
-                                "In Unity, turn off Generate Mipmaps."},
-    [TB_CODE_IMPORT_TANGENTS] = {"import-tangents", TB_ERROR,
-                                 "In Unity, set Normals and Tangents as the message says."},
-    [TB_CODE_IMPORT_LIGHTMAP_UVS] =
-        {"import-lightmap-uvs", TB_ERROR,
-         "In Unity, turn off Generate Lightmap UVs, or bake into another UV set."},
+    [TB_CODE_IMPORT_POWER_OF_TWO] = {"import-power-of-two", TB_WARNING, IMPORT_FIX},
+    [TB_CODE_IMPORT_COMPRESSION] = {"import-compression", TB_WARNING, IMPORT_FIX},
+    [TB_CODE_IMPORT_WRAP] = {"import-wrap", TB_WARNING, IMPORT_FIX},
+    [TB_CODE_IMPORT_SRGB] = {"import-srgb", TB_ERROR, IMPORT_FIX},
+    [TB_CODE_IMPORT_MIPMAPS] = {"import-mipmaps", TB_WARNING, IMPORT_FIX},
+    [TB_CODE_IMPORT_TANGENTS] = {"import-tangents", TB_ERROR, IMPORT_FIX},
+    [TB_CODE_IMPORT_LIGHTMAP_UVS] = {"import-lightmap-uvs", TB_ERROR, IMPORT_FIX},
+    [TB_CODE_IMPORT_MAX_SIZE] = {"import-max-size", TB_WARNING, IMPORT_FIX},
+    [TB_CODE_IMPORT_FILTER] = {"import-filter", TB_WARNING, IMPORT_FIX},
+    [TB_CODE_IMPORT_CHANNELS] = {"import-channels", TB_WARNING, IMPORT_FIX},
+    [TB_CODE_IMPORT_UNREADABLE] = {"import-unreadable", TB_WARNING,
+                                   "Restore the file, or let the engine save it again."},
 };
 
 const char *tb_severity_name(int severity) {

@@ -1,0 +1,290 @@
+/* Checks and writes an engine's file of settings, in one walk over its importer's rules. */
+#include "check/import_rules.h"
+#include "check/import_text.h"
+
+#include "toonbake/file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define WORD_SIZE 96
+#define DEFAULT_PLATFORM "DefaultTexturePlatform"
+#define PLATFORM_START                                                                             \
+    "serializedVersion=3 buildTarget=" DEFAULT_PLATFORM " maxTextureSize=2048 textureFormat=-1 "   \
+    "textureCompression=1 overridden=0"
+#define UNITY_LEAST_MAX_SIZE 32
+#define UNITY_GUID_DIGITS 32
+
+typedef struct walk {
+    const tb_import_needs *needs;
+    tb_findings *findings; /* NULL to mend the text instead */
+    tb_settings_text text;
+    const tb_importer *importer;
+} walk;
+
+/* Takes the next word off a list. */
+static bool next_word(const char **words, char word[WORD_SIZE]) {
+    size_t size = *words ? strcspn(*words, " ") : 0;
+    tb_format(word, WORD_SIZE, "%.*s", (int)size, size > 0 ? *words : "");
+    if (size > 0) {
+        *words += size + ((*words)[size] == ' ');
+    }
+    return size > 0;
+}
+
+static void set_all(walk *self, tb_setting *block, const char *pairs) {
+    char pair[WORD_SIZE];
+    while (next_word(&pairs, pair)) {
+        size_t key_size = strcspn(pair, "=");
+        pair[key_size] = '\0';
+        tb_setting_set(&self->text, block, pair, pair + key_size + 1);
+    }
+}
+
+static bool is_met(const walk *self, const tb_import_rule *rule, const tb_setting *line) {
+    char word[WORD_SIZE];
+    for (const char *words = rule->right; next_word(&words, word);) {
+        if (tb_setting_is(line, word)) {
+            return true;
+        }
+    }
+    const char *value = (const char *)line->value.data;
+    double limit = 0;
+    return rule->form == TB_RULE_LIMIT && line->value.size > 0 &&
+           tb_parse_number(value, value + line->value.size, &limit) && limit >= self->needs->side;
+}
+
+static void mend(walk *self, const tb_import_rule *rule, tb_setting *block) {
+    char value[WORD_SIZE];
+    const char *words = rule->right;
+    if (!next_word(&words, value)) {
+        int limit = UNITY_LEAST_MAX_SIZE;
+        while (limit < self->needs->side) {
+            limit *= 2;
+        }
+        tb_format(value, sizeof value, "%d", limit);
+    }
+    tb_setting_set(&self->text, block, rule->key, value);
+}
+
+static void tell(const walk *self, const tb_import_rule *rule, const tb_setting *line,
+                 const tb_setting *platform) {
+    const char *dot = strrchr(rule->key, '.');
+    char place[WORD_SIZE] = "by default";
+    char target[WORD_SIZE] = "";
+    if (line->number > 0) {
+        tb_format(place, sizeof place, "on line %d", line->number);
+    }
+    if (platform && !tb_setting_is(platform, DEFAULT_PLATFORM)) {
+        tb_format(target, sizeof target, " for %.*s", (int)platform->value.size,
+                  (const char *)platform->value.data);
+    }
+    tb_findings_add(
+        self->findings, rule->code, (tb_place){0}, "its %s file has %s %.*s %s, so %s; %s%s",
+        tb_engine_suffix(self->text.engine), dot ? dot + 1 : rule->key, (int)line->value.size,
+        (const char *)line->value.data, place, tb_import_harm(rule->need), rule->remedy, target);
+}
+
+static void follow_rules(walk *self, const tb_import_rule *rules, tb_setting *block) {
+    unsigned wanted = self->needs->wanted & ~(self->findings ? self->needs->harmless : 0);
+    const char *told = "";
+    for (const tb_import_rule *rule = rules; rule->key; rule++) {
+        const tb_setting *format = tb_setting_find(block, "textureFormat");
+        bool moot = rule->form == TB_RULE_AUTOMATIC && format && !tb_setting_is(format, "-1");
+        const tb_setting absent = {.value = tb_span_of(rule->absent)};
+        const tb_setting *line = tb_setting_find(block, rule->key);
+        line = line ? line : &absent;
+        if (!(wanted & rule->need) || moot || is_met(self, rule, line)) {
+            continue;
+        }
+        if (!self->findings) {
+            mend(self, rule, block);
+        } else if (strcmp(told, rule->remedy) != 0) {
+            tell(self, rule, line, tb_setting_find(block, "buildTarget"));
+            told = rule->remedy;
+        }
+    }
+}
+
+/* The block with this key. One that is missing is added if the text is being mended. */
+static tb_setting *block_at(walk *self, tb_setting *parent, const char *key) {
+    tb_setting *block = tb_setting_find(parent, key);
+    return block || self->findings ? block : tb_setting_add(&self->text, parent, tb_span_of(key));
+}
+
+static void follow_platforms(walk *self, tb_setting *block) {
+    const tb_import_rule *rules = self->importer->platform_rules;
+    const tb_span dash = tb_span_of("-");
+    tb_setting *list = block_at(self, block, "platformSettings");
+    bool has_default = false;
+    for (tb_setting *item = list; (item = tb_setting_next(list, item, dash));) {
+        bool is_default = tb_setting_is(tb_setting_find(item, "buildTarget"), DEFAULT_PLATFORM);
+        has_default = has_default || is_default;
+        if (is_default || tb_setting_is(tb_setting_find(item, "overridden"), "1")) {
+            follow_rules(self, rules, item);
+        }
+    }
+    if (!has_default) {
+        tb_setting *item = self->findings ? NULL : tb_setting_add(&self->text, list, dash);
+        set_all(self, item, PLATFORM_START);
+        follow_rules(self, rules, item);
+    }
+}
+
+static bool takes(const tb_importer *importer, const char *path) {
+    char extension[WORD_SIZE];
+    for (const char *words = importer->extensions; next_word(&words, extension);) {
+        if (tb_path_has_extension(path, extension)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The line that names an importer, ours or not, or NULL. */
+static const tb_setting *named_importer(tb_settings_text *text) {
+    const char ending[] = "Importer";
+    const size_t size = sizeof ending - 1;
+    for (const tb_setting *line = text->root.next; line; line = line->next) {
+        if (line->parent == &text->root && line->key.size > size &&
+            memcmp(line->key.data + line->key.size - size, ending, size) == 0) {
+            return line;
+        }
+    }
+    return tb_setting_find(&text->root, "remap.importer");
+}
+
+static tb_status choose_importer(walk *self, tb_log *log) {
+    tb_setting *root = &self->text.root;
+    const tb_setting *named = named_importer(&self->text);
+    for (const tb_importer *row = tb_importers; row->name; row++) {
+        bool meant = named ? tb_setting_find(root, row->name) || tb_setting_is(named, row->name)
+                           : takes(row, self->needs->path);
+        if (meant && row->engine == self->text.engine && row->model == self->needs->model) {
+            self->importer = row;
+            return TB_OK;
+        }
+    }
+    if (!named) {
+        return tb_fail(log, TB_UNSUPPORTED,
+                       "the engine does not import .%s files; use PNG, TGA or EXR, or GLB or FBX",
+                       tb_path_extension(self->needs->path));
+    }
+    return tb_fail(log, TB_UNSUPPORTED,
+                   "line %d names an importer that is not for a %s; choose the usual one in the "
+                   "editor",
+                   named->number, self->needs->model ? "model" : "texture");
+}
+
+/* A damaged id is never replaced, since scenes and materials refer to the asset by it. */
+static tb_status check_form(tb_settings_text *text, tb_log *log) {
+    tb_setting *root = &text->root;
+    const tb_setting *guid = tb_setting_find(root, "guid");
+    if (root->last == root) {
+        return TB_OK;
+    }
+    if (text->engine == TB_UNITY && (!guid || guid->value.size < UNITY_GUID_DIGITS)) {
+        return tb_fail(log, TB_BAD_INPUT, "it has no whole guid; restore it, or delete it");
+    }
+    if (text->engine == TB_GODOT && !tb_setting_find(root, "remap.importer")) {
+        return tb_fail(log, TB_BAD_INPUT,
+                       "it has no importer in [remap]; restore it, or delete it");
+    }
+    if (tb_setting_is(tb_setting_find(root, "remap.type"), "StreamTexture")) {
+        return tb_fail(log, TB_UNSUPPORTED, "it is Godot 3's; open the project in Godot 4 first");
+    }
+    return TB_OK;
+}
+
+static tb_status open_text(walk *self, tb_engine engine, tb_span text, tb_log *log) {
+    TB_TRY(tb_settings_parse(engine, text, &self->text, log));
+    TB_TRY(check_form(&self->text, log));
+    return choose_importer(self, log);
+}
+
+static const char *settings_key(const tb_importer *importer) {
+    return importer->engine == TB_UNITY ? importer->name : "params";
+}
+
+static void follow(walk *self) {
+    tb_setting *block = tb_setting_find(&self->text.root, settings_key(self->importer));
+    if (!block && self->importer->engine == TB_GODOT) {
+        block = block_at(self, &self->text.root, settings_key(self->importer));
+    }
+    follow_rules(self, self->importer->rules, block);
+    if (self->importer->platform_rules) {
+        follow_platforms(self, block);
+    }
+}
+
+void tb_import_check(const tb_import_needs *needs, tb_engine engine, tb_span text,
+                     tb_findings *findings) {
+    walk self = {needs, findings};
+    tb_log log = {0};
+    if (open_text(&self, engine, text, &log) == TB_OK) {
+        follow(&self);
+    } else {
+        tb_findings_add(findings, TB_CODE_IMPORT_UNREADABLE, (tb_place){0},
+                        "its %s file was not checked: %s", tb_engine_suffix(engine), log.error);
+    }
+    tb_arena_free(&self.text.arena);
+}
+
+/* Each byte goes through a full mix, so that names a letter apart share nothing. */
+static uint64_t hash(const char *text, uint64_t state) {
+    for (const char *at = text; *at; at++) {
+        state = (state ^ (uint8_t)*at) * UINT64_C(0x9E3779B97F4A7C15);
+        state = (state ^ state >> 32) * UINT64_C(0xD6E8FEB86659FD93);
+        state ^= state >> 29;
+    }
+    return state;
+}
+
+/* Godot spells a 63-bit number in base 34, with no z and no 9. */
+static void give_uid(walk *self, const char *identity) {
+    static const char digits[] = "abcdefghijklmnopqrstuvwxy012345678";
+    const uint64_t base = sizeof digits - 1;
+    char spelled[WORD_SIZE] = "";
+    char *at = spelled + sizeof spelled - 1;
+    for (uint64_t id = hash(identity, 1) >> 1 | 1; id > 0; id /= base) {
+        *--at = digits[id % base];
+    }
+    char value[WORD_SIZE];
+    tb_format(value, sizeof value, "\"uid://%s\"", at);
+    tb_setting_set(&self->text, &self->text.root, "remap.uid", value);
+}
+
+static void fill_in(walk *self, const char *identity) {
+    tb_setting *root = &self->text.root;
+    bool empty = root->last == root;
+    if (self->text.engine == TB_GODOT) {
+        if (empty) {
+            set_all(self, root, self->importer->start);
+            give_uid(self, identity);
+        }
+        return;
+    }
+    if (empty) {
+        char pairs[WORD_SIZE];
+        tb_format(pairs, sizeof pairs, "fileFormatVersion=2 guid=%016" PRIx64 "%016" PRIx64,
+                  hash(identity, 1), hash(identity, 2));
+        set_all(self, root, pairs);
+    }
+    if (!named_importer(&self->text) && self->importer->start[0]) {
+        set_all(self, block_at(self, root, self->importer->name), self->importer->start);
+    }
+}
+
+tb_status tb_import_write(const tb_import_needs *needs, tb_engine engine, tb_span text,
+                          const char *identity, tb_buffer *file, tb_log *log) {
+    walk self = {needs};
+    tb_status status = open_text(&self, engine, text, log);
+    if (status == TB_OK) {
+        fill_in(&self, identity);
+        follow(&self);
+        tb_settings_print(&self.text, file);
+        status = self.text.failed || file->failed ? tb_out_of_memory(log) : TB_OK;
+    }
+    tb_arena_free(&self.text.arena);
+    return status;
+}
