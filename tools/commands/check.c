@@ -1,5 +1,6 @@
 #include "check/inspection.h"
 #include "command.h"
+#include "import/sidecar.h"
 
 typedef struct settings {
     inspection_settings inspection;
@@ -17,7 +18,7 @@ static void defaults(void *memory) {
 /* Runs for each loaded asset, side by side, each with a job of its own. */
 static tb_status examine(job *work, asset *item) {
     TB_TRY(asset_validate(work, item));
-    return TB_OK;
+    return sidecar_check(work, item);
 }
 
 /* After inspection_run, the assets are unloaded and their findings are final. */
