@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Makes the manual's pictures from the sample. Run it through `./run pictures`.
+set -euo pipefail
+pictures=$(cd "$(dirname "$0")" && pwd)
+PATH=$pictures/../../build:$PATH
+project=$(mktemp -d)
+trap 'rm -r "$project"' EXIT
+cd "$project"
+toonbake init . --quiet
+toonbake build --quiet
+
+draw() {
+    toonbake preview "${@:2}" -o "$pictures/$1.png" --quiet
+}
+
+paper=(--background '#f4f0ea')
+draw character toonbake.json --size 420x520 "${paper[@]}"
+draw sweep toonbake.json --sweep 12 --columns 4 --light 0,15 --view 0,0 --focus face --size 130x170 \
+    --zoom 1.15 "${paper[@]}"
+draw face toonbake.json --pass shadow --part face --only --sweep 16 --columns 8 --light 0,0 \
+    --view 0,0 --size 110 --background '#8890b0'
+tips=(out/character.glb --part hair --only --view '40,-12' --size 400 --outline-width 5 "${paper[@]}")
+draw outline-before "${tips[@]}" --unbaked
+draw outline-after "${tips[@]}"
+toonbake ramp relayout out/ramp.png --height 20 -o twenty.png --quiet
+draw ramp-import twenty.png --careless all --size 200 "${paper[@]}"
+draw skin out/skin.png --paint-lut out/paint.png --size 256 "${paper[@]}"
+draw bands toonbake.json --pass band --size 256 "${paper[@]}"
+draw lines toonbake.json --part cloth --only --size 480x300 "${paper[@]}"
+draw turntable toonbake.json --turntable 6 --columns 6 --size 146x200 "${paper[@]}"
+
+toonbake ramp relayout out/ramp.png --height 160 -o "$pictures/ramp.png" --quiet
+toonbake convert out/face.png --size 220 --depth 8 -o "$pictures/face-map.png" --quiet
+cp out/skin.png "$pictures/skin-lut.png"
+cp out/paint.png "$pictures/paint-lut.png"
