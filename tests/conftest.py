@@ -15,6 +15,10 @@ os.environ["ASAN_OPTIONS"] = "exitcode=99:allocator_may_return_null=1"
 os.environ["UBSAN_OPTIONS"] = "exitcode=99:print_stacktrace=1"
 
 
+def pytest_make_parametrize_id(val):
+    return val.name if isinstance(val, Path) else None
+
+
 class Toonbake:
     """Runs the executable. TOONBAKE_RUNNER may name a program to run it through."""
 

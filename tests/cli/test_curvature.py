@@ -170,8 +170,7 @@ def test_bad_input_is_named(toonbake):
     assert "UV" in toonbake.refuses("curvature", "bare.glb", output="a.png", status=3)
 
 
-@pytest.mark.parametrize("path", project.corpus_files("characters/**/*.glb", "characters/**/*.fbx"),
-                         ids=lambda path: path.name)
+@pytest.mark.parametrize("path", project.corpus_files("characters/**/*.glb", "characters/**/*.fbx"))
 def test_real_characters_bake_and_bake_again_unchanged(toonbake, path):
     first, second = Path("a" + path.suffix), Path("b" + path.suffix)
     result = toonbake.json("curvature", path, "-o", first)

@@ -27,7 +27,7 @@ def inside_sample(sample):
     shutil.copytree(sample, ".", dirs_exist_ok=True)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)])
 def test_a_pages_examples_run(toonbake, inside_sample, page):
     for words in examples(page):
         assert toonbake(*words).returncode == 0
@@ -47,7 +47,7 @@ def test_the_reference_is_up_to_date(toonbake):
         "run: build/toonbake reference markdown -o docs/reference.md"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target

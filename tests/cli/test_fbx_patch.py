@@ -26,7 +26,7 @@ def test_no_change_gives_the_same_bytes(form):
     assert data("b.fbx") == data("a.fbx")
 
 
-@pytest.mark.parametrize("path", fbx_judges.CORPUS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", fbx_judges.CORPUS)
 def test_no_change_gives_the_same_bytes_in_the_corpus(path):
     Path("a.fbx").write_bytes(data(path))
     rewrite("a.fbx", "b.fbx", "copy")

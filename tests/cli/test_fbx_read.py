@@ -158,8 +158,7 @@ def test_embedded_texture_with_its_uv_set_and_placement(text):
 
 
 @pytest.mark.parametrize("path", [path for path in fbx_judges.CORPUS if "_ascii" in path.name and
-                                  Path(str(path).replace("_ascii", "_binary")).exists()],
-                         ids=lambda path: path.stem)
+                                  Path(str(path).replace("_ascii", "_binary")).exists()])
 def test_ascii_and_binary_exports_agree(path):
     text, binary = map(fbx_judges.posed_corners, (path, str(path).replace("_ascii", "_binary")))
     assert np.allclose(np.concatenate([*text.values()]), np.concatenate([*binary.values()]))

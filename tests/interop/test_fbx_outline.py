@@ -11,7 +11,7 @@ from fbx_files import FORMS, corner_values
 from fbx_judges import CORPUS, assert_kept, meshes, sdk, set_distance
 from model_probes import TANGENT, rewrite
 
-each_corpus_file = pytest.mark.parametrize("path", CORPUS, ids=lambda path: path.stem)
+each_corpus_file = pytest.mark.parametrize("path", CORPUS)
 
 
 def described(gltf):
@@ -82,7 +82,7 @@ def test_every_form_bakes_and_loses_nothing(toonbake, form):
     assert_bakes(toonbake, "a.fbx")
 
 
-@pytest.mark.parametrize("path", fbx_judges.VERSION_6, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", fbx_judges.VERSION_6)
 def test_version_6_gets_the_way_out(toonbake, path):
     assert "FBX 2011 or later" in toonbake.refuses("outline", path, output="b.fbx", status=5)
 

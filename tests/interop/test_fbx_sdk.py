@@ -18,8 +18,7 @@ def assert_same_places(path):
 
 
 @pytest.mark.parametrize("path", [path for path in fbx_judges.CORPUS
-                                  if not any(word in path.name for word in MISCONVERTED)],
-                         ids=lambda path: path.stem)
+                                  if not any(word in path.name for word in MISCONVERTED)])
 def test_corpus(path):
     assert_same_places(path)
 

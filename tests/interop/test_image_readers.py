@@ -29,11 +29,7 @@ def by_pillow(path):
     return np.asarray(Image.open(path).convert("RGBA")) / 255
 
 
-def name_of(path):
-    return path.name
-
-
-@pytest.mark.parametrize("path", project.corpus_files("**/*.png"), ids=name_of)
+@pytest.mark.parametrize("path", project.corpus_files("**/*.png"))
 def test_corpus_pngs(toonbake, path):
     assert np.array_equal(converted(toonbake, path), as_rgba(read_image(path)))
 
@@ -70,12 +66,12 @@ def test_corrupt_pngs_are_refused(toonbake, damage):
     assert "bad.png" in toonbake.refuses("convert", "bad.png", output="out.png", status=3)
 
 
-@pytest.mark.parametrize("path", project.corpus_files("**/*.tga"), ids=name_of)
+@pytest.mark.parametrize("path", project.corpus_files("**/*.tga"))
 def test_corpus_tgas(toonbake, path):
     assert np.array_equal(converted(toonbake, path), by_pillow(path))
 
 
-@pytest.mark.parametrize("path", project.corpus_files("**/*.jpg"), ids=name_of)
+@pytest.mark.parametrize("path", project.corpus_files("**/*.jpg"))
 def test_corpus_jpegs(toonbake, path):
     """The standard lets decoders differ in rounding and in how they enlarge chroma."""
     difference = 255 * np.abs(converted(toonbake, path) - by_pillow(path))
@@ -86,7 +82,7 @@ def planes_of(path):
     return dict(zip(oiio.ImageInput.open(str(path)).spec().channelnames, read_codes(path).T))
 
 
-@pytest.mark.parametrize("path", project.corpus_files("**/*.exr"), ids=name_of)
+@pytest.mark.parametrize("path", project.corpus_files("**/*.exr"))
 def test_corpus_exrs(toonbake, path):
     header = path.read_bytes()
     compression = COMPRESSIONS[header[header.index(b"compression\0compression\0") + 28]]

@@ -18,10 +18,6 @@ COMPRESSED = [path for path in GLTFS if re.search("Draco|meshopt", str(path))]
 OBJS = project.corpus_files("**/*.obj")
 
 
-def label(path):
-    return "-".join(path.parts[-2:]).encode("ascii", "ignore").decode()
-
-
 def bake_twice(toonbake, source, output, *options):
     """The second time needs no --replace, and changes nothing."""
     toonbake("outline", source, "-o", output, "--replace", *options)
@@ -31,7 +27,7 @@ def bake_twice(toonbake, source, output, *options):
     return output
 
 
-@pytest.mark.parametrize("source", COMPRESSED, ids=label)
+@pytest.mark.parametrize("source", COMPRESSED)
 def test_compressed_files_get_the_way_out(toonbake, source):
     assert "gltf-transform" in toonbake.refuses("outline", source, output="a.glb", status=5)
 
@@ -74,7 +70,7 @@ def test_every_obj_becomes_a_valid_glb(toonbake, corpus):
     assert_valid(*outputs)
 
 
-@pytest.mark.parametrize("source", project.corpus_files("**/*.pmx"), ids=label)
+@pytest.mark.parametrize("source", project.corpus_files("**/*.pmx"))
 def test_every_pmx_bakes_and_keeps_the_rest(toonbake, source):
     output = bake_twice(toonbake, source, Path("a.pmx"))
     assert_pmx_kept(source, output)

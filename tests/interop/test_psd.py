@@ -206,7 +206,7 @@ def test_nesting_has_a_limit():
     assert "128" in layers_of(write_psd("a.psd", [Layer("g", children=[layer])], SIZE), status=5)
 
 
-@pytest.mark.parametrize("path", CORPUS, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", CORPUS)
 def test_corpus_layers_add_up_to_the_merged_picture(toonbake, path):
     output = "a.exr" if "32bit" in path.name else "a.png"
     toonbake("convert", path, "-o", output)
@@ -214,7 +214,7 @@ def test_corpus_layers_add_up_to_the_merged_picture(toonbake, path):
     assert np.abs(render(path, output=output) - merged).max() < 2.5 / 255
 
 
-@pytest.mark.parametrize("path", CORPUS, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", CORPUS)
 def test_corpus_merged_pictures_agree_with_imagemagick(toonbake, path):
     if "32bit" in path.name:
         toonbake("convert", path, "-o", "a.exr")
