@@ -22,4 +22,5 @@ def test_a_build_gives_the_same_bytes_at_any_thread_count(toonbake, sample, tmp_
         toonbake("init", threads, "--threads", threads)
         toonbake("build", threads, "--threads", threads)
         for path in made:
-            assert (tmp_path / str(threads) / path).read_bytes() == (sample / path).read_bytes(), path
+            again = tmp_path / str(threads) / path
+            assert again.read_bytes() == (sample / path).read_bytes(), path

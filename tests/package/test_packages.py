@@ -1,4 +1,4 @@
-"""The packages and FetchContent, used outside the checkout. `./run package` makes and tests them."""
+"""The packages and FetchContent, used outside the checkout. Run by `./run package`."""
 import os
 import shlex
 import shutil

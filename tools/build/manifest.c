@@ -241,7 +241,7 @@ static bool mark_outputs(build_plan *plan, const cast *group, member who, json_t
 static tb_status sift_members(build_plan *plan, const cast *group, member *members, size_t *count) {
     json_t *made = json_object();
     bool marked = made != NULL;
-    for (size_t i = 0; marked && i < *count; i++) {
+    for (size_t i = 0; i < *count && marked; i++) {
         marked = mark_outputs(plan, group, members[i], made);
     }
     if (*count > 1) {
@@ -279,7 +279,7 @@ static tb_status add_members(build_plan *plan, const cast *group, member *member
 static tb_status add_cast(build_plan *plan, const cast *group) {
     tb_buffer members = {0};
     tb_status status = find_members(plan, group->each, &members);
-    if (status == TB_OK) {
+    if (status == TB_OK && members.data) {
         status = add_members(plan, group, (member *)members.data, members.size / sizeof(member));
     }
     tb_buffer_free(&members);
