@@ -113,3 +113,9 @@ projection tb_camera_project(const tb_stage *stage, const tb_camera *camera, int
     lens.farthest = tb_max(distance + to_centre + radius, lens.nearest + SMALLEST_SIZE);
     return lens;
 }
+
+tb_vec2 tb_stage_locate(const tb_stage *stage, const tb_camera *camera, tb_vec3 point) {
+    projection lens = tb_camera_project(stage, camera, 1, 1);
+    clip_point at = project(&lens, point);
+    return (tb_vec2){at.x / at.w + 0.5F, at.y / at.w + 0.5F};
+}

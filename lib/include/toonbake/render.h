@@ -71,6 +71,9 @@ tb_framing tb_framing_defaults(void);
 /* A camera that shows the parts and their outlines in a picture of this size. */
 tb_camera tb_stage_frame(const tb_stage *stage, const tb_framing *framing, int width, int height);
 
+/* Where a point lies in a square picture from this camera, from 0 to 1 and with y down. */
+tb_vec2 tb_stage_locate(const tb_stage *stage, const tb_camera *camera, tb_vec3 point);
+
 typedef enum tb_pass {
     TB_PASS_COLOR,
     TB_PASS_SHADOW,
