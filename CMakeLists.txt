@@ -52,6 +52,8 @@ target_link_libraries(toonbake_tools PUBLIC toonbake_library)
 toonbake_configure(toonbake_tools)
 toonbake_embed(toonbake_tools character_manifest samples/character/toonbake.json)
 toonbake_embed(toonbake_tools character_ramp samples/character/ramp.json)
+toonbake_embed(toonbake_tools report_css tools/report/report.css)
+toonbake_embed(toonbake_tools report_js tools/report/report.js)
 
 add_executable(toonbake tools/main.c)
 add_executable(toonbake::toonbake ALIAS toonbake)
