@@ -1,13 +1,17 @@
 #include "check/inspection.h"
 #include "command.h"
 #include "import/sidecar.h"
+#include "report/report.h"
 
 typedef struct settings {
     inspection_settings inspection;
+    const char *report;
 } settings;
 
 static const option options[] = {
     {"inspection", OPTION_INCLUDE, offsetof(settings, inspection), .members = inspection_options},
+    {"report", OPTION_OUTPUT, offsetof(settings, report), "FILE.html",
+     "Write a page with the findings, marked on pictures of the assets"},
     {0},
 };
 
@@ -24,6 +28,7 @@ static tb_status examine(job *work, asset *item) {
 /* After inspection_run, the assets are unloaded and their findings are final. */
 static tb_status check(job *work, const settings *chosen, inspection *done) {
     TB_TRY(inspection_run(work, &chosen->inspection, examine, done));
+    TB_TRY(report_write(work, done, chosen->report));
     return inspection_conclude(work, &chosen->inspection, done);
 }
 
