@@ -10,6 +10,8 @@ function(toonbake_configure target)
     -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
     -Wno-format-nonliteral -Wno-missing-field-initializers
     $<$<BOOL:${TOONBAKE_WERROR}>:-Werror>)
+  # A parent project that names no build type would otherwise get a very slow tool.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)
   if(TOONBAKE_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     target_compile_definitions(${target} PRIVATE TB_SANITIZED TB_PORTABLE)

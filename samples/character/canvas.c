@@ -105,7 +105,7 @@ static void bounds(const canvas *self, int box[4]) {
 }
 
 static void paint_mark(const canvas *self, const mark *drawn, float side) {
-    outline flat;
+    outline flat = {0};
     outline clip = {0};
     flatten(self, drawn, side, &flat);
     if (drawn->clip) {
