@@ -7,19 +7,21 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #endif
 
-/* Page faults on small pages cost a job up to a fifth of its time. So all threads share one heap,
- * which starts large, on huge pages, and keeps that size. Untouched pages cost nothing. */
+/* Page faults on small pages cost a job up to a fifth of its time. So the main heap starts
+ * large, on huge pages, and keeps that size, and up to four cores share it before glibc makes
+ * another. Untouched pages cost nothing. */
 static void prepare_heap(void) {
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
     const int reserve = 128 << 20;
     const int largest_block = 32 << 20; /* where glibc's own tuning, which this turns off, ends */
     const int usual_pad = 128 << 10;
     const int page = 4096;
-    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_ARENA_MAX, (omp_get_num_procs() + 3) / 4);
     mallopt(M_MMAP_THRESHOLD, largest_block);
     mallopt(M_TRIM_THRESHOLD, 2 * reserve);
     mallopt(M_TOP_PAD, reserve);

@@ -45,6 +45,13 @@ def run():
     harness.row("`init`", once(project.TOONBAKE, "init", "sample")[0])
     shutil.copytree("sample", "demo")
     harness.row("The sample project, every step", harness.toonbake("build", "demo", "--force"))
+    plan = subprocess.run([project.TOONBAKE, "build", "demo", "--force", "--dry-run", "--json"],
+                          check=True, capture_output=True).stdout
+    steps = [step for step in json.loads(plan)["steps"] if not step["needs"]]
+    for step in steps:
+        harness.row(f"Its step `{step['name']}` alone",
+                    harness.toonbake("build", "demo", "--force", "--only", step["name"]),
+                    "the plain command", harness.toonbake(*step["command"][1:]))
     for count in (20, 200):
         cast = make_cast(count)
         script = subprocess.run([project.TOONBAKE, "build", cast, "--dry-run"], check=True,
