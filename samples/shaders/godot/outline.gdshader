@@ -1,0 +1,32 @@
+// An outline of constant width in pixels, for the Next Pass of any Godot 4 material.
+shader_type spatial;
+render_mode unshaded, cull_front, skip_vertex_transform;
+
+#include "toonbake.gdshaderinc"
+
+#define IN_COLOR 0
+#define IN_UV2 1
+
+// The bake's --store: 0 color (the default), 1 uv1, 2 normal (--target godot).
+uniform int store : hint_range(0, 2) = 0;
+uniform float line_pixels : hint_range(0.0, 16.0) = 2.0;
+// About 3 on a face.
+uniform float line_recess : hint_range(0.0, 8.0) = 0.0;
+uniform vec3 line_tint : source_color = vec3(0.31, 0.27, 0.29);
+uniform sampler2D base_map : source_color, hint_default_white, filter_linear_mipmap;
+
+void vertex() {
+    vec3 outward = NORMAL;
+    if (store == IN_COLOR) {
+        outward = tb_outline_direction(tb_outline_unpack(COLOR.rgb), TANGENT, BINORMAL, NORMAL);
+    } else if (store == IN_UV2) {
+        outward = tb_outline_direction(tb_outline_unfold(UV2), TANGENT, BINORMAL, NORMAL);
+    }
+    VERTEX = tb_outline_hull((MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz,
+                             normalize(MODELVIEW_NORMAL_MATRIX * outward), PROJECTION_MATRIX,
+                             VIEWPORT_SIZE.y, line_pixels * COLOR.a, line_recess);
+}
+
+void fragment() {
+    ALBEDO = tb_outline_color(texture(base_map, UV).rgb, line_tint);
+}
