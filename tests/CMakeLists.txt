@@ -21,3 +21,12 @@ endfunction()
 toonbake_test_programs(unit ${cmocka_LIBRARY})
 toonbake_test_programs(support)
 toonbake_test_programs(bench)
+
+# The shipped GLSL runs on Mesa's llvmpipe, as an oracle and as a peer.
+find_library(OSMesa_LIBRARY OSMesa REQUIRED)
+file(GLOB llvmpipe_sources CONFIGURE_DEPENDS support/llvmpipe/*.c)
+add_library(llvmpipe_scene STATIC ${llvmpipe_sources})
+target_link_libraries(llvmpipe_scene PUBLIC toonbake_tools ${OSMesa_LIBRARY})
+toonbake_configure(llvmpipe_scene)
+target_link_libraries(support_draw_with_llvmpipe PRIVATE llvmpipe_scene)
+target_link_libraries(bench_time_llvmpipe PRIVATE llvmpipe_scene)
