@@ -15,7 +15,7 @@ from preview_scenes import colored, direction, manifest, model, places, quad, sp
 AGREED = 0.995
 WRONG = 0.97  # no wrong decode reaches this
 SIZE = (384, 320)
-LIGHTS = [(side * angle, 20) for angle in (25, 70, 115) for side in (1, -1)]
+LIGHTS = [(side * angle, 20) for angle in (25, 75, 100) for side in (1, -1)]
 
 FACE_TARGETS = ["linear", "cosine", "starrail", "hoyotoon", "primotoon", "liltoon", "two-sided"]
 IN_COLOR = llvmpipe.DEFAULTS["OUTLINE"]
