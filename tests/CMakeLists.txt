@@ -30,3 +30,17 @@ target_link_libraries(llvmpipe_scene PUBLIC toonbake_tools ${OSMesa_LIBRARY})
 toonbake_configure(llvmpipe_scene)
 target_link_libraries(support_draw_with_llvmpipe PRIVATE llvmpipe_scene)
 target_link_libraries(bench_time_llvmpipe PRIVATE llvmpipe_scene)
+
+# The fuzz targets define all that lib/base/system_posix.c does, so the linker leaves that out.
+add_library(fuzz_targets OBJECT
+  fuzz/documents.c fuzz/memory_files.c fuzz/models.c fuzz/pictures.c fuzz/targets.c)
+target_link_libraries(fuzz_targets PUBLIC toonbake_tools)
+target_include_directories(fuzz_targets PUBLIC fuzz)
+toonbake_configure(fuzz_targets)
+
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(fuzzer fuzz/fuzzer.c)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+  toonbake_configure(fuzzer)
+endif()

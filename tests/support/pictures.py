@@ -31,7 +31,7 @@ def read_tag(path):
     return dict(word.split("=", 1) for word in words)
 
 
-def write_image(path, pixels):
+def write_image(path, pixels, compression=None, tile=0):
     """Writes a uint8, uint16, float16 or float32 array as it is, and returns the path."""
     pixels = np.ascontiguousarray(np.atleast_3d(pixels))
     height, width, channels = pixels.shape
@@ -40,6 +40,9 @@ def write_image(path, pixels):
     if channels == 2:
         spec.channelnames = ("Y", "A")
         spec.alpha_channel = 1
+    if compression:
+        spec.attribute("compression", compression)
+    spec.tile_width = spec.tile_height = tile
     spec.attribute("oiio:UnassociatedAlpha", 1)
     target = oiio.ImageOutput.create(str(path))
     assert target.open(str(path), spec) and target.write_image(pixels), target.geterror()
