@@ -33,7 +33,7 @@ target_link_libraries(bench_time_llvmpipe PRIVATE llvmpipe_scene)
 
 # The fuzz targets define all that lib/base/system_posix.c does, so the linker leaves that out.
 add_library(fuzz_targets OBJECT
-  fuzz/documents.c fuzz/memory_files.c fuzz/models.c fuzz/pictures.c fuzz/targets.c)
+  fuzz/commands.c fuzz/documents.c fuzz/memory_files.c fuzz/models.c fuzz/pictures.c fuzz/targets.c)
 target_link_libraries(fuzz_targets PUBLIC toonbake_tools)
 target_include_directories(fuzz_targets PUBLIC fuzz)
 toonbake_configure(fuzz_targets)

@@ -148,4 +148,5 @@ TARGETS = {
     "gradient": (gradient, [], ["lib/formats/gradients", "lib/image"]),
     "spec": (spec, [], ["tools/ramp", "tools/lut", "tools/preview", "lib/conventions"]),
     "manifest": (manifest, [], ["tools/build", "tools/commands"]),
+    "commands": (gltf, ["gltf/**/*.glb"], ["lib/formats/gltf"]),
 }

@@ -17,6 +17,7 @@ static const fuzz_target targets[] = {
     {"gradient", "colours.ggr", fuzz_gradient},
     {"spec", "spec.json", fuzz_spec},
     {"manifest", "toonbake.json", fuzz_manifest},
+    {"commands", "model.gltf", fuzz_commands},
 };
 
 static const tb_log *current_log;
