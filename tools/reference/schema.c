@@ -1,4 +1,5 @@
 /* The JSON schema of a manifest, draft 7, which editors use to complete and check it. */
+#include "base/json_print.h"
 #include "reference/reference.h"
 
 #include "build/plan.h"
@@ -135,9 +136,7 @@ void reference_schema(tb_buffer *text) {
     refine(schema, "defaults",
            json_pack("{s:o, s:b}", "properties", defaults, "additionalProperties", false));
     json_object_set_new(schema, "definitions", json_pack("{s:o}", "step", step));
-    char *written = json_dumps(schema, JSON_COMPACT | JSON_REAL_PRECISION(9));
-    tb_buffer_print(text, "%s\n", written ? written : "");
-    text->failed = text->failed || !written;
-    free(written);
+    tb_buffer_print_json(text, schema, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    tb_buffer_print(text, "\n");
     json_decref(schema);
 }

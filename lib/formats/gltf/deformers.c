@@ -120,18 +120,12 @@ static tb_status read_all(const deformer_reader *reader, const json_t *json) {
     tb_mesh *mesh = reader->mesh;
     for (uint32_t run = 0; run < mesh->run_count; run++) {
         const tb_gltf_primitive *primitive = &reader->primitives[run];
-        size_t targets = json_array_size(json_object_get(primitive->json, "targets"));
-        mesh->shape_count = targets > mesh->shape_count ? (uint32_t)targets : mesh->shape_count;
         if (primitive->leader == run) {
             TB_TRY(read_influences(reader, primitive));
         }
     }
     for (uint32_t vertex = 0; mesh->influences && vertex < mesh->vertex_count; vertex++) {
         tb_influence_normalize(&mesh->influences[vertex]);
-    }
-    if ((uint64_t)mesh->shape_count * mesh->vertex_count > TB_MAX_BYTES / sizeof(tb_vec3)) {
-        return tb_fail(reader->log, TB_UNSUPPORTED,
-                       "the morph targets are over the limit of 2 GiB; split the mesh");
     }
     mesh->shapes = TB_NEW(&reader->gltf->model->arena, tb_shape, mesh->shape_count);
     if (!mesh->shapes) {

@@ -15,6 +15,7 @@ typedef struct mesh_reader {
     uint32_t *last_run; /* by accessor: a run that may have it for POSITION */
     uint64_t triangles; /* in the whole file so far */
     uint64_t vertices;
+    uint64_t shape_offsets;
     tb_mesh *mesh;
     tb_gltf_primitive *primitives;
 } mesh_reader;
@@ -224,7 +225,9 @@ static tb_status read_attribute(mesh_reader *reader, int slot) {
     return TB_OK;
 }
 
-static tb_status read_mesh(mesh_reader *reader, const json_t *json) {
+/* Counts, and reads no data: primitives may share their arrays, so a small file can be over the
+ * limits. */
+static tb_status measure_mesh(mesh_reader *reader, const json_t *json) {
     tb_mesh *mesh = reader->mesh;
     const json_t *primitives = json_object_get(json, "primitives");
     mesh->runs = TB_NEW(reader->arena, tb_run, json_array_size(primitives));
@@ -236,6 +239,21 @@ static tb_status read_mesh(mesh_reader *reader, const json_t *json) {
         TB_TRY(add_run(reader, json_array_get(primitives, i)));
     }
     mesh->corner_count = 3 * mesh->face_count;
+    bool deformed = !reader->gltf->model->options.geometry_only;
+    for (uint32_t run = 0; deformed && run < mesh->run_count; run++) {
+        size_t targets = json_array_size(json_object_get(reader->primitives[run].json, "targets"));
+        mesh->shape_count = targets > mesh->shape_count ? (uint32_t)targets : mesh->shape_count;
+    }
+    reader->shape_offsets += (uint64_t)mesh->shape_count * mesh->vertex_count;
+    if (reader->shape_offsets > TB_MAX_BYTES / sizeof(tb_vec3)) {
+        return tb_fail(reader->log, TB_UNSUPPORTED,
+                       "the morph targets are over the limit of 2 GiB; export fewer of them");
+    }
+    return TB_OK;
+}
+
+static tb_status read_mesh(mesh_reader *reader, const json_t *json) {
+    tb_mesh *mesh = reader->mesh;
     for (uint32_t run = 0; run < mesh->run_count; run++) {
         TB_TRY(read_run_corners(reader, run));
     }
@@ -254,6 +272,23 @@ static tb_status read_mesh(mesh_reader *reader, const json_t *json) {
                : tb_gltf_read_deformers(reader->gltf, json, reader->primitives, mesh, reader->log);
 }
 
+static tb_status for_each_mesh(tb_gltf *gltf, mesh_reader *reader,
+                               tb_status (*step)(mesh_reader *reader, const json_t *json)) {
+    const tb_scene *scene = &gltf->model->scene;
+    for (uint32_t i = 0; i < scene->mesh_count; i++) {
+        const json_t *json = json_array_get(tb_gltf_list(gltf, "meshes"), i);
+        reader->mesh = &scene->meshes[i];
+        reader->mesh->name = tb_gltf_text(json, "name");
+        reader->primitives = gltf->primitives[i];
+        char place[128];
+        tb_format(place, sizeof place, *reader->mesh->name ? "mesh %u (%.100s)" : "mesh %u", i,
+                  reader->mesh->name);
+        TB_TRY(tb_blame(reader->log, step(reader, json), place));
+        gltf->primitives[i] = reader->primitives;
+    }
+    return TB_OK;
+}
+
 tb_status tb_gltf_read_meshes(tb_gltf *gltf, tb_log *log) {
     tb_scene *scene = &gltf->model->scene;
     const json_t *meshes = tb_gltf_list(gltf, "meshes");
@@ -266,15 +301,6 @@ tb_status tb_gltf_read_meshes(tb_gltf *gltf, tb_log *log) {
     if (!reader.last_run || !scene->meshes || !gltf->primitives) {
         return tb_out_of_memory(log);
     }
-    for (uint32_t i = 0; i < scene->mesh_count; i++) {
-        const json_t *json = json_array_get(meshes, i);
-        reader.mesh = &scene->meshes[i];
-        reader.mesh->name = tb_gltf_text(json, "name");
-        char place[128];
-        tb_format(place, sizeof place, *reader.mesh->name ? "mesh %u (%.100s)" : "mesh %u", i,
-                  reader.mesh->name);
-        TB_TRY(tb_blame(log, read_mesh(&reader, json), place));
-        gltf->primitives[i] = reader.primitives;
-    }
-    return TB_OK;
+    TB_TRY(for_each_mesh(gltf, &reader, measure_mesh));
+    return for_each_mesh(gltf, &reader, read_mesh);
 }

@@ -5,6 +5,11 @@
 #include "formats/references.h"
 #include "toonbake/text.h"
 
+#include <errno.h>
+
+/* Each buffer is read and saved by itself, so a short list could multiply a large file. */
+#define MOST_USES_OF_A_FILE 8
+
 static tb_status refuse_version(const char *version, tb_log *log) {
     return tb_fail(log, TB_UNSUPPORTED, "this is glTF %.8s; export the model as glTF 2.0", version);
 }
@@ -51,7 +56,11 @@ static tb_status parse_json(tb_gltf *gltf, tb_span text, tb_log *log) {
                        "this is not a glTF, GLB or VRM file; check its type and its extension");
     }
     json_error_t error;
+    errno = 0;
     gltf->root = json_loadb((const char *)text.data, text.size, JSON_ALLOW_NUL, &error);
+    if (!gltf->root && errno == ENOMEM) {
+        return tb_out_of_memory(log);
+    }
     if (!gltf->root) {
         bool deep = json_error_code(&error) == json_error_stack_overflow;
         bool cut = json_error_code(&error) == json_error_premature_end_of_input;
@@ -84,8 +93,17 @@ static tb_status refuse_compression(const tb_gltf *gltf, tb_log *log) {
     return TB_OK;
 }
 
-static tb_status read_buffer_file(tb_model *model, const char *uri, tb_gltf_buffer *buffer,
+static int earlier_uses(const tb_gltf *gltf, const tb_gltf_buffer *buffer) {
+    int uses = 0;
+    for (const tb_gltf_buffer *other = gltf->buffers; other < buffer; other++) {
+        uses += tb_file_same(&other->file, &buffer->file);
+    }
+    return uses;
+}
+
+static tb_status read_buffer_file(const tb_gltf *gltf, const char *uri, tb_gltf_buffer *buffer,
                                   tb_log *log) {
+    tb_model *model = gltf->model;
     const char *name = tb_uri_to_path(&model->arena, uri);
     const char *folder = tb_path_folder(&model->arena, model->path);
     if (!name || !folder) {
@@ -102,6 +120,12 @@ static tb_status read_buffer_file(tb_model *model, const char *uri, tb_gltf_buff
         return tb_fail(log, TB_IO_ERROR,
                        "%.500s is missing or is not a regular file; keep it with the model", name);
     }
+    buffer->file = tb_file_stat(buffer->path);
+    if (earlier_uses(gltf, buffer) == MOST_USES_OF_A_FILE) {
+        return tb_fail(log, TB_UNSUPPORTED,
+                       "over %d buffers name %.500s; export the model with one buffer",
+                       MOST_USES_OF_A_FILE, name);
+    }
     buffer->outside = !tb_path_is_inside(folder, buffer->path);
     return tb_model_read_file(model, buffer->path, &buffer->bytes, log);
 }
@@ -112,7 +136,7 @@ static tb_status read_buffer(tb_gltf *gltf, const json_t *json, tb_gltf_buffer *
     if (tb_uri_is_data(uri)) {
         TB_TRY(tb_uri_decode_data(&gltf->model->arena, uri, &buffer->bytes, log));
     } else if (*uri) {
-        TB_TRY(read_buffer_file(gltf->model, uri, buffer, log));
+        TB_TRY(read_buffer_file(gltf, uri, buffer, log));
         gltf->stored_size += buffer->bytes.size;
     }
     int64_t length = tb_gltf_whole(json_object_get(json, "byteLength"), -1);

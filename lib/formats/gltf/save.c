@@ -1,6 +1,7 @@
 #include "formats/gltf/save.h"
 
 #include "base/bytes.h"
+#include "base/json_print.h"
 #include "formats/gltf/uri.h"
 #include "formats/references.h"
 #include "toonbake/text.h"
@@ -126,9 +127,7 @@ static void add_output(saver *self, const char *path, layout *contents) {
 static bool is_own_buffer(const tb_gltf *gltf, const char *path) {
     tb_file_info target = tb_file_stat(path);
     for (size_t i = 0; target.kind != TB_MISSING && i < gltf->buffer_count; i++) {
-        const char *own = gltf->buffers[i].path;
-        tb_file_info info = own ? tb_file_stat(own) : (tb_file_info){0};
-        if (tb_file_same(&info, &target)) {
+        if (tb_file_same(&gltf->buffers[i].file, &target)) {
             return true;
         }
     }
@@ -227,15 +226,15 @@ static tb_status lay_out_file(saver *self, layout *chunk, layout *file) {
         add(file, gltf->model->bytes.data, gltf->model->bytes.size);
         return TB_OK;
     }
-    const char *text = tb_arena_adopt(
-        self->store->arena, json_dumps(gltf->root, self->binary ? JSON_COMPACT : JSON_INDENT(2)));
-    if (!text) {
+    tb_buffer text = {0};
+    tb_buffer_print_json(&text, gltf->root, self->binary ? JSON_COMPACT : JSON_INDENT(2));
+    if (!tb_arena_adopt(self->store->arena, text.data) || text.failed) {
         return tb_out_of_memory(self->log);
     }
     if (self->binary) {
-        return frame_glb(self, tb_span_of(text), chunk, file);
+        return frame_glb(self, tb_buffer_span(&text), chunk, file);
     }
-    add(file, text, strlen(text));
+    add(file, text.data, text.size);
     add(file, "\n", 1);
     return TB_OK;
 }
