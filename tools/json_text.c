@@ -2,6 +2,7 @@
 
 #include "toonbake/text.h"
 
+#include <errno.h>
 #include <string.h>
 
 static const char *likely_fix(const json_error_t *error) {
@@ -36,9 +37,13 @@ tb_status json_text_parse(tb_span text, json_t **value, tb_log *log) {
         return tb_fail(log, TB_BAD_INPUT, "the file is empty; it should hold JSON");
     }
     json_error_t error;
+    errno = 0;
     *value = json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &error);
     if (*value) {
         return TB_OK;
+    }
+    if (errno == ENOMEM) {
+        return tb_out_of_memory(log);
     }
     enum json_error_code code = json_error_code(&error);
     if (code == json_error_invalid_utf8 || memchr(text.data, 0, text.size)) {

@@ -3,6 +3,7 @@
 #include "formats/image/codecs.h"
 #include "toonbake/tag.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
@@ -20,6 +21,7 @@ tb_status tb_decode_with_stb(tb_span bytes, const char *name, tb_image *image, t
         return tb_fail(log, TB_UNSUPPORTED, "the file is over the limit of 2 GiB for an image");
     }
     int size = (int)bytes.size;
+    errno = 0;
     if (image->depth == TB_U16) {
         image->pixels = stbi_load_16_from_memory(bytes.data, size, &image->width, &image->height,
                                                  &image->channels, 0);
@@ -31,7 +33,7 @@ tb_status tb_decode_with_stb(tb_span bytes, const char *name, tb_image *image, t
         return TB_OK;
     }
     const char *reason = stbi_failure_reason() ? stbi_failure_reason() : "bad data";
-    if (strcmp(reason, "outofmem") == 0 || strcmp(reason, "too large") == 0) {
+    if (errno == ENOMEM || strcmp(reason, "too large") == 0) {
         return tb_out_of_memory(log);
     }
     return tb_fail(log, TB_BAD_INPUT, "the %s is damaged (%s); save it again", name, reason);

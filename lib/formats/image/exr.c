@@ -5,6 +5,7 @@
 #include "toonbake/tag.h"
 #include "toonbake/text.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <tinyexr.h>
 
@@ -173,6 +174,28 @@ static bool lines_are_in_place(const EXRHeader *header, tb_span bytes, int heigh
     return true;
 }
 
+/* tinyexr ends the program when memory runs out, so the room is sought first. */
+static bool has_room(size_t size) {
+    const size_t for_tables = (size_t)2 << 20;
+    void *room = tb_alloc(size + for_tables, 1);
+    bool found = room != NULL;
+    free(room);
+    return found;
+}
+
+/* Whole tiles, or a stripe for each thread, and the two copies of a block that is being unpacked.
+ */
+static size_t room_to_load(const EXRHeader *header, const tb_image *image) {
+    size_t width = (size_t)image->width;
+    int stripes = tb_min_int(omp_get_max_threads(), image->height / STRIPE_HEIGHT + 1);
+    size_t rows = (size_t)stripes * 2 * (size_t)tb_min_int(STRIPE_HEIGHT, 2 * image->height);
+    if (header->tiled) {
+        width += (size_t)header->tile_size_x;
+        rows = (size_t)image->height + 2 * (size_t)header->tile_size_y;
+    }
+    return width * rows * (size_t)header->num_channels * sizeof(float);
+}
+
 /* Decodes all that `header` describes into `image`, which is as large. */
 static bool load(const EXRHeader *header, tb_span bytes, const int sources[4], tb_image *image) {
     EXRImage planes;
@@ -220,13 +243,15 @@ static tb_status read_pixels(EXRHeader *header, tb_span bytes, tb_image *image, 
     TB_TRY(choose_channels(header, sources, &channels, log));
     TB_TRY(make_image(header, bytes.size, channels, image, log));
     header->line_order = 0; /* it is only the order in the file, but tinyexr would flip by it */
-    if (header->tiled) {
-        return tiles_are_sane(header, image, bytes.size) && load(header, bytes, sources, image)
-                   ? TB_OK
-                   : damaged("bad tiles", log);
+    if (header->tiled ? !tiles_are_sane(header, image, bytes.size)
+                      : !lines_are_in_place(header, bytes, image->height)) {
+        return damaged(header->tiled ? "bad tiles" : "missing lines", log);
     }
-    if (!lines_are_in_place(header, bytes, image->height)) {
-        return damaged("missing lines", log);
+    if (!has_room(room_to_load(header, image))) {
+        return tb_out_of_memory(log);
+    }
+    if (header->tiled) {
+        return load(header, bytes, sources, image) ? TB_OK : damaged("bad tiles", log);
     }
     bool loaded = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : loaded) if (image->width * image->height > TB_PARALLEL_WORK)
@@ -246,6 +271,9 @@ tb_status tb_exr_decode(tb_span bytes, tb_image *image, tb_log *log) {
                        version.non_image ? "deep" : "multi-part");
     }
     TB_TRY(check_header(bytes, log));
+    if (!has_room(0)) {
+        return tb_out_of_memory(log);
+    }
     EXRHeader header;
     InitEXRHeader(&header);
     const char *reason = NULL;

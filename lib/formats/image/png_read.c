@@ -6,6 +6,7 @@
 #include "formats/image/png_parts.h"
 #include "toonbake/tag.h"
 
+#include <errno.h>
 #include <libdeflate.h>
 #include <limits.h>
 #include <stb_image.h>
@@ -41,6 +42,7 @@ char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, 
             inflater, buffer, (size_t)len, rows, room, &size);
     }
     libdeflate_free_decompressor(inflater);
+    errno = rows && inflater ? errno : ENOMEM;
     *outlen = result == LIBDEFLATE_SUCCESS ? (int)size : 0; /* stb reports too few pixels */
     return rows;
 }
