@@ -37,10 +37,20 @@ add_library(fuzz_targets OBJECT
 target_link_libraries(fuzz_targets PUBLIC toonbake_tools)
 target_include_directories(fuzz_targets PUBLIC fuzz)
 toonbake_configure(fuzz_targets)
+target_link_libraries(unit_test_findings PRIVATE fuzz_targets)
+target_compile_definitions(unit_test_findings PRIVATE
+  FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/findings")
 
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+  # tinyexr is compiled again from its header, so that its own reads and writes are watched too.
+  enable_language(CXX)
+  file(CONFIGURE OUTPUT tinyexr.cc CONTENT "#include <zlib.h>\n#include <tinyexr.h>\n")
+  add_library(watched_tinyexr OBJECT ${CMAKE_CURRENT_BINARY_DIR}/tinyexr.cc)
+  target_compile_definitions(watched_tinyexr PRIVATE TINYEXR_IMPLEMENTATION TINYEXR_USE_MINIZ=0)
+  target_compile_options(watched_tinyexr PRIVATE -O1 -w -fsanitize=address,fuzzer-no-link)
   add_executable(fuzzer fuzz/fuzzer.c)
-  target_link_libraries(fuzzer PRIVATE fuzz_targets)
+  set_target_properties(fuzzer PROPERTIES LINKER_LANGUAGE C)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets watched_tinyexr z stdc++)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
   toonbake_configure(fuzzer)
 endif()

@@ -115,11 +115,13 @@ def test_the_limit_of_keys(toonbake):
 TRIANGLE = np.eye(3, dtype=np.float32)
 
 
-def repeated(primitives=1, nodes=1, **more):
-    """A triangle 100,000 times over, from shared indices. Returns the file, still to be saved."""
+def repeated(primitives=1, nodes=1):
+    """A sheet of 20,000 triangles, so many times over. Returns the file, still to be saved."""
+    points = np.mgrid[:101, :101, :1].reshape(3, -1).T / 101
+    firsts = np.arange(101 * 101).reshape(101, 101)[:-1, :-1].reshape(-1, 1)
     gltf = Gltf()
-    primitive = gltf.primitive(np.tile(np.uint8([0, 1, 2]), 100_000), POSITION=TRIANGLE,
-                               NORMAL=TRIANGLE, TEXCOORD_0=TRIANGLE[:, :2], **more)
+    primitive = gltf.primitive(firsts + [0, 101, 1, 1, 101, 102], POSITION=points,
+                               NORMAL=points * 0 + [0, 0, 1], TEXCOORD_0=points[:, :2])
     gltf.add_mesh(*[primitive] * primitives)
     for _ in range(nodes - 1):
         gltf.json["scenes"][0]["nodes"].append(gltf.add("nodes", {"mesh": 0}))
@@ -132,8 +134,14 @@ MODEL_LINES = ["outline {} -o out.glb", "curvature {} -o out.png", "preview {} -
 
 @pytest.mark.parametrize("line", MODEL_LINES)
 def test_primitives_that_multiply_triangles(toonbake, line):
-    assert_refused(toonbake, line.format(repeated(primitives=501).save("many.glb")),
+    assert_refused(toonbake, line.format(repeated(primitives=2501).save("many.glb")),
                    "50,?000,?000|50 million")
+
+
+def test_meshes_that_multiply_triangles(toonbake):
+    gltf = repeated()
+    gltf.json["meshes"] *= 2501
+    assert_refused(toonbake, f"outline {gltf.save('many.glb')} -o out.glb", "50000000|50 million")
 
 
 @pytest.mark.parametrize("line", [*MODEL_LINES, "outline {} --across-meshes -o out.glb",
@@ -165,7 +173,7 @@ def test_arrays_that_claim_too_much(toonbake):
         Path("a.fbx").write_bytes(data)
         assert_refused(toonbake, "outline a.fbx -o out.fbx", "2 GiB, or over what its bytes")
 
-    write_pmx("a.pmx", {"vertices": [pmx_vertex([0, 0, 0])]})
+    write_pmx("a.pmx", {"vertices": [pmx_vertex([0, 0, 0])], "corners": []})
     data = bytearray(Path("a.pmx").read_bytes())
     struct.pack_into("<I", data, 33, 100_000_000)
     Path("a.pmx").write_bytes(data)
@@ -185,7 +193,7 @@ def test_one_buffer_named_many_times(toonbake):
     gltf.save("a.gltf")
     gltf.json["buffers"] *= 10_000
     Path("a.gltf").write_text(json.dumps(gltf.json))
-    assert_refused(toonbake, "outline a.gltf -o out.gltf", "2 GiB")
+    assert_refused(toonbake, "outline a.gltf -o out.gltf", "over 8 buffers")
 
 
 def nested(depth, innermost, wrap):
@@ -222,7 +230,7 @@ def test_a_long_chain_of_nodes_is_not_nesting(toonbake):
 # Each command that writes, with the input that its output could be mistaken for.
 WRITERS = {
     "build": ("build steps.json --force", None),
-    "convert": ("convert out/face.png --size 300 -o new/a.png", "out/face.png"),
+    "convert": ("convert noise.exr --size 300 -o new/a.png", "noise.exr"),
     "curvature": ("curvature character.glb -o new/a.glb", "character.glb"),
     "face bake": ("face bake masks --size 128 -o new/a.png", "masks/03.png"),
     "face masks": ("face masks character.glb --part face --size 64 -o new", None),
@@ -237,7 +245,7 @@ WRITERS = {
     "lut skin": ("lut skin --ramp out/ramp.png --size 64 -o new/a.png", "out/ramp.png"),
     "lut specular": ("lut specular -o new/a.png", None),
     "outline": ("outline character.glb -o new/a.glb", "character.glb"),
-    "preview": ("preview character.glb --ramp out/ramp.png --size 64 -o new/a.png", "out/ramp.png"),
+    "preview": ("preview out/skin.png --ramp out/ramp.png --size 64 -o new/a.png", "out/ramp.png"),
     "ramp build": ("ramp build strip.json -o new/a.png", "out/ramp.png"),
     "ramp extract": ("ramp extract out/ramp.png -o new/a.json", "out/ramp.png"),
     "ramp relayout": ("ramp relayout out/ramp.png -o new/a.png", "out/ramp.png"),
@@ -251,6 +259,7 @@ def built_sample(toonbake, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample")
     toonbake("init", ".", cwd=folder)
     toonbake("build", cwd=folder)
+    write_image(folder / "noise.exr", np.random.default_rng(1).random((99, 4000, 3), np.float32))
     (folder / "strip.json").write_text('{"bands": [{"file": "out/ramp.png", "row": 0}]}')
     (folder / "steps.json").write_text('{"steps": [{"command": "lut skin", "output": "new/a.png"}]}')
     return folder

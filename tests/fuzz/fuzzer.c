@@ -80,8 +80,9 @@ static json_t *changed_text(const json_t *old) {
 }
 
 static json_t *new_value(json_t *root, const json_t *old) {
-    static const json_int_t edges[] = {-1, 255, 256, 5120, 5121, 5122, 5123, 5125, 5126, 16384, 16385,
-                                       65536, INT32_MAX, INT32_MIN, UINT32_MAX, 1LL << 32, INT64_MAX};
+    static const json_int_t edges[] = {-1,        255,       256,        5120,      5121,     5122,
+                                       5123,      5125,      5126,       16384,     16385,    65536,
+                                       INT32_MAX, INT32_MIN, UINT32_MAX, 1LL << 32, INT64_MAX};
     static const double reals[] = {0.5, -0.5, 1e-30, 1e-300, 1e10, 3e38, -3e38, 1e300};
     switch (below(10)) {
     case 0:

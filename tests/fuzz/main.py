@@ -48,14 +48,16 @@ def fuzz(name, seconds):
     write_seeds(name, folder / "inputs")
     write_dictionary(name, folder / "words")
     environment = {**os.environ, "TOONBAKE_FUZZ_TARGET": name, "OMP_NUM_THREADS": "1",
-                   "UBSAN_OPTIONS": "print_stacktrace=1"}
+                   "UBSAN_OPTIONS": "print_stacktrace=1",
+                   "ASAN_OPTIONS": "malloc_context_size=6:quarantine_size_mb=32"}
     executions, findings = 0, set()
     end = time.monotonic() + seconds
     with open(folder / "log", "w") as log:
         while (left := round(end - time.monotonic())) > 0:
             done = subprocess.run(
                 [project.BUILD.resolve() / "tests" / "fuzzer", "inputs", "-dict=words", *LIMITS,
-                 f"-max_total_time={left}", "-print_final_stats=1"], cwd=folder, env=environment,
+                 f"-max_total_time={left}", "-print_final_stats=1",
+                 "-entropic_scale_per_exec_time=1"], cwd=folder, env=environment,
                 stderr=subprocess.PIPE, text=True, errors="replace")
             print(done.stderr, file=log, flush=True)
             executions += sum(map(int, re.findall(r"executed_units: (\d+)", done.stderr)))

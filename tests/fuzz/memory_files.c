@@ -24,8 +24,7 @@ static const char *name_in_folder(const char *path) {
 }
 
 static bool is_the_folder(const char *path) {
-    return strcmp(path, ".") == 0 || strcmp(path, FOLDER) == 0 ||
-           (*path && !*name_in_folder(path));
+    return strcmp(path, ".") == 0 || strcmp(path, FOLDER) == 0 || (*path && !*name_in_folder(path));
 }
 
 /* The newest of that name. */
@@ -50,7 +49,8 @@ void memory_files_load(const char *name, tb_span input) {
     file_count = 0;
     while (file_count < MOST_NAMED && input.size > 0) {
         const uint8_t *end = input.data + input.size;
-        const uint8_t *cut = memmem(input.data, input.size, MEMORY_FILE_MARK, strlen(MEMORY_FILE_MARK));
+        const uint8_t *cut =
+            memmem(input.data, input.size, MEMORY_FILE_MARK, strlen(MEMORY_FILE_MARK));
         const uint8_t *next = cut ? cut + strlen(MEMORY_FILE_MARK) : end;
         const uint8_t *line_end = memchr(next, '\n', (size_t)(end - next));
         if (!line_end || (size_t)(line_end - next) >= sizeof names[0]) {

@@ -45,8 +45,8 @@ static void check_mesh(const tb_mesh *mesh) {
         covered += mesh->runs[i].face_count;
     }
     DEMAND(covered == mesh->face_count);
-    for (const tb_shape *shape = mesh->shapes; mesh->shape_count > 0 &&
-                                               shape < mesh->shapes + mesh->shape_count; shape++) {
+    for (const tb_shape *shape = mesh->shapes;
+         mesh->shape_count > 0 && shape < mesh->shapes + mesh->shape_count; shape++) {
         DEMAND(shape->name);
         touch(shape->offsets, shape->count, sizeof *shape->offsets);
         for (uint32_t i = 0; i < shape->count; i++) {
