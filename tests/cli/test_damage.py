@@ -129,8 +129,7 @@ REAL_FILES = [path for path in project.corpus_files("**/*")
               if path.suffix.lower() in COMMANDS and path.suffix != ".json" and path.is_file()]
 
 
-@pytest.mark.parametrize("source", REAL_FILES if ROUNDS else REAL_FILES[::20],
-                         ids=lambda path: path.name)
+@pytest.mark.parametrize("source", REAL_FILES if ROUNDS else REAL_FILES[::20])
 def test_damage_to_real_files(toonbake, source):
     for buffer in source.parent.glob("*.bin"):
         shutil.copy(buffer, ".")

@@ -230,9 +230,10 @@ def test_a_long_chain_of_nodes_is_not_nesting(toonbake):
 # Each command that writes, with the input that its output could be mistaken for.
 WRITERS = {
     "build": ("build steps.json --force", None),
+    "check": ("check out/ramp.png --report new/a.html", "out/ramp.png"),
     "convert": ("convert noise.exr --size 300 -o new/a.png", "noise.exr"),
     "curvature": ("curvature character.glb -o new/a.glb", "character.glb"),
-    "face bake": ("face bake masks --size 128 -o new/a.png", "masks/03.png"),
+    "face bake": ("face bake masks/*.png --size 128 -o new/a.png", "masks/03.png"),
     "face masks": ("face masks character.glb --part face --size 64 -o new", None),
     "face refine": ("face refine out/face.png --size 128 -o new/a.png", "out/face.png"),
     "init": ("init new/project", None),
@@ -254,20 +255,12 @@ WRITERS = {
 }
 
 
-@pytest.fixture(scope="module")
-def built_sample(toonbake, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("sample")
-    toonbake("init", ".", cwd=folder)
-    toonbake("build", cwd=folder)
-    write_image(folder / "noise.exr", np.random.default_rng(1).random((99, 4000, 3), np.float32))
-    (folder / "strip.json").write_text('{"bands": [{"file": "out/ramp.png", "row": 0}]}')
-    (folder / "steps.json").write_text('{"steps": [{"command": "lut skin", "output": "new/a.png"}]}')
-    return folder
-
-
 @pytest.fixture
-def sample(built_sample):
-    shutil.copytree(built_sample, ".", dirs_exist_ok=True)
+def inputs(sample):
+    shutil.copytree(sample, ".", dirs_exist_ok=True)
+    write_image("noise.exr", np.tile(np.random.default_rng(1).random(4000, np.float32), (99, 1)))
+    Path("strip.json").write_text('{"bands": [{"file": "out/ramp.png", "row": 0}]}')
+    Path("steps.json").write_text('{"steps": [{"command": "lut skin", "output": "new/a.png"}]}')
 
 
 def spoil_outputs(toonbake, line):
@@ -290,7 +283,7 @@ def test_every_command_that_writes_is_listed(toonbake):
 
 @native
 @pytest.mark.parametrize("name", WRITERS)
-def test_a_full_disk(toonbake, sample, name):
+def test_a_full_disk(toonbake, inputs, name):
     line = WRITERS[name][0]
     written = spoil_outputs(toonbake, line)
     before = contents()
@@ -302,7 +295,7 @@ def test_a_full_disk(toonbake, sample, name):
 
 @native
 @pytest.mark.parametrize("name", WRITERS)
-def test_a_read_only_folder(toonbake, sample, name):
+def test_a_read_only_folder(toonbake, inputs, name):
     line = WRITERS[name][0]
     spoil_outputs(toonbake, line)
     before = contents("new")
@@ -320,8 +313,9 @@ def test_a_read_only_folder(toonbake, sample, name):
 @pytest.mark.skipif(project.SANITIZED, reason="sanitizers need more address space than any cap")
 @native
 @pytest.mark.parametrize("name", WRITERS)
-def test_running_out_of_memory(toonbake, sample, name):
-    """Raises the cap until the command works, and then it must give its usual bytes."""
+def test_running_out_of_memory(toonbake, inputs, name):
+    """Raises the cap until the command works. Then it must give its usual bytes, or a report that
+    says what it lacks."""
     line = WRITERS[name][0]
     written = spoil_outputs(toonbake, line)
     before = contents("new")
@@ -331,11 +325,12 @@ def test_running_out_of_memory(toonbake, sample, name):
             assert done.returncode == 5 and "out of memory" in done.stderr, (memory, done.stderr)
         assert contents("new") == before
         memory += memory // 8
-    assert contents("new") == written
+    if name != "check" or "No picture: out of memory" not in Path("new/a.html").read_text():
+        assert contents("new") == written
 
 
 @pytest.mark.parametrize("name", [name for name in WRITERS if WRITERS[name][1]])
-def test_an_output_that_is_an_input(toonbake, sample, name):
+def test_an_output_that_is_an_input(toonbake, inputs, name):
     line, source = WRITERS[name]
     *words, output = line.split()
     alias = Path("alias").with_suffix(Path(output).suffix)
@@ -346,8 +341,16 @@ def test_an_output_that_is_an_input(toonbake, sample, name):
     assert contents() == before
 
 
+@pytest.mark.xfail(reason="a mask with the output's name is taken for an earlier map")
+def test_an_output_that_is_a_mask_in_the_folder(toonbake):
+    paint_masks("masks")
+    before = contents()
+    toonbake("face", "bake", "masks", "-o", "masks/4.png", status=2)
+    assert contents() == before
+
+
 @pytest.mark.parametrize("name", [name for name in WRITERS if "-o new/a.png" in WRITERS[name][0]])
-def test_an_output_over_the_limit(toonbake, sample, name):
+def test_an_output_over_the_limit(toonbake, inputs, name):
     line = re.sub(r" --size \d+| -o .*", "", WRITERS[name][0])
     flag = "--height" if name.startswith("ramp") else "--size"
     assert_refused(toonbake, f"{line} {flag} 16385 -o big.png", "16,?384")

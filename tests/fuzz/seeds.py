@@ -48,7 +48,8 @@ def gltf():
         "VRMC_vrm": {"humanoid": {"humanBones": {"head": {"node": 0}}}},
         "VRM": {"humanoid": {"humanBones": [{"bone": "head", "node": 0}]}, "materialProperties": [
             {"shader": "VRM/MToon", "floatProperties": {"_OutlineWidthMode": 1},
-             "vectorProperties": {"_MainTex": [0, 0, 1, 1]}, "textureProperties": {"_MainTex": 0}}]}}
+             "vectorProperties": {"_MainTex": [0, 0, 1, 1]},
+             "textureProperties": {"_MainTex": 0}}]}}
     yield model.save("model.glb").read_bytes()
     yield model.save("model.gltf", embed=True).read_bytes()
     yield joined(model.save("model.gltf").read_bytes(),
