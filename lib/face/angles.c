@@ -8,6 +8,7 @@
 #define SAME_ANGLE 0.01
 #define SAME_AREA 0.002F /* of the image */
 #define NUMBERS_IN_A_NAME 8
+#define LARGEST_NUMBER 1e12 /* a longer run of digits is a date or an id, and counts nothing */
 #define ASK "pass --angles with a list, 'names' or 'even'"
 
 static bool is_degree_sign(const char *text) {
@@ -25,7 +26,7 @@ static bool number_in(const char *label, int place, double *value) {
         end += *end == '.' && tb_is_digit(end[1]) ? 1 + strspn(end + 1, digits) : 0;
         bool prefixed = at - label >= 3 && is_degree_sign(at - 3) && tb_lower(at[-1]) == 'g';
         if (place < 0 ? prefixed || is_degree_sign(end) : seen == place) {
-            return tb_parse_number(at, end, value) && *value < TB_FAR * TB_FAR;
+            return tb_parse_number(at, end, value) && *value < LARGEST_NUMBER;
         }
         at = end + strcspn(end, digits);
     }

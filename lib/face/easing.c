@@ -83,7 +83,8 @@ void tb_ease_plan(tb_open_band *band) {
     }
 }
 
-void tb_ease_open(const tb_band_end *end, const tb_open_band *band, float travel[TB_TILE_AREA]) {
+TB_KERNEL static void hurry(const tb_band_end *end, const tb_open_band *band,
+                            float *restrict travel) {
     const float *limits = band->limits;
     if (end->beyond && band->farthest > IN_TIME) {
 #pragma omp simd
@@ -98,4 +99,8 @@ void tb_ease_open(const tb_band_end *end, const tb_open_band *band, float travel
     for (int i = 0; i < TB_TILE_AREA; i++) {
         travel[i] *= scale;
     }
+}
+
+void tb_ease_open(const tb_band_end *end, const tb_open_band *band, float travel[TB_TILE_AREA]) {
+    hurry(end, band, travel);
 }

@@ -8,6 +8,7 @@
 
 #define CURVE_STEPS 256 /* straight pieces of the target's curve in one band */
 #define CLOSED (-1)
+#define KEPT_BANDS 3
 #define SURVEY_STEP 4
 #define PROGRESS_STEP 64 /* blocks */
 /* A seam's band has half the angles and often much to sweep, so its edge hurries sooner. */
@@ -36,6 +37,13 @@ typedef struct field {
     band_plan plans[TB_KEY_ROOM];
 } field;
 
+/* A tile's distances to one end of a band. */
+typedef struct measured {
+    int tile; /* 0 for none */
+    int band;
+    float values[TB_TILE_AREA];
+} measured;
+
 /* One thread's state. */
 typedef struct worker {
     const field *shared;
@@ -45,7 +53,7 @@ typedef struct worker {
     tb_edge_cursor cursors[TB_KEY_ROOM][2];
     uint16_t levels[TB_BLOCK][TB_BLOCK];
     float values[TB_BLOCK][TB_BLOCK];
-    float distances[2][2][TB_TILE_AREA];
+    measured distances[2][KEPT_BANDS]; /* by end: neighbouring bands in a tile share them */
 } worker;
 
 static const tb_edges *edges_at(const field *self, int band, int end) {
@@ -56,19 +64,33 @@ static float span_of(const field *self, int band) {
     return self->keys->angles[band + 1] - self->keys->angles[band];
 }
 
+/* NULL if memory runs out. */
+static const float *distances_to(worker *self, int band, int end, int x, int y) {
+    measured *kept = &self->distances[end][band % KEPT_BANDS];
+    int tile = y * TB_MAX_SIDE + x + 1;
+    if (kept->tile != tile || kept->band != band) {
+        if (!tb_edge_distances(&self->cursors[band][end], x, y, kept->values)) {
+            return NULL;
+        }
+        kept->tile = tile;
+        kept->band = band;
+    }
+    return kept->values;
+}
+
 static bool measure_end(worker *self, int band, int end, int x, int y, tb_band_end *out) {
     const field *shared = self->shared;
     int next = end == FROM ? band - 1 : band + 1;
     bool open = shared->plans[band].anchor != CLOSED;
-    *out = (tb_band_end){self->distances[end][0], NULL, 1, next < 0 || next >= shared->band_count};
+    *out = (tb_band_end){distances_to(self, band, end, x, y), NULL, 1,
+                         next < 0 || next >= shared->band_count};
     if (!out->outermost && shared->plans[next].anchor == CLOSED && (shared->smooth || open) &&
         edges_at(shared, next, end)->count > 0) {
-        out->beyond = self->distances[end][1];
+        out->beyond = distances_to(self, next, end, x, y);
         out->span_ratio = span_of(shared, band) / span_of(shared, next);
+        return out->edge && out->beyond;
     }
-    return tb_edge_distances(&self->cursors[band][end], x, y, self->distances[end][0]) &&
-           (!out->beyond ||
-            tb_edge_distances(&self->cursors[next][end], x, y, self->distances[end][1]));
+    return out->edge != NULL;
 }
 
 static bool find_progress(worker *self, int band, int x, int y, float progress[TB_TILE_AREA]) {
@@ -352,8 +374,8 @@ tb_status tb_face_field(const tb_keys *keys, const tb_face_options *options, con
     self->plane = plane;
     tb_status status = fill(self, tb_face_target_get(options->output.target), log);
     for (int band = 0; band < self->band_count; band++) {
-        tb_buffer_free(&self->edges[band].from.packs);
-        tb_buffer_free(&self->edges[band].to.packs);
+        tb_edges_free(&self->edges[band].from);
+        tb_edges_free(&self->edges[band].to);
     }
     tb_levels_free(&self->levels);
     free(self);

@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-#define CELL 16   /* the least side of a grid cell, in steps of the reach */
+#define LEAST_CELL 8 /* the side of a grid cell, in steps of the reach */
+#define CELLS_A_POINT 4
 #define RIM 2.0F  /* texels from the island's border that count as on it */
 #define GLIMPSE 4 /* points; a shorter stretch between shared ones is only noise */
 
@@ -46,7 +47,9 @@ static void sort_into_cells(grid *self, uint32_t *ends) {
 }
 
 static bool grid_create(grid *self, const tb_contours *contours, float reach) {
-    float per_texel = 1 / (CELL * reach);
+    float area = (float)contours->width * (float)contours->height;
+    float side = sqrtf(area / (float)(CELLS_A_POINT * contours->point_count + 1));
+    float per_texel = 1 / tb_max(side, LEAST_CELL * reach);
     *self = (grid){contours, (int)((float)contours->width * per_texel) + 1,
                    (int)((float)contours->height * per_texel) + 1, per_texel};
     size_t cells = (size_t)self->columns * (size_t)self->rows;
@@ -55,9 +58,7 @@ static bool grid_create(grid *self, const tb_contours *contours, float reach) {
         return false;
     }
     sort_into_cells(self, self->starts + 2);
-    for (size_t i = 2; i < cells + 2; i++) {
-        self->starts[i] += self->starts[i - 1];
-    }
+    tb_running_sums(self->starts, cells + 2);
     self->segments = tb_alloc(contours->point_count, sizeof *self->segments);
     if (self->segments) {
         sort_into_cells(self, self->starts + 1);
@@ -69,7 +70,27 @@ static bool has_edges(const grid *self) {
     return self->starts[self->columns * self->rows] > 0;
 }
 
-static bool passes_near(const grid *self, tb_vec2 point, float reach) {
+static bool is_near(const tb_vec2 *ends, tb_vec2 point, float reach) {
+    return tb_segment_distance_squared(point, ends[0], ends[1]) < reach * reach;
+}
+
+/* A grid, and the segment that was last found in it. */
+typedef struct probe {
+    const grid *within; /* or NULL, where nothing is */
+    uint32_t found;
+} probe;
+
+static bool passes_near(probe *with, tb_vec2 point, float reach) {
+    const grid *self = with->within;
+    if (!self || !has_edges(self)) {
+        return false;
+    }
+    /* Along a shared stretch, it is the last one or the next. */
+    uint32_t next = with->found + (with->found + 1 < self->starts[self->columns * self->rows]);
+    if (is_near(self->segments[next], point, reach)) {
+        with->found = next;
+        return true;
+    }
     float range = 2.5F * reach; /* a segment is filed under its end, and is under 1.5 long */
     int left = cell_along(self, point.x - range, self->columns);
     int right = cell_along(self, point.x + range, self->columns);
@@ -77,9 +98,10 @@ static bool passes_near(const grid *self, tb_vec2 point, float reach) {
     for (int y = cell_along(self, point.y - range, self->rows); y <= bottom; y++) {
         const uint32_t *starts = self->starts + y * self->columns;
         for (uint32_t i = starts[left]; i < starts[right + 1]; i++) {
-            const tb_vec2 *ends = self->segments[i];
-            if (tb_max(fabsf(ends[1].x - point.x), fabsf(ends[1].y - point.y)) < range &&
-                tb_segment_distance_squared(point, ends[0], ends[1]) < reach * reach) {
+            tb_vec2 end = self->segments[i][1];
+            if (tb_max(fabsf(end.x - point.x), fabsf(end.y - point.y)) < range &&
+                is_near(self->segments[i], point, reach)) {
+                with->found = i;
                 return true;
             }
         }
@@ -87,16 +109,16 @@ static bool passes_near(const grid *self, tb_vec2 point, float reach) {
     return false;
 }
 
-/* What one key's contour is compared with. Any but `partner` may be NULL. */
+/* What one key's contour is compared with. */
 typedef struct company {
-    const grid *partner;
-    const grid *outermost;
-    const tb_image *island;
+    probe partner;
+    probe outermost;
+    const tb_image *island; /* or NULL */
     float reach;
 } company;
 
-static role role_of(const company *with, const tb_contours *contours, tb_vec2 point) {
-    if (tb_is_past_frame(contours, point) || passes_near(with->partner, point, with->reach)) {
+static role role_of(company *with, const tb_contours *contours, tb_vec2 point) {
+    if (tb_is_past_frame(contours, point) || passes_near(&with->partner, point, with->reach)) {
         return STILL;
     }
     if (with->island) {
@@ -110,7 +132,7 @@ static role role_of(const company *with, const tb_contours *contours, tb_vec2 po
             return inside > 0 ? BORDER : STILL;
         }
     }
-    return with->outermost && passes_near(with->outermost, point, with->reach) ? BORDER : MOVING;
+    return passes_near(&with->outermost, point, with->reach) ? BORDER : MOVING;
 }
 
 /* Gives each run of `kind` a new role, by its length and by whether a moving run adjoins it. */
@@ -136,7 +158,7 @@ static void recast_runs(uint8_t *roles, size_t count, role kind) {
     }
 }
 
-static bool select_edges(const tb_contours *contours, const company *with, tb_vec2 scale,
+static bool select_edges(const tb_contours *contours, company *with, tb_vec2 scale,
                          tb_edges *edges) {
     uint8_t *roles = tb_alloc(contours->point_count, sizeof(uint8_t));
     bool *keep = tb_alloc(contours->point_count, sizeof(bool));
@@ -158,7 +180,7 @@ static bool select_edges(const tb_contours *contours, const company *with, tb_ve
     }
     free(roles);
     free(keep);
-    return ready && !edges->packs.failed;
+    return ready && !edges->failed;
 }
 
 static bool select_band(const tb_keys *keys, const grid *grids, int band, const tb_image *island,
@@ -171,8 +193,8 @@ static bool select_band(const tb_keys *keys, const grid *grids, int band, const 
     while (last > band + 1 && !has_edges(&grids[last])) {
         last--;
     }
-    company from = {&grids[band + 1], first < band ? &grids[first] : NULL, island, keys->texel};
-    company to = {&grids[band], last > band + 1 ? &grids[last] : NULL, island, keys->texel};
+    company from = {{&grids[band + 1]}, {first < band ? &grids[first] : NULL}, island, keys->texel};
+    company to = {{&grids[band]}, {last > band + 1 ? &grids[last] : NULL}, island, keys->texel};
     if (!select_edges(&keys->contours[band], &from, scale, &edges->from) ||
         !select_edges(&keys->contours[band + 1], &to, scale, &edges->to)) {
         return false;
@@ -181,7 +203,7 @@ static bool select_band(const tb_keys *keys, const grid *grids, int band, const 
         tb_edges_add(&edges->from, &keys->contours[band], NULL, scale);
         tb_edges_add(&edges->to, &keys->contours[band + 1], NULL, scale);
     }
-    return !edges->from.packs.failed && !edges->to.packs.failed;
+    return !edges->from.failed && !edges->to.failed;
 }
 
 tb_status tb_moving_edges(const tb_keys *keys, const tb_image *island, tb_vec2 scale,

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SHORT_ROW 64 /* crossings, up to which insertion sorts fastest */
-
 /* The first texel whose centre is at or after `coordinate`. */
 static int first_centre(float coordinate, int size) {
     float place = tb_clamp(coordinate - 0.5F, 0, (float)size);
@@ -13,11 +11,16 @@ static int first_centre(float coordinate, int size) {
     return whole + ((float)whole < place);
 }
 
-/* Advances `ends[y]` for each crossing of row y, and stores the crossing unless `items` is NULL. */
-static void cross_rows(const tb_contours *set, uint32_t number, int width, int height,
-                       uint32_t *ends, uint32_t *items) {
+typedef struct crossing {
+    uint16_t x; /* the first texel after it */
+    uint16_t y;
+    uint16_t set;
+} crossing;
+
+static void cross_rows(const tb_contours *set, uint16_t number, int width, int height,
+                       tb_buffer *found) {
     tb_vec2 scale = {(float)width / (float)set->width, (float)height / (float)set->height};
-    for (size_t loop = 0; loop < set->loop_count; loop++) {
+    for (size_t loop = 0; loop < set->loop_count && found->size < TB_MAX_BYTES; loop++) {
         tb_vec2 from = set->points[set->loop_ends[loop] - 1];
         from = (tb_vec2){from.x * scale.x, from.y * scale.y};
         int from_row = first_centre(from.y, height);
@@ -25,11 +28,12 @@ static void cross_rows(const tb_contours *set, uint32_t number, int width, int h
             tb_vec2 to = {set->points[i].x * scale.x, set->points[i].y * scale.y};
             int to_row = first_centre(to.y, height);
             for (int y = tb_min_int(from_row, to_row); y < tb_max_int(from_row, to_row); y++) {
-                if (items) {
-                    float x = tb_mix(from.x, to.x, ((float)y + 0.5F - from.y) / (to.y - from.y));
-                    items[ends[y]] = (uint32_t)first_centre(x, width) << 16 | number;
+                float x = tb_mix(from.x, to.x, ((float)y + 0.5F - from.y) / (to.y - from.y));
+                crossing *next = tb_buffer_extend(found, sizeof *next);
+                if (!next) {
+                    return;
                 }
-                ends[y]++;
+                *next = (crossing){(uint16_t)first_centre(x, width), (uint16_t)y, number};
             }
             from = to;
             from_row = to_row;
@@ -37,56 +41,49 @@ static void cross_rows(const tb_contours *set, uint32_t number, int width, int h
     }
 }
 
-static int compare_items(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-static void sort_row(uint32_t *items, size_t count) {
-    if (count > SHORT_ROW) {
-        qsort(items, count, sizeof *items, compare_items);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        uint32_t item = items[i];
-        size_t at = i;
-        for (; at > 0 && items[at - 1] > item; at--) {
-            items[at] = items[at - 1];
+/* Two counting sorts: by column, and then by row. Counted two places on and filled one place on,
+ * each row ends up with its own start. */
+static bool sort_crossings(const crossing *found, size_t count, int width, int height,
+                           tb_crossings *sorted) {
+    uint32_t *columns = tb_alloc_zeroed((size_t)width + 2, sizeof *columns);
+    crossing *by_column = tb_alloc_zeroed(count, sizeof *by_column);
+    uint32_t *rows = sorted->row_starts = tb_alloc_zeroed((size_t)height + 2, sizeof *rows);
+    uint32_t *items = sorted->items = tb_alloc(count, sizeof *items);
+    bool ready = columns && by_column && rows && items;
+    if (ready) {
+        for (size_t i = 0; i < count; i++) {
+            columns[found[i].x + 1]++;
+            rows[found[i].y + 2]++;
         }
-        items[at] = item;
+        tb_running_sums(columns, (size_t)width + 2);
+        tb_running_sums(rows, (size_t)height + 2);
+        for (size_t i = 0; i < count; i++) {
+            by_column[columns[found[i].x]++] = found[i];
+        }
+        for (size_t i = 0; i < count; i++) {
+            items[rows[by_column[i].y + 1]++] = (uint32_t)by_column[i].x << 16 | by_column[i].set;
+        }
     }
+    free(columns);
+    free(by_column);
+    return ready;
 }
 
 bool tb_crossings_find(const tb_contours *sets, size_t count, int width, int height,
                        tb_crossings *crossings) {
-    uint32_t *starts = tb_alloc_zeroed((size_t)height + 2, sizeof *starts);
-    *crossings = (tb_crossings){starts, NULL};
-    if (!starts) {
-        return false;
-    }
-    /* Counted two places on and filled one place on, each row ends up with its own start. */
+    *crossings = (tb_crossings){0};
+    tb_buffer found = {0};
     for (size_t i = 0; i < count; i++) {
-        cross_rows(&sets[i], (uint32_t)i, width, height, starts + 2, NULL);
+        cross_rows(&sets[i], (uint16_t)i, width, height, &found);
     }
-    size_t total = 0;
-    for (int y = 0; y < height; y++) {
-        total += starts[y + 2];
-        starts[y + 2] = (uint32_t)total;
-    }
-    uint32_t *items = total < TB_MAX_BYTES / sizeof *items ? tb_alloc(total, sizeof *items) : NULL;
-    crossings->items = items;
-    if (!items) {
+    bool done = !found.failed && found.size < TB_MAX_BYTES &&
+                sort_crossings((const crossing *)found.data, found.size / sizeof(crossing), width,
+                               height, crossings);
+    tb_buffer_free(&found);
+    if (!done) {
         tb_crossings_free(crossings);
-        return false;
     }
-    for (size_t i = 0; i < count; i++) {
-        cross_rows(&sets[i], (uint32_t)i, width, height, starts + 1, items);
-    }
-#pragma omp parallel for if (total > (size_t)SHORT_ROW * (size_t)height)
-    for (int y = 0; y < height; y++) {
-        sort_row(items + starts[y], starts[y + 1] - starts[y]);
-    }
-    return true;
+    return done;
 }
 
 void tb_crossings_free(tb_crossings *crossings) {

@@ -21,10 +21,17 @@ static inline float tb_segment_distance_squared(tb_vec2 point, tb_vec2 from, tb_
     return offset.x * offset.x + offset.y * offset.y;
 }
 
+/* Turns counts into where each one's items end. */
+static inline void tb_running_sums(uint32_t *counts, size_t size) {
+    for (size_t i = 1; i < size; i++) {
+        counts[i] += counts[i - 1];
+    }
+}
+
 /* Where the rows of texel centres pass in or out of several sets of contours. */
 typedef struct tb_crossings {
     uint32_t *row_starts; /* one more than there are rows */
-    uint32_t *items;      /* the first texel after it << 16 | the set; sorted within each row */
+    uint32_t *items;      /* the first texel after it << 16 | the set; in order of x in each row */
 } tb_crossings;
 
 /* The sets are stretched to `width` and `height`. False if memory runs out. */
@@ -40,20 +47,24 @@ static inline int tb_crossing_set(uint32_t item) {
     return (int)(item & UINT16_MAX);
 }
 
-/* Straight segments, eight to a pack so that they load as vectors. Start it zeroed. */
+#define TB_FAR 1e6F /* texels: the distance to no edge at all */
+
+/* Straight segments, with an array for each field so that they load as vectors. Start it zeroed. */
 typedef struct tb_edges {
-    tb_buffer packs;
+    float *fields;
+    size_t capacity;
     size_t count;
     float length; /* of all that tb_edges_add found within the frame */
+    bool failed;  /* memory ran out */
 } tb_edges;
 
 /* Adds the contours between the points that `keep` marks (NULL: all), times `scale`, in as few
- * segments as stay within a hundredth of a texel. An open end goes straight on.
- * Sets `edges->packs.failed` if memory runs out. */
+ * segments as stay within a hundredth of a texel. An open end goes straight on. */
 void tb_edges_add(tb_edges *edges, const tb_contours *contours, const bool *keep, tb_vec2 scale);
 
 /* Returns its length. */
 float tb_edges_add_segment(tb_edges *edges, tb_vec2 from, tb_vec2 to);
+void tb_edges_free(tb_edges *edges);
 
 #define TB_TILE 16
 #define TB_TILE_AREA (TB_TILE * TB_TILE)
@@ -65,14 +76,18 @@ float tb_edges_add_segment(tb_edges *edges, tb_vec2 from, tb_vec2 to);
 typedef struct tb_edge_cursor {
     const tb_edges *edges;
     int side;
+    float limit; /* unless 0, a distance above it may come out as any other above it */
     struct {
         tb_edges edges;
         int square; /* which one they are for; 0 for none */
     } levels[TB_TILE_LEVELS];
+    tb_edges quarter;
 } tb_edge_cursor;
 
-/* The distances from the texel centres of the tile whose first texel is (x, y). TB_FAR where there
- * are no edges. False if memory runs out. */
+/* The edges that matter to the tile whose first texel is (x, y). NULL if memory runs out. */
+const tb_edges *tb_edges_near(tb_edge_cursor *cursor, int x, int y);
+
+/* The distances from that tile's texel centres. False if memory runs out. */
 bool tb_edge_distances(tb_edge_cursor *cursor, int x, int y, float distances[TB_TILE_AREA]);
 void tb_edge_cursor_free(tb_edge_cursor *cursor);
 

@@ -5,7 +5,6 @@
 #include "lines/ink.h"
 #include "toonbake/resample.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define FAINTEST 0.2F /* texels' worth of ink across the thinnest stroke that is kept */
@@ -24,9 +23,7 @@ typedef struct baker {
     tb_image ink; /* in the end, at the texture's size */
     tb_contours contours;
     tb_edges edges;
-    int tiles_across;
-    bool *near;           /* by tile: an edge may be within the spread */
-    float paper[TB_TILE]; /* room for a tile's row of white, at the texture's depth */
+    float paper[TB_TILE_AREA]; /* room for a tile of white, at the texture's depth */
 } baker;
 
 /* Broad strokes that stay under the threshold would be lost without a word. */
@@ -80,61 +77,51 @@ static tb_status trace(baker *self, int width, int height, tb_log *log) {
         TB_TRY(tb_contours_draw(&self->contours, &self->ink, log));
     }
     tb_edges_add(&self->edges, &self->contours, NULL, (tb_vec2){1, 1});
-    return self->edges.packs.failed ? tb_out_of_memory(log) : TB_OK;
+    return self->edges.failed ? tb_out_of_memory(log) : TB_OK;
 }
 
-static int tile_at(float coordinate, int count) {
-    return (int)tb_clamp(coordinate / TB_TILE, 0, (float)(count - 1));
-}
-
-/* `gap` is the most that neighbouring points of a contour are apart. */
-static bool mark_near_tiles(baker *self, float gap) {
-    int across = self->tiles_across = (self->ink.width + TB_TILE - 1) / TB_TILE;
-    int down = (self->ink.height + TB_TILE - 1) / TB_TILE;
-    self->near = tb_alloc_zeroed((size_t)across * down, sizeof *self->near);
-    float reach = self->spread + gap;
-    int last[4] = {-1};
-    for (size_t i = 0; self->near && i < self->contours.point_count; i++) {
-        tb_vec2 point = self->contours.points[i];
-        int box[] = {tile_at(point.x - reach, across), tile_at(point.x + reach, across),
-                     tile_at(point.y - reach, down), tile_at(point.y + reach, down)};
-        if (memcmp(box, last, sizeof box) != 0) {
-            memcpy(last, box, sizeof box);
-            for (int y = box[2]; y <= box[3]; y++) {
-                memset(self->near + y * across + box[0], true, (size_t)(box[1] - box[0]) + 1);
-            }
-        }
+/* A whole row has a constant size, which copies without a call. */
+TB_INLINE void copy_tile_row(void *to, const void *from, size_t columns, size_t size) {
+    for (size_t done = 0; columns == TB_TILE && done < size * TB_TILE; done += TB_TILE) {
+        memcpy((uint8_t *)to + done, (const uint8_t *)from + done, TB_TILE);
     }
-    return self->near != NULL;
+    if (columns < TB_TILE) {
+        memcpy(to, from, columns * size);
+    }
+}
+
+/* `samples` are at the texture's depth. */
+static void store_tile(const void *samples, int left, int top, tb_image *texture) {
+    size_t columns = (size_t)tb_min_int(TB_TILE, texture->width - left);
+    size_t size = tb_sample_size(texture->depth);
+    for (int y = 0; y < tb_min_int(TB_TILE, texture->height - top); y++) {
+        copy_tile_row(tb_image_at(texture, left, top + y),
+                      (const uint8_t *)samples + (size_t)y * TB_TILE * size, columns, size);
+    }
 }
 
 TB_KERNEL static void encode_tile(const baker *self, int left, int top, float *restrict values,
                                   tb_image *texture) {
-    int columns = tb_min_int(TB_TILE, texture->width - left);
+    size_t columns = (size_t)tb_min_int(TB_TILE, texture->width - left);
     int rows = tb_min_int(TB_TILE, texture->height - top);
-    size_t size = tb_sample_size(texture->depth);
+    uint8_t ink[TB_TILE_AREA] = {0};
     for (int y = 0; y < rows; y++) {
-        const uint8_t *ink = (const uint8_t *)tb_image_row(&self->ink, top + y) + left;
-        float *row = values + y * TB_TILE;
-        for (int x = 0; x < columns; x++) {
-            float distance = tb_max(row[x], TB_CENTRE_CLEARANCE);
-            row[x] =
-                tb_lines_encode(ink[x] >= TB_HALF_COVERED ? -distance : distance, self->spread);
-        }
-        tb_samples_store((uint8_t *)tb_image_row(texture, top + y) + left * size, texture->depth,
-                         row, (size_t)columns);
+        copy_tile_row(ink + y * TB_TILE, tb_image_at(&self->ink, left, top + y), columns, 1);
     }
+    float spread = self->spread;
+    for (int i = 0; i < TB_TILE_AREA; i++) {
+        float distance = tb_max(values[i], TB_CENTRE_CLEARANCE);
+        values[i] = tb_lines_encode(ink[i] >= TB_HALF_COVERED ? -distance : distance, spread);
+    }
+    float samples[TB_TILE_AREA];
+    tb_samples_store(samples, texture->depth, values, TB_TILE_AREA);
+    store_tile(samples, left, top, texture);
 }
 
 /* A tile with no edge near is all paper, or else all ink, which the new texture's zeros are. */
 static void fill_far_tile(const baker *self, int left, int top, tb_image *texture) {
-    if (((const uint8_t *)tb_image_row(&self->ink, top))[left] >= TB_HALF_COVERED) {
-        return;
-    }
-    size_t size = tb_sample_size(texture->depth);
-    for (int y = top; y < tb_min_int(top + TB_TILE, texture->height); y++) {
-        memcpy((uint8_t *)tb_image_row(texture, y) + left * size, self->paper,
-               (size_t)tb_min_int(TB_TILE, texture->width - left) * size);
+    if (*(const uint8_t *)tb_image_at(&self->ink, left, top) < TB_HALF_COVERED) {
+        store_tile(self->paper, left, top, texture);
     }
 }
 
@@ -147,9 +134,10 @@ static bool fill_block(const baker *self, tb_edge_cursor *cursor, int block, tb_
             continue;
         }
         float distances[TB_TILE_AREA];
-        if (!self->near[top / TB_TILE * self->tiles_across + left / TB_TILE]) {
+        const tb_edges *near = tb_edges_near(cursor, left, top);
+        if (near && near->count == 0) {
             fill_far_tile(self, left, top, texture);
-        } else if (tb_edge_distances(cursor, left, top, distances)) {
+        } else if (near && tb_edge_distances(cursor, left, top, distances)) {
             encode_tile(self, left, top, distances, texture);
         } else {
             return false;
@@ -168,15 +156,15 @@ static tb_status bake(baker *self, const tb_image *art, const tb_lines_options *
     tb_lines_tag(&texture->tag, options->spread);
     TB_TRY(tb_lines_find_ink(art, options, &self->ink, found, log));
     TB_TRY(trace(self, texture->width, texture->height, log));
-    for (int x = 0; x < TB_TILE; x++) {
-        tb_samples_store((uint8_t *)self->paper + x * tb_sample_size(texture->depth),
+    for (size_t i = 0; i < TB_TILE_AREA; i++) {
+        tb_samples_store((uint8_t *)self->paper + i * tb_sample_size(texture->depth),
                          texture->depth, &(float){1}, 1);
     }
-    bool done = mark_near_tiles(self, tb_max((float)scale, 1));
-    int blocks = done ? tb_block_count(side) : 0;
+    bool done = true;
+    int blocks = tb_block_count(side);
 #pragma omp parallel reduction(&& : done) if (blocks > 1)
     {
-        tb_edge_cursor cursor = {&self->edges, side};
+        tb_edge_cursor cursor = {&self->edges, side, self->spread};
 #pragma omp for schedule(dynamic)
         for (int block = 0; block < blocks; block++) {
             done = done && fill_block(self, &cursor, block, texture);
@@ -197,8 +185,7 @@ tb_status tb_lines_bake(const tb_image *art, const tb_lines_options *options, tb
     tb_status status = bake(&self, art, options, texture, found, log);
     tb_image_free(&self.ink);
     tb_contours_free(&self.contours);
-    tb_buffer_free(&self.edges.packs);
-    free(self.near);
+    tb_edges_free(&self.edges);
     if (status != TB_OK) {
         tb_image_free(texture);
     }

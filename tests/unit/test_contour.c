@@ -42,7 +42,7 @@ TEST(loops_enclose_exactly_the_covered_texels) {
 }
 
 TEST(the_quadtree_finds_what_trying_every_segment_does) {
-    enum { SIDE = 700, MOST = 300 };
+    enum { SIDE = 700, MOST = 1365 };
     uint64_t seed = 2;
     for (int count = 1; count <= MOST; count = count * 4 + 1) {
         tb_vec2 ends[MOST][2];
@@ -54,12 +54,14 @@ TEST(the_quadtree_finds_what_trying_every_segment_does) {
                                    ends[i][0].y + length * (random_unit(&seed) - 0.5F)};
             tb_edges_add_segment(&edges, ends[i][0], ends[i][1]);
         }
-        tb_edge_cursor cursor = {&edges, SIDE};
-        for (int tile = 0; tile < 100; tile++) {
+        tb_edge_cursor cursors[] = {{&edges, SIDE}, {&edges, SIDE, 12}};
+        for (int tile = 0; tile < 200; tile++) {
+            tb_edge_cursor *cursor = &cursors[tile % 2];
+            float limit = cursor->limit > 0 ? cursor->limit : INFINITY;
             int x = (int)(random_unit(&seed) * SIDE) & -TB_TILE;
             int y = (int)(random_unit(&seed) * SIDE) & -TB_TILE;
             float distances[TB_TILE_AREA];
-            assert_true(tb_edge_distances(&cursor, x, y, distances));
+            assert_true(tb_edge_distances(cursor, x, y, distances));
             for (int i = 0; i < TB_TILE_AREA; i++) {
                 int row = y + i / TB_TILE;
                 tb_vec2 centre = {(float)(x + i % TB_TILE) + 0.5F, (float)row + 0.5F};
@@ -68,11 +70,13 @@ TEST(the_quadtree_finds_what_trying_every_segment_does) {
                     least =
                         tb_min(tb_segment_distance_squared(centre, ends[j][0], ends[j][1]), least);
                 }
-                assert_true(fabsf(distances[i] - sqrtf(least)) < 0.002F);
+                assert_true(fabsf(tb_min(distances[i], limit) - tb_min(sqrtf(least), limit)) <
+                            0.002F);
             }
         }
-        tb_edge_cursor_free(&cursor);
-        tb_buffer_free(&edges.packs);
+        tb_edge_cursor_free(&cursors[0]);
+        tb_edge_cursor_free(&cursors[1]);
+        tb_edges_free(&edges);
     }
 }
 

@@ -1,5 +1,5 @@
-/* Sub-pixel contours of a coverage image, and exact distances to them. Coordinates are in texels
- * from the image's top left corner, so the first texel's centre is (0.5, 0.5). */
+/* Sub-pixel contours of a coverage image. Coordinates are in texels from the image's top left
+ * corner, so the first texel's centre is (0.5, 0.5). */
 #ifndef TOONBAKE_CONTOUR_H
 #define TOONBAKE_CONTOUR_H
 
@@ -40,11 +40,5 @@ static inline bool tb_is_past_frame(const tb_contours *contours, tb_vec2 point) 
 /* An 8-bit grey image that traces back to these contours: 128 and more inside them, with a ramp of
  * one texel to each side of an edge. */
 tb_status tb_contours_draw(const tb_contours *contours, tb_image *coverage, tb_log *log);
-
-/* A float image, of the contours' size, of each texel centre's distance to the nearest edge:
- * positive inside, and ±TB_FAR where there is no edge at all. */
-tb_status tb_contours_distance(const tb_contours *contours, tb_image *field, tb_log *log);
-
-#define TB_FAR 1e6F
 
 #endif

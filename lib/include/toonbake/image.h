@@ -50,6 +50,12 @@ static inline void *tb_image_row(const tb_image *image, int y) {
     return (uint8_t *)image->pixels + (size_t)y * tb_image_row_size(image);
 }
 
+/* A texel's first sample. */
+static inline void *tb_image_at(const tb_image *image, int x, int y) {
+    return (uint8_t *)tb_image_row(image, y) +
+           (size_t)x * (size_t)image->channels * tb_sample_size(image->depth);
+}
+
 static inline bool tb_image_has_alpha(const tb_image *image) {
     return image->channels == 2 || image->channels == 4;
 }
