@@ -36,24 +36,24 @@ typedef struct batch {
     float x[LANES]; /* pixels from the picture's centre */
     float y[LANES];
     float depth[LANES];
-    lanes3 normal;
+    tb_lanes normal;
     float smoothing; /* of steps, in pixels: 0 in an aliased picture */
-    lanes3 normal_dx;
-    lanes3 normal_dy;
+    tb_lanes normal_dx;
+    tb_lanes normal_dy;
     uv_lanes uv[2];
     float curvature[LANES];
     lanes4 paint;
     lanes4 tangent;
 
     /* tb_batch_prepare */
-    lanes3 position;
-    lanes3 to_eye;
-    lanes3 bitangent;
+    tb_lanes position;
+    tb_lanes to_eye;
+    tb_lanes bitangent;
     float facing[LANES]; /* N·V */
     float facing_change[LANES];
     float face_mask[LANES];
     lanes4 base;
-    lanes3 shade; /* the colour of the unlit side */
+    tb_lanes shade; /* the colour of the unlit side */
     lanes4 lightmap;
     float shift[LANES]; /* of N·L or h */
     float table_v[LANES];
@@ -62,12 +62,12 @@ typedef struct batch {
     float face_value[2][LANES];
     float face_change[2][LANES];
     float sheen[LANES];
-    lanes3 fresnel;
+    tb_lanes fresnel;
     float depth_rim[LANES];
     float metal[LANES];
-    lanes3 darkest; /* in a cast shadow */
+    tb_lanes darkest; /* in a cast shadow */
     float ink[LANES];
-    lanes3 steady; /* added whatever the light */
+    tb_lanes steady; /* added whatever the light */
 } batch;
 
 /* One light on one batch. */
@@ -77,7 +77,7 @@ typedef struct lighting {
     float cosine[LANES];         /* N·L */
     float change[LANES];
     float lit[LANES]; /* cut to two tones */
-    lanes3 color;
+    tb_lanes color;
 } lighting;
 
 /* Pads the batch to a whole group of lanes, which `count` then includes. */
@@ -109,8 +109,8 @@ static inline const float *paint_channel(const batch *b, tb_paint channel) {
 
 /* How much N·`toward` changes across a pixel. */
 TB_INLINE float cosine_change(const batch *b, int i, tb_vec3 toward) {
-    return b->smoothing * (fabsf(tb_dot(lane(&b->normal_dx, i), toward)) +
-                           fabsf(tb_dot(lane(&b->normal_dy, i), toward)));
+    return b->smoothing * (fabsf(tb_dot(tb_lane(&b->normal_dx, i), toward)) +
+                           fabsf(tb_dot(tb_lane(&b->normal_dy, i), toward)));
 }
 
 /* The parts of shading, in order. Each pair is one file's. */

@@ -18,8 +18,8 @@ TB_KERNEL static void find_shade(batch *restrict b) {
     tb_vec3 color = style->shadow_color;
     float tints = shared || style->shadow_tints_base ? 1 : 0;
     EACH_LANE(i, b->count) {
-        tb_vec3 under = tb_mix3(grey(1), lane(&b->base.rgb, i), tints);
-        set_lane(&b->shade, i, tb_mul(tb_mul(under, lane(&map.rgb, i)), color));
+        tb_vec3 under = tb_mix3(grey(1), tb_lane(&b->base.rgb, i), tints);
+        tb_lane_put(&b->shade, i, tb_mul(tb_mul(under, tb_lane(&map.rgb, i)), color));
     }
 }
 
@@ -40,7 +40,8 @@ TB_KERNEL static void light_toon(const batch *b, lighting *restrict light) {
         float shifted = light->cosine[i] + b->shift[i];
         float share = soft_step(shifted, tb_max(light->change[i], softness));
         light->lit[i] = soft_step(shifted, light->change[i]);
-        set_lane(&light->color, i, tb_mix3(lane(&b->shade, i), lane(&b->base.rgb, i), share));
+        tb_lane_put(&light->color, i,
+                    tb_mix3(tb_lane(&b->shade, i), tb_lane(&b->base.rgb, i), share));
     }
     if (!b->part->maps[TB_TOON_MAP]) {
         return;
@@ -54,7 +55,7 @@ TB_KERNEL static void light_toon(const batch *b, lighting *restrict light) {
     }
     tb_batch_tap(b, TB_TOON_MAP, u, v, &ramp);
     EACH_LANE(i, b->count) {
-        set_lane(&light->color, i, tb_mul(lane(&b->base.rgb, i), lane(&ramp.rgb, i)));
+        tb_lane_put(&light->color, i, tb_mul(tb_lane(&b->base.rgb, i), tb_lane(&ramp.rgb, i)));
     }
 }
 
@@ -68,9 +69,9 @@ TB_KERNEL static void light_cel(const batch *b, lighting *restrict light) {
         float free = bias > CEL_FIXED_SHADOW ? 1 : 0;
         float lit = free * soft_step((h.x + stretched) / 2 - cel.threshold, h.y / 2);
         float first = tb_max(free, soft_step((h.x + bias) / 2 - cel.second_threshold, h.y / 2));
-        tb_vec3 shadow = tb_mul(lane(&b->shade, i), tb_mix3(cel.second_color, grey(1), first));
+        tb_vec3 shadow = tb_mul(tb_lane(&b->shade, i), tb_mix3(cel.second_color, grey(1), first));
         light->lit[i] = lit;
-        set_lane(&light->color, i, tb_mix3(shadow, lane(&b->base.rgb, i), lit));
+        tb_lane_put(&light->color, i, tb_mix3(shadow, tb_lane(&b->base.rgb, i), lit));
     }
 }
 
@@ -87,8 +88,9 @@ TB_KERNEL static void light_bands(const batch *b, lighting *restrict light) {
     EACH_LANE(i, b->count) {
         tb_vec2 h = half_lambert(light, i, squared);
         light->lit[i] = soft_step(h.x - 0.5F, h.y);
-        set_lane(&light->color, i,
-                 tb_mix3(lane(&b->shade, i), lane(&b->base.rgb, i), stepped(h.x, h.y, steps)));
+        tb_lane_put(
+            &light->color, i,
+            tb_mix3(tb_lane(&b->shade, i), tb_lane(&b->base.rgb, i), stepped(h.x, h.y, steps)));
     }
 }
 
@@ -99,7 +101,7 @@ TB_KERNEL static void light_tone(const batch *b, lighting *restrict light) {
     EACH_LANE(i, b->count) {
         tb_vec2 h = half_lambert(light, i, squared);
         light->lit[i] = soft_step(h.x - 0.5F, h.y);
-        set_lane(&light->color, i, tb_mul(lane(&b->base.rgb, i), tb_mix3(cool, warm, h.x)));
+        tb_lane_put(&light->color, i, tb_mul(tb_lane(&b->base.rgb, i), tb_mix3(cool, warm, h.x)));
     }
 }
 
@@ -125,21 +127,21 @@ TB_KERNEL static void light_pbr(const batch *b, lighting *restrict light) {
     tb_ramp_model_tap(b, u, &ramp);
     tb_vec3 toward = light->toward;
     EACH_LANE(i, b->count) {
-        tb_vec3 half = unit(tb_add(toward, lane(&b->to_eye, i)));
+        tb_vec3 half = unit(tb_add(toward, tb_lane(&b->to_eye, i)));
         float cosine = tb_saturate(light->cosine[i]);
-        float lobe =
-            ggx_lobe(alpha, tb_saturate(tb_dot(lane(&b->normal, i), half)), cosine, b->facing[i]);
+        float lobe = ggx_lobe(alpha, tb_saturate(tb_dot(tb_lane(&b->normal, i), half)), cosine,
+                              b->facing[i]);
         lobe = tb_mix(lobe, floorf(lobe * steps) / steps, banded);
         cosine = tb_mix(cosine, stepped(cosine, light->change[i], steps), banded);
         float edge = 1 - tb_saturate(tb_dot(toward, half));
-        tb_vec3 base = lane(&b->base.rgb, i);
+        tb_vec3 base = tb_lane(&b->base.rgb, i);
         tb_vec3 mirror = tb_mix3(tb_mix3(grey(DIELECTRIC), base, pbr.metallic), grey(1),
                                  edge * edge * edge * edge * edge);
         /* The shadow colour stands for the light of the surroundings, which metal reflects too. */
-        tb_vec3 matte = tb_mix3(lane(&b->shade, i), base, cosine * (1 - pbr.metallic));
-        matte = tb_mix3(matte, tb_mul(base, lane(&ramp.rgb, i)), pbr.ramp_mix);
+        tb_vec3 matte = tb_mix3(tb_lane(&b->shade, i), base, cosine * (1 - pbr.metallic));
+        matte = tb_mix3(matte, tb_mul(base, tb_lane(&ramp.rgb, i)), pbr.ramp_mix);
         light->lit[i] = soft_step(light->cosine[i], light->change[i]);
-        set_lane(&light->color, i, tb_add_scaled(matte, mirror, lobe));
+        tb_lane_put(&light->color, i, tb_add_scaled(matte, mirror, lobe));
     }
 }
 

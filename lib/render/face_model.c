@@ -72,8 +72,8 @@ TB_KERNEL static void light_face(const batch *b, lighting *restrict light) {
         }
     }
     EACH_LANE(i, b->count) {
-        set_lane(&light->color, i,
-                 tb_mix3(lane(&b->shade, i), lane(&b->base.rgb, i), light->lit[i]));
+        tb_lane_put(&light->color, i,
+                    tb_mix3(tb_lane(&b->shade, i), tb_lane(&b->base.rgb, i), light->lit[i]));
     }
 }
 

@@ -103,9 +103,9 @@ TB_INLINE void spread_surface(batch *restrict b) {
         tb_vec3 normal = tb_scale(raw, scale);
         tb_vec3 along_x = tb_scale(normal_of(&dx[i]), scale);
         tb_vec3 along_y = tb_scale(normal_of(&dy[i]), scale);
-        set_lane(&b->normal, i, normal);
-        set_lane(&b->normal_dx, i, tb_add_scaled(along_x, normal, -tb_dot(along_x, normal)));
-        set_lane(&b->normal_dy, i, tb_add_scaled(along_y, normal, -tb_dot(along_y, normal)));
+        tb_lane_put(&b->normal, i, normal);
+        tb_lane_put(&b->normal_dx, i, tb_add_scaled(along_x, normal, -tb_dot(along_x, normal)));
+        tb_lane_put(&b->normal_dy, i, tb_add_scaled(along_y, normal, -tb_dot(along_y, normal)));
         b->curvature[i] = value[i].curvature;
         for (int set = 0; set < 2; set++) {
             b->uv[set].u[i] = value[i].uv[set].x;
@@ -122,10 +122,11 @@ TB_INLINE void spread_paint(batch *restrict b) {
     paint_vertex value[LANES];
     blend_records(b->part->paint, &b->shares, b->count, value, NULL, NULL);
     EACH_LANE(i, b->count) {
-        set_lane(&b->paint.rgb, i, (tb_vec3){value[i].color.x, value[i].color.y, value[i].color.z});
+        tb_lane_put(&b->paint.rgb, i,
+                    (tb_vec3){value[i].color.x, value[i].color.y, value[i].color.z});
         b->paint.a[i] = value[i].color.w;
-        set_lane(&b->tangent.rgb, i,
-                 (tb_vec3){value[i].tangent.x, value[i].tangent.y, value[i].tangent.z});
+        tb_lane_put(&b->tangent.rgb, i,
+                    (tb_vec3){value[i].tangent.x, value[i].tangent.y, value[i].tangent.z});
         b->tangent.a[i] = value[i].tangent.w;
     }
 }
@@ -167,7 +168,7 @@ void tb_batch_show_stored(batch *b, tb_pass pass) {
         }
         tb_vec3 value = tb_add_scaled(tb_mix3(at[0], at[1], shares->value[0][i]),
                                       tb_sub(at[2], at[0]), shares->value[1][i]);
-        set_lane(&b->paint.rgb, i, value);
-        set_lane(&b->normal, i, unit(value));
+        tb_lane_put(&b->paint.rgb, i, value);
+        tb_lane_put(&b->normal, i, unit(value));
     }
 }

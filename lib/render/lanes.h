@@ -2,23 +2,16 @@
 #ifndef TOONBAKE_RENDER_LANES_H
 #define TOONBAKE_RENDER_LANES_H
 
-#include "base/kernel.h"
-#include "toonbake/vector.h"
+#include "mesh/lanes.h"
 
-#define LANES 64
+#define LANES TB_LANES
 #define LANE_GROUP 8 /* a batch is padded to a multiple of this, so that no loop has a tail */
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is a name that is being declared */
 #define EACH_LANE(i, count) for (int i = 0; i < ((count) & -LANE_GROUP); i++)
 
-typedef struct lanes3 {
-    float x[LANES];
-    float y[LANES];
-    float z[LANES];
-} lanes3;
-
 typedef struct lanes4 {
-    lanes3 rgb;
+    tb_lanes rgb;
     float a[LANES];
 } lanes4;
 
@@ -32,27 +25,17 @@ typedef struct uv_lanes {
     float dv_dy[LANES];
 } uv_lanes;
 
-TB_INLINE tb_vec3 lane(const lanes3 *lanes, int i) {
-    return (tb_vec3){lanes->x[i], lanes->y[i], lanes->z[i]};
-}
-
-TB_INLINE void set_lane(lanes3 *lanes, int i, tb_vec3 value) {
-    lanes->x[i] = value.x;
-    lanes->y[i] = value.y;
-    lanes->z[i] = value.z;
-}
-
-TB_INLINE void add_to_lane(lanes3 *lanes, int i, tb_vec3 value) {
-    set_lane(lanes, i, tb_add(lane(lanes, i), value));
+TB_INLINE void add_to_lane(tb_lanes *lanes, int i, tb_vec3 value) {
+    tb_lane_put(lanes, i, tb_add(tb_lane(lanes, i), value));
 }
 
 TB_INLINE tb_vec3 grey(float value) {
     return (tb_vec3){value, value, value};
 }
 
-TB_INLINE void fill_lanes(lanes3 *lanes, int count, tb_vec3 value) {
+TB_INLINE void fill_lanes(tb_lanes *lanes, int count, tb_vec3 value) {
     EACH_LANE(i, count) {
-        set_lane(lanes, i, value);
+        tb_lane_put(lanes, i, value);
     }
 }
 

@@ -10,7 +10,7 @@ void tb_map_through_ramp(const batch *b, int map, const float *values, lanes4 *c
     float middle[LANES];
     EACH_LANE(i, b->count) {
         middle[i] = 0.5F;
-        set_lane(&colors->rgb, i, grey(values[i]));
+        tb_lane_put(&colors->rgb, i, grey(values[i]));
     }
     tb_batch_tap(b, map, values, middle, colors);
 }
@@ -18,10 +18,10 @@ void tb_map_through_ramp(const batch *b, int map, const float *values, lanes4 *c
 TB_KERNEL static void find_matcap_places(const batch *b, tb_vec3 up, float *restrict u,
                                          float *restrict v) {
     EACH_LANE(i, b->count) {
-        tb_vec3 right = unit(tb_cross(up, lane(&b->to_eye, i)));
-        tb_vec3 above = tb_cross(lane(&b->to_eye, i), right);
-        u[i] = 0.5F + MATCAP_RADIUS * tb_dot(right, lane(&b->normal, i));
-        v[i] = 0.5F - MATCAP_RADIUS * tb_dot(above, lane(&b->normal, i));
+        tb_vec3 right = unit(tb_cross(up, tb_lane(&b->to_eye, i)));
+        tb_vec3 above = tb_cross(tb_lane(&b->to_eye, i), right);
+        u[i] = 0.5F + MATCAP_RADIUS * tb_dot(right, tb_lane(&b->normal, i));
+        v[i] = 0.5F - MATCAP_RADIUS * tb_dot(above, tb_lane(&b->normal, i));
     }
 }
 
@@ -37,7 +37,7 @@ bool tb_matcap_tap(const batch *b, const shading *frame, int map, lanes4 *out) {
 
 static void add_layer(batch *b, const lanes4 *layer, float strength) {
     EACH_LANE(i, b->count) {
-        add_to_lane(&b->steady, i, tb_scale(lane(&layer->rgb, i), layer->a[i] * strength));
+        add_to_lane(&b->steady, i, tb_scale(tb_lane(&layer->rgb, i), layer->a[i] * strength));
     }
 }
 
@@ -50,11 +50,11 @@ void tb_add_matcaps(batch *b, const shading *frame) {
             fill_lanes(&mask.rgb, b->count, grey(1));
         }
         EACH_LANE(i, b->count) {
-            tb_vec3 color = tb_mul(lane(&layer.rgb, i), style->matcap_color);
+            tb_vec3 color = tb_mul(tb_lane(&layer.rgb, i), style->matcap_color);
             if (style->matcap_multiplies) {
-                set_lane(&b->base.rgb, i, tb_mul(lane(&b->base.rgb, i), color));
+                tb_lane_put(&b->base.rgb, i, tb_mul(tb_lane(&b->base.rgb, i), color));
             } else {
-                add_to_lane(&b->steady, i, tb_mul(color, lane(&mask.rgb, i)));
+                add_to_lane(&b->steady, i, tb_mul(color, tb_lane(&mask.rgb, i)));
             }
         }
     }
@@ -81,8 +81,8 @@ void tb_add_emission(batch *b, bool for_bloom) {
     }
     float strength = for_bloom ? glow.bloom : 1;
     EACH_LANE(i, b->count) {
-        tb_vec3 own = tb_scale(tb_mul(lane(&map.rgb, i), glow.color), glow.strength);
-        tb_vec3 emitted = tb_add_scaled(own, tb_mul(lane(&b->base.rgb, i), glow.alpha_color),
+        tb_vec3 own = tb_scale(tb_mul(tb_lane(&map.rgb, i), glow.color), glow.strength);
+        tb_vec3 emitted = tb_add_scaled(own, tb_mul(tb_lane(&b->base.rgb, i), glow.alpha_color),
                                         b->base.a[i] * glow.by_alpha);
         add_to_lane(&b->steady, i, tb_scale(emitted, strength * mask.rgb.x[i]));
     }
@@ -120,20 +120,20 @@ void tb_add_ink(batch *b) {
     }
     EACH_LANE(i, b->count) {
         b->ink[i] = tb_saturate(b->ink[i] * part->style.lines.inner);
-        set_lane(&b->steady, i,
-                 tb_mix3(lane(&b->steady, i), part->style.lines.inner_color, b->ink[i]));
+        tb_lane_put(&b->steady, i,
+                    tb_mix3(tb_lane(&b->steady, i), part->style.lines.inner_color, b->ink[i]));
     }
 }
 
 TB_KERNEL static void darken_base(batch *restrict b, tb_vec3 tint) {
     EACH_LANE(i, b->count) {
-        tb_vec3 base = lane(&b->base.rgb, i);
+        tb_vec3 base = tb_lane(&b->base.rgb, i);
         /* A channel within a code of the strongest ties with it, so that greys stay grey. */
         float tie = tb_max(tb_max(base.x, base.y), base.z) - 1.0F / 255;
         tb_vec3 strongest = {base.x >= tie ? base.x : 0, base.y >= tie ? base.y : 0,
                              base.z >= tie ? base.z : 0};
         tb_vec3 saturated = tb_mix3(base, strongest, INK_SATURATION);
-        set_lane(&b->steady, i, tb_scale(tb_mul(tb_mul(saturated, base), tint), INK_DARKNESS));
+        tb_lane_put(&b->steady, i, tb_scale(tb_mul(tb_mul(saturated, base), tint), INK_DARKNESS));
     }
 }
 

@@ -18,11 +18,11 @@ typedef struct easel {
     float kept[TILE_PIXELS]; /* what edge lines leave of that */
 } easel;
 
-TB_KERNEL static void deposit(const batch *b, const lanes3 *color, const float *weights,
+TB_KERNEL static void deposit(const batch *b, const tb_lanes *color, const float *weights,
                               tb_vec3 tint, canvas *restrict target) {
-    lanes3 weighed;
+    tb_lanes weighed;
     EACH_LANE(i, b->count) {
-        set_lane(&weighed, i, tb_scale(tb_mul(lane(color, i), tint), weights[i]));
+        tb_lane_put(&weighed, i, tb_scale(tb_mul(tb_lane(color, i), tint), weights[i]));
     }
     EACH_LANE(i, b->count) { /* the padding has no weight */
         target->channels[0][b->pixel[i]] += weighed.x[i];

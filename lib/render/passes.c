@@ -59,7 +59,7 @@ static tb_vec3 data_color(const batch *b, const shading *frame, int i) {
     switch (frame->options->pass) {
     case TB_PASS_NORMAL:
     case TB_PASS_OUTLINE_NORMAL:
-        return as_color(lane(&b->normal, i));
+        return as_color(tb_lane(&b->normal, i));
     case TB_PASS_CURVATURE:
         return grey(b->curvature[i]);
     case TB_PASS_BAND:
@@ -70,7 +70,7 @@ static tb_vec3 data_color(const batch *b, const shading *frame, int i) {
         return (tb_vec3){b->uv[0].u[i] - floorf(b->uv[0].u[i]),
                          b->uv[0].v[i] - floorf(b->uv[0].v[i]), 0};
     default:
-        return lane(&b->paint.rgb, i);
+        return tb_lane(&b->paint.rgb, i);
     }
 }
 
@@ -82,7 +82,7 @@ static void show_data(batch *b, const shading *frame) {
         tb_batch_show_stored(b, pass);
     }
     EACH_LANE(i, b->count) {
-        set_lane(&b->steady, i, data_color(b, frame, i));
+        tb_lane_put(&b->steady, i, data_color(b, frame, i));
     }
 }
 
@@ -95,7 +95,7 @@ static void prepare_lit(batch *b, const shading *frame) {
     }
     if (all && tb_dot(options->ambient, options->ambient) > 0) {
         EACH_LANE(i, b->count) {
-            add_to_lane(&b->steady, i, tb_mul(lane(&b->base.rgb, i), options->ambient));
+            add_to_lane(&b->steady, i, tb_mul(tb_lane(&b->base.rgb, i), options->ambient));
         }
     }
     tb_diffuse_prepare(b, frame);
@@ -135,7 +135,7 @@ bool tb_batch_prepare(batch *b, const shading *frame) {
 TB_KERNEL static void find_cosines(const batch *b, lighting *restrict light) {
     tb_vec3 toward = light->toward;
     EACH_LANE(i, b->count) {
-        light->cosine[i] = tb_dot(lane(&b->normal, i), toward);
+        light->cosine[i] = tb_dot(tb_lane(&b->normal, i), toward);
         light->change[i] = cosine_change(b, i, toward);
     }
 }
@@ -146,7 +146,7 @@ void tb_batch_light(const batch *b, const shading *frame, lighting *light) {
     tb_diffuse_light(b, light);
     tb_shadows_light(b, frame, light);
     for (int i = 0; pass != TB_PASS_COLOR && i < b->count; i++) {
-        set_lane(&light->color, i, grey(pass == TB_PASS_SHADOW ? light->lit[i] : 0));
+        tb_lane_put(&light->color, i, grey(pass == TB_PASS_SHADOW ? light->lit[i] : 0));
     }
     if (pass == TB_PASS_COLOR || pass == TB_PASS_SPECULAR) {
         tb_specular_light(b, light);

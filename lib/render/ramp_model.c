@@ -105,7 +105,7 @@ TB_KERNEL static void light_by_table(const batch *b, lighting *restrict light) {
     }
     tb_ramp_model_tap(b, u, &ramp);
     EACH_LANE(i, b->count) {
-        set_lane(&light->color, i, tb_mul(lane(&b->base.rgb, i), lane(&ramp.rgb, i)));
+        tb_lane_put(&light->color, i, tb_mul(tb_lane(&b->base.rgb, i), tb_lane(&ramp.rgb, i)));
     }
 }
 
@@ -123,11 +123,11 @@ TB_KERNEL static void light_by_atlas(const batch *b, lighting *restrict light) {
     }
     tb_ramp_model_tap(b, u, &ramp);
     EACH_LANE(i, b->count) {
-        tb_vec3 base = lane(&b->base.rgb, i);
-        tb_vec3 ramped = tb_mul(base, lane(&ramp.rgb, i));
+        tb_vec3 base = tb_lane(&b->base.rgb, i);
+        tb_vec3 ramped = tb_mul(base, tb_lane(&ramp.rgb, i));
         tb_vec3 fixed = tb_mix3(ramped, base, b->ao[i]);
         tb_vec3 dark = tb_scale(tb_mix3(fixed, ramped, style.mix), style.dark);
-        set_lane(&light->color, i, tb_mix3(dark, tb_scale(fixed, style.bright), light->lit[i]));
+        tb_lane_put(&light->color, i, tb_mix3(dark, tb_scale(fixed, style.bright), light->lit[i]));
     }
 }
 

@@ -15,20 +15,21 @@ TB_KERNEL static void find_fresnel(batch *restrict b) {
     float smoothed[LANES];
     EACH_LANE(i, b->count) {
         float edge = tb_pow(tb_saturate(1 - b->facing[i] + rim.lift), rim.power);
-        add_to_lane(&b->steady, i, tb_scale(tb_mul(rim.toon_color, lane(&mask.rgb, i)), edge));
+        add_to_lane(&b->steady, i, tb_scale(tb_mul(rim.toon_color, tb_lane(&mask.rgb, i)), edge));
         smoothed[i] = tb_smoothstep(rim.from, rim.to, edge);
     }
     lanes4 colors;
     tb_map_through_ramp(b, TB_FRESNEL_RAMP, smoothed, &colors);
     EACH_LANE(i, b->count) {
-        tb_vec3 masked = tb_mul(lane(&colors.rgb, i), lane(&mask.rgb, i));
-        set_lane(&b->fresnel, i, tb_scale(tb_mul(masked, lane(&b->base.rgb, i)), rim.fresnel));
+        tb_vec3 masked = tb_mul(tb_lane(&colors.rgb, i), tb_lane(&mask.rgb, i));
+        tb_lane_put(&b->fresnel, i,
+                    tb_scale(tb_mul(masked, tb_lane(&b->base.rgb, i)), rim.fresnel));
     }
 }
 
 /* How much of what lies `pixels` away, the way that the normal leans, is far behind. */
 static float open_beside(const batch *b, int i, const depth_map *depths, float pixels) {
-    tb_vec3 normal = lane(&b->normal, i);
+    tb_vec3 normal = tb_lane(&b->normal, i);
     tb_vec3 way =
         unit((tb_vec3){tb_dot(normal, depths->lens.right), -tb_dot(normal, depths->lens.up), 0});
     return 1 - tb_depth_map_nearer(depths, b->x[i] + way.x * pixels, b->y[i] + way.y * pixels,
@@ -47,7 +48,7 @@ void tb_rim_prepare(batch *b, const shading *frame) {
         float fill = rim->fill * open_beside(b, i, frame->depths, rim->fill_width);
         add_to_lane(
             &b->steady, i,
-            tb_scale(tb_mul(lane(&b->base.rgb, i), rim->fill_color), fill * (1 - b->facing[i])));
+            tb_scale(tb_mul(tb_lane(&b->base.rgb, i), rim->fill_color), fill * (1 - b->facing[i])));
     }
 }
 
@@ -57,14 +58,14 @@ TB_KERNEL static void light_rims(const batch *b, lighting *restrict light) {
         EACH_LANE(i, b->count) {
             tb_vec3 color = tb_add_scaled(tb_scale(rim.lit_color, tb_saturate(light->cosine[i])),
                                           rim.dark_color, tb_saturate(-light->cosine[i]));
-            add_to_lane(&light->color, i, tb_mul(lane(&b->fresnel, i), color));
+            add_to_lane(&light->color, i, tb_mul(tb_lane(&b->fresnel, i), color));
         }
     }
     if (rim.depth > 0) {
         EACH_LANE(i, b->count) {
             tb_vec3 color = tb_mix3(rim.dark_color, rim.lit_color, light->lit[i]);
             add_to_lane(&light->color, i,
-                        tb_scale(tb_mul(lane(&b->base.rgb, i), color), b->depth_rim[i]));
+                        tb_scale(tb_mul(tb_lane(&b->base.rgb, i), color), b->depth_rim[i]));
         }
     }
 }

@@ -119,7 +119,7 @@ TB_INLINE void gather(const texture *self, const tb_texture *how, const float *u
     }
     const float *values = (const float *)texels;
     EACH_LANE(i, count) {
-        set_lane(&out->rgb, i, (tb_vec3){values[4 * i], values[4 * i + 1], values[4 * i + 2]});
+        tb_lane_put(&out->rgb, i, (tb_vec3){values[4 * i], values[4 * i + 1], values[4 * i + 2]});
         out->a[i] = values[4 * i + 3];
     }
 }

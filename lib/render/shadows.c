@@ -42,14 +42,15 @@ void tb_shadows_light(const batch *b, const shading *frame, lighting *light) {
     bool from_hair = frame->hair_depths && style->hair_offset > 0 && b->part->style.kind != TB_HAIR;
     for (int i = 0; (mapped || from_hair) && i < b->count; i++) {
         float filtered =
-            mapped ? map_shadow(light->shadow_map, lane(&b->position, i), lane(&b->normal, i)) : 0;
+            mapped ? map_shadow(light->shadow_map, tb_lane(&b->position, i), tb_lane(&b->normal, i))
+                   : 0;
         float hair = from_hair ? hair_shadow(b, i, frame->hair_depths, light->toward) : 0;
         float shadow = tb_max(tb_smoothstep(CUT_FROM, CUT_TO, filtered) * (1 - style->floor), hair);
         float border = tb_max(filtered * (1 - filtered), hair * (1 - hair));
         float fringe = tb_saturate(4 * border * style->fringe) * light->lit[i];
-        tb_vec3 color = tb_mix3(lane(&light->color, i), lane(&b->darkest, i), shadow);
-        set_lane(&light->color, i,
-                 tb_mix3(color, tb_mul(lane(&b->base.rgb, i), style->fringe_color), fringe));
+        tb_vec3 color = tb_mix3(tb_lane(&light->color, i), tb_lane(&b->darkest, i), shadow);
+        tb_lane_put(&light->color, i,
+                    tb_mix3(color, tb_mul(tb_lane(&b->base.rgb, i), style->fringe_color), fringe));
         light->lit[i] *= 1 - shadow;
     }
 }

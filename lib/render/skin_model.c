@@ -7,13 +7,13 @@
 TB_KERNEL static void derive_curvature(batch *restrict b, projection lens) {
     float perspective = lens.port.ortho ? 0 : 1;
     EACH_LANE(i, b->count) {
-        tb_vec3 normal = lane(&b->normal, i);
+        tb_vec3 normal = tb_lane(&b->normal, i);
         float pixel = MILLIMETRES * tb_mix(1, b->depth[i], perspective) / lens.focal;
         float facing = tb_max(b->facing[i], 0.05F);
         float slope_x = tb_dot(normal, lens.right) / facing;
         float slope_y = tb_dot(normal, lens.up) / facing;
-        float turn = tb_dot(lane(&b->normal_dx, i), lane(&b->normal_dx, i)) +
-                     tb_dot(lane(&b->normal_dy, i), lane(&b->normal_dy, i));
+        float turn = tb_dot(tb_lane(&b->normal_dx, i), tb_lane(&b->normal_dx, i)) +
+                     tb_dot(tb_lane(&b->normal_dy, i), tb_lane(&b->normal_dy, i));
         b->curvature[i] = sqrtf(turn / (2 + slope_x * slope_x + slope_y * slope_y)) / pixel;
     }
 }
@@ -59,8 +59,8 @@ TB_KERNEL static void light_skin(const batch *b, lighting *restrict light) {
     EACH_LANE(i, b->count) {
         u[i] = 0.5F * light->cosine[i] + 0.5F;
         v[i] = 1 - b->facing[i];
-        set_lane(&scattered.rgb, i, grey(tb_saturate(light->cosine[i])));
-        set_lane(&painted.rgb, i, grey(1));
+        tb_lane_put(&scattered.rgb, i, grey(tb_saturate(light->cosine[i])));
+        tb_lane_put(&painted.rgb, i, grey(1));
     }
     if (tb_batch_tap(b, TB_SKIN_LUT, u, b->table_v, &scattered)) {
         axes = b->part->maps[TB_SKIN_LUT]->reading.lut;
@@ -69,12 +69,13 @@ TB_KERNEL static void light_skin(const batch *b, lighting *restrict light) {
     float unlit = tb_lut_skin_factor(&axes, grey(0), skin.floor).x;
     float by_light = skin.sheen_by_light;
     EACH_LANE(i, b->count) {
-        tb_vec3 factor = tb_mul(tb_add_scaled(grey(unlit), lane(&scattered.rgb, i), 1 - unlit),
-                                lane(&painted.rgb, i));
+        tb_vec3 factor = tb_mul(tb_add_scaled(grey(unlit), tb_lane(&scattered.rgb, i), 1 - unlit),
+                                tb_lane(&painted.rgb, i));
         float sheen = b->sheen[i] * tb_mix(b->facing[i], tb_saturate(light->cosine[i]), by_light);
         light->lit[i] = soft_step(light->cosine[i], light->change[i]);
-        set_lane(&light->color, i,
-                 tb_add_scaled(tb_mul(lane(&b->base.rgb, i), factor), skin.sheen_color, sheen));
+        tb_lane_put(
+            &light->color, i,
+            tb_add_scaled(tb_mul(tb_lane(&b->base.rgb, i), factor), skin.sheen_color, sheen));
     }
 }
 

@@ -14,16 +14,16 @@
 
 /* The half vector's cosine with the normal. */
 typedef struct halfway {
-    lanes3 direction;
+    tb_lanes direction;
     float cosine[LANES];
     float change[LANES];
 } halfway;
 
 TB_KERNEL static void find_halfway(const batch *b, tb_vec3 toward, halfway *restrict half) {
     EACH_LANE(i, b->count) {
-        tb_vec3 direction = unit(tb_add(toward, lane(&b->to_eye, i)));
-        set_lane(&half->direction, i, direction);
-        half->cosine[i] = tb_saturate(tb_dot(lane(&b->normal, i), direction));
+        tb_vec3 direction = unit(tb_add(toward, tb_lane(&b->to_eye, i)));
+        tb_lane_put(&half->direction, i, direction);
+        half->cosine[i] = tb_saturate(tb_dot(tb_lane(&b->normal, i), direction));
         half->change[i] = cosine_change(b, i, direction);
     }
 }
@@ -40,7 +40,7 @@ void tb_specular_prepare(batch *b, const shading *frame) {
         float shape = b->lightmap.rgb.z[i];
         float cube = shape * shape * shape;
         float shine = mapped ? (float)(matcap.rgb.x[i] >= b->part->style.specular.metal_cut)
-                             : soft_step(tb_dot(lane(&b->normal, i), up) - UNMAPPED_METAL_UP,
+                             : soft_step(tb_dot(tb_lane(&b->normal, i), up) - UNMAPPED_METAL_UP,
                                          cosine_change(b, i, up));
         b->metal[i] = shine + cube * cube * shape;
     }
@@ -61,7 +61,7 @@ TB_KERNEL static void add_layered(const batch *b, const halfway *half, lighting 
         float amount = kind >= METAL_FROM ? metal : sheet;
         add_to_lane(
             &light->color, i,
-            tb_scale(tb_mul(lane(&b->base.rgb, i), color), kind >= LIT_SIDE_FROM ? amount : 0));
+            tb_scale(tb_mul(tb_lane(&b->base.rgb, i), color), kind >= LIT_SIDE_FROM ? amount : 0));
     }
 }
 
@@ -93,8 +93,9 @@ TB_INLINE void add_lobe(const batch *b, const float *lobe, int ramp, float stren
     tb_map_through_ramp(b, ramp, lobe, &colors);
     tb_vec3 color = tb_scale(b->part->style.specular.color, strength);
     EACH_LANE(i, b->count) {
-        add_to_lane(&light->color, i,
-                    tb_scale(tb_mul(lane(&colors.rgb, i), color), tb_mix(dark, 1, light->lit[i])));
+        add_to_lane(
+            &light->color, i,
+            tb_scale(tb_mul(tb_lane(&colors.rgb, i), color), tb_mix(dark, 1, light->lit[i])));
     }
 }
 
@@ -109,12 +110,12 @@ TB_KERNEL static void add_blinn(const batch *b, const halfway *half, lighting *r
 
 TB_KERNEL static void add_strand(const batch *b, const halfway *half, lighting *restrict light) {
     tb_specular_style style = b->part->style.specular;
-    const lanes3 *along = style.strand_along_u ? &b->tangent.rgb : &b->bitangent;
+    const tb_lanes *along = style.strand_along_u ? &b->tangent.rgb : &b->bitangent;
     float lobe[LANES];
     EACH_LANE(i, b->count) {
         tb_vec3 strand =
-            unit(tb_add_scaled(lane(along, i), lane(&b->normal, i), style.strand_shift));
-        float cosine = tb_dot(strand, lane(&half->direction, i));
+            unit(tb_add_scaled(tb_lane(along, i), tb_lane(&b->normal, i), style.strand_shift));
+        float cosine = tb_dot(strand, tb_lane(&half->direction, i));
         lobe[i] = tb_pow(tb_saturate(1 - cosine * cosine), style.strand_gloss / 2);
     }
     add_lobe(b, lobe, TB_STRAND_RAMP, style.strand, style.hair_dark, light);

@@ -33,8 +33,9 @@ TB_KERNEL static void tint_base(batch *restrict b, bool textured) {
     }
     float tint = b->part->style.vertex_tint ? 1 : 0;
     EACH_LANE(i, b->count) {
-        tb_vec3 paint = tb_mix3(grey(1), lane(&b->paint.rgb, i), tint);
-        set_lane(&b->base.rgb, i, tb_mul(tb_mul(lane(&b->base.rgb, i), tb_xyz(color)), paint));
+        tb_vec3 paint = tb_mix3(grey(1), tb_lane(&b->paint.rgb, i), tint);
+        tb_lane_put(&b->base.rgb, i,
+                    tb_mul(tb_mul(tb_lane(&b->base.rgb, i), tb_xyz(color)), paint));
         b->base.a[i] *= color.w * tb_mix(1, b->paint.a[i], tint);
     }
 }
@@ -51,28 +52,28 @@ TB_KERNEL static void find_places(batch *restrict b, projection lens) {
             tb_add_scaled(tb_scale(lens.right, b->x[i] * metres), lens.up, -b->y[i] * metres);
         tb_vec3 ray = tb_add_scaled(lens.forward, aside, perspective);
         tb_vec3 start = tb_add_scaled(lens.eye, aside, 1 - perspective);
-        set_lane(&b->position, i, tb_add_scaled(start, ray, b->depth[i]));
-        set_lane(&b->to_eye, i, unit(tb_scale(ray, -1)));
+        tb_lane_put(&b->position, i, tb_add_scaled(start, ray, b->depth[i]));
+        tb_lane_put(&b->to_eye, i, unit(tb_scale(ray, -1)));
     }
 }
 
 TB_KERNEL static void find_frames(batch *restrict b) {
     EACH_LANE(i, b->count) {
-        tb_vec3 normal = lane(&b->normal, i);
-        tb_vec3 raw = lane(&b->tangent.rgb, i);
+        tb_vec3 normal = tb_lane(&b->normal, i);
+        tb_vec3 raw = tb_lane(&b->tangent.rgb, i);
         tb_vec3 tangent = unit(tb_add_scaled(raw, normal, -tb_dot(raw, normal)));
-        set_lane(&b->tangent.rgb, i, tangent);
-        set_lane(&b->bitangent, i,
-                 tb_scale(tb_cross(normal, tangent), copysignf(1, b->tangent.a[i])));
+        tb_lane_put(&b->tangent.rgb, i, tangent);
+        tb_lane_put(&b->bitangent, i,
+                    tb_scale(tb_cross(normal, tangent), copysignf(1, b->tangent.a[i])));
     }
 }
 
 TB_KERNEL static void bend_normals(batch *restrict b, const lanes4 *map, float strength) {
     EACH_LANE(i, b->count) {
-        tb_vec3 bent = tb_scale(lane(&b->normal, i), 2 * map->rgb.z[i] - 1);
-        bent = tb_add_scaled(bent, lane(&b->tangent.rgb, i), (2 * map->rgb.x[i] - 1) * strength);
-        bent = tb_add_scaled(bent, lane(&b->bitangent, i), (2 * map->rgb.y[i] - 1) * strength);
-        set_lane(&b->normal, i, unit(bent));
+        tb_vec3 bent = tb_scale(tb_lane(&b->normal, i), 2 * map->rgb.z[i] - 1);
+        bent = tb_add_scaled(bent, tb_lane(&b->tangent.rgb, i), (2 * map->rgb.x[i] - 1) * strength);
+        bent = tb_add_scaled(bent, tb_lane(&b->bitangent, i), (2 * map->rgb.y[i] - 1) * strength);
+        tb_lane_put(&b->normal, i, unit(bent));
     }
 }
 
@@ -81,13 +82,13 @@ TB_KERNEL static void round_normals(batch *restrict b, projection lens, const fl
     float turn = 1 / (lens.focal * tb_max(head.radius, 1e-9F));
     float perspective = lens.port.ortho ? 0 : 1;
     EACH_LANE(i, b->count) {
-        tb_vec3 outward = unit(tb_sub(lane(&b->position, i), head.centre));
+        tb_vec3 outward = unit(tb_sub(tb_lane(&b->position, i), head.centre));
         float step = turn * tb_mix(1, b->depth[i], perspective);
         tb_vec3 dx = tb_scale(lens.right, step);
         tb_vec3 dy = tb_scale(lens.up, -step);
-        set_lane(&b->normal, i, unit(tb_mix3(lane(&b->normal, i), outward, shares[i])));
-        set_lane(&b->normal_dx, i, tb_mix3(lane(&b->normal_dx, i), dx, shares[i]));
-        set_lane(&b->normal_dy, i, tb_mix3(lane(&b->normal_dy, i), dy, shares[i]));
+        tb_lane_put(&b->normal, i, unit(tb_mix3(tb_lane(&b->normal, i), outward, shares[i])));
+        tb_lane_put(&b->normal_dx, i, tb_mix3(tb_lane(&b->normal_dx, i), dx, shares[i]));
+        tb_lane_put(&b->normal_dy, i, tb_mix3(tb_lane(&b->normal_dy, i), dy, shares[i]));
     }
 }
 
@@ -112,8 +113,8 @@ static void shape_normals(batch *b, const projection *lens) {
 
 TB_KERNEL static void find_facing(batch *restrict b) {
     EACH_LANE(i, b->count) {
-        b->facing[i] = tb_saturate(tb_dot(lane(&b->normal, i), lane(&b->to_eye, i)));
-        b->facing_change[i] = cosine_change(b, i, lane(&b->to_eye, i));
+        b->facing[i] = tb_saturate(tb_dot(tb_lane(&b->normal, i), tb_lane(&b->to_eye, i)));
+        b->facing_change[i] = cosine_change(b, i, tb_lane(&b->to_eye, i));
     }
 }
 
@@ -123,8 +124,8 @@ static void sample_iris(batch *b) {
     uv_lanes surface = *uv;
     EACH_LANE(i, b->count) {
         float reach = b->part->style.eye.parallax / tb_max(b->facing[i], GRAZING);
-        uv->u[i] -= reach * tb_dot(lane(&b->to_eye, i), lane(&b->tangent.rgb, i));
-        uv->v[i] += reach * tb_dot(lane(&b->to_eye, i), lane(&b->bitangent, i));
+        uv->u[i] -= reach * tb_dot(tb_lane(&b->to_eye, i), tb_lane(&b->tangent.rgb, i));
+        uv->v[i] += reach * tb_dot(tb_lane(&b->to_eye, i), tb_lane(&b->bitangent, i));
     }
     tb_batch_base(b);
     *uv = surface;
