@@ -4,6 +4,7 @@
 #include "render/fragments.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Light times coverage, for each pixel of a tile. */
 typedef struct canvas {
@@ -109,34 +110,72 @@ static void add_effects(const painting *task, easel *room, int pixel, int x, int
     *alpha = tb_mix(*alpha, 1, tb_saturate(line + tb_max(tb_max(glow.x, glow.y), glow.z)));
 }
 
-/* One row of a tile, over the background and with its coverage divided out. Clears `keyed`. */
-TB_KERNEL static void develop_row(const easel *room, canvas *restrict keyed, int first,
-                                  tb_vec4 background, bool encode, float *restrict rgba) {
+/* What all pictures share of one row: each pixel is steady + key light × gain. */
+typedef struct row_ground {
+    float steady[3][TILE];
+    float gain[TILE];
+    float alpha[TILE];
+} row_ground;
+
+/* Lays a row over the background, and divides its coverage out. */
+TB_KERNEL static void find_ground(const easel *room, int first, tb_vec4 background,
+                                  row_ground *restrict ground) {
     const float behind[3] = {background.x, background.y, background.z};
-    float values[4][TILE];
-    float shown[TILE];
     for (int x = 0; x < TILE; x++) {
         float alpha = tb_saturate(room->work->alpha[first + x]);
         alpha = alpha > 1e-5F ? alpha : 0;
-        shown[x] = background.w * (1 - alpha);
-        values[3][x] = alpha + shown[x];
-    }
-    for (int c = 0; c < 3; c++) {
-        for (int x = 0; x < TILE; x++) {
-            float sum = room->steady->channels[c][first + x] +
-                        keyed->channels[c][first + x] * room->kept[first + x];
-            float value = tb_max((sum + behind[c] * shown[x]) / values[3][x], 0);
-            values[c][x] = values[3][x] > 0 ? value : 0;
-            keyed->channels[c][first + x] = 0;
+        float shown = background.w * (1 - alpha);
+        float scale = alpha + shown > 0 ? 1 / (alpha + shown) : 0;
+        for (int c = 0; c < 3; c++) {
+            ground->steady[c][x] =
+                (room->steady->channels[c][first + x] + behind[c] * shown) * scale;
         }
-        for (int x = 0; encode && x < TILE; x++) {
-            values[c][x] = tb_srgb_encode(tb_min(values[c][x], 1));
-        }
+        ground->gain[x] = room->kept[first + x] * scale;
+        ground->alpha[x] = alpha + shown;
     }
+}
+
+TB_INLINE float take_light(const row_ground *ground, canvas *keyed, int first, int c, int x) {
+    float value = ground->steady[c][x] + keyed->channels[c][first + x] * ground->gain[x];
+    keyed->channels[c][first + x] = 0;
+    return tb_max(value, 0);
+}
+
+/* One row of one picture as RGBA floats. Clears `keyed`. */
+TB_KERNEL static void develop_row(const row_ground *ground, canvas *restrict keyed, int first,
+                                  bool encode, float *restrict rgba) {
     for (int x = 0; x < TILE; x++) {
-        for (int c = 0; c < 4; c++) {
-            rgba[4 * x + c] = values[c][x];
+        for (int c = 0; c < 3; c++) {
+            float value = take_light(ground, keyed, first, c, x);
+            rgba[4 * x + c] = encode ? tb_srgb_encode(tb_min(value, 1)) : value;
         }
+        rgba[4 * x + 3] = ground->alpha[x];
+    }
+}
+
+/* The same as sRGB bytes, which most of a sweep's time goes into. */
+TB_KERNEL static void develop_bytes(const row_ground *ground, canvas *restrict keyed, int first,
+                                    uint32_t *restrict texels) {
+    for (int x = 0; x < TILE; x++) {
+        uint32_t texel = (uint32_t)(int)(ground->alpha[x] * UINT8_MAX + 0.5F) << 24;
+        for (int c = 0; c < 3; c++) {
+            float value = tb_srgb_encode_roughly(tb_min(take_light(ground, keyed, first, c, x), 1));
+            texel |= (uint32_t)(int)(value * UINT8_MAX + 0.5F) << 8 * c;
+        }
+        texels[x] = texel;
+    }
+}
+
+static void develop_picture(const row_ground *ground, canvas *keyed, int first,
+                            const tb_image *picture, void *pixels, int width) {
+    if (picture->transfer == TB_SRGB && picture->depth == TB_U8) {
+        uint32_t texels[TILE];
+        develop_bytes(ground, keyed, first, texels);
+        memcpy(pixels, texels, width * sizeof *texels);
+    } else {
+        float rgba[4 * TILE];
+        develop_row(ground, keyed, first, picture->transfer == TB_SRGB, rgba);
+        tb_samples_store(pixels, picture->depth, rgba, (size_t)4 * width);
     }
 }
 
@@ -154,28 +193,25 @@ static void develop_tile(const painting *task, easel *room, int tile) {
     int top = tile / task->frame.seen->tiles.columns * TILE;
     int width = tb_min_int(options->width - left, TILE);
     int height = tb_min_int(options->height - top, TILE);
-    bool encode = task->pictures[0].transfer == TB_SRGB;
     tb_vec4 background = options->background;
     if (!tb_pass_is_light(options->pass)) {
         background = (tb_vec4){tb_srgb_encode(background.x), tb_srgb_encode(background.y),
                                tb_srgb_encode(background.z), background.w};
     }
     size_t texel = 4 * tb_sample_size(options->depth);
-    for (int y = 0; y < TILE; y++) {
-        for (int x = 0; (task->edges || task->bloom) && y < height && x < width; x++) {
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; (task->edges || task->bloom) && x < width; x++) {
             add_effects(task, room, y * TILE + x, left + x, top + y);
         }
-        bool clear = row_is_clear(room->work->alpha + y * TILE);
-        float rgba[4 * TILE];
-        for (size_t k = 0; k < task->count && !(clear && background.w == 0); k++) {
-            if (k == 0 || !clear) {
-                develop_row(room, &room->keyed[k], y * TILE, background, encode, rgba);
-            }
-            if (y < height) {
-                tb_samples_store((uint8_t *)tb_image_row(&task->pictures[k], top + y) +
-                                     left * texel,
-                                 options->depth, rgba, (size_t)4 * width);
-            }
+        if (background.w == 0 && row_is_clear(room->work->alpha + y * TILE)) {
+            continue;
+        }
+        row_ground ground;
+        find_ground(room, y * TILE, background, &ground);
+        for (size_t k = 0; k < task->count; k++) {
+            uint8_t *row = tb_image_row(&task->pictures[k], top + y);
+            develop_picture(&ground, &room->keyed[k], y * TILE, &task->pictures[k],
+                            row + left * texel, width);
         }
     }
     memset(room->steady, 0, sizeof *room->steady);

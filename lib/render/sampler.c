@@ -12,6 +12,15 @@ typedef struct axis_taps {
     float share[LANES];
 } axis_taps;
 
+typedef struct level_taps {
+    int level[LANES];
+    axis_taps across;
+    axis_taps down;
+    uint32_t texels[2][2][LANES]; /* by row, then column */
+} level_taps;
+
+typedef enum texel_format { RGBA_BYTES, OTHER_BYTES, WIDE_TEXELS, FLOAT_TEXELS } texel_format;
+
 TB_INLINE void wrap_lanes(const float *places, tb_wrap wrap, int count, float *restrict wrapped) {
     EACH_LANE(i, count) {
         float place = places[i];
@@ -27,19 +36,19 @@ TB_INLINE void wrap_lanes(const float *places, tb_wrap wrap, int count, float *r
 TB_INLINE void locate(const float *wrapped, const int *levels, int full_side, tb_wrap wrap,
                       bool nearest, int count, axis_taps *restrict taps) {
     int repeat = wrap == TB_REPEAT ? -1 : 0;
-    float sharpness = nearest ? 0 : 1;
+    float rounded = nearest ? 1 : 0;
     EACH_LANE(i, count) {
         int last = tb_max_int(full_side >> levels[i], 1) - 1;
         float place = wrapped[i] * (float)(last + 1) + 0.5F;
         int second = (int)place;
-        taps->share[i] = soft_step(place - (float)second - 0.5F, sharpness);
+        float share = place - (float)second;
+        taps->share[i] = tb_mix(share, (float)(int)(share + 0.5F), rounded);
         taps->first[i] = second > 0 ? second - 1 : last & repeat;
         taps->second[i] = second <= last ? second : last & ~repeat;
     }
 }
 
-TB_INLINE texel byte_texel(const texture *self, size_t index) {
-    int channels = self->image.channels;
+TB_INLINE texel byte_texel(const texture *self, int channels, size_t index) {
     const uint8_t *bytes = (const uint8_t *)self->image.pixels + index * (size_t)channels;
     int step = channels >= 3;
     float alpha = channels % 2 ? 1 : (float)bytes[channels - 1] * (1.0F / 255);
@@ -62,59 +71,77 @@ TB_INLINE texel mix_texels(texel a, texel b, float share) {
     return a + (b - a) * share;
 }
 
-TB_INLINE texel bilinear(const texture *self, int level, const axis_taps *across,
-                         const axis_taps *down, int i) {
-    size_t width = (size_t)tb_max_int(self->image.width >> level, 1);
-    size_t rows[2] = {(size_t)down->first[i] * width, (size_t)down->second[i] * width};
-    size_t left = (size_t)across->first[i];
-    size_t right = (size_t)across->second[i];
-    float share = across->share[i];
-    texel mixed[2];
-    if (level > 0 || self->image.depth == TB_U16) {
-        const uint16_t *wide = level > 0 ? self->levels[level] : self->image.pixels;
-        for (int k = 0; k < 2; k++) {
-            mixed[k] = mix_texels(wide_texel(wide, rows[k] + left),
-                                  wide_texel(wide, rows[k] + right), share);
-        }
-        return mix_texels(mixed[0], mixed[1], down->share[i]) / (float)UINT16_MAX;
+TB_INLINE texel read_texel(const texture *self, texel_format format, int level, size_t index) {
+    switch (format) {
+    case WIDE_TEXELS:
+        return wide_texel(level > 0 ? self->levels[level] : self->image.pixels, index);
+    case FLOAT_TEXELS:
+        return float_texel(self->image.pixels, index);
+    default:
+        return byte_texel(self, format == RGBA_BYTES ? 4 : self->image.channels, index);
     }
-    if (self->image.depth == TB_U8) {
-        for (int k = 0; k < 2; k++) {
-            mixed[k] = mix_texels(byte_texel(self, rows[k] + left),
-                                  byte_texel(self, rows[k] + right), share);
-        }
-    } else {
-        for (int k = 0; k < 2; k++) {
-            mixed[k] = mix_texels(float_texel(self->image.pixels, rows[k] + left),
-                                  float_texel(self->image.pixels, rows[k] + right), share);
-        }
+}
+
+TB_INLINE texel bilinear(const texture *self, texel_format format, const level_taps *taps, int i) {
+    texel rows[2];
+    for (int k = 0; k < 2; k++) {
+        rows[k] = mix_texels(read_texel(self, format, taps->level[i], taps->texels[k][0][i]),
+                             read_texel(self, format, taps->level[i], taps->texels[k][1][i]),
+                             taps->across.share[i]);
     }
-    return mix_texels(mixed[0], mixed[1], down->share[i]);
+    texel mixed = mix_texels(rows[0], rows[1], taps->down.share[i]);
+    return format == WIDE_TEXELS ? mixed * (1.0F / UINT16_MAX) : mixed;
+}
+
+TB_INLINE void find_taps(const texture *self, const tb_texture *how, const float *u, const float *v,
+                         int count, level_taps *restrict taps) {
+    locate(u, taps->level, self->image.width, how->wrap_u, how->nearest, count, &taps->across);
+    locate(v, taps->level, self->image.height, how->wrap_v, how->nearest, count, &taps->down);
+    EACH_LANE(i, count) {
+        int width = tb_max_int(self->image.width >> taps->level[i], 1);
+        int upper = taps->down.first[i] * width;
+        int lower = taps->down.second[i] * width;
+        taps->texels[0][0][i] = upper + taps->across.first[i];
+        taps->texels[0][1][i] = upper + taps->across.second[i];
+        taps->texels[1][0][i] = lower + taps->across.first[i];
+        taps->texels[1][1][i] = lower + taps->across.second[i];
+    }
+}
+
+/* `format` is the full size's, and a constant, so that each gets a loop of its own. */
+TB_INLINE void read_level(const texture *self, texel_format format, const level_taps *taps,
+                          int count, texel *restrict texels) {
+    EACH_LANE(i, count) {
+        texels[i] = taps->level[i] > 0 ? bilinear(self, WIDE_TEXELS, taps, i)
+                                       : bilinear(self, format, taps, i);
+    }
 }
 
 /* `blend` is how much of the next smaller level to mix in, or NULL for none. */
 TB_INLINE void gather(const texture *self, const tb_texture *how, const float *u, const float *v,
-                      int *levels, const float *blend, int count, lanes4 *restrict out) {
+                      level_taps *taps, const float *blend, int count, lanes4 *restrict out) {
     float wrapped_u[LANES];
     float wrapped_v[LANES];
-    axis_taps across;
-    axis_taps down;
     texel texels[LANES];
     wrap_lanes(u, how->wrap_u, count, wrapped_u);
     wrap_lanes(v, how->wrap_v, count, wrapped_v);
-    for (int round = 0; round < (blend ? 2 : 1); round++) {
+    find_taps(self, how, wrapped_u, wrapped_v, count, taps);
+    if (self->image.depth == TB_U16) {
+        read_level(self, WIDE_TEXELS, taps, count, texels);
+    } else if (self->image.depth != TB_U8) {
+        read_level(self, FLOAT_TEXELS, taps, count, texels);
+    } else if (self->image.channels == 4) {
+        read_level(self, RGBA_BYTES, taps, count, texels);
+    } else {
+        read_level(self, OTHER_BYTES, taps, count, texels);
+    }
+    if (blend) {
         EACH_LANE(i, count) {
-            levels[i] = tb_min_int(levels[i] + round, self->level_count - 1);
+            taps->level[i] = tb_min_int(taps->level[i] + 1, self->level_count - 1);
         }
-        locate(wrapped_u, levels, self->image.width, how->wrap_u, how->nearest, count, &across);
-        locate(wrapped_v, levels, self->image.height, how->wrap_v, how->nearest, count, &down);
+        find_taps(self, how, wrapped_u, wrapped_v, count, taps);
         EACH_LANE(i, count) {
-            if (round == 0) {
-                texels[i] = bilinear(self, levels[i], &across, &down, i);
-            } else if (blend[i] > 0) {
-                texel smaller = bilinear(self, levels[i], &across, &down, i);
-                texels[i] = mix_texels(texels[i], smaller, blend[i]);
-            }
+            texels[i] = mix_texels(texels[i], bilinear(self, WIDE_TEXELS, taps, i), blend[i]);
         }
     }
     const float *values = (const float *)texels;
@@ -126,8 +153,9 @@ TB_INLINE void gather(const texture *self, const tb_texture *how, const float *u
 
 TB_KERNEL static void tap(const texture *self, const tb_texture *how, const float *u,
                           const float *v, int count, lanes4 *restrict out) {
-    int levels[LANES] = {0};
-    gather(self, how, u, v, levels, NULL, count, out);
+    level_taps taps;
+    memset(taps.level, 0, sizeof taps.level);
+    gather(self, how, u, v, &taps, NULL, count, out);
 }
 
 TB_KERNEL static void sample(const texture *self, const tb_texture *how, const uv_lanes *places,
@@ -135,7 +163,8 @@ TB_KERNEL static void sample(const texture *self, const tb_texture *how, const u
     float u[LANES];
     float v[LANES];
     float blend[LANES];
-    int levels[LANES];
+    level_taps taps;
+    int between_levels = 0;
     tb_vec3 to_u = {how->transform[0][0], how->transform[0][1], how->transform[0][2]};
     tb_vec3 to_v = {how->transform[1][0], how->transform[1][1], how->transform[1][2]};
     tb_vec3 columns = tb_scale(to_u, (float)self->image.width);
@@ -151,10 +180,11 @@ TB_KERNEL static void sample(const texture *self, const tb_texture *how, const u
         tb_vec3 step_y = {tb_dot(columns, dy), tb_dot(rows, dy), 0};
         float squared = tb_max(tb_max(tb_dot(step_x, step_x), tb_dot(step_y, step_y)), 1);
         float level = tb_clamp(tb_log2(squared) / 2, 0, smallest);
-        levels[i] = (int)level;
-        blend[i] = level - (float)levels[i];
+        taps.level[i] = (int)level;
+        blend[i] = level - (float)taps.level[i];
+        between_levels |= blend[i] > 0;
     }
-    gather(self, how, u, v, levels, blend, count, out);
+    gather(self, how, u, v, &taps, between_levels ? blend : NULL, count, out);
 }
 
 void tb_texture_tap(const texture *self, const tb_texture *how, const float *u, const float *v,

@@ -288,3 +288,12 @@ def test_every_corpus_character_draws(toonbake, corpus):
     for path in [*corpus.glob("characters/*.glb"), *corpus.glob("vrm/*"), *corpus.glob("pmx/m*")]:
         toonbake("preview", path, "-o", "out.png", "--size", 64)
         assert 0.05 < read_image("out.png")[..., 3].mean() < 0.95, path
+
+
+def test_bytes_are_the_rounded_srgb_of_the_light(toonbake):
+    levels = np.linspace(0, 1, 64 * 64).reshape(64, 64, 1) ** [1, 2, 4]
+    model(card=quad())
+    keys = {"model": "unlit", "base-map": str(write_image("levels.exr", np.float32(levels)))}
+    light = render(toonbake, size=128, materials={"*": keys})
+    toonbake("preview", "toonbake.json", "-o", "out.png")
+    assert_allclose(read_codes("out.png")[..., :3], 255 * linear_to_srgb(light[..., :3]), atol=0.51)
