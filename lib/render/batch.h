@@ -61,6 +61,7 @@ typedef struct batch {
     float edge[LANES]; /* the h from which a ramp is lit */
     float face_value[2][LANES];
     float face_change[2][LANES];
+    tb_lanes unscattered; /* skin where no light arrives */
     float sheen[LANES];
     tb_lanes fresnel;
     float depth_rim[LANES];

@@ -43,7 +43,13 @@ void tb_skin_model_prepare(batch *b, const shading *frame) {
     tb_skin_model_curvature(b, frame);
     lanes4 mask;
     bool masked = tb_batch_sample(b, TB_SHEEN_MASK, &mask);
+    const stage_map *lut = b->part->maps[TB_SKIN_LUT];
+    bool own_floor = lut && lut->reading.lut.ramped;
+    float floor = own_floor ? 0 : b->part->style.skin.floor;
+    float shaded = b->part->style.skin.floor_is_shade && !own_floor ? 1 : 0;
     EACH_LANE(i, b->count) {
+        tb_vec3 dimmed = tb_scale(tb_lane(&b->base.rgb, i), floor);
+        tb_lane_put(&b->unscattered, i, tb_mix3(dimmed, tb_lane(&b->shade, i), shaded));
         b->table_v[i] = 1 - b->curvature[i];
         b->sheen[i] = b->part->style.skin.sheen * (masked ? mask.rgb.x[i] : 1);
     }
@@ -51,7 +57,6 @@ void tb_skin_model_prepare(batch *b, const shading *frame) {
 
 TB_KERNEL static void light_skin(const batch *b, lighting *restrict light) {
     tb_skin_style skin = b->part->style.skin;
-    tb_lut_axes axes = {0};
     float u[LANES];
     float v[LANES];
     lanes4 scattered;
@@ -62,20 +67,16 @@ TB_KERNEL static void light_skin(const batch *b, lighting *restrict light) {
         tb_lane_put(&scattered.rgb, i, grey(tb_saturate(light->cosine[i])));
         tb_lane_put(&painted.rgb, i, grey(1));
     }
-    if (tb_batch_tap(b, TB_SKIN_LUT, u, b->table_v, &scattered)) {
-        axes = b->part->maps[TB_SKIN_LUT]->reading.lut;
-    }
+    tb_batch_tap(b, TB_SKIN_LUT, u, b->table_v, &scattered);
     tb_batch_tap(b, TB_PAINT_LUT, u, v, &painted);
-    float unlit = tb_lut_skin_factor(&axes, grey(0), skin.floor).x;
     float by_light = skin.sheen_by_light;
     EACH_LANE(i, b->count) {
-        tb_vec3 factor = tb_mul(tb_add_scaled(grey(unlit), tb_lane(&scattered.rgb, i), 1 - unlit),
-                                tb_lane(&painted.rgb, i));
+        tb_vec3 unlit = tb_lane(&b->unscattered, i);
+        tb_vec3 gain = tb_mul(tb_sub(tb_lane(&b->base.rgb, i), unlit), tb_lane(&scattered.rgb, i));
+        tb_vec3 color = tb_mul(tb_add(unlit, gain), tb_lane(&painted.rgb, i));
         float sheen = b->sheen[i] * tb_mix(b->facing[i], tb_saturate(light->cosine[i]), by_light);
         light->lit[i] = soft_step(light->cosine[i], light->change[i]);
-        tb_lane_put(
-            &light->color, i,
-            tb_add_scaled(tb_mul(tb_lane(&b->base.rgb, i), factor), skin.sheen_color, sheen));
+        tb_lane_put(&light->color, i, tb_add_scaled(color, skin.sheen_color, sheen));
     }
 }
 

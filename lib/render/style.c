@@ -143,6 +143,7 @@ static tb_part_kind part_kind(const tb_mesh *mesh, const tb_node *node, const ch
 static void take_toon_values(const tb_material *material, tb_style *style) {
     style->shadow_color = material->shade_color;
     style->shadow_tints_base = false;
+    style->skin.floor_is_shade = true;
     style->toon =
         (tb_toon_style){material->shade_shift, material->shade_shift_scale, material->toony};
     style->rim.toon_color = material->rim_color;
@@ -163,6 +164,7 @@ static void guess_toon_values(const tb_material *material, tb_style *style) {
     bool on_face = style->kind == TB_FACE || style->kind == TB_EYE;
     if (on_face || style->kind == TB_SKIN) {
         style->shadow_color = skin_shadow;
+        style->skin.floor_is_shade = true; /* a grey floor makes pale skin look green */
     }
     if (on_face) {
         style->face.sphere = 0.9F;

@@ -184,8 +184,9 @@ vec3 tb_skin_faceworks(vec3 tap, float n_dot_l) {
     return 0.5 * tap - 0.25 + max(n_dot_l, 0.0);
 }
 
-// What to multiply the base colour by. `unlit` is 0.5 in the preview, and 0 for `lut skin --ramp`.
-vec3 tb_skin_shade(vec3 scattered, float unlit) {
+// What to multiply the base colour by. `unlit` is what stays where no light arrives: the skin's
+// shadow colour, or black for a LUT made with `lut skin --ramp`.
+vec3 tb_skin_shade(vec3 scattered, vec3 unlit) {
     return unlit + (1.0 - unlit) * scattered;
 }
 

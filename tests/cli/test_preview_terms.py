@@ -140,6 +140,13 @@ def test_skin(shade):
     close(shade(60, {**sheen, "sheen-by-light": True}, tilt=60), BASE + [0, 0.2, 0])
 
 
+def test_a_part_named_skin_keeps_its_shade_where_no_light_arrives(toonbake):
+    model(skin=quad())
+    keys = {"skin-lut": flat_map("lut", 0.25), "shadow-color": "#f00"}
+    close(centre(render(toonbake, materials={"*": keys})), [1, 0.25, 0.25])
+    close(centre(render(toonbake, materials={"*": {**keys, "skin-floor": 0.2}})), [0.4] * 3)
+
+
 @pytest.mark.parametrize("aliased", [False, True])
 def test_derived_curvature_of_a_sphere_is_one_over_its_radius(toonbake, aliased):
     model(ball=sphere(radius=0.004))

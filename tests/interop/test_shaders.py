@@ -243,8 +243,8 @@ def test_baked_curvature_picks_the_same_row(toonbake, sample, options, v):
     mapped = {"curvature-map": "curved.png"} if "png" in options else {}
     scene = Scene(toonbake, source if mapped else "curved.glb", part="face", only=True,
                   outline="none", aliased=True, **mapped, **{"skin-lut": "skin.png"})
-    assert scene.color_agreement(SKIN_V=v) >= AGREED
-    assert scene.color_agreement(SKIN_V=f"2.0 * {v}") < WRONG
+    assert scene.color_agreement(SKIN_V=v, SKIN_FLOOR="shadow_color") >= AGREED
+    assert scene.color_agreement(SKIN_V=f"2.0 * {v}", SKIN_FLOOR="shadow_color") < WRONG
 
 
 def test_the_specular_lut_decodes_to_beckmann(toonbake):

@@ -159,6 +159,7 @@ static void apply_implied(json_t *values, tb_style *style) {
         style->lines.units = TB_PIXEL_UNITS;
         style->lines.least_pixels = 0;
     }
+    style->skin.floor_is_shade = style->skin.floor_is_shade && !mentions(values, "skin-floor");
     style->lines.from_base = style->lines.from_base && !mentions(values, "outline-color");
     style->vertex_tint = style->vertex_tint && !mentions(values, "base-map") &&
                          !mentions(values, "sphere-channel") &&

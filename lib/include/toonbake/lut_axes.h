@@ -77,9 +77,4 @@ static inline tb_vec3 tb_lut_tap(const tb_image *table, float u, float v) {
     return tb_xyz(tb_image_sample(table, u, 1 - v));
 }
 
-/* What a skin LUT's tap multiplies the base colour by. A ramped LUT has its own floor. */
-static inline tb_vec3 tb_lut_skin_factor(const tb_lut_axes *axes, tb_vec3 tap, float floor) {
-    return axes->ramped ? tap : tb_add_scaled((tb_vec3){floor, floor, floor}, tap, 1 - floor);
-}
-
 #endif

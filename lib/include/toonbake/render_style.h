@@ -98,6 +98,7 @@ typedef struct tb_face_style {
 
 typedef struct tb_skin_style {
     float floor;
+    bool floor_is_shade; /* the shadow colour stays instead of that share of the base */
     float curvature_scale;
     tb_vec3 sheen_color;
     float sheen;

@@ -34,7 +34,7 @@ uniform vec3 world_head_left = vec3(1.0, 0.0, 0.0);
 group_uniforms skin;
 uniform sampler2D skin_lut : source_color, hint_default_white, filter_linear, repeat_disable;
 uniform sampler2D paint_lut : source_color, hint_default_white, filter_linear, repeat_disable;
-uniform float skin_floor : hint_range(0.0, 1.0) = 0.5;
+uniform vec3 skin_floor : source_color = vec3(0.94, 0.8, 0.78);
 
 group_uniforms lines;
 uniform sampler2D lines_map : hint_default_white, filter_linear;

@@ -26,7 +26,7 @@ Shader "toonbake/Toon"
         [Header(Skin)]
         [NoScaleOffset] _SkinLut ("Skin LUT", 2D) = "white" {}
         [NoScaleOffset] _PaintLut ("Paint LUT", 2D) = "white" {}
-        _SkinFloor ("Floor", Range(0, 1)) = 0.5
+        _SkinFloor ("Shadow Color", Color) = (0.94, 0.8, 0.78, 1)
 
         [Header(Lines)]
         [NoScaleOffset] _Lines ("Inner Lines", 2D) = "white" {}
@@ -55,8 +55,9 @@ Shader "toonbake/Toon"
         #define IN_TANGENT 2
 
         CBUFFER_START(UnityPerMaterial)
-            float4 _FaceShadow, _HeadForward, _HeadLeft, _LinesColor, _Lines_TexelSize, _OutlineTint;
-            float _Shading, _RampLayout, _RampBands, _Night, _FaceTarget, _FaceMirror, _SkinFloor;
+            float4 _FaceShadow, _HeadForward, _HeadLeft, _SkinFloor;
+            float4 _LinesColor, _Lines_TexelSize, _OutlineTint;
+            float _Shading, _RampLayout, _RampBands, _Night, _FaceTarget, _FaceMirror;
             float _LinesSpread, _OutlineStore, _OutlinePixels, _OutlineRecess;
         CBUFFER_END
 
@@ -133,7 +134,7 @@ Shader "toonbake/Toon"
             float3 SkinShade(float cosine, float facing, float curvature)
             {
                 float3 scattered = TAP_TABLE(_SkinLut, tb_lut_uv(cosine, curvature)).rgb;
-                return tb_skin_shade(scattered, _SkinFloor) * TAP_TABLE(_PaintLut, tb_lut_uv(cosine, facing)).rgb;
+                return tb_skin_shade(scattered, _SkinFloor.rgb) * TAP_TABLE(_PaintLut, tb_lut_uv(cosine, facing)).rgb;
             }
 
             float3 RampShade(float2 uv, float cosine)

@@ -95,7 +95,7 @@ vec4 shade() {
 #elif defined(MODEL_skin)
     float derived = tb_curvature(dFdx(normal), dFdy(normal), dFdx(place), dFdy(place));
     vec3 tap = texture(skin_lut, tb_lut_uv(cosine, SKIN_V)).rgb;
-    vec3 factor = tb_skin_shade(SCATTERED, SKIN_FLOOR);
+    vec3 factor = tb_skin_shade(SCATTERED, vec3(SKIN_FLOOR));
 #ifdef HAS_paint_lut
     factor *= texture(paint_lut, tb_lut_uv(cosine, PAINT_V)).rgb;
 #endif
