@@ -3,6 +3,7 @@
 #include "render/fragments.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define TILE_SAMPLES ((size_t)TILE_PIXELS * SAMPLES)
 
@@ -51,41 +52,60 @@ tb_status tb_depth_map_create(const tb_stage *stage, const projection *lens, vie
     return status;
 }
 
-/* Beyond the picture its border goes on. */
-static const uint16_t *pixel_codes(const depth_map *map, int x, int y) {
-    size_t column = (size_t)tb_clamp_int(x, 0, map->lens.port.width - 1);
-    size_t row = (size_t)tb_clamp_int(y, 0, map->lens.port.height - 1);
-    size_t tile = row / TILE * (size_t)map->columns + column / TILE;
-    return map->codes + tile * TILE_SAMPLES + (row % TILE * TILE + column % TILE) * SAMPLES;
+/* Where a pixel's codes start. Beyond the picture its border goes on. */
+TB_INLINE uint32_t first_code(const depth_map *map, int x, int y) {
+    uint32_t column = (uint32_t)tb_clamp_int(x, 0, map->lens.port.width - 1);
+    uint32_t row = (uint32_t)tb_clamp_int(y, 0, map->lens.port.height - 1);
+    uint32_t tile = row / TILE * (uint32_t)map->columns + column / TILE;
+    return (tile * TILE_PIXELS + row % TILE * TILE + column % TILE) * SAMPLES;
 }
 
-static float pixel_nearer(const depth_map *map, int x, int y, int code) {
-    const uint16_t *codes = pixel_codes(map, x, y);
-    int count = 0;
-    for (int k = 0; k < SAMPLES; k++) {
-        count += codes[k] >= code;
-    }
-    return (float)count / SAMPLES;
+/* Of two codes side by side. */
+TB_INLINE int count_nearer(uint32_t pair, int code) {
+    return ((int)(pair & UINT16_MAX) >= code) + ((int)(pair >> 16) >= code);
 }
 
-float tb_depth_map_nearer(const depth_map *map, float x, float y, float depth) {
-    float width = (float)map->lens.port.width;
-    float height = (float)map->lens.port.height;
-    float across = tb_clamp(x + width / 2 + 0.5F, 0, width);
-    float down = tb_clamp(y + height / 2 + 0.5F, 0, height);
-    int right = (int)across;
-    int lower = (int)down;
-    int code = (int)depth_code(map, depth);
-    float rows[2];
-    for (int k = 0; k < 2; k++) {
-        rows[k] = tb_mix(pixel_nearer(map, right - 1, lower - 1 + k, code),
-                         pixel_nearer(map, right, lower - 1 + k, code), across - (float)right);
+/* Only the middle loop reads the map, so that the other two vectorise. */
+TB_KERNEL static void find_nearer(depth_map map, const tb_lanes *places, int count,
+                                  float *restrict shares) {
+    tb_vec2 size = {(float)map.lens.port.width, (float)map.lens.port.height};
+    uint32_t starts[4][LANES];
+    uint32_t pairs[4][LANES][SAMPLES / 2];
+    float across[LANES];
+    float down[LANES];
+    EACH_LANE(i, count) {
+        float x = tb_clamp(places->x[i] + size.x / 2 + 0.5F, 0, size.x);
+        float y = tb_clamp(places->y[i] + size.y / 2 + 0.5F, 0, size.y);
+        across[i] = x - (float)(int)x;
+        down[i] = y - (float)(int)y;
+        for (int k = 0; k < 4; k++) {
+            starts[k][i] = first_code(&map, (int)x - 1 + k % 2, (int)y - 1 + k / 2);
+        }
     }
-    return tb_mix(rows[0], rows[1], down - (float)lower);
+    EACH_LANE(i, count) {
+        for (int k = 0; k < 4; k++) {
+            memcpy(pairs[k][i], map.codes + starts[k][i], sizeof pairs[k][i]);
+        }
+    }
+    EACH_LANE(i, count) {
+        int code = (int)depth_code(&map, places->z[i]);
+        float nearer[4];
+        for (int k = 0; k < 4; k++) {
+            nearer[k] =
+                (float)(count_nearer(pairs[k][i][0], code) + count_nearer(pairs[k][i][1], code));
+        }
+        shares[i] = tb_mix(tb_mix(nearer[0], nearer[1], across[i]),
+                           tb_mix(nearer[2], nearer[3], across[i]), down[i]) /
+                    SAMPLES;
+    }
+}
+
+void tb_depth_map_nearer(const depth_map *map, const tb_lanes *places, int count, float *shares) {
+    find_nearer(*map, places, count, shares);
 }
 
 float tb_depth_map_at(const depth_map *map, int x, int y, float empty) {
-    const uint16_t *codes = pixel_codes(map, x, y);
+    const uint16_t *codes = map->codes + first_code(map, x, y);
     float sum = 0;
     for (int k = 0; k < SAMPLES; k++) {
         sum += codes[k] ? map->lens.farthest - (float)(codes[k] - 1) / map->codes_per_metre : empty;

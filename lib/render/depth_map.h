@@ -16,9 +16,9 @@ typedef struct depth_map {
 tb_status tb_depth_map_create(const tb_stage *stage, const projection *lens, view_content content,
                               depth_map *map, tb_log *log);
 
-/* The share of the samples about a place that are nearer than `depth`. The place is in pixels from
- * the picture's centre. */
-float tb_depth_map_nearer(const depth_map *map, float x, float y, float depth);
+/* For each place, the share of the samples about it that are nearer. Its x and y are pixels from
+ * the picture's centre, and z is its depth. */
+void tb_depth_map_nearer(const depth_map *map, const tb_lanes *places, int count, float *shares);
 
 /* A pixel's mean depth, where empty samples count as `empty`. */
 float tb_depth_map_at(const depth_map *map, int x, int y, float empty);

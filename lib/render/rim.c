@@ -28,12 +28,21 @@ TB_KERNEL static void find_fresnel(batch *restrict b) {
 }
 
 /* How much of what lies `pixels` away, the way that the normal leans, is far behind. */
-static float open_beside(const batch *b, int i, const depth_map *depths, float pixels) {
-    tb_vec3 normal = tb_lane(&b->normal, i);
-    tb_vec3 way =
-        unit((tb_vec3){tb_dot(normal, depths->lens.right), -tb_dot(normal, depths->lens.up), 0});
-    return 1 - tb_depth_map_nearer(depths, b->x[i] + way.x * pixels, b->y[i] + way.y * pixels,
-                                   b->depth[i] + b->part->style.rim.depth_gap);
+TB_KERNEL static void open_beside(const batch *b, const depth_map *depths, float pixels,
+                                  float strength, float *shares) {
+    projection lens = depths->lens;
+    float gap = b->part->style.rim.depth_gap;
+    tb_lanes places;
+    EACH_LANE(i, b->count) {
+        tb_vec3 normal = tb_lane(&b->normal, i);
+        tb_vec3 way = unit((tb_vec3){tb_dot(normal, lens.right), -tb_dot(normal, lens.up), 0});
+        tb_lane_put(&places, i,
+                    tb_add_scaled((tb_vec3){b->x[i], b->y[i], b->depth[i] + gap}, way, pixels));
+    }
+    tb_depth_map_nearer(depths, &places, b->count, shares);
+    EACH_LANE(i, b->count) {
+        shares[i] = strength * (1 - shares[i]);
+    }
 }
 
 void tb_rim_prepare(batch *b, const shading *frame) {
@@ -41,14 +50,17 @@ void tb_rim_prepare(batch *b, const shading *frame) {
     if (rim->fresnel > 0 || !is_black(rim->toon_color)) {
         find_fresnel(b);
     }
-    for (int i = 0; rim->depth > 0 && i < b->count; i++) {
-        b->depth_rim[i] = rim->depth * open_beside(b, i, frame->depths, rim->depth_width);
+    if (rim->depth > 0) {
+        open_beside(b, frame->depths, rim->depth_width, rim->depth, b->depth_rim);
     }
-    for (int i = 0; rim->fill > 0 && i < b->count; i++) {
-        float fill = rim->fill * open_beside(b, i, frame->depths, rim->fill_width);
-        add_to_lane(
-            &b->steady, i,
-            tb_scale(tb_mul(tb_lane(&b->base.rgb, i), rim->fill_color), fill * (1 - b->facing[i])));
+    if (rim->fill > 0) {
+        float fill[LANES];
+        open_beside(b, frame->depths, rim->fill_width, rim->fill, fill);
+        EACH_LANE(i, b->count) {
+            add_to_lane(&b->steady, i,
+                        tb_scale(tb_mul(tb_lane(&b->base.rgb, i), rim->fill_color),
+                                 fill[i] * (1 - b->facing[i])));
+        }
     }
 }
 

@@ -21,36 +21,64 @@ void tb_shadows_prepare(batch *b) {
     b->darkest = behind.color;
 }
 
-static float map_shadow(const depth_map *map, tb_vec3 position, tb_vec3 normal) {
-    float texel = 1 / map->lens.focal;
-    clip_point at = project(&map->lens, tb_add_scaled(position, normal, NORMAL_OFFSET * texel));
-    return tb_depth_map_nearer(map, at.x, at.y, at.depth - DEPTH_OFFSET * texel);
+TB_KERNEL static void map_shadow(const batch *b, const depth_map *map, float *shares) {
+    projection lens = map->lens;
+    float texel = 1 / lens.focal;
+    tb_lanes places;
+    EACH_LANE(i, b->count) {
+        clip_point at =
+            project(&lens, tb_add_scaled(tb_lane(&b->position, i), tb_lane(&b->normal, i),
+                                         NORMAL_OFFSET * texel));
+        tb_lane_put(&places, i, (tb_vec3){at.x, at.y, at.depth - DEPTH_OFFSET * texel});
+    }
+    tb_depth_map_nearer(map, &places, b->count, shares);
 }
 
 /* The face is dark where hair lies in front of it a little way toward the light. */
-static float hair_shadow(const batch *b, int i, const depth_map *hair, tb_vec3 toward) {
-    const projection *lens = &hair->lens;
-    float pixels =
-        b->part->style.shadow.hair_offset * lens->focal / (lens->port.ortho ? 1 : b->depth[i]);
-    return tb_depth_map_nearer(hair, b->x[i] + pixels * tb_dot(toward, lens->right),
-                               b->y[i] - pixels * tb_dot(toward, lens->up), b->depth[i]);
+TB_KERNEL static void hair_shadow(const batch *b, const depth_map *hair, tb_vec3 toward,
+                                  float *shares) {
+    projection lens = hair->lens;
+    float reach = b->part->style.shadow.hair_offset * lens.focal;
+    float perspective = lens.port.ortho ? 0 : 1;
+    tb_vec3 way = {tb_dot(toward, lens.right), -tb_dot(toward, lens.up), 0};
+    tb_lanes places;
+    EACH_LANE(i, b->count) {
+        float pixels = reach / tb_mix(1, b->depth[i], perspective);
+        tb_lane_put(&places, i,
+                    tb_add_scaled((tb_vec3){b->x[i], b->y[i], b->depth[i]}, way, pixels));
+    }
+    tb_depth_map_nearer(hair, &places, b->count, shares);
+}
+
+TB_KERNEL static void darken(const batch *b, const float *filtered, const float *hair,
+                             lighting *restrict light) {
+    tb_shadow_style style = b->part->style.shadow;
+    EACH_LANE(i, b->count) {
+        float shadow =
+            tb_max(tb_smoothstep(CUT_FROM, CUT_TO, filtered[i]) * (1 - style.floor), hair[i]);
+        float border = tb_max(filtered[i] * (1 - filtered[i]), hair[i] * (1 - hair[i]));
+        float fringe = tb_saturate(4 * border * style.fringe) * light->lit[i];
+        tb_vec3 color = tb_mix3(tb_lane(&light->color, i), tb_lane(&b->darkest, i), shadow);
+        tb_lane_put(&light->color, i,
+                    tb_mix3(color, tb_mul(tb_lane(&b->base.rgb, i), style.fringe_color), fringe));
+        light->lit[i] *= 1 - shadow;
+    }
 }
 
 void tb_shadows_light(const batch *b, const shading *frame, lighting *light) {
     const tb_shadow_style *style = &b->part->style.shadow;
     bool mapped = light->shadow_map && style->floor < 1;
     bool from_hair = frame->hair_depths && style->hair_offset > 0 && b->part->style.kind != TB_HAIR;
-    for (int i = 0; (mapped || from_hair) && i < b->count; i++) {
-        float filtered =
-            mapped ? map_shadow(light->shadow_map, tb_lane(&b->position, i), tb_lane(&b->normal, i))
-                   : 0;
-        float hair = from_hair ? hair_shadow(b, i, frame->hair_depths, light->toward) : 0;
-        float shadow = tb_max(tb_smoothstep(CUT_FROM, CUT_TO, filtered) * (1 - style->floor), hair);
-        float border = tb_max(filtered * (1 - filtered), hair * (1 - hair));
-        float fringe = tb_saturate(4 * border * style->fringe) * light->lit[i];
-        tb_vec3 color = tb_mix3(tb_lane(&light->color, i), tb_lane(&b->darkest, i), shadow);
-        tb_lane_put(&light->color, i,
-                    tb_mix3(color, tb_mul(tb_lane(&b->base.rgb, i), style->fringe_color), fringe));
-        light->lit[i] *= 1 - shadow;
+    if (!mapped && !from_hair) {
+        return;
     }
+    float filtered[LANES] = {0};
+    float hair[LANES] = {0};
+    if (mapped) {
+        map_shadow(b, light->shadow_map, filtered);
+    }
+    if (from_hair) {
+        hair_shadow(b, frame->hair_depths, light->toward, hair);
+    }
+    darken(b, filtered, hair, light);
 }
