@@ -211,6 +211,7 @@ def test_a_2d_ramp_gives_the_same_colours(toonbake, axes, bands, row):
     ("", {}, {"SKIN_V": "1.0 - derived"}),
     ("--depth 16", {}, {"SKIN_FLOOR": "0.0"}),
     ("--flip-v", {"SKIN_V": "1.0 - derived"}, {}),
+    ("--flip-v", {"TOONBAKE_V_UP": ""}, {}),
     ("--encoding faceworks", {"SCATTERED": "tb_skin_faceworks(tap, cosine)"}, {}),
     ("--curvature 0.2,2", {"SKIN_V": "tb_lut_v(derived, 0.2, 2.0)"}, {}),
     ("--ramp ramp.png", {"SKIN_FLOOR": "0.0"}, {}),
