@@ -5,6 +5,8 @@
 
 static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
     [TB_CODE_FILE_MISSING] = {"file-missing", TB_ERROR, "Run 'toonbake build'."},
+    [TB_CODE_FILE_UNREADABLE] = {"file-unreadable", TB_ERROR,
+                                 "Mend or replace the file that is named."},
     [TB_CODE_FILE_UNRECOGNISED] =
         {"file-unrecognised", TB_NOTE,
          "If it is a face map, a ramp, a LUT or a lightmap, say which with --as."},
@@ -30,13 +32,19 @@ static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
          "Bake again with --ends seamless, or paint the first and last masks symmetric."},
     [TB_CODE_FACE_MASK_MISMATCH] =
         {"face-mask-mismatch", TB_ERROR,
-         "Bake again from these masks, or name the map's convention with --target and --angles."},
+         "Bake again from these masks, or name the map's convention with --face-target."},
     [TB_CODE_FACE_UV_OVERLAP] = {"face-uv-overlap", TB_ERROR,
                                  "Unwrap the face so that each half has its own texels, or choose "
                                  "the face alone with --part."},
+    [TB_CODE_FACE_UV_SHARED] =
+        {"face-uv-shared", TB_WARNING,
+         "Give those faces texels of their own, or choose the skin alone with --part."},
     [TB_CODE_FACE_UV_OFF_CENTRE] =
         {"face-uv-off-centre", TB_WARNING,
          "Centre the face on u = 0.5, or bake with --mesh and --target two-sided."},
+    [TB_CODE_FACE_MIRROR_LINE] =
+        {"face-mirror-line", TB_NOTE,
+         "Mirror about that line in the shader, or bake with --target two-sided."},
     [TB_CODE_OUTLINE_TORN] =
         {"outline-torn", TB_WARNING,
          "Bake smoothed directions with 'toonbake outline', after the last edit to the mesh."},
@@ -49,14 +57,14 @@ static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
     [TB_CODE_OUTLINE_V_FLIPPED] = {"outline-v-flipped", TB_ERROR,
                                    "Run 'toonbake outline --replace' with your engine's --target, "
                                    "on the file that it imports."},
-    [TB_CODE_OUTLINE_NOT_UNIT] =
-        {"outline-not-unit", TB_ERROR,
-         "Bake again with 'toonbake outline --replace', or name the encoding with --target."},
-    [TB_CODE_OUTLINE_INWARD] =
-        {"outline-inward", TB_ERROR,
-         "Bake again with 'toonbake outline --replace', or name the encoding with --target."},
+    [TB_CODE_OUTLINE_NOT_UNIT] = {"outline-not-unit", TB_ERROR,
+                                  "Bake again with 'toonbake outline --replace', or name the "
+                                  "encoding with --outline-target."},
+    [TB_CODE_OUTLINE_INWARD] = {"outline-inward", TB_ERROR,
+                                "Bake again with 'toonbake outline --replace', or name the "
+                                "encoding with --outline-target."},
     [TB_CODE_OUTLINE_CHANNEL_CLASH] =
-        {"outline-channel-clash", TB_ERROR,
+        {"outline-channel-clash", TB_WARNING,
          "Give each use its own channels: bake again with --store or --channels."},
     [TB_CODE_OUTLINE_TINT] =
         {"outline-tint", TB_NOTE,
@@ -74,9 +82,9 @@ static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
     [TB_CODE_LUT_ORIENTATION] = {"lut-orientation", TB_ERROR,
                                  "Turn it so that light rises to the right and v from the bottom, "
                                  "or bake it again with 'toonbake lut'."},
-    [TB_CODE_LUT_ENCODING] =
-        {"lut-encoding", TB_ERROR,
-         "Bake it again with 'toonbake lut' and the --encoding that your shader reads."},
+    [TB_CODE_LUT_ENCODING] = {"lut-encoding", TB_WARNING,
+                              "Import it by what it holds, or bake it again with the --encoding "
+                              "that your shader reads."},
     [TB_CODE_LUT_NON_FINITE] = {"lut-non-finite", TB_ERROR, "Bake it again with 'toonbake lut'."},
     [TB_CODE_LIGHTMAP_STRAY_LEVELS] =
         {"lightmap-stray-levels", TB_WARNING,

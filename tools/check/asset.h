@@ -9,7 +9,7 @@
 
 #include "model_choice.h"
 #include "toonbake/check.h"
-#include "toonbake/face_target.h"
+#include "toonbake/face.h"
 #include "toonbake/lightmap.h"
 #include "toonbake/lut_axes.h"
 #include "toonbake/outline_encoding.h"
@@ -32,17 +32,27 @@ typedef enum asset_kind {
 const char *asset_kind_name(int kind);   /* NULL past the last */
 const char *asset_choice_name(int kind); /* for --as */
 
-/* What flags or a manifest say of a file. They outrank its tag. All is borrowed. */
+/* What flags or a manifest say of a file. All is borrowed. */
 typedef struct asset_hints {
-    int as;              /* an asset_kind, or ASSET_UNSTATED */
-    int bands;           /* or 0 */
-    int face_target;     /* or ASSET_UNSTATED */
-    int outline_target;  /* likewise */
-    tb_strings masks;    /* of a face map, as `face bake` takes them */
+    int as;          /* an asset_kind, or ASSET_UNSTATED; a tag that says otherwise is an error */
+    bool by_tag;     /* without a tag or `as`, an image is ASSET_OTHER whatever it looks like */
+    int bands;       /* or 0; this and the targets outrank a tag */
+    int face_target; /* or ASSET_UNSTATED */
+    int outline_target; /* likewise */
+    int lut_kind;       /* likewise, but only for a LUT with no tag */
+    bool bakes_only;    /* a model's unbaked parts are not judged */
+    tb_strings masks;   /* of a face map; this and the next four are as `face bake` takes them */
+    const char *angles;
+    const char *layers;
+    bool invert;
+    tb_face_side light_side;
     const char *mesh;    /* the model that a face map is for, or NULL */
     model_choice choice; /* the face of that model; for a model, the parts to check */
     const char *ramp;    /* the atlas that a lightmap's ids select from, or NULL */
 } asset_hints;
+
+/* Their flags, for OPTION_INCLUDE. */
+extern const option asset_hint_options[];
 
 typedef struct asset {
     const char *path; /* borrowed */
@@ -65,6 +75,7 @@ typedef struct asset {
     tb_outline_encoding outline;
 
     tb_findings findings;
+    bool missing; /* a manifest's output that is not there */
 } asset;
 
 /* With no hints, and nothing loaded. */

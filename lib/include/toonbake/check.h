@@ -14,6 +14,7 @@ const char *tb_severity_name(int severity); /* NULL past the last */
 /* Users store the codes' names, never these numbers. */
 typedef enum tb_code {
     TB_CODE_FILE_MISSING,
+    TB_CODE_FILE_UNREADABLE,
     TB_CODE_FILE_UNRECOGNISED,
     TB_CODE_FILE_NON_FINITE,
     TB_CODE_WAIVER_UNUSED,
@@ -25,7 +26,9 @@ typedef enum tb_code {
     TB_CODE_FACE_FLIP_JUMP,
     TB_CODE_FACE_MASK_MISMATCH,
     TB_CODE_FACE_UV_OVERLAP,
+    TB_CODE_FACE_UV_SHARED,
     TB_CODE_FACE_UV_OFF_CENTRE,
+    TB_CODE_FACE_MIRROR_LINE,
     TB_CODE_OUTLINE_TORN,
     TB_CODE_OUTLINE_GAPS,
     TB_CODE_OUTLINE_SRGB,

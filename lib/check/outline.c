@@ -1,0 +1,237 @@
+/* A model's outlines: which parts to judge, by which encoding, and what to say of them. */
+#include "check/outline_meshes.h"
+#include "outline/directions.h"
+#include "toonbake/curvature_store.h"
+#include "toonbake/surface.h"
+
+/* Of a mesh. Fewer are the slivers whose UVs give no frame, which no baker can serve. */
+#define FAULTY_PERCENT 0.1
+
+typedef struct outline_check {
+    const tb_outline_subject *subject;
+    tb_findings *findings;
+    tb_arena arena;
+    tb_parts parts;
+    outline_mesh *meshes;
+} outline_check;
+
+static const tb_node *node_showing(const tb_scene *scene, uint32_t mesh) {
+    const tb_node *found = NULL;
+    for (uint32_t i = 0; i < scene->node_count && (!found || found->hidden); i++) {
+        found = scene->nodes[i].mesh == (int)mesh ? &scene->nodes[i] : found;
+    }
+    return found;
+}
+
+static tb_place place_of(outline_check *self, uint32_t number, uint32_t corner) {
+    const tb_scene *scene = self->subject->scene;
+    const tb_node *node = node_showing(scene, number);
+    tb_posed_mesh posed;
+    if (!node || tb_node_pose(scene, node, &self->arena, &posed, NULL) != TB_OK) {
+        return (tb_place){0};
+    }
+    tb_vec3 point = posed.positions[scene->meshes[number].corner_vertices[corner]];
+    return isfinite(point.x + point.y + point.z) ? tb_place_point(point) : (tb_place){0};
+}
+
+static tb_status open_reader(outline_check *self, const tb_mesh *mesh, tb_outline_reader *reader,
+                             tb_log *log) {
+    const tb_outline_subject *subject = self->subject;
+    const tb_outline_encoding *encoding = subject->stated;
+    tb_outline_encoding found;
+    if (!encoding && !tb_outline_find(mesh, &found)) {
+        encoding = tb_outline_guess(mesh, &found) ? &found : subject->assumed;
+    }
+    return tb_outline_open(subject->scene, mesh, encoding, NULL, &self->arena, reader, log);
+}
+
+/* On entry `judged` marks the runs that are drawn with an outline. */
+static tb_status survey_mesh(outline_check *self, uint32_t number, tb_log *log) {
+    const tb_mesh *mesh = &self->subject->scene->meshes[number];
+    const bool *selected = self->subject->selection->runs[number];
+    outline_mesh *item = &self->meshes[number];
+    TB_TRY(open_reader(self, mesh, &item->reader, log));
+    bool any = false;
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        item->covered[i] = tb_outline_covers(&item->reader, &mesh->runs[i]);
+        item->judged[i] = selected && selected[i] &&
+                          (item->covered[i] || (item->judged[i] && !self->subject->bakes_only));
+        any = any || item->judged[i];
+    }
+    if (!any || mesh->corner_count == 0) {
+        return TB_OK;
+    }
+    tb_outline_options options = tb_outline_defaults();
+    size_t two_sided = 0;
+    TB_TRY(tb_smooth_mesh(mesh, &options, &self->arena, &item->ideal, &two_sided, log));
+    tb_arena scratch = {0};
+    tb_status status = tb_outline_survey(item, &scratch, log);
+    tb_arena_free(&scratch);
+    return status;
+}
+
+static tb_status survey_meshes(outline_check *self, tb_log *log) {
+    const tb_scene *scene = self->subject->scene;
+    TB_TRY(tb_scene_parts(scene, &self->arena, &self->parts, log));
+    self->meshes = TB_NEW(&self->arena, outline_mesh, scene->mesh_count);
+    bool allocated = self->meshes != NULL;
+    for (uint32_t i = 0; allocated && i < scene->mesh_count; i++) {
+        self->meshes[i].judged = TB_NEW(&self->arena, bool, scene->meshes[i].run_count);
+        self->meshes[i].covered = TB_NEW(&self->arena, bool, scene->meshes[i].run_count);
+        allocated = self->meshes[i].judged && self->meshes[i].covered;
+    }
+    if (!allocated) {
+        return tb_out_of_memory(log);
+    }
+    for (size_t i = 0; i < self->parts.count; i++) {
+        const tb_part *part = &self->parts.items[i];
+        self->meshes[scene->nodes[part->node].mesh].judged[part->run] |=
+            part->style.lines.outline != TB_NO_OUTLINE || self->subject->assumed;
+    }
+    for (uint32_t i = 0; i < scene->mesh_count; i++) {
+        TB_TRY(survey_mesh(self, i, log));
+    }
+    return TB_OK;
+}
+
+/* The sum over the meshes where a fault is more than a trace, placed in the one with the most. */
+static faults sum_faults(const outline_check *self, fault_kind kind) {
+    faults sum = {0};
+    size_t most = 0;
+    for (uint32_t i = 0; i < self->subject->scene->mesh_count; i++) {
+        const faults *found = &self->meshes[i].found[kind];
+        sum.of += found->of;
+        if (percent_of(found->count, found->of) <= FAULTY_PERCENT) {
+            continue;
+        }
+        sum.count += found->count;
+        if (found->count > most) {
+            most = found->count;
+            sum = (faults){sum.count, sum.of, found->worst, i, found->corner};
+        }
+    }
+    return sum;
+}
+
+static void tell_vectors(outline_check *self) {
+    static const struct {
+        fault_kind kind;
+        tb_code code;
+        const char *what;
+    } rows[] = {
+        {FAULT_SRGB, TB_CODE_OUTLINE_SRGB,
+         "point the wrong way because the sRGB curve has bent their colours"},
+        {FAULT_FLIPPED, TB_CODE_OUTLINE_V_FLIPPED,
+         "point the wrong way because they were baked with V the other way up"},
+        {FAULT_NOT_UNIT, TB_CODE_OUTLINE_NOT_UNIT, "hold no unit vector"},
+        {FAULT_INWARD, TB_CODE_OUTLINE_INWARD, "point into the model"},
+    };
+    for (size_t i = 0; i < TB_COUNT(rows); i++) {
+        faults sum = sum_faults(self, rows[i].kind);
+        if (sum.count > 0) {
+            tb_findings_add(self->findings, rows[i].code, place_of(self, sum.mesh, sum.corner),
+                            "%zu of %zu corners %s, most of all in mesh '%s'", sum.count, sum.of,
+                            rows[i].what, self->subject->scene->meshes[sum.mesh].name);
+        }
+    }
+}
+
+static tb_status tell_tears(outline_check *self, tb_log *log) {
+    const tb_scene *scene = self->subject->scene;
+    faults sum = sum_faults(self, FAULT_TORN);
+    if (sum.count == 0) {
+        return TB_OK;
+    }
+    tb_place place = place_of(self, sum.mesh, sum.corner);
+    tb_findings_add(self->findings, TB_CODE_OUTLINE_TORN, place,
+                    "the hull tears at %zu of %zu positions, most of all in mesh '%s', whose %s "
+                    "part by up to %.0f degrees",
+                    sum.count, sum.of, scene->meshes[sum.mesh].name,
+                    self->meshes[sum.mesh].reader.found ? "baked directions" : "unbaked normals",
+                    sum.worst);
+    return tb_check_outline_gaps(scene, self->meshes, &self->parts, place, &self->arena,
+                                 self->findings, log);
+}
+
+static bool shares_channels(const tb_outline_reader *reader, const tb_run *run, const char *bake) {
+    tb_slot slot = tb_outline_slot(reader->encoding.store);
+    tb_channels theirs = tb_channels_of(&reader->mesh->attributes[slot], bake);
+    bool shared = false;
+    for (int i = 0; i < theirs.count * reader->channels.count; i++) {
+        shared =
+            shared || theirs.places[i % theirs.count] == reader->channels.places[i / theirs.count];
+    }
+    return shared && tb_channels_cover(reader->mesh, slot, bake, run);
+}
+
+/* What else a part needs the outline's channels for, or NULL. */
+static const char *other_use(const outline_mesh *item, const tb_part *part) {
+    const tb_outline_reader *reader = &item->reader;
+    const tb_run *run = &reader->mesh->runs[part->run];
+    tb_slot slot = tb_outline_slot(reader->encoding.store);
+    if (shares_channels(reader, run, TB_WIDTH_BAKE)) {
+        return "holds the line's width";
+    }
+    if (shares_channels(reader, run, TB_CURVATURE_BAKE)) {
+        return "holds curvature";
+    }
+    if (slot == TB_TANGENT && part->style.maps[TB_NORMAL_MAP].picture >= 0) {
+        return "is needed by a normal map";
+    }
+    for (int role = 0; slot > TB_UV0 && role < TB_TEXTURE_ROLE_COUNT; role++) {
+        if (part->style.maps[role].picture >= 0 &&
+            part->style.maps[role].uv_set == (int)(slot - TB_UV0)) {
+            return "lays out a texture";
+        }
+    }
+    const faults *found = item->found;
+    bool damaged = found[FAULT_ASTRAY].count + found[FAULT_NOT_UNIT].count > 0;
+    bool explained = found[FAULT_SRGB].count + found[FAULT_FLIPPED].count > 0;
+    bool painted = reader->tagged && slot == TB_COLOR && damaged && !explained &&
+                   !tb_channels_intact(reader->mesh, slot, TB_OUTLINE_BAKE);
+    return painted ? "was painted over after the bake" : NULL;
+}
+
+static void tell_channels(outline_check *self) {
+    const tb_scene *scene = self->subject->scene;
+    bool clashed = false;
+    bool tints = false;
+    for (const tb_part *part = self->parts.items; part < self->parts.items + self->parts.count;
+         part++) {
+        uint32_t number = (uint32_t)scene->nodes[part->node].mesh;
+        const outline_mesh *item = &self->meshes[number];
+        const tb_mesh *mesh = &scene->meshes[number];
+        if (!item->judged[part->run] || !item->covered[part->run] ||
+            mesh->runs[part->run].face_count == 0) {
+            continue;
+        }
+        tints = tints || (item->reader.encoding.store == TB_STORE_COLOR && scene->tangents_used);
+        const char *use = clashed ? NULL : other_use(item, part);
+        if (use) {
+            clashed = true;
+            uint32_t corner = item->found[FAULT_ASTRAY].count > 0
+                                  ? item->found[FAULT_ASTRAY].corner
+                                  : tb_face_start(mesh, mesh->runs[part->run].first_face);
+            tb_findings_add(
+                self->findings, TB_CODE_OUTLINE_CHANNEL_CLASH, place_of(self, number, corner),
+                "in mesh '%s', the %s attribute has the outline and also %s", mesh->name,
+                tb_outline_store_name((int)item->reader.encoding.store), use);
+        }
+    }
+    if (tints) {
+        tb_findings_add(self->findings, TB_CODE_OUTLINE_TINT, (tb_place){0},
+                        "plain glTF viewers tint the model with the directions in COLOR_0");
+    }
+}
+
+tb_status tb_check_outline(const tb_outline_subject *subject, tb_findings *findings, tb_log *log) {
+    outline_check self = {subject, findings};
+    tb_status status = survey_meshes(&self, log);
+    if (status == TB_OK) {
+        tell_vectors(&self);
+        tell_channels(&self);
+        status = tell_tears(&self, log);
+    }
+    tb_arena_free(&self.arena);
+    return status;
+}

@@ -1,0 +1,52 @@
+/* What the outline validators share. */
+#ifndef TOONBAKE_CHECK_OUTLINE_MESHES_H
+#define TOONBAKE_CHECK_OUTLINE_MESHES_H
+
+#include "check/tally.h"
+#include "toonbake/check_assets.h"
+#include "toonbake/render_style.h"
+
+#define UNIT_SLACK 0.1F /* eight bits cost a vector under 0.01 of its length */
+
+static inline bool is_unit(tb_vec3 vector) {
+    float squared = tb_dot(vector, vector);
+    return squared > (1 - UNIT_SLACK) * (1 - UNIT_SLACK) &&
+           squared < (1 + UNIT_SLACK) * (1 + UNIT_SLACK);
+}
+
+/* The faults of one kind, in a mesh or in all. */
+typedef struct faults {
+    size_t count;
+    size_t of;
+    float worst; /* how bad the one at `corner` is */
+    uint32_t mesh;
+    uint32_t corner;
+} faults;
+
+typedef enum fault_kind {
+    FAULT_TORN, /* positions */
+    FAULT_SRGB, /* the rest count corners */
+    FAULT_FLIPPED,
+    FAULT_NOT_UNIT,
+    FAULT_INWARD,
+    FAULT_ASTRAY, /* far from the smoothed direction, which alone is no fault */
+    FAULT_KIND_COUNT
+} fault_kind;
+
+typedef struct outline_mesh {
+    tb_outline_reader reader;
+    tb_attribute ideal; /* smoothed directions, 4 wide; no values where nothing is judged */
+    bool *judged;       /* by run */
+    bool *covered;
+    faults found[FAULT_KIND_COUNT];
+} outline_mesh;
+
+/* Fills `found`, but for the mesh's number. */
+tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log);
+
+/* Draws the outline beside a whole one, and tells of its gaps at `place`. `parts` are changed. */
+tb_status tb_check_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts,
+                                tb_place place, tb_arena *arena, tb_findings *findings,
+                                tb_log *log);
+
+#endif

@@ -1,0 +1,188 @@
+/* Reads one mesh's directions as a shader would, and holds them against each other and against the
+ * smoothed ones. Where they are far off, it tries the usual mistakes for one that explains it. */
+#include "check/outline_meshes.h"
+#include "toonbake/color.h"
+#include "toonbake/surface.h"
+#include "toonbake/weld.h"
+
+#define APART 0.985F      /* the cosine of 10 degrees, where a gap is a sixth of the line's width */
+#define SAME_SIDE 0.9999F /* of the smoothed directions of two corners on one sheet */
+/* A mistake explains the directions if undoing it leaves less of their error. */
+#define EXPLAINED 0.25
+#define BLOCK 4096 /* corners */
+
+typedef struct survey {
+    outline_mesh *judged;
+    const tb_mesh *mesh;
+    tb_vec3 *directions; /* by corner; zero where it is not judged, or draws no line */
+    bool *not_unit;
+} survey;
+
+static void add_fault(faults *found, uint32_t corner, float badness) {
+    if (found->count++ == 0 || badness > found->worst) {
+        found->worst = badness;
+        found->corner = corner;
+    }
+}
+
+static void read_corners(const survey *self, const tb_outline_reader *reader, bool covered,
+                         uint32_t first, uint32_t end) {
+#pragma omp parallel for schedule(dynamic, BLOCK) if (end - first > 2 * BLOCK)
+    for (uint32_t corner = first; corner < end; corner++) {
+        tb_outline_corner read = tb_outline_read(reader, covered, corner);
+        self->not_unit[corner] = covered && read.width > 0 && !is_unit(read.vector);
+        if (read.in_frame) {
+            tb_affine frame = tb_frame_at(&reader->frames, corner);
+            read.vector = tb_transform_vector(&frame, read.vector);
+        }
+        self->directions[corner] = read.width > 0 ? tb_normalize(read.vector) : (tb_vec3){0, 0, 0};
+    }
+}
+
+/* Returns how far the baked directions are from the smoothed ones in all. */
+static double read_directions(const survey *self, const tb_outline_reader *reader) {
+    const tb_mesh *mesh = self->mesh;
+    double error = 0;
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        uint32_t first = tb_face_start(mesh, mesh->runs[i].first_face);
+        uint32_t end = tb_face_start(mesh, mesh->runs[i].first_face + mesh->runs[i].face_count);
+        if (!self->judged->judged[i]) {
+            continue;
+        }
+        read_corners(self, reader, self->judged->covered[i], first, end);
+        for (uint32_t corner = first; self->judged->covered[i] && corner < end; corner++) {
+            tb_vec3 direction = self->directions[corner];
+            error += tb_dot(direction, direction) -
+                     tb_dot(direction, tb_attribute_vec3(&self->judged->ideal, corner));
+        }
+    }
+    return error;
+}
+
+/* A position has up to two sides, where sheets stand back to back. */
+typedef struct position {
+    uint32_t firsts[2]; /* one more than the first corner that was met on each */
+    bool torn;
+} position;
+
+static bool has_area(const tb_mesh *mesh, uint32_t face) {
+    tb_vec3 normal = tb_face_normal(mesh, face);
+    return tb_dot(normal, normal) > 0;
+}
+
+static void compare_at(const survey *self, position *at, uint32_t face, uint32_t corner) {
+    const tb_attribute *ideal = &self->judged->ideal;
+    faults *torn = &self->judged->found[FAULT_TORN];
+    torn->of += at->firsts[0] == 0;
+    int side =
+        at->firsts[0] != 0 && tb_dot(tb_attribute_vec3(ideal, corner),
+                                     tb_attribute_vec3(ideal, at->firsts[0] - 1)) < SAME_SIDE;
+    if (at->firsts[side] == 0) {
+        at->firsts[side] = has_area(self->mesh, face) ? corner + 1 : 0;
+        return;
+    }
+    float cosine = tb_dot(self->directions[corner], self->directions[at->firsts[side] - 1]);
+    if (cosine < APART && has_area(self->mesh, face)) {
+        torn->count -= at->torn;
+        at->torn = true;
+        add_fault(torn, corner, tb_degrees(acosf(tb_max(cosine, -1))));
+    }
+}
+
+static void judge_baked(const survey *self, uint32_t face, uint32_t corner) {
+    faults *found = self->judged->found;
+    tb_vec3 direction = self->directions[corner];
+    float cosine = tb_dot(direction, tb_attribute_vec3(&self->judged->ideal, corner));
+    found[FAULT_ASTRAY].of++;
+    if (self->not_unit[corner]) {
+        add_fault(&found[FAULT_NOT_UNIT], corner, 1 - cosine);
+    }
+    if (cosine < APART && tb_dot(direction, direction) > 0) {
+        add_fault(&found[FAULT_ASTRAY], corner, 1 - cosine);
+    }
+    if (cosine < 0 && tb_dot(direction, tb_face_normal(self->mesh, face)) < 0) {
+        add_fault(&found[FAULT_INWARD], corner, 1 - cosine);
+    }
+}
+
+static void judge_run(const survey *self, uint32_t run, const uint32_t *leaders,
+                      position *positions) {
+    const tb_mesh *mesh = self->mesh;
+    uint32_t end = mesh->runs[run].first_face + mesh->runs[run].face_count;
+    for (uint32_t face = mesh->runs[run].first_face; face < end; face++) {
+        for (uint32_t corner = tb_face_start(mesh, face); corner < tb_face_start(mesh, face + 1);
+             corner++) {
+            if (self->judged->covered[run]) {
+                judge_baked(self, face, corner);
+            }
+            if (tb_dot(self->directions[corner], self->directions[corner]) > 0) {
+                compare_at(self, &positions[leaders[mesh->corner_vertices[corner]]], face, corner);
+            }
+        }
+    }
+}
+
+/* The error that is left once `curve` is applied to the colours. */
+static double error_after(const survey *self, void (*curve)(float *, size_t), float *scratch) {
+    tb_mesh bent = *self->mesh;
+    tb_attribute *colors = &bent.attributes[TB_COLOR];
+    size_t count = (size_t)colors->count * (size_t)colors->width;
+    for (size_t i = 0; i < count; i++) {
+        scratch[i] = tb_saturate(colors->values[i]);
+    }
+    curve(scratch, count);
+    colors->values = scratch;
+    tb_outline_reader reader = self->judged->reader;
+    reader.mesh = &bent;
+    return read_directions(self, &reader);
+}
+
+/* One cause stands for all of its symptoms. */
+static tb_status explain(const survey *self, double error, tb_arena *arena, tb_log *log) {
+    faults *found = self->judged->found;
+    tb_outline_reader flipped = self->judged->reader;
+    flipped.encoding.y_down = !flipped.encoding.y_down;
+    double least = read_directions(self, &flipped);
+    fault_kind cause = FAULT_FLIPPED;
+    if (flipped.encoding.store == TB_STORE_COLOR) {
+        const tb_attribute *colors = &self->mesh->attributes[TB_COLOR];
+        float *scratch = TB_NEW(arena, float, (size_t)colors->count *(size_t)colors->width);
+        if (!scratch) {
+            return tb_out_of_memory(log);
+        }
+        double bent = fmin(error_after(self, tb_srgb_to_linear_all, scratch),
+                           error_after(self, tb_linear_to_srgb_all, scratch));
+        /* Any curve moves noise about, but sRGB bends nearly every corner. */
+        if (bent < least && 2 * found[FAULT_ASTRAY].count > found[FAULT_ASTRAY].of) {
+            least = bent;
+            cause = FAULT_SRGB;
+        }
+    }
+    if (least < EXPLAINED * error) {
+        found[cause] = found[FAULT_ASTRAY];
+        found[FAULT_NOT_UNIT].count = found[FAULT_INWARD].count = found[FAULT_TORN].count = 0;
+    }
+    return TB_OK;
+}
+
+tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log) {
+    const tb_mesh *mesh = self->reader.mesh;
+    survey work = {self, mesh, TB_NEW(arena, tb_vec3, mesh->corner_count),
+                   TB_NEW(arena, bool, mesh->corner_count)};
+    position *positions = TB_NEW(arena, position, mesh->vertex_count);
+    if (!work.directions || !work.not_unit || !positions) {
+        return tb_out_of_memory(log);
+    }
+    tb_welding welding;
+    TB_TRY(tb_weld(mesh->positions, mesh->vertex_count, TB_WELD_SHARE, arena, &welding, log));
+    double error = read_directions(&work, &self->reader);
+    for (uint32_t run = 0; run < mesh->run_count; run++) {
+        if (self->judged[run]) {
+            judge_run(&work, run, welding.leaders, positions);
+        }
+    }
+    for (int kind = FAULT_SRGB; kind < FAULT_ASTRAY; kind++) {
+        self->found[kind].of = self->found[FAULT_ASTRAY].of;
+    }
+    return self->found[FAULT_ASTRAY].count > 0 ? explain(&work, error, arena, log) : TB_OK;
+}

@@ -1,0 +1,27 @@
+"""What `check` says, as the tests of it compare it."""
+import struct
+import zlib
+from pathlib import Path
+
+
+def faults(toonbake, *words):
+    """The errors and warnings by code. Demands the exit code that goes with them."""
+    result = toonbake.json("check", *words, status=None)
+    found = [each for each in result["findings"] if each["severity"] != "note"]
+    assert result["status"] == int(any(each["severity"] == "error" for each in found)), result
+    assert all(each["message"] and each["fix"] and each["file"] for each in found)
+    return {each["code"]: each for each in found}
+
+
+def overlaps(finding, left, top, right, bottom):
+    place = finding["place"]
+    return (place["x"] < right and place["x"] + place["width"] > left
+            and place["y"] < bottom and place["y"] + place["height"] > top)
+
+
+def add_png_chunk(path, kind, data):
+    """Puts a chunk after a PNG's header, and returns the path."""
+    png, header_end = Path(path).read_bytes(), 33
+    chunk = struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+    Path(path).write_bytes(png[:header_end] + chunk + png[header_end:])
+    return path
