@@ -13,6 +13,10 @@
 #define MISFIT_GAIN 3
 /* The jittered copy is one draw of the noise, and the true rounding was another. */
 #define NOISE_MARGIN 1.15F
+/* Noise above so many codes comes from a few values beside black, where a code of a bright row is
+ * worth many of a dark one. One draw tells little of so few, so the excess counts again. */
+#define USUAL_NOISE 2
+#define EXCESS_GAIN 1.5F
 
 tb_ramp_restore_options tb_ramp_restore_defaults(void) {
     return (tb_ramp_restore_options){.filter = TB_ANY_FILTER};
@@ -111,6 +115,7 @@ static tb_status recover(search *self, tb_arena *arena, tb_ramp_analysis *analys
 
     if (analysis->state == TB_RAMP_BLURRED) {
         float bound = NOISE_MARGIN * result.noise + tb_search_spread(self, &best.account);
+        bound += EXCESS_GAIN * tb_max(result.noise - USUAL_NOISE, 0);
         bound += MISFIT_GAIN * tb_max(result.worst - 1, 0);
         analysis->fits = (int)(self->fits.size / sizeof best);
         analysis->uncertainty = tb_max_int((int)(tb_min(bound, UINT8_MAX) + 0.5F), 1);
@@ -214,9 +219,15 @@ tb_status tb_ramp_explain(const tb_ramp_analysis *analysis, int height, tb_log *
     case TB_RAMP_UNEXPLAINED:
         return tb_fail(log, TB_BAD_INPUT,
                        "no resized atlas explains it down to its rounding: it is a 2-D ramp or no "
-                       "atlas, or was compressed, painted over "
-                       "or resized twice; check --bands and --kernel, or find the original");
+                       "atlas, or was compressed, painted over or resized twice; check --bands and "
+                       "--kernel, or find the original");
     default:
-        return TB_OK;
+        return analysis->uncertainty <= TB_MOST_RAMP_UNCERTAINTY
+                   ? TB_OK
+                   : tb_fail(log, TB_BAD_INPUT,
+                             "it was resized, and the restored colours could be %d codes off, as "
+                             "happens to dark bands beside bright ones; pass --kernel if you know "
+                             "it, or find the original",
+                             analysis->uncertainty);
     }
 }

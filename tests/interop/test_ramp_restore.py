@@ -42,6 +42,17 @@ def test_the_study(toonbake):
     assert figures["median uncertainty"] <= 2
 
 
+@pytest.mark.parametrize("resizer", ["ImageMagick Mitchell", "OpenCV cubic", "Pillow Lanczos"])
+@pytest.mark.parametrize("linear", [False, True])
+def test_black_beside_bright_is_within_the_uncertainty_or_refused(toonbake, bands, resizer, linear):
+    bands[[1, 4, 5, 8], :128] = 0
+    result, restored = restore(toonbake, RESIZERS[resizer](bands, 16, linear), "--estimate")
+    if result["estimate"]:
+        assert "--estimate" in refusal(toonbake, read_codes("in.png"))
+    else:
+        assert np.abs(restored - bands).max() <= result["uncertainty"] <= 16
+
+
 @pytest.mark.parametrize("height", [10, 16, 20, 32])
 def test_an_untouched_atlas_comes_back_the_same(toonbake, bands, height):
     rows = ((np.arange(height) + 0.5) * 10 // height).astype(int)

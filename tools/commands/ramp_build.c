@@ -25,25 +25,25 @@ static const option options[] = {
     {0},
 };
 
-static tb_status run(job *self, const void *given) {
+static tb_status run(job *work, const void *given) {
     const settings *chosen = given;
     ramp_spec spec;
     ramp_spec_defaults(&spec);
-    TB_TRY(job_read_spec(self, chosen->input, ramp_spec_options, &spec));
+    TB_TRY(job_read_spec(work, chosen->input, ramp_spec_options, &spec));
     tb_ramp_options *ramp = &spec.ramp;
-    ramp->width = job_given(self, "width") ? chosen->ramp.width : ramp->width;
-    ramp->height = job_given(self, "height") ? chosen->ramp.height : ramp->height;
-    ramp->layout = job_given(self, "layout") ? chosen->ramp.layout : ramp->layout;
-    ramp->depth = job_given(self, "depth") ? chosen->ramp.depth : ramp->depth;
-    TB_TRY(job_image_depth(self, chosen->output, &ramp->depth));
+    ramp->width = job_given(work, "width") ? chosen->ramp.width : ramp->width;
+    ramp->height = job_given(work, "height") ? chosen->ramp.height : ramp->height;
+    ramp->layout = job_given(work, "layout") ? chosen->ramp.layout : ramp->layout;
+    ramp->depth = job_given(work, "depth") ? chosen->ramp.depth : ramp->depth;
+    TB_TRY(job_image_depth(work, chosen->output, &ramp->depth));
 
     tb_ramp_band *bands = NULL;
     int count = 0;
-    TB_TRY(ramp_spec_bands(self, chosen->input, &spec, &bands, &count));
+    TB_TRY(ramp_spec_bands(work, chosen->input, &spec, &bands, &count));
     tb_image atlas = {0};
     TB_TRY(
-        tb_blame(&self->log, tb_ramp_build(bands, count, ramp, &atlas, &self->log), chosen->input));
-    tb_status status = ramp_write(self, chosen->output, &atlas);
+        tb_blame(&work->log, tb_ramp_build(bands, count, ramp, &atlas, &work->log), chosen->input));
+    tb_status status = ramp_write(work, chosen->output, &atlas);
     tb_image_free(&atlas);
     return status;
 }

@@ -18,7 +18,7 @@ static const option options[] = {
 };
 
 /* `rows` is the atlas, or its strip where the rows of a band differ. */
-static tb_status print_bands(job *self, const tb_image *rows, tb_ramp_shape shape, tb_buffer *text,
+static tb_status print_bands(job *work, const tb_image *rows, tb_ramp_shape shape, tb_buffer *text,
                              size_t *stop_count) {
     for (int top = 0, band = 0; band < shape.bands; band++) {
         int end = top + 1;
@@ -26,7 +26,7 @@ static tb_status print_bands(job *self, const tb_image *rows, tb_ramp_shape shap
             end++;
         }
         tb_stops stops = {0};
-        TB_TRY(tb_ramp_fit_stops(rows, top, end - top, &self->arena, &stops, &self->log));
+        TB_TRY(tb_ramp_fit_stops(rows, top, end - top, &work->arena, &stops, &work->log));
         tb_buffer_print(text, "    \"");
         tb_stops_print(stops, text);
         tb_buffer_print(text, "\"%s\n", band + 1 < shape.bands ? "," : "");
@@ -36,12 +36,12 @@ static tb_status print_bands(job *self, const tb_image *rows, tb_ramp_shape shap
     return TB_OK;
 }
 
-static tb_status extract(job *self, const settings *chosen, const tb_image *atlas, tb_image *strip,
+static tb_status extract(job *work, const settings *chosen, const tb_image *atlas, tb_image *strip,
                          tb_buffer *text) {
     tb_ramp_shape shape = {0};
-    TB_TRY(ramp_find_bands(self, chosen->input, atlas, chosen->bands, &shape));
+    TB_TRY(ramp_find_bands(work, chosen->input, atlas, chosen->bands, &shape));
     if (!tb_ramp_rows_agree(atlas, shape)) {
-        TB_TRY(tb_ramp_strip(atlas, shape, strip, &self->log));
+        TB_TRY(tb_ramp_strip(atlas, shape, strip, &work->log));
     }
     const char *layout = tb_ramp_layout_name((int)shape.layout);
     tb_buffer_print(text, "{\n  \"width\": %d,\n", atlas->width);
@@ -50,31 +50,31 @@ static tb_status extract(job *self, const settings *chosen, const tb_image *atla
     }
     tb_buffer_print(text, "  \"layout\": \"%s\",\n  \"bands\": [\n", layout);
     size_t stops = 0;
-    TB_TRY(print_bands(self, strip->pixels ? strip : atlas, shape, text, &stops));
+    TB_TRY(print_bands(work, strip->pixels ? strip : atlas, shape, text, &stops));
     tb_buffer_print(text, "  ]\n}\n");
     if (text->failed) {
-        return tb_out_of_memory(&self->log);
+        return tb_out_of_memory(&work->log);
     }
-    TB_TRY(job_write(self, chosen->output, tb_buffer_span(text)));
-    job_set(self, "bands", json_integer(shape.bands));
-    job_set(self, "layout", json_string(layout));
-    job_set(self, "stops", json_integer((json_int_t)stops));
-    job_say(self, "Wrote %s: %zu stops in %d band%s. Edit it, and run 'toonbake ramp build' on it.",
+    TB_TRY(job_write(work, chosen->output, tb_buffer_span(text)));
+    job_set(work, "bands", json_integer(shape.bands));
+    job_set(work, "layout", json_string(layout));
+    job_set(work, "stops", json_integer((json_int_t)stops));
+    job_say(work, "Wrote %s: %zu stops in %d band%s. Edit it, and run 'toonbake ramp build' on it.",
             chosen->output, stops, shape.bands, shape.bands == 1 ? "" : "s");
     return TB_OK;
 }
 
-static tb_status run(job *self, const void *given) {
+static tb_status run(job *work, const void *given) {
     const settings *chosen = given;
     if (!tb_path_has_extension(chosen->output, "json")) {
-        return tb_fail(&self->log, TB_BAD_USAGE, "%s: a spec is JSON; end its name with .json",
+        return tb_fail(&work->log, TB_BAD_USAGE, "%s: a spec is JSON; end its name with .json",
                        chosen->output);
     }
     tb_image atlas = {0};
     tb_image strip = {0};
     tb_buffer text = {0};
-    TB_TRY(ramp_read(self, chosen->input, &atlas));
-    tb_status status = extract(self, chosen, &atlas, &strip, &text);
+    TB_TRY(ramp_read(work, chosen->input, &atlas));
+    tb_status status = extract(work, chosen, &atlas, &strip, &text);
     tb_image_free(&atlas);
     tb_image_free(&strip);
     tb_buffer_free(&text);

@@ -33,10 +33,10 @@ static const option options[] = {
     {0},
 };
 
-static tb_status parse_order(job *self, const char *text, int bands, int *order, int *count) {
+static tb_status parse_order(job *work, const char *text, int bands, int *order, int *count) {
     double *numbers = NULL;
     size_t length = 0;
-    bool valid = options_parse_numbers(text, &self->arena, &numbers, &length);
+    bool valid = options_parse_numbers(text, &work->arena, &numbers, &length);
     valid = valid && length <= TB_MAX_BANDS;
     for (size_t i = 0; valid && i < length; i++) {
         valid = numbers[i] >= 0 && numbers[i] < bands && numbers[i] == floor(numbers[i]);
@@ -44,19 +44,19 @@ static tb_status parse_order(job *self, const char *text, int bands, int *order,
     }
     *count = (int)length;
     return valid ? TB_OK
-                 : tb_fail(&self->log, TB_BAD_USAGE,
+                 : tb_fail(&work->log, TB_BAD_USAGE,
                            "--order: '%s' is not a list of up to %d bands from 0 to %d, parted by "
                            "commas",
                            text, TB_MAX_BANDS, bands - 1);
 }
 
 /* Changes `shape` from the input's to the output's. */
-static tb_status choose_order(job *self, const settings *chosen, tb_ramp_shape *shape, int *order) {
+static tb_status choose_order(job *work, const settings *chosen, tb_ramp_shape *shape, int *order) {
     tb_ramp_shape before = *shape;
     if (chosen->order) {
-        TB_TRY(parse_order(self, chosen->order, before.bands, order, &shape->bands));
+        TB_TRY(parse_order(work, chosen->order, before.bands, order, &shape->bands));
     }
-    if (job_given(self, "layout")) {
+    if (job_given(work, "layout")) {
         shape->layout = chosen->layout;
     } else if (shape->bands != before.bands) {
         shape->layout = tb_ramp_layout_for(shape->bands);
@@ -69,35 +69,35 @@ static tb_status choose_order(job *self, const settings *chosen, tb_ramp_shape *
     return TB_OK;
 }
 
-static tb_status relayout(job *self, const settings *chosen, const tb_image *source,
+static tb_status relayout(job *work, const settings *chosen, const tb_image *source,
                           tb_image *strip, tb_image *atlas) {
-    bool stated = job_given(self, "from");
+    bool stated = job_given(work, "from");
     int bands = chosen->bands;
     int expected = stated ? tb_ramp_layout_get(chosen->from)->bands : 0;
     if (bands && expected && bands != expected) {
-        return tb_fail(&self->log, TB_BAD_USAGE, "--from %s has %d bands; leave --bands out",
+        return tb_fail(&work->log, TB_BAD_USAGE, "--from %s has %d bands; leave --bands out",
                        tb_ramp_layout_name((int)chosen->from), expected);
     }
     tb_ramp_shape shape = {0};
-    TB_TRY(ramp_find_bands(self, chosen->input, source, bands ? bands : expected, &shape));
-    TB_TRY(tb_ramp_strip(source, shape, strip, &self->log));
+    TB_TRY(ramp_find_bands(work, chosen->input, source, bands ? bands : expected, &shape));
+    TB_TRY(tb_ramp_strip(source, shape, strip, &work->log));
     shape.layout = stated ? chosen->from : shape.layout;
     int order[TB_MAX_BANDS];
-    TB_TRY(choose_order(self, chosen, &shape, order));
-    TB_TRY(tb_blame(&self->log,
-                    tb_ramp_lay_out(strip, order, shape, chosen->height, atlas, &self->log),
+    TB_TRY(choose_order(work, chosen, &shape, order));
+    TB_TRY(tb_blame(&work->log,
+                    tb_ramp_lay_out(strip, order, shape, chosen->height, atlas, &work->log),
                     chosen->input));
-    return ramp_write(self, chosen->output, atlas);
+    return ramp_write(work, chosen->output, atlas);
 }
 
-static tb_status run(job *self, const void *given) {
+static tb_status run(job *work, const void *given) {
     const settings *chosen = given;
-    self->in_place = chosen->in_place;
+    work->in_place = chosen->in_place;
     tb_image source = {0};
     tb_image strip = {0};
     tb_image atlas = {0};
-    TB_TRY(ramp_read(self, chosen->input, &source));
-    tb_status status = relayout(self, chosen, &source, &strip, &atlas);
+    TB_TRY(ramp_read(work, chosen->input, &source));
+    tb_status status = relayout(work, chosen, &source, &strip, &atlas);
     tb_image_free(&source);
     tb_image_free(&strip);
     tb_image_free(&atlas);

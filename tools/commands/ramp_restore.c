@@ -10,7 +10,6 @@ typedef struct settings {
     const char *output;
     tb_ramp_restore_options restore;
     int height;
-
     bool in_place;
 } settings;
 
@@ -35,42 +34,42 @@ static void defaults(void *given) {
     ((settings *)given)->restore = tb_ramp_restore_defaults();
 }
 
-static void report(job *self, const tb_ramp_analysis *found, int height) {
+static void report(job *work, const tb_ramp_analysis *found, int height, bool guessed) {
     const tb_resampler *how = &found->resampler;
     bool resized = found->source_height != height;
     const char *kernel = tb_filter_name((int)how->filter);
-    job_set(self, "state", json_string(tb_ramp_state_name((int)found->state)));
-    job_set(self, "estimate", json_boolean(found->uncertainty < 0));
-    job_set(self, "uncertainty",
+    job_set(work, "state", json_string(tb_ramp_state_name((int)found->state)));
+    job_set(work, "estimate", json_boolean(guessed));
+    job_set(work, "uncertainty",
             found->uncertainty < 0 ? json_null() : json_integer(found->uncertainty));
-    job_set(self, "damage", json_integer(found->damage));
-    job_set(self, "residual", json_real(round(found->residual * 1000.0) / 1000));
-    job_set(self, "source_height", json_integer(found->source_height));
-    job_set(self, "kernel", resized ? json_string(kernel) : json_null());
-    job_set(self, "linear_light", json_boolean(how->linear_light));
-    job_set(self, "sideways", json_boolean(found->sideways));
-    job_set(self, "fits", json_integer(found->fits));
+    job_set(work, "damage", json_integer(found->damage));
+    job_set(work, "residual", json_real(round(found->residual * 1000.0) / 1000));
+    job_set(work, "source_height", json_integer(found->source_height));
+    job_set(work, "kernel", resized ? json_string(kernel) : json_null());
+    job_set(work, "linear_light", json_boolean(how->linear_light));
+    job_set(work, "sideways", json_boolean(found->sideways));
+    job_set(work, "fits", json_integer(found->fits));
     if (found->state == TB_RAMP_CLEAN) {
-        job_say(self, "The bands are intact, and are copied as they are.");
+        job_say(work, "The bands are intact, and are copied as they are.");
     } else if (found->state == TB_RAMP_BLURRED) {
-        job_say(self,
+        job_say(work,
                 "Best of %d fit%s: %d bands in %d rows, resized by %s in %s. Taps were up to %d "
                 "codes off; the restored bands should be within %d.",
                 found->fits, found->fits == 1 ? "" : "s", found->shape.bands, found->source_height,
                 kernel, how->linear_light ? "linear light" : "sRGB", found->damage,
                 found->uncertainty);
     }
-    if (found->uncertainty > SURE_CODES) {
-        tb_warn(&self->log,
+    if (!guessed && found->uncertainty > SURE_CODES) {
+        tb_warn(&work->log,
                 "the restored colours may be up to %d codes off; pass --kernel if you know what "
                 "resized the atlas",
                 found->uncertainty);
     }
 }
 
-static tb_status restore(job *self, const settings *chosen, const tb_image *image, tb_image *strip,
+static tb_status restore(job *work, const settings *chosen, const tb_image *image, tb_image *strip,
                          tb_image *atlas) {
-    tb_log *log = &self->log;
+    tb_log *log = &work->log;
     tb_ramp_analysis found = {0};
     TB_TRY(
         tb_blame(log, tb_ramp_analyze(image, &chosen->restore, &found, strip, log), chosen->input));
@@ -86,18 +85,18 @@ static tb_status restore(job *self, const settings *chosen, const tb_image *imag
         tb_tag_set(&atlas->tag, "estimate", "yes");
         tb_warn(log, "the output is only an estimate; %s: %s", chosen->input, cause.error);
     }
-    report(self, &found, image->height);
-    return ramp_write(self, chosen->output, atlas);
+    report(work, &found, image->height, guessed);
+    return ramp_write(work, chosen->output, atlas);
 }
 
-static tb_status run(job *self, const void *given) {
+static tb_status run(job *work, const void *given) {
     const settings *chosen = given;
-    self->in_place = chosen->in_place;
+    work->in_place = chosen->in_place;
     tb_image image = {0};
     tb_image strip = {0};
     tb_image atlas = {0};
-    TB_TRY(ramp_read(self, chosen->input, &image));
-    tb_status status = restore(self, chosen, &image, &strip, &atlas);
+    TB_TRY(ramp_read(work, chosen->input, &image));
+    tb_status status = restore(work, chosen, &image, &strip, &atlas);
     tb_image_free(&image);
     tb_image_free(&strip);
     tb_image_free(&atlas);

@@ -9,6 +9,7 @@
 
 #define TB_ANY_FILTER (-1)
 #define TB_MAX_RESTORED_BANDS 64
+#define TB_MOST_RAMP_UNCERTAINTY 16 /* codes: with more, the bands are only an estimate */
 
 typedef struct tb_ramp_restore_options {
     int bands;     /* or 0: the tag's count, or the fewest that fit, up to 16 */
@@ -49,7 +50,8 @@ typedef struct tb_ramp_analysis {
 tb_status tb_ramp_analyze(const tb_image *image, const tb_ramp_restore_options *options,
                           tb_ramp_analysis *analysis, tb_image *strip, tb_log *log);
 
-/* TB_OK for a clean or a blurred atlas. Otherwise TB_BAD_INPUT, with the cause and the fix. */
+/* TB_OK for a clean atlas, or a blurred one that is sure enough. Otherwise TB_BAD_INPUT, with the
+ * cause and the fix. */
 tb_status tb_ramp_explain(const tb_ramp_analysis *analysis, int height, tb_log *log);
 
 #endif
