@@ -341,7 +341,6 @@ def test_an_output_that_is_an_input(toonbake, inputs, name):
     assert contents() == before
 
 
-@pytest.mark.xfail(reason="a mask with the output's name is taken for an earlier map")
 def test_an_output_that_is_a_mask_in_the_folder(toonbake):
     paint_masks("masks")
     before = contents()

@@ -121,9 +121,15 @@ static tb_status read_side(bake_run *self, mask_request request, tb_face_arrange
     TB_TRY(mask_files_read(self->work, &request, files));
     tb_status status =
         tb_face_arrange(files->masks, files->count, &how, &self->sets[side], &self->work->log);
+    bool onto_texture = request.into && mask_files_same(request.into, request.output);
     for (size_t i = 0; i < files->count; i++) {
-        if (files->masks[i].skipped) {
-            mask_files_skip(self->work, files->masks[i].name, files->masks[i].skipped);
+        const tb_face_mask *mask = &files->masks[i];
+        if (mask->skipped) {
+            /* The last output may be replaced. A mask that is used may not. */
+            bool output = !onto_texture && mask_files_same(mask->name, request.output);
+            self->work->in_place |= output;
+            mask_files_skip(self->work, mask->name,
+                            output ? "it is the map that this command writes" : mask->skipped);
         }
     }
     return request.inputs.count == 1 && status == TB_BAD_INPUT
@@ -137,8 +143,8 @@ static tb_status read_sides(bake_run *self) {
     tb_face_arrangement how = {chosen->invert,
                                job_given(self->work, "light-side") ? side : TB_SIDE_UNSTATED};
     TB_TRY(read_angles(self->work, chosen->angles, &how));
-    mask_request request = {
-        chosen->inputs, chosen->layers, {chosen->output, chosen->into}, chosen->invert};
+    mask_request request = {chosen->inputs, chosen->layers, chosen->into, chosen->output,
+                            chosen->invert};
     TB_TRY(read_side(self, request, how, side));
     if (chosen->other_side.count == 0 && !chosen->other_layers) {
         return TB_OK;
@@ -178,9 +184,7 @@ static tb_status bake(bake_run *self) {
     if (chosen->into) {
         TB_TRY(job_read_image(work, chosen->into, &self->into, &work->log));
         self->options.output.into = &self->into;
-        tb_file_info texture = tb_file_stat(chosen->into);
-        tb_file_info output = tb_file_stat(chosen->output);
-        work->in_place = chosen->in_place && tb_file_same(&texture, &output);
+        work->in_place = chosen->in_place && mask_files_same(chosen->into, chosen->output);
     }
     TB_TRY(read_sides(self));
     tb_face_report report = {{0}};

@@ -43,22 +43,16 @@ static tb_status add_file(reader *self, const char *path) {
     return add_mask(self, path, tb_path_stem(&self->work->arena, path));
 }
 
-static bool is_own_file(const reader *self, const char *path) {
-    tb_file_info info = tb_file_stat(path);
-    for (size_t i = 0; i < TB_COUNT(self->request->not_masks); i++) {
-        const char *own = self->request->not_masks[i];
-        tb_file_info other = own ? tb_file_stat(own) : info;
-        if (own && info.kind == TB_REGULAR && tb_file_same(&info, &other)) {
-            return true;
-        }
-    }
-    return false;
+bool mask_files_same(const char *path, const char *other) {
+    tb_file_info first = tb_file_stat(path);
+    tb_file_info second = tb_file_stat(other);
+    return first.kind == TB_REGULAR && tb_file_same(&first, &second);
 }
 
 static const char *why_not_read(const reader *self, const char *path) {
     static const char *const extensions[] = {"png", "tga", "jpg", "jpeg", "bmp", "exr"};
-    if (is_own_file(self, path)) {
-        return "it is the map that this command writes, or writes into";
+    if (self->request->into && mask_files_same(path, self->request->into)) {
+        return "it is the --into texture";
     }
     if (tb_path_name(path)[0] == '.') {
         return "it is a hidden file";
@@ -214,8 +208,7 @@ static tb_status add_inputs(reader *self) {
     const tb_strings *inputs = &self->request->inputs;
     for (size_t i = 0; i < inputs->count; i++) {
         const char *path = inputs->items[i];
-        bool layered = tb_path_has_extension(path, "psd") || tb_path_has_extension(path, "psb");
-        if (layered && inputs->count == 1) {
+        if (tb_is_psd_path(path) && inputs->count == 1) {
             return add_document(self, path);
         }
         if (job_stat(self->work, path).kind == TB_FOLDER) {
@@ -237,7 +230,14 @@ static tb_status reduce(reader *self, size_t index, tb_log *log) {
         TB_TRY(tb_blame(log, tb_psd_render(&self->psd, self->layers[index], &image, log),
                         self->request->inputs.items[0]));
     } else {
-        TB_TRY(job_read_image(self->work, mask->name, &image, log));
+        tb_status read = job_read_image(self->work, mask->name, &image, log);
+        if (read == TB_BAD_INPUT && mask_files_same(mask->name, self->request->output)) {
+            mask->look = TB_LOOKS_BAKED;
+            mask->contours = (tb_contours){1, 1};
+            log->error[0] = 0;
+            return TB_OK;
+        }
+        TB_TRY(read);
     }
     tb_status status =
         tb_face_mask_reduce(&image, self->grounds[index], self->request->invert, mask, log);

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-static bool is_psd_path(const char *path) {
-    return tb_path_has_extension(path, "psd") || tb_path_has_extension(path, "psb");
-}
-
 static tb_status parse_material(job *work, const char *text, tb_ramp_layout materials,
                                 float *value) {
     const tb_ramp_layout_row *row = tb_ramp_layout_get(materials);
@@ -28,7 +24,7 @@ static tb_status parse_material(job *work, const char *text, tb_ramp_layout mate
 static const char *cut_layer(char *path) {
     for (char *colon = strchr(path, ':'); colon; colon = strchr(colon + 1, ':')) {
         *colon = 0;
-        if (is_psd_path(path)) {
+        if (tb_is_psd_path(path)) {
             return colon + 1;
         }
         *colon = ':';
@@ -146,11 +142,11 @@ static tb_status find_images(job *work, const char *folder, source_file files[TB
 }
 
 bool sources_are_in(job *work, const char *path) {
-    return is_psd_path(path) || job_stat(work, path).kind == TB_FOLDER;
+    return tb_is_psd_path(path) || job_stat(work, path).kind == TB_FOLDER;
 }
 
 tb_status sources_find(job *work, const char *path, source_file files[TB_ROLE_COUNT]) {
-    bool psd = is_psd_path(path);
+    bool psd = tb_is_psd_path(path);
     TB_TRY((psd ? find_layers : find_images)(work, path, files));
     for (int role = 0; role < TB_ROLE_COUNT; role++) {
         if (files[role].path) {

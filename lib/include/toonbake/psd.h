@@ -3,6 +3,7 @@
 #ifndef TOONBAKE_PSD_H
 #define TOONBAKE_PSD_H
 
+#include "toonbake/file.h"
 #include "toonbake/image.h"
 #include "toonbake/memory.h"
 
@@ -42,5 +43,9 @@ tb_status tb_psd_open(tb_span bytes, tb_arena *arena, tb_psd *psd, tb_log *log);
  * visible layers are blended. What cannot be applied (an effect, an adjustment layer, a vector
  * mask) fails with TB_UNSUPPORTED and the layer's name. Threads may share `psd`. */
 tb_status tb_psd_render(const tb_psd *psd, int layer, tb_image *image, tb_log *log);
+
+static inline bool tb_is_psd_path(const char *path) {
+    return tb_path_has_extension(path, "psd") || tb_path_has_extension(path, "psb");
+}
 
 #endif
