@@ -3,7 +3,6 @@
 #include "face/planes.h"
 #include "toonbake/uv_raster.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct baker {
@@ -74,40 +73,51 @@ static tb_status prepare_keys(baker *self, const tb_face_set sets[2], tb_face_re
     return TB_OK;
 }
 
-/* Masks that were cut to the island leave its rim never lit, or always. Such texels are padded over
- * with all that is off the island. */
-static tb_status pad(const baker *self, tb_image *plane, tb_log *log) {
-    const tb_image *island = &self->island;
-    uint8_t *sound = tb_alloc((size_t)plane->height, (size_t)plane->width);
-    if (!sound) {
-        return tb_out_of_memory(log);
+/* Masks that were cut to the island leave its rim never lit, or always. `sound` is a row of the
+ * island without such texels. */
+static void drop_cut_rim(const tb_image *island, const tb_image *plane, int y, int rim,
+                         uint8_t *restrict sound) {
+    int width = island->width;
+    const uint8_t *row = tb_image_row(island, y);
+    const uint8_t *above = tb_image_row(island, tb_max_int(y - rim, 0));
+    const uint8_t *below = tb_image_row(island, tb_min_int(y + rim, island->height - 1));
+    memset(sound, 0, (size_t)width);
+    for (int x = rim; x < width - rim; x++) {
+        sound[x] = row[x] & above[x - rim] & above[x + rim] & below[x - rim] & below[x + rim];
     }
-    memcpy(sound, island->pixels, (size_t)plane->height * (size_t)plane->width);
-    float texel = tb_max(self->keys[0].texel, self->keys[1].texel);
-    float rim = ceilf(texel * (float)plane->width / (float)self->full.width);
-#pragma omp parallel for schedule(dynamic, 16)
-    for (int y = 0; y < plane->height; y++) {
-        uint8_t *row = sound + (size_t)y * (size_t)plane->width;
-        for (int x = 0; x < plane->width; x++) {
-            bool inside = true;
-            for (int corner = 0; row[x] && corner < 4; corner++) {
-                inside &= tb_on_island(island, (float)x + (corner & 1 ? rim : -rim),
-                                       (float)y + (corner & 2 ? rim : -rim));
-            }
-            float value = inside ? 0.5F : tb_image_texel(plane, x, y).x;
-            row[x] = value > 0 && value < 1 ? row[x] : 0;
+    for (int x = 0; x < width; x++) {
+        if (row[x] != sound[x]) {
+            int left = tb_max_int(x - rim, 0);
+            int right = tb_min_int(x + rim, width - 1);
+            float value = tb_image_texel(plane, x, y).x;
+            sound[x] = (above[left] & above[right] & below[left] & below[right]) ||
+                       (value > 0 && value < 1);
         }
     }
-    tb_status status = tb_pad_islands(plane, sound, log);
-    free(sound);
+}
+
+static tb_status pad(const baker *self, tb_image *plane, tb_log *log) {
+    tb_image sound = {0};
+    TB_TRY(tb_image_create(&sound, plane->width, plane->height, 1, TB_U8, log));
+    float texel = tb_max(self->keys[0].texel, self->keys[1].texel);
+    int rim = (int)ceilf(texel * (float)plane->width / (float)self->full.width);
+#pragma omp parallel for
+    for (int y = 0; y < plane->height; y++) {
+        drop_cut_rim(&self->island, plane, y, rim, tb_image_row(&sound, y));
+    }
+    tb_status status = tb_pad_islands(plane, sound.pixels, log);
+    tb_image_free(&sound);
     return status;
 }
 
 static tb_status bake_planes(baker *self, tb_plane_size size, tb_log *log) {
     const tb_face_options *options = self->options;
     if (options->mesh) {
+        bool full = size.width == self->full.width && size.height == self->full.height;
         tb_image_free(&self->island);
-        TB_TRY(tb_face_mesh_island(options->mesh, size.width, size.height, &self->island, log));
+        TB_TRY(
+            full ? tb_image_convert(&self->full_island, 1, TB_U8, &self->island, log)
+                 : tb_face_mesh_island(options->mesh, size.width, size.height, &self->island, log));
     }
     for (int side = 0; side < 2; side++) {
         tb_image *plane = &self->planes[side];

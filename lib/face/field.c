@@ -254,10 +254,9 @@ static bool fill_block(worker *self, int block) {
             return false;
         }
     }
-    size_t offset = (size_t)left * tb_sample_size(plane->depth);
     for (int y = 0; !self->surveying && y < rows; y++) {
-        tb_samples_store((uint8_t *)tb_image_row(plane, top + y) + offset, plane->depth,
-                         self->values[y], (size_t)columns);
+        tb_samples_store(tb_image_at(plane, left, top + y), plane->depth, self->values[y],
+                         (size_t)columns);
     }
     return true;
 }

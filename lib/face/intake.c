@@ -1,6 +1,5 @@
 /* From a picture, however it was saved, to coverage and its contours. */
-
-#include "base/kernel.h"
+#include "image/grey.h"
 #include "toonbake/face.h"
 #include "toonbake/tag.h"
 
@@ -24,16 +23,11 @@ static const uint8_t *row_codes(const tb_image *image, int y, float *scratch) {
     return codes;
 }
 
-TB_INLINE uint8_t luma(const uint8_t *texel, int channels) {
-    return channels < 3 ? texel[0]
-                        : (uint16_t)(77 * texel[0] + 150 * texel[1] + 29 * texel[2] + 128) >> 8;
-}
-
 TB_INLINE uint8_t grey_texels(const uint8_t *row, int channels, int width, uint8_t *restrict grey) {
     uint8_t least_alpha = UINT8_MAX;
     for (int x = 0; x < width; x++) {
         uint8_t alpha = channels % 2 == 0 ? row[x * channels + channels - 1] : UINT8_MAX;
-        grey[x] = luma(row + x * channels, channels);
+        grey[x] = tb_luma(row + x * channels, channels);
         least_alpha = alpha < least_alpha ? alpha : least_alpha;
     }
     return least_alpha;
@@ -89,8 +83,7 @@ TB_KERNEL static void alpha_row(const uint8_t *row, int channels, int width,
 TB_KERNEL static void lay_over(uint8_t *restrict grey, const uint8_t *alpha, size_t count,
                                uint8_t ground) {
     for (size_t i = 0; i < count; i++) {
-        uint16_t mixed = (uint16_t)(grey[i] * alpha[i] + ground * (UINT8_MAX - alpha[i]) + 127);
-        grey[i] = (uint8_t)(mixed / UINT8_MAX);
+        grey[i] = tb_grey_over(grey[i], alpha[i], ground);
     }
 }
 

@@ -65,10 +65,4 @@ tb_status tb_moving_edges(const tb_keys *keys, const tb_image *island, tb_vec2 s
 tb_status tb_face_field(const tb_keys *keys, const tb_face_options *options, const tb_image *island,
                         tb_image *plane, tb_log *log);
 
-/* Whether the texel under a point, or the nearest one, is on the island. */
-static inline bool tb_on_island(const tb_image *island, float x, float y) {
-    const uint8_t *row = tb_image_row(island, (int)tb_clamp(y, 0, (float)(island->height - 1)));
-    return row[(int)tb_clamp(x, 0, (float)(island->width - 1))] != 0;
-}
-
 #endif

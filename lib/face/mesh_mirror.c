@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define TOLERANCE 0.1F /* texels by which a straight stretch may miss the true reflection */
+#define STRETCH 64     /* texels tapped at a time, on the stack */
 #define TWIN_GAP 1e-4F
 #define TWIN_BEND 0.02F /* of a twin's girth: a centre that is farther off has crossed a seam */
 
@@ -111,49 +112,61 @@ TB_INLINE float sample_at(const void *pixels, tb_depth depth, int index) {
                            : ((const float *)pixels)[index];
 }
 
-/* As tb_image_sample, which is several times slower for not knowing the depth. */
-TB_INLINE void tap_as(const tb_image *source, tb_depth depth, const uint8_t *counts,
-                      const tb_vec2 *places, float *restrict values) {
+/* As tb_image_sample, but in loops that know the depth and vectorise. */
+TB_INLINE void tap_as(const tb_image *source, tb_depth depth, const tb_vec2 *places, int count,
+                      float *restrict values) {
     int width = source->width;
     int height = source->height;
-    int channels = source->channels;
-    for (int i = 0; i < width; i++) {
-        if (!counts[i]) {
-            continue;
-        }
+    int right = width > 1;
+    int down = height > 1 ? width : 0;
+    int firsts[STRETCH];
+    float across[STRETCH];
+    float below[STRETCH];
+    for (int i = 0; i < count; i++) {
         float x = tb_clamp(places[i].x * (float)width - 0.5F, 0, (float)(width - 1));
         float y = tb_clamp(places[i].y * (float)height - 0.5F, 0, (float)(height - 1));
-        int right = (int)x < width - 1 ? channels : 0;
-        int down = (int)y < height - 1 ? channels * width : 0;
-        for (int c = 0, at = ((int)y * width + (int)x) * channels; c < channels; c++, at++) {
-            float upper = tb_mix(sample_at(source->pixels, depth, at),
-                                 sample_at(source->pixels, depth, at + right), x - (float)(int)x);
-            float lower =
-                tb_mix(sample_at(source->pixels, depth, at + down),
-                       sample_at(source->pixels, depth, at + down + right), x - (float)(int)x);
-            values[i * channels + c] = tb_mix(upper, lower, y - (float)(int)y);
+        int column = tb_min_int((int)x, width - 1 - right);
+        int row = tb_min_int((int)y, tb_max_int(height - 2, 0));
+        firsts[i] = row * width + column;
+        across[i] = x - (float)column;
+        below[i] = y - (float)row;
+    }
+    const void *pixels = source->pixels;
+    for (int i = 0; i < count; i++) {
+        int at = firsts[i];
+        float upper =
+            tb_mix(sample_at(pixels, depth, at), sample_at(pixels, depth, at + right), across[i]);
+        float lower = tb_mix(sample_at(pixels, depth, at + down),
+                             sample_at(pixels, depth, at + down + right), across[i]);
+        values[i] = tb_mix(upper, lower, below[i]);
+    }
+}
+
+/* Stretches that are off the islands are left as they were. */
+TB_KERNEL static void tap_row(const tb_image *source, const uint8_t *counts, const tb_vec2 *places,
+                              float *values) {
+    static const uint8_t uncovered[STRETCH] = {0};
+    for (int x = 0; x < source->width; x += STRETCH) {
+        int count = tb_min_int(STRETCH, source->width - x);
+        if (memcmp(counts + x, uncovered, (size_t)count) == 0) {
+            continue;
+        }
+        if (source->depth == TB_U8) {
+            tap_as(source, TB_U8, places + x, count, values + x);
+        } else if (source->depth == TB_U16) {
+            tap_as(source, TB_U16, places + x, count, values + x);
+        } else {
+            tap_as(source, TB_FLOAT, places + x, count, values + x);
         }
     }
 }
 
-TB_KERNEL static void tap_row(const tb_image *source, const uint8_t *counts, const tb_vec2 *places,
-                              float *values) {
-    if (source->depth == TB_U8) {
-        tap_as(source, TB_U8, counts, places, values);
-    } else if (source->depth == TB_U16) {
-        tap_as(source, TB_U16, counts, places, values);
-    } else {
-        tap_as(source, TB_FLOAT, counts, places, values);
-    }
-}
-
-/* Fills `image` with taps of `source`, or without one with the places themselves. */
 static tb_status reflect(mirror *self, const tb_image *source, tb_image *image, tb_arena *arena,
                          tb_log *log) {
     const uint32_t batch = 256;
     const int bands = 32;
     uint32_t count = self->surface->layout.count;
-    size_t band_size = (size_t)image->width * (2 + image->channels);
+    size_t band_size = 3 * (size_t)image->width; /* a place and a value for each texel */
     self->twin_uvs = TB_NEW(arena, tb_vec2, 3 * (size_t)count);
     self->has_twin = TB_NEW(arena, bool, count);
     self->guesses = TB_NEW(arena, uint32_t, count);
@@ -172,47 +185,36 @@ static tb_status reflect(mirror *self, const tb_image *source, tb_image *image, 
 #pragma omp parallel for schedule(dynamic)
     for (int band = 0; band < bands; band++) {
         float *places = scratch + band * band_size;
-        float *values = source ? places + 2 * (size_t)image->width : places;
+        float *values = places + 2 * (size_t)image->width;
         for (int y = band * image->height / bands; y < (band + 1) * image->height / bands; y++) {
             reflect_row(self, y, (tb_vec2 *)places);
-            if (source) {
-                tap_row(source, self->raster.counts + (size_t)y * image->width, (tb_vec2 *)places,
-                        values);
-            }
+            tap_row(source, self->raster.counts + (size_t)y * image->width, (tb_vec2 *)places,
+                    values);
             tb_image_store_row(image, y, values);
         }
     }
     return tb_pad_islands(image, self->raster.counts, log);
 }
 
-static tb_status fill_image(const tb_face_mesh *face, const tb_image *source, tb_image *image,
-                            tb_log *log) {
+tb_status tb_face_mesh_mirror(const tb_face_mesh *face, const tb_image *source, tb_image *mirrored,
+                              tb_log *log) {
+    *mirrored = (tb_image){0};
+    if (source->channels != 1) {
+        return tb_fail(log, TB_BAD_USAGE, "only a grey image can be mirrored through a face");
+    }
+    size_t rest = tb_image_row_size(source) * source->height - tb_sample_size(source->depth);
+    if (memcmp(source->pixels, tb_image_at(source, 1, 0), rest) == 0) {
+        /* End masks are often all one value. */
+        return tb_image_convert(source, 1, source->depth, mirrored, log);
+    }
+    TB_TRY(tb_image_create(mirrored, source->width, source->height, 1, source->depth, log));
     tb_arena arena = {0};
     mirror self = {face->surface};
-    tb_status status = reflect(&self, source, image, &arena, log);
+    tb_status status = reflect(&self, source, mirrored, &arena, log);
     tb_uv_raster_free(&self.raster);
     tb_arena_free(&arena);
     if (status != TB_OK) {
-        tb_image_free(image);
+        tb_image_free(mirrored);
     }
     return status;
-}
-
-tb_status tb_face_mesh_mirror_map(const tb_face_mesh *face, int width, int height, tb_image *map,
-                                  tb_log *log) {
-    TB_TRY(tb_image_create(map, width, height, 2, TB_FLOAT, log));
-    return fill_image(face, NULL, map, log);
-}
-
-tb_status tb_face_mesh_mirror(const tb_face_mesh *face, const tb_image *source, tb_image *mirrored,
-                              tb_log *log) {
-    size_t texel = (size_t)source->channels * tb_sample_size(source->depth);
-    size_t rest = tb_image_row_size(source) * source->height - texel;
-    if (memcmp(source->pixels, (const uint8_t *)source->pixels + texel, rest) == 0) {
-        /* End masks are often all one value. */
-        return tb_image_convert(source, source->channels, source->depth, mirrored, log);
-    }
-    TB_TRY(tb_image_create(mirrored, source->width, source->height, source->channels, source->depth,
-                           log));
-    return fill_image(face, source, mirrored, log);
 }

@@ -5,9 +5,7 @@
 
 /* In grid cells. */
 #define NOSE_BLUR 1.3F
-#define NOSE_MARGIN                                                                                \
-    5 /* stays 0 after the blur, since the edge's value holds for the whole head                   \
-       */
+#define NOSE_MARGIN 5 /* stays 0 after the blur: the edge's value holds for the whole head */
 #define LEAST_SPECK 24
 
 /* In half widths of the head, from the tip of the nose. */
@@ -133,7 +131,7 @@ static int flood(const bool *lit, bool *seen, int seed, int16_t *cells) {
     for (int i = 0; i < count; i++) {
         int column = cells[i] % FACE_GRID;
         int row = cells[i] / FACE_GRID;
-        const bool open[] = {column > 0, column<FACE_GRID - 1, row> 0, row < FACE_GRID - 1};
+        const bool open[] = {column != 0, column != FACE_GRID - 1, row != 0, row != FACE_GRID - 1};
         const int steps[] = {-1, 1, -FACE_GRID, FACE_GRID};
         for (int way = 0; way < 4; way++) {
             int next = cells[i] + steps[way];

@@ -176,7 +176,7 @@ static bool select_edges(const tb_contours *contours, company *with, tb_vec2 sca
     }
     bool ready = roles && keep;
     if (ready) {
-        tb_edges_add(edges, contours, keep, scale);
+        tb_edges_add(edges, contours, keep, with->island, scale);
     }
     free(roles);
     free(keep);
@@ -200,8 +200,8 @@ static bool select_band(const tb_keys *keys, const grid *grids, int band, const 
         return false;
     }
     if (edges->from.count == 0 && edges->to.count == 0) { /* the band is under a texel wide */
-        tb_edges_add(&edges->from, &keys->contours[band], NULL, scale);
-        tb_edges_add(&edges->to, &keys->contours[band + 1], NULL, scale);
+        tb_edges_add(&edges->from, &keys->contours[band], NULL, NULL, scale);
+        tb_edges_add(&edges->to, &keys->contours[band + 1], NULL, NULL, scale);
     }
     return !edges->from.failed && !edges->to.failed;
 }

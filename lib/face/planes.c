@@ -1,6 +1,7 @@
 #include "face/planes.h"
 
 #include "base/kernel.h"
+#include "toonbake/rearrange.h"
 #include "toonbake/resample.h"
 
 #include <string.h>
@@ -66,8 +67,7 @@ tb_status tb_plane_mirror(const tb_image *plane, const tb_face_mesh *mesh, float
     int count = tb_min_int(sum, plane->width) - left;
 #pragma omp parallel for if (is_large(plane))
     for (int y = 0; y < plane->height; y++) {
-        reverse((const uint8_t *)tb_image_row(plane, y) + (size_t)left * size,
-                (uint8_t *)tb_image_row(mirrored, y) + (size_t)left * size, (size_t)count, size);
+        reverse(tb_image_at(plane, left, y), tb_image_at(mirrored, left, y), (size_t)count, size);
     }
     return TB_OK;
 }
@@ -77,8 +77,8 @@ static void load_channel(const tb_image *image, int channel, int x, int y, int c
                          float *restrict values) {
     float texels[4 * STRETCH];
     int channels = image->channels;
-    bool absent = channel == 3 && !tb_image_has_alpha(image);
-    int place = channel == 3 ? channels - 1 : (channels < 3 ? 0 : channel);
+    int place = tb_image_channel_offset(image, channel);
+    bool absent = place < 0;
     tb_load_stretch(image, x, y, count, channels == 1 && !absent ? values : texels);
     for (int i = 0; (channels > 1 || absent) && i < count; i++) {
         values[i] = absent ? 1 : texels[i * channels + place];
@@ -161,9 +161,7 @@ static void compose_stretch(const sources *from, int x, int y, tb_image *map) {
             texels[i * channels + place] = values[i];
         }
     }
-    size_t offset = (size_t)x * (size_t)channels * tb_sample_size(map->depth);
-    tb_samples_store((uint8_t *)tb_image_row(map, y) + offset, map->depth, texels,
-                     (size_t)count * (size_t)channels);
+    tb_samples_store(tb_image_at(map, x, y), map->depth, texels, (size_t)count * (size_t)channels);
 }
 
 tb_status tb_planes_compose(tb_image planes[2], const tb_image *island, const tb_image *into,

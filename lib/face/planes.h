@@ -12,10 +12,8 @@ typedef struct tb_plane_size {
 
 /* `count` texels of a row, as floats. */
 static inline void tb_load_stretch(const tb_image *image, int x, int y, int count, float *values) {
-    size_t channels = (size_t)image->channels;
-    size_t offset = (size_t)x * channels * tb_sample_size(image->depth);
-    tb_samples_load((const uint8_t *)tb_image_row(image, y) + offset, image->depth, values,
-                    (size_t)count * channels);
+    tb_samples_load(tb_image_at(image, x, y), image->depth, values,
+                    (size_t)count * (size_t)image->channels);
 }
 
 /* `full` with its longer side at `side`, or as it is where that is 0 or less. */

@@ -42,6 +42,15 @@ static size_t lit_texels(const tb_contours *contours) {
     return lit;
 }
 
+TB_KERNEL static size_t covered_texels(const tb_image *island) {
+    const uint8_t *codes = island->pixels;
+    uint32_t covered = 0;
+    for (size_t i = 0; i < (size_t)island->width * (size_t)island->height; i++) {
+        covered += codes[i] != 0;
+    }
+    return covered;
+}
+
 /* Leaves `seam` zeroed where the sides agree already. */
 static tb_status find_seam(const tb_keys *keys, const tb_keys *other, int end,
                            const tb_face_mesh *mesh, const tb_image *island, double face_texels,
@@ -93,10 +102,7 @@ static tb_status add_seams(tb_keys *keys, const tb_contours seams[2], tb_log *lo
 
 tb_status tb_keys_join_sides(tb_keys *keys, tb_keys *other, const tb_face_mesh *mesh,
                              const tb_image *island, tb_log *log) {
-    size_t face_texels = island ? 0 : lit_texels(&keys->contours[0]);
-    for (size_t i = 0; island && i < (size_t)island->width * (size_t)island->height; i++) {
-        face_texels += ((const uint8_t *)island->pixels)[i] != 0;
-    }
+    size_t face_texels = island ? covered_texels(island) : lit_texels(&keys->contours[0]);
     tb_contours seams[2] = {{0}, {0}};
     bool found = true;
 #pragma omp parallel for reduction(&& : found)

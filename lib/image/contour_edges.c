@@ -5,9 +5,11 @@
 /* Points at an end whose chord gives the way on: past the frame, and past a stretch left out. */
 #define FRAME_CHORD 24
 #define GAP_CHORD 6
+#define MOST_PAST_ISLAND 0.125F /* of the image's side: about a band's width */
 
 /* Some points of a loop, which may pass its end. */
 typedef struct stretch {
+    const tb_image *island;
     const tb_vec2 *loop;
     size_t loop_size;
     size_t first;
@@ -68,7 +70,12 @@ static void run_on(tb_edges *edges, const tb_contours *contours, const stretch *
     tb_vec2 way = {end.x - inner.x, end.y - inner.y};
     bool leaves = tb_is_past_frame(contours, (tb_vec2){end.x + way.x, end.y + way.y});
     float side = (float)tb_max_int(contours->width, contours->height);
-    float reach = framed && leaves ? side / tb_max(sqrtf(way.x * way.x + way.y * way.y), 1) : 1;
+    float chords = side / tb_max(sqrtf(way.x * way.x + way.y * way.y), 1);
+    float reach = framed && leaves ? chords : 1;
+    while (self->island && !framed && reach < MOST_PAST_ISLAND * chords &&
+           !tb_on_island(self->island, end.x + way.x * (reach + 1), end.y + way.y * (reach + 1))) {
+        reach++;
+    }
     if (leaves || !framed) {
         add_scaled(edges, end, (tb_vec2){end.x + way.x * reach, end.y + way.y * reach}, scale);
     }
@@ -92,11 +99,12 @@ static bool is_kept(const tb_contours *contours, const bool *keep, size_t point)
     return (!keep || keep[point]) && !tb_is_past_frame(contours, contours->points[point]);
 }
 
-void tb_edges_add(tb_edges *edges, const tb_contours *contours, const bool *keep, tb_vec2 scale) {
+void tb_edges_add(tb_edges *edges, const tb_contours *contours, const bool *keep,
+                  const tb_image *island, tb_vec2 scale) {
     for (size_t loop = 0; loop < contours->loop_count; loop++) {
         size_t start = tb_loop_start(contours, loop);
         size_t size = contours->loop_ends[loop] - start;
-        stretch run = {contours->points + start, size, 0, 0};
+        stretch run = {island, contours->points + start, size, 0, 0};
         size_t gap = 0;
         while (gap < size && is_kept(contours, keep, start + gap)) {
             gap++;

@@ -21,6 +21,12 @@ static inline float tb_segment_distance_squared(tb_vec2 point, tb_vec2 from, tb_
     return offset.x * offset.x + offset.y * offset.y;
 }
 
+/* Whether the texel under a point, or the nearest one, is on the island. */
+static inline bool tb_on_island(const tb_image *island, float x, float y) {
+    const uint8_t *row = tb_image_row(island, (int)tb_clamp(y, 0, (float)(island->height - 1)));
+    return row[(int)tb_clamp(x, 0, (float)(island->width - 1))] != 0;
+}
+
 /* Turns counts into where each one's items end. */
 static inline void tb_running_sums(uint32_t *counts, size_t size) {
     for (size_t i = 1; i < size; i++) {
@@ -59,8 +65,10 @@ typedef struct tb_edges {
 } tb_edges;
 
 /* Adds the contours between the points that `keep` marks (NULL: all), times `scale`, in as few
- * segments as stay within a hundredth of a texel. An open end goes straight on. */
-void tb_edges_add(tb_edges *edges, const tb_contours *contours, const bool *keep, tb_vec2 scale);
+ * segments as stay within a hundredth of a texel. An open end goes straight on: a little way, and
+ * further while it is off `island`, which is NULL or an 8-bit grey image of the contours' size. */
+void tb_edges_add(tb_edges *edges, const tb_contours *contours, const bool *keep,
+                  const tb_image *island, tb_vec2 scale);
 
 /* Returns its length. */
 float tb_edges_add_segment(tb_edges *edges, tb_vec2 from, tb_vec2 to);

@@ -11,10 +11,9 @@
 
 static void count_row(const tb_image *image, int y, size_t *counts) {
     size_t channels = (size_t)image->channels;
-    const uint8_t *row = tb_image_row(image, y);
     for (int x = 0; x < image->width; x += STRETCH) {
         size_t count = (size_t)tb_min_int(STRETCH, image->width - x) * channels;
-        const uint8_t *codes = row + (size_t)x * channels * tb_sample_size(image->depth);
+        const uint8_t *codes = tb_image_at(image, x, y);
         uint8_t rounded[STRETCH * 4];
         if (image->depth != TB_U8) {
             float values[STRETCH * 4];

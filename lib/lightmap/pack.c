@@ -62,9 +62,8 @@ TB_INLINE bool load_plane(const tb_lightmap_source *source, bool ids, int x, int
     }
     int step = image->channels;
     float read[STRETCH * 4];
-    const uint8_t *row = tb_image_row(image, y);
-    tb_samples_load(row + (size_t)x * (size_t)step * tb_sample_size(image->depth), image->depth,
-                    step == 1 ? plane : read, (size_t)count * (size_t)step);
+    tb_samples_load(tb_image_at(image, x, y), image->depth, step == 1 ? plane : read,
+                    (size_t)count * (size_t)step);
     bool blends = grey && tb_image_has_alpha(image);
     bool coloured = false;
     for (int i = 0; step > 1 && i < count; i++) {
@@ -118,9 +117,7 @@ TB_KERNEL static unsigned pack_row(const tb_lightmap_options *options, int y, tb
                 texels[4 * i + c] = planes[c][i];
             }
         }
-        uint8_t *row = tb_image_row(lightmap, y);
-        tb_samples_store(row + 4 * (size_t)x * tb_sample_size(lightmap->depth), lightmap->depth,
-                         texels, 4 * (size_t)count);
+        tb_samples_store(tb_image_at(lightmap, x, y), lightmap->depth, texels, 4 * (size_t)count);
     }
     return coloured;
 }
@@ -149,7 +146,8 @@ static tb_status pack(tb_lightmap_options *options, tb_image resized[4], tb_imag
     TB_TRY(fit_sources(options, resized, log));
     unsigned coloured = 0;
     size_t moved = 0;
-#pragma omp parallel for reduction(| : coloured) reduction(+ : moved) if (lightmap->width * lightmap->height > TB_PARALLEL_WORK)
+    bool large = lightmap->width * lightmap->height > TB_PARALLEL_WORK;
+#pragma omp parallel for reduction(| : coloured) reduction(+ : moved) if (large)
     for (int y = 0; y < lightmap->height; y++) {
         coloured |= pack_row(options, y, lightmap, &moved);
     }

@@ -1,7 +1,7 @@
 /* Tells strokes from paper, whatever their tones. */
 #include "lines/ink.h"
 
-#include "base/kernel.h"
+#include "image/grey.h"
 
 #include <string.h>
 
@@ -15,22 +15,16 @@ typedef struct histogram {
     size_t counts[CODES];
 } histogram;
 
-TB_INLINE unsigned luma(const uint8_t *texel, int channels) {
-    return channels < 3 ? texel[0] : (54U * texel[0] + 183U * texel[1] + 19U * texel[2] + 128) >> 8;
-}
-
-TB_INLINE void flatten_as(const uint8_t *texels, int count, int channels, unsigned paper,
+TB_INLINE void flatten_as(const uint8_t *texels, int count, int channels, uint8_t paper,
                           uint8_t *restrict tones) {
     for (int x = 0; x < count; x++) {
         const uint8_t *texel = texels + x * channels;
-        unsigned alpha = channels % 2 ? UINT8_MAX : texel[channels - 1];
-        uint16_t sum =
-            (uint16_t)(luma(texel, channels) * alpha + paper * (UINT8_MAX - alpha) + 127);
-        tones[x] = (uint8_t)(sum / UINT8_MAX);
+        uint8_t alpha = channels % 2 ? UINT8_MAX : texel[channels - 1];
+        tones[x] = tb_grey_over(tb_luma(texel, channels), alpha, paper);
     }
 }
 
-TB_KERNEL static void flatten_row(const uint8_t *texels, int count, int channels, unsigned paper,
+TB_KERNEL static void flatten_row(const uint8_t *texels, int count, int channels, uint8_t paper,
                                   uint8_t *tones) {
     if (channels == 1) {
         flatten_as(texels, count, 1, paper, tones);
@@ -58,7 +52,7 @@ static void count_row(const uint8_t *tones, int width, size_t *counts) {
 }
 
 /* Lays 8-bit art on paper of one tone. */
-static histogram flatten(const tb_image *art, unsigned paper, tb_image *tones) {
+static histogram flatten(const tb_image *art, uint8_t paper, tb_image *tones) {
     histogram all = {0};
     size_t *counts = all.counts;
 #pragma omp parallel for reduction(+ : counts[:CODES])
@@ -82,7 +76,7 @@ TB_INLINE paint_sums sum_paint_as(const uint8_t *texels, size_t count, int chann
         const uint8_t *texel = texels + i * channels;
         bool shows = texel[channels - 1] >= LEAST_CONTRAST;
         painted += shows;
-        dark += shows & (luma(texel, channels) < CODES / 2);
+        dark += shows & (tb_luma(texel, channels) < CODES / 2);
     }
     return (paint_sums){count - painted, painted, dark};
 }

@@ -76,7 +76,7 @@ static tb_status trace(baker *self, int width, int height, tb_log *log) {
         tb_image_free(&self->ink);
         TB_TRY(tb_contours_draw(&self->contours, &self->ink, log));
     }
-    tb_edges_add(&self->edges, &self->contours, NULL, (tb_vec2){1, 1});
+    tb_edges_add(&self->edges, &self->contours, NULL, NULL, (tb_vec2){1, 1});
     return self->edges.failed ? tb_out_of_memory(log) : TB_OK;
 }
 

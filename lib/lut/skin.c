@@ -117,8 +117,8 @@ static double mean_light(double level, double swing) {
 }
 
 static void fill_kernel(integral *self) {
-#pragma omp parallel for schedule(dynamic,                                                         \
-                                  8) if (self->column_count * self->node_count > TB_PARALLEL_WORK)
+    bool large = self->column_count * self->node_count > TB_PARALLEL_WORK;
+#pragma omp parallel for schedule(dynamic, 8) if (large)
     for (int j = 0; j < self->node_count; j++) {
         node at = self->nodes[j];
         for (int i = 0; i < self->column_count; i++) {

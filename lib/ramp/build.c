@@ -91,7 +91,7 @@ TB_KERNEL static void blur_stretch(const surface *self, float up, int from, int 
 static void fade_stretch(const tb_image *strip, float up, int from, int count, float *values) {
     float place = (1 - up) * (float)(strip->height - 1);
     int upper = tb_min_int((int)place, strip->height - 2);
-    const float *first = (const float *)tb_image_row(strip, upper) + RGBA * from;
+    const float *first = tb_image_at(strip, from, upper);
     const float *second = first + RGBA * strip->width;
     for (int i = 0; i < RGBA * count; i++) {
         values[i] = tb_mix(first[i], second[i], place - (float)upper);
@@ -119,9 +119,8 @@ static void fill_row(const surface *self, tb_image *ramp, int y) {
             color = blend == TB_BLEND_SRGB ? color : tb_blend_leave(blend, color);
             memcpy(mixed.values + x * channels, &color, sizeof color);
         }
-        uint8_t *row = tb_image_row(ramp, y);
-        tb_samples_store(row + (size_t)from * channels * tb_sample_size(ramp->depth), ramp->depth,
-                         mixed.values, (size_t)count * channels);
+        tb_samples_store(tb_image_at(ramp, from, y), ramp->depth, mixed.values,
+                         (size_t)count * channels);
     }
 }
 

@@ -126,7 +126,18 @@ def test_the_islands_border_is_no_edge_and_bleeds_nothing(toonbake):
     paint(last_lit(s), island, 2)
     baked = bake(toonbake, "painted", write_head("head.glb", CORNER), target="linear")[..., 0]
     front = np.abs(last_lit(s) - 90) < 65
-    assert np.abs(baked * 180 - last_lit(s))[front].max() < 4  # two texels' worth
+    assert np.abs(baked * 180 - last_lit(s))[front].max() < 4  # the ends have moved
+
+
+@pytest.mark.parametrize("shear", [0, 0.4])
+def test_edges_keep_their_way_up_to_a_slanting_border(toonbake, shear):
+    write_head("head.glb", unwrap=lambda s, t: (0.2 + 0.5 * s, 0.1 + 0.4 * t + shear * s))
+    masks_of(toonbake, "head.glb")
+    island = bake(toonbake, "masks", "head.glb")[..., 2] == 1
+    angles = last_lit((island_places(SIDE)[0] - 0.2) / 0.5)
+    paint(angles, island, 2)
+    baked = bake(toonbake, "painted", "head.glb", "--ends", "painted")[..., 0]
+    assert np.abs(baked * 180 - angles)[island & (np.abs(angles - 90) < 45)].max() < 0.2
 
 
 @pytest.mark.parametrize("box,midline", [(WHOLE, None), (CORNER, 0.3)])

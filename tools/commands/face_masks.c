@@ -29,7 +29,8 @@ static const option options[] = {
     {"roundness", OPTION_FLOAT, offsetof(settings, masks.roundness), "R",
      "For a model: 0 shades with its smoothed shape, and 1 with a round head", .low = 0, .high = 1},
     {"nose", OPTION_FLOAT, offsetof(settings, masks.nose), "LENGTH",
-     "For a model: the length of the nose's shadow, 0 for none", .low = 0, .high = 2},
+     "For a model: the nose shadow's length; 0 is none, 1 as artists draw it, 2 as it falls",
+     .low = 0, .high = 2},
     {0},
 };
 

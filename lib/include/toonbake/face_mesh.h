@@ -23,13 +23,8 @@ tb_status tb_face_mesh_create(const tb_scene *scene, const tb_selection *selecti
 tb_status tb_face_mesh_island(const tb_face_mesh *face, int width, int height, tb_image *island,
                               tb_log *log);
 
-/* A two-channel float image: for each texel, the (u, v) of its reflection in the symmetry plane,
- * with v down the image. It is padded past the islands. */
-tb_status tb_face_mesh_mirror_map(const tb_face_mesh *face, int width, int height, tb_image *map,
-                                  tb_log *log);
-
-/* `source` as the other side of the face has it: a bilinear tap at each texel's reflection, padded
- * past the islands, at the source's size, channels and depth. Pad `source` first. */
+/* A grey image as the other side of the face has it: a bilinear tap at each texel's reflection,
+ * padded past the islands, at the source's size and depth. Pad `source` first. */
 tb_status tb_face_mesh_mirror(const tb_face_mesh *face, const tb_image *source, tb_image *mirrored,
                               tb_log *log);
 
