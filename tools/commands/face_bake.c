@@ -121,12 +121,12 @@ static tb_status read_side(bake_run *self, mask_request request, tb_face_arrange
     TB_TRY(mask_files_read(self->work, &request, files));
     tb_status status =
         tb_face_arrange(files->masks, files->count, &how, &self->sets[side], &self->work->log);
-    bool onto_texture = request.into && mask_files_same(request.into, request.output);
+    bool onto_texture = mask_files_same(request.own.output, request.own.texture);
     for (size_t i = 0; i < files->count; i++) {
         const tb_face_mask *mask = &files->masks[i];
         if (mask->skipped) {
             /* The last output may be replaced. A mask that is used may not. */
-            bool output = !onto_texture && mask_files_same(mask->name, request.output);
+            bool output = !onto_texture && mask_files_same(mask->name, request.own.output);
             self->work->in_place |= output;
             mask_files_skip(self->work, mask->name,
                             output ? "it is the map that this command writes" : mask->skipped);
@@ -143,8 +143,8 @@ static tb_status read_sides(bake_run *self) {
     tb_face_arrangement how = {chosen->invert,
                                job_given(self->work, "light-side") ? side : TB_SIDE_UNSTATED};
     TB_TRY(read_angles(self->work, chosen->angles, &how));
-    mask_request request = {chosen->inputs, chosen->layers, chosen->into, chosen->output,
-                            chosen->invert};
+    mask_request request = {
+        chosen->inputs, chosen->layers, {chosen->into, chosen->output}, chosen->invert};
     TB_TRY(read_side(self, request, how, side));
     if (chosen->other_side.count == 0 && !chosen->other_layers) {
         return TB_OK;

@@ -45,14 +45,14 @@ static tb_status add_file(reader *self, const char *path) {
 
 bool mask_files_same(const char *path, const char *other) {
     tb_file_info first = tb_file_stat(path);
-    tb_file_info second = tb_file_stat(other);
-    return first.kind == TB_REGULAR && tb_file_same(&first, &second);
+    tb_file_info second = other ? tb_file_stat(other) : first;
+    return other && first.kind == TB_REGULAR && tb_file_same(&first, &second);
 }
 
 static const char *why_not_read(const reader *self, const char *path) {
     static const char *const extensions[] = {"png", "tga", "jpg", "jpeg", "bmp", "exr"};
-    if (self->request->into && mask_files_same(path, self->request->into)) {
-        return "it is the --into texture";
+    if (mask_files_same(path, self->request->own.texture)) {
+        return "it is the map itself, or the texture that it goes into";
     }
     if (tb_path_name(path)[0] == '.') {
         return "it is a hidden file";
@@ -231,7 +231,7 @@ static tb_status reduce(reader *self, size_t index, tb_log *log) {
                         self->request->inputs.items[0]));
     } else {
         tb_status read = job_read_image(self->work, mask->name, &image, log);
-        if (read == TB_BAD_INPUT && mask_files_same(mask->name, self->request->output)) {
+        if (read == TB_BAD_INPUT && mask_files_same(mask->name, self->request->own.output)) {
             mask->look = TB_LOOKS_BAKED;
             mask->contours = (tb_contours){1, 1};
             log->error[0] = 0;

@@ -7,9 +7,11 @@
 
 typedef struct mask_request {
     tb_strings inputs;
-    const char *group;  /* of a document's layers, or NULL */
-    const char *into;   /* a texture to pass over in a folder, or NULL */
-    const char *output; /* which may lie among the masks, even damaged */
+    const char *group; /* of a document's layers, or NULL */
+    struct {
+        const char *texture; /* passed over in a folder, or NULL */
+        const char *output;  /* which may lie among the masks, even damaged; or NULL */
+    } own;
     bool invert;
 } mask_request;
 
@@ -21,7 +23,7 @@ typedef struct mask_files {
 /* Reduces the masks in parallel, and tells of the files that it passes over. */
 tb_status mask_files_read(job *work, const mask_request *request, mask_files *files);
 
-/* Whether two paths lead to one file. */
+/* Whether two paths lead to one file. `other` may be NULL. */
 bool mask_files_same(const char *path, const char *other);
 
 /* Notes a stray, and adds it to the result's "skipped". */
