@@ -4,6 +4,7 @@
 /* How far the light must lean, over the size of the area that changes, to be on a side. Half of a
  * disc leans 0.48. */
 #define CLEAR_LEAN 0.15
+#define LEAST_CHANGE 1e-4F /* of the image, from the most lit mask to the least */
 
 /* Over the unit square. */
 typedef struct moments {
@@ -104,13 +105,21 @@ static tb_status check_set(const tb_face_mask *masks, size_t used, size_t count,
                            masks[0].name, first->width, first->height, masks[i].name, other->width,
                            other->height);
         }
-        edged |= masks[i].dark != masks[i].light && other->loop_count > 0;
+        edged |= !tb_face_is_flat(&masks[i]) && other->loop_count > 0;
     }
-    return edged
-               ? TB_OK
-               : tb_fail(log, TB_BAD_INPUT,
-                         "%s and all other masks are blank; paint a shadow's edge in at least one",
-                         masks[0].name);
+    if (!edged) {
+        return tb_fail(log, TB_BAD_INPUT,
+                       "%s and all other masks are blank; paint a shadow's edge in at least one",
+                       masks[0].name);
+    }
+    if (masks[0].lit - masks[used - 1].lit < LEAST_CHANGE) {
+        return tb_fail(
+            log, TB_BAD_INPUT,
+            "%s and all other masks are lit alike, so no shadow moves; paint each in two "
+            "tones, since only what is nearer to its lightest tone counts as lit",
+            masks[0].name);
+    }
+    return TB_OK;
 }
 
 void tb_face_sort(tb_face_mask *masks, size_t count, float (*key)(const tb_face_mask *mask)) {
@@ -124,6 +133,28 @@ void tb_face_sort(tb_face_mask *masks, size_t count, float (*key)(const tb_face_
     }
 }
 
+/* One grey is lit if it is on the light side of the other masks' levels. */
+static tb_status settle_flats(tb_face_mask *masks, size_t count, bool invert, tb_log *log) {
+    int sum = UINT8_MAX;
+    for (size_t i = 0; i < count; i++) {
+        if (!tb_face_is_flat(&masks[i]) && masks[i].look == TB_LOOKS_LIKE_MASK) {
+            sum = masks[i].dark + masks[i].light;
+        }
+    }
+    tb_vec2 corners[] = {{-1, -1}, {2, -1}, {2, 2}, {-1, 2}};
+    uint32_t end = TB_COUNT(corners);
+    const tb_contours everything = {1, 1, corners, end, &end, 1};
+    for (size_t i = 0; i < count; i++) {
+        tb_contours *contours = &masks[i].contours;
+        if (tb_face_is_flat(&masks[i]) && !contours->points &&
+            (2 * masks[i].light > sum) != invert) {
+            TB_TRY(
+                tb_contours_resize(&everything, contours->width, contours->height, contours, log));
+        }
+    }
+    return TB_OK;
+}
+
 static float darkness(const tb_face_mask *mask) {
     return mask->skipped ? INFINITY : -mask->lit;
 }
@@ -131,10 +162,13 @@ static float darkness(const tb_face_mask *mask) {
 tb_status tb_face_arrange(tb_face_mask *masks, size_t count, const tb_face_arrangement *how,
                           tb_face_set *set, tb_log *log) {
     *set = (tb_face_set){masks, 0};
-    TB_TRY(tb_face_sift(masks, count, how->invert, log));
-    size_t used = 0;
+    TB_TRY(settle_flats(masks, count, how->invert, log));
     for (size_t i = 0; i < count; i++) {
         masks[i].lit = (float)measure(&masks[i].contours).area;
+    }
+    TB_TRY(tb_face_sift(masks, count, log));
+    size_t used = 0;
+    for (size_t i = 0; i < count; i++) {
         used += !masks[i].skipped;
     }
     tb_face_sort(masks, count, darkness);

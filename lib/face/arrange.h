@@ -4,8 +4,12 @@
 
 #include "toonbake/face.h"
 
-/* Gives each mask that is all one grey its contours, and marks what is no mask as skipped. */
-tb_status tb_face_sift(tb_face_mask *masks, size_t count, bool invert, tb_log *log);
+static inline bool tb_face_is_flat(const tb_face_mask *mask) {
+    return mask->dark == mask->light;
+}
+
+/* Sets `skipped` for each stray, once `lit` is known. */
+tb_status tb_face_sift(tb_face_mask *masks, size_t count, tb_log *log);
 
 bool tb_face_same_aspect(const tb_contours *a, const tb_contours *b);
 

@@ -198,7 +198,7 @@ static bool is_midtone(const tb_face_mask *mask, int code) {
     return code > mask->dark + margin && code < mask->light - margin;
 }
 
-static tb_face_look judge(const tb_image *image, const tb_image *grey, const tb_face_mask *mask) {
+static void judge(const tb_image *image, const tb_image *grey, tb_face_mask *mask) {
     const float least_chroma = 0.1F;
     const int least_probes = PROBES * PROBES / 50;
     const int edge_width = 3;
@@ -218,10 +218,9 @@ static tb_face_look judge(const tb_image *image, const tb_image *grey, const tb_
         shaded += is_midtone(mask, row[x]) && abs(row[x] - below[x]) < gentle_slope &&
                   abs(row[x] - row[tb_min_int(x + edge_width, image->width - 1)]) < gentle_slope;
     }
-    if (coloured > least_probes) {
-        return TB_LOOKS_COLOURED;
-    }
-    return shaded > least_probes ? TB_LOOKS_SHADED : TB_LOOKS_LIKE_MASK;
+    mask->shaded = (float)shaded / (PROBES * PROBES);
+    mask->look = shaded > least_probes ? TB_LOOKS_SHADED : TB_LOOKS_LIKE_MASK;
+    mask->look = coloured > least_probes ? TB_LOOKS_COLOURED : mask->look;
 }
 
 /* `own` is empty while `grey` is the caller's image, which must not change. */
@@ -257,7 +256,7 @@ tb_status tb_face_mask_reduce(const tb_image *image, tb_face_ground ground, bool
     tb_status status = plain ? TB_OK : make_grey(image, ground, &own, mask, log);
     if (status == TB_OK) {
         find_levels(grey, mask);
-        mask->look = judge(image, grey, mask);
+        judge(image, grey, mask);
         status = trace(grey, &own, invert, mask, log);
     }
     tb_image_free(&own);

@@ -71,10 +71,6 @@ bool tb_face_same_aspect(const tb_contours *a, const tb_contours *b) {
     return abs(a->width * b->height - b->width * a->height) < larger;
 }
 
-static bool is_flat(const tb_face_mask *mask) {
-    return mask->dark == mask->light;
-}
-
 /* The pattern that more than half of the names have, or NULL. */
 static const char *usual_pattern(const tb_face_mask *masks, const candidate *all, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -83,7 +79,7 @@ static const char *usual_pattern(const tb_face_mask *masks, const candidate *all
         for (size_t j = 0; j < count; j++) {
             bool same = strcmp(all[i].pattern, all[j].pattern) == 0;
             alike += same;
-            others += !same && masks[j].look == TB_LOOKS_LIKE_MASK && !is_flat(&masks[j]);
+            others += !same && masks[j].look == TB_LOOKS_LIKE_MASK && !tb_face_is_flat(&masks[j]);
         }
         if (alike > 1 && alike > others && 3 * alike > count) {
             return all[i].pattern;
@@ -93,7 +89,7 @@ static const char *usual_pattern(const tb_face_mask *masks, const candidate *all
 }
 
 static const char *odd_look(const tb_face_mask *masks, size_t count, size_t index, bool odd_name,
-                            bool usual_name) {
+                            bool softer_key) {
     static const char *const reasons[] = {
         [TB_LOOKS_SHADED] = "it has gradients, and the masks have none",
         [TB_LOOKS_COLOURED] = "it has colours that the masks lack",
@@ -102,10 +98,9 @@ static const char *odd_look(const tb_face_mask *masks, size_t count, size_t inde
     size_t clean = 0;
     size_t alike = 0;
     for (size_t i = 0; i < count; i++) {
-        clean += masks[i].look == TB_LOOKS_LIKE_MASK && !is_flat(&masks[i]);
+        clean += masks[i].look == TB_LOOKS_LIKE_MASK && !tb_face_is_flat(&masks[i]);
         alike += masks[i].look == look;
     }
-    bool softer_key = look == TB_LOOKS_SHADED && usual_name;
     return (odd_name && 2 * alike <= count) || (clean > alike && !softer_key) ? reasons[look]
                                                                               : NULL;
 }
@@ -121,11 +116,30 @@ static const char *odd_shape(const tb_face_mask *masks, const candidate *all, si
         if (!tb_face_same_aspect(&masks[i].contours, &masks[index].contours)) {
             return "its name and its shape differ from the masks'";
         }
-        keys += !is_flat(&masks[i]);
+        keys += !tb_face_is_flat(&masks[i]);
         crossed += overlap_crosswise(&all[i], &all[index]);
     }
     return 2 * crossed > keys ? "its name differs from the masks', and it does not nest with them"
                               : NULL;
+}
+
+/* A key from a soft brush nests with the clean ones, and its gradient is a small part of what
+ * changes among them. A map nests too, but is all gradient. */
+static bool is_soft_key(const tb_face_mask *masks, const candidate *all, size_t count,
+                        size_t index) {
+    const float most_shaded = 0.3F;
+    float least_lit = 1;
+    float most_lit = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (masks[i].look == TB_LOOKS_LIKE_MASK && !tb_face_is_flat(&masks[i])) {
+            if (overlap_crosswise(&all[i], &all[index])) {
+                return false;
+            }
+            least_lit = tb_min(masks[i].lit, least_lit);
+            most_lit = tb_max(masks[i].lit, most_lit);
+        }
+    }
+    return masks[index].shaded < most_shaded * (most_lit - least_lit);
 }
 
 static const char *why_stray(const tb_face_mask *masks, const candidate *all, size_t count,
@@ -135,40 +149,20 @@ static const char *why_stray(const tb_face_mask *masks, const candidate *all, si
     if (mask->look == TB_LOOKS_BAKED) {
         return "toonbake baked it";
     }
-    if (mask->bottom_layer && is_flat(mask) &&
+    if (mask->bottom_layer && tb_face_is_flat(mask) &&
         (odd_name || tb_equal_ignoring_case(mask->label, "background"))) {
         return "it is the blank background";
     }
-    if (odd_name && is_flat(mask) && mask->ink == TB_INK_NONE) {
+    if (odd_name && tb_face_is_flat(mask) && mask->ink == TB_INK_NONE) {
         return "it is empty, and its name differs from the masks'";
     }
-    const char *reason = odd_look(masks, count, index, odd_name, usual && !odd_name);
+    bool softer_key = mask->look == TB_LOOKS_SHADED &&
+                      (usual ? !odd_name : is_soft_key(masks, all, count, index));
+    const char *reason = odd_look(masks, count, index, odd_name, softer_key);
     return reason || !odd_name ? reason : odd_shape(masks, all, count, index, usual);
 }
 
-/* One grey is lit if it is on the light side of the other masks' levels. */
-static tb_status settle_flats(tb_face_mask *masks, size_t count, bool invert, tb_log *log) {
-    int sum = UINT8_MAX;
-    for (size_t i = 0; i < count; i++) {
-        if (!is_flat(&masks[i]) && masks[i].look == TB_LOOKS_LIKE_MASK) {
-            sum = masks[i].dark + masks[i].light;
-        }
-    }
-    tb_vec2 corners[] = {{-1, -1}, {2, -1}, {2, 2}, {-1, 2}};
-    uint32_t end = TB_COUNT(corners);
-    const tb_contours everything = {1, 1, corners, end, &end, 1};
-    for (size_t i = 0; i < count; i++) {
-        tb_contours *contours = &masks[i].contours;
-        if (is_flat(&masks[i]) && !contours->points && (2 * masks[i].light > sum) != invert) {
-            TB_TRY(
-                tb_contours_resize(&everything, contours->width, contours->height, contours, log));
-        }
-    }
-    return TB_OK;
-}
-
-tb_status tb_face_sift(tb_face_mask *masks, size_t count, bool invert, tb_log *log) {
-    TB_TRY(settle_flats(masks, count, invert, log));
+tb_status tb_face_sift(tb_face_mask *masks, size_t count, tb_log *log) {
     candidate *all = tb_alloc_zeroed(count, sizeof *all);
     if (!all) {
         return tb_out_of_memory(log);

@@ -138,6 +138,20 @@ def test_soft_masks_are_masks(toonbake):
     assert np.abs(values[..., 0] * WIDTH - X).max() < 0.3
 
 
+def test_a_soft_mask_among_hard_ones_needs_no_telling_name(toonbake):
+    widths = {"front": 1, "cheek": 1, "side": 24, "rim": 1, "back": 1}
+    masks = [to_codes((X - 32 * (i + 1)) / width + 0.5) for i, width in enumerate(widths.values())]
+    folder = write_set("masks", masks, [f"{name}.png" for name in widths])
+    write_image(folder / "old map.png", to_codes((X - 32) / 128))
+    result = toonbake.json("face", "bake", folder, "-o", "map.png")
+    assert [Path(row["name"]).stem for row in result["masks"]] == list(widths)
+
+
+def test_masks_that_are_all_lit_alike_are_refused(toonbake):
+    labelled = [np.where((X < 4) & (Y < 4), WHITE, mask // 3) for mask in MASKS]
+    assert "lit alike" in refused(toonbake, write_set("masks", labelled))
+
+
 def test_uneven_numbers_need_angles(toonbake, same_map):
     numbers = [10, 20, 40, 60, 90, 110, 130, 150, 170]
     folder = write_set("masks", MASKS, [f"{number}.png" for number in numbers])

@@ -160,6 +160,12 @@ def test_a_ramp_is_multiplied_in_linear_light(toonbake, flags, floor, width):
     assert float(read_tag("ramped.exr")["ramp-floor"]) == floor
 
 
+def test_an_exr_ramp_is_linear_already(toonbake):
+    write_image("ramp.exr", np.full((4, 16, 3), 0.2, np.float32))
+    toonbake("lut", "skin", "--ramp", "ramp.exr", "--floor", 1, "-o", "ramped.exr")
+    assert np.abs(read_image("ramped.exr") - 0.2).max() < 1e-4
+
+
 def test_an_atlas_gives_its_skin_band_or_asks_which(toonbake):
     bands = np.random.default_rng(2).integers(0, 256, (10, 256, 3), np.uint8)
     write_image("ten.png", bands.repeat(2, 0))

@@ -40,7 +40,8 @@ typedef struct tb_face_mask {
     tb_contours contours;
     tb_face_ink ink;
     tb_face_look look;
-    int dark; /* its two grey levels, 0 to 255; equal where it is all one grey */
+    float shaded; /* the share of the image that lies in gradients */
+    int dark;     /* its two grey levels, 0 to 255; equal where it is all one grey */
     int light;
     /* From tb_face_arrange. */
     const char *skipped; /* why it is no mask, or NULL */
