@@ -285,6 +285,12 @@ tb_status tb_import_write(const tb_import_needs *needs, tb_engine engine, tb_spa
         tb_settings_print(&self.text, file);
         status = self.text.failed || file->failed ? tb_out_of_memory(log) : TB_OK;
     }
+    if (self.text.misfit > 0) {
+        status =
+            tb_fail(log, TB_BAD_INPUT,
+                    "line %d is not laid out as the engine writes it; let it save the file again",
+                    self.text.misfit);
+    }
     tb_arena_free(&self.text.arena);
     return status;
 }

@@ -91,7 +91,8 @@ static tb_status read_line(parser *self, tb_span bytes, int number, tb_log *log)
     if (bytes.size >= 7 && memcmp(bytes.data, "<<<<<<<", 7) == 0) {
         return tb_fail(log, TB_BAD_INPUT, "line %d starts a merge conflict; resolve it", number);
     }
-    if (self->text->engine == TB_UNITY && end - dash > 2 && memcmp(dash, "- ", 2) == 0) {
+    if (self->text->engine == TB_UNITY && tb_trim(between(dash, end)).size > 2 &&
+        memcmp(dash, "- ", 2) == 0) {
         tb_setting item = {{dash, 1}, between(bytes.data, dash + 2), .number = number};
         item.indent = (int)(dash - bytes.data);
         TB_TRY(append(self, item, log));
@@ -168,13 +169,28 @@ static tb_span kept(tb_settings_text *self, const char *text) {
     return tb_span_of(text ? text : "");
 }
 
-static int indent_within(const tb_setting *block, bool item) {
-    for (const tb_setting *line = block; line != block->last; line = line->next) {
-        if (line->next->parent == block && line->next->key.size > 0) {
-            return line->next->indent;
-        }
+static const tb_setting *last_member(const tb_setting *block) {
+    const tb_setting *line = block->last;
+    while (line != block && (line->parent != block || line->key.size == 0)) {
+        line = line->parent;
     }
-    return block->parent ? block->indent + (item ? 0 : YAML_STEP) : 0;
+    return line == block ? NULL : line;
+}
+
+/* That of the block's last key, so that the new line does not become its child. */
+static int indent_of(const tb_setting *line) {
+    const tb_setting *block = line->parent;
+    if (last_member(block)) {
+        return last_member(block)->indent;
+    }
+    return block->parent ? block->indent + (is_item(line) ? 0 : YAML_STEP) : 0;
+}
+
+static bool fits(const tb_setting *line) {
+    const tb_setting *block = line->parent;
+    const tb_setting *member = last_member(block);
+    bool bare = block->value.size == 0 || tb_setting_is(block, "[]") || tb_setting_is(block, "{}");
+    return bare && (!member || is_item(member) == is_item(line));
 }
 
 static void spell(tb_settings_text *self, tb_setting *line) {
@@ -189,7 +205,7 @@ static void spell(tb_settings_text *self, tb_setting *line) {
         line->head = kept(self, tb_arena_format(arena, form, gap, size, key));
         return;
     }
-    line->indent = indent_within(block, is_item(line));
+    line->indent = indent_of(line);
     int spaces = is_item(block) && block->last == block ? 0 : line->indent;
     const char *mark = is_item(line) ? " " : ":";
     line->head = kept(self, tb_arena_format(arena, "%*s%.*s%s", spaces, "", size, key, mark));
@@ -198,7 +214,8 @@ static void spell(tb_settings_text *self, tb_setting *line) {
 
 static void end_line(tb_settings_text *self, tb_setting *line) {
     tb_span end = line->tail.size > 0 ? line->tail : line->head;
-    if (line->parent && !is_item(line) && !strchr("\r\n", end.data[end.size - 1])) {
+    uint8_t ending = (uint8_t)self->newline[strlen(self->newline) - 1];
+    if (line->parent && !is_item(line) && end.size > 0 && end.data[end.size - 1] != ending) {
         const char *tail = line->tail.size > 0 ? (const char *)line->tail.data : "";
         line->tail = kept(self, tb_arena_format(&self->arena, "%.*s%s", (int)line->tail.size, tail,
                                                 self->newline));
@@ -216,7 +233,8 @@ tb_setting *tb_setting_add(tb_settings_text *self, tb_setting *block, tb_span ke
     *line = (tb_setting){key, .parent = block, .last = line, .next = before->next};
     spell(self, line);
     end_line(self, before);
-    block->value.size = 0; /* an empty block is written as [] or {} */
+    self->misfit = fits(line) ? self->misfit : tb_max_int(block->number, 1);
+    block->value.size = 0;
     before->next = line;
     for (; block && block->last == before; block = block->parent) {
         block->last = line;

@@ -24,6 +24,7 @@ typedef struct tb_settings_text {
     tb_setting root; /* its head is the byte-order mark */
     const char *newline;
     tb_arena arena;
+    int misfit;  /* the number of a line whose block could not take a new line, or 0 */
     bool failed; /* memory ran out */
 } tb_settings_text;
 

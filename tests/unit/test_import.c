@@ -19,7 +19,9 @@ static bool mends(tb_engine engine, tb_span text) {
     tb_findings findings = {0};
     bool written = tb_import_write(&needs, engine, text, "a", &once, NULL) == TB_OK;
     tb_import_check(&needs, engine, written ? tb_buffer_span(&once) : text, &findings);
-    assert_int_equal(findings.count, !written);
+    if ((findings.count == 0) != written) {
+        fail_msg("%zu findings in:\n%s", findings.count, tb_buffer_text(&once));
+    }
     if (written) {
         assert_int_equal(tb_import_write(&needs, engine, tb_buffer_span(&once), "b", &twice, NULL),
                          TB_OK);
