@@ -37,7 +37,7 @@ static void split(tb_engine engine, tb_setting *line) {
     const uint8_t *key_end = skip_key(key + section, end);
     const uint8_t *mark = skip(key_end, end, " \t");
     const char *marks = engine == TB_UNITY ? ":" : section ? "]" : "=";
-    if (key_end == key + section || mark == end || *mark != marks[0]) {
+    if (key_end == key + section || mark == end || *mark != (uint8_t)marks[0]) {
         return;
     }
     const uint8_t *value = skip(mark + 1, end, " \t");

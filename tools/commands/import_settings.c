@@ -52,14 +52,16 @@ static const char *identity_of(tb_arena *arena, const char *given, tb_engine eng
     return root ? tb_path_relative(arena, root, path) : path;
 }
 
-typedef struct batch {
-    tb_output *outputs; /* those that change */
-    tb_span *texts;
-    size_t count;
-    size_t right;
-} batch;
+/* One asset's part, done beside the others with a job of its own. */
+typedef struct task {
+    job work;
+    tb_status status;
+    sidecar old; /* its path is NULL for a file that needs nothing */
+    tb_buffer text;
+} task;
 
-static tb_status prepare(job *work, tb_engine engine, const asset *item, batch *files) {
+static tb_status prepare(task *self, tb_engine engine, const asset *item) {
+    job *work = &self->work;
     tb_import_needs needs = sidecar_needs(item);
     bool stated = item->tagged || item->hints.as != ASSET_UNSTATED;
     if (needs.wanted == 0 || !(stated || needs.model)) {
@@ -67,65 +69,86 @@ static tb_status prepare(job *work, tb_engine engine, const asset *item, batch *
                 item->path, needs.model ? "pass --outline-target" : "pass --as");
         return TB_OK;
     }
-    sidecar old;
-    TB_TRY(sidecar_read(work, item->path, engine, &old));
+    if (engine == TB_GODOT && item->image.depth == TB_U16) {
+        tb_warn(&work->log, "%s: Godot cuts a PNG to 8 bits; bake it as an .exr", item->path);
+    }
+    TB_TRY(sidecar_read(work, item->path, engine, &self->old));
     const char *identity = identity_of(&work->arena, item->path, engine);
-    tb_buffer text = {0};
-    tb_status status = identity
-                           ? tb_import_write(&needs, engine, old.text, identity, &text, &work->log)
-                           : tb_out_of_memory(&work->log);
-    tb_span made = {text.data ? tb_arena_adopt(&work->arena, text.data) : NULL, text.size};
-    TB_TRY(tb_blame(&work->log, status, old.path));
-    if (!made.data) {
+    if (!identity) {
         return tb_out_of_memory(&work->log);
     }
-    if (made.size == old.text.size && memcmp(made.data, old.text.data, made.size) == 0) {
-        files->right++; /* writing it would only make the engine import the asset again */
-        return TB_OK;
-    }
-    files->texts[files->count] = made;
-    files->outputs[files->count] = (tb_output){old.path, &files->texts[files->count], 1};
-    files->count++;
-    return TB_OK;
+    tb_status status =
+        tb_import_write(&needs, engine, self->old.text, identity, &self->text, &work->log);
+    return tb_blame(&work->log, status, self->old.path);
 }
 
-static tb_status prepare_all(job *work, const settings *chosen, batch *files) {
-    for (size_t i = 0; i < chosen->inputs.count; i++) {
-        asset item = asset_of(chosen->inputs.items[i]);
-        item.hints = chosen->hints;
-        if (tb_path_has_extension(item.path, "meta") ||
-            tb_path_has_extension(item.path, "import")) {
-            continue; /* a pattern takes these in from its second run on */
+static tb_status perform(task *self, const settings *chosen, const char *path) {
+    if (tb_path_has_extension(path, "meta") || tb_path_has_extension(path, "import")) {
+        return TB_OK; /* a pattern takes these in from its second run on */
+    }
+    asset item = asset_of(path);
+    item.hints = chosen->hints;
+    tb_status status = asset_load(&self->work, &item);
+    status = status == TB_OK ? prepare(self, chosen->engine, &item) : status;
+    asset_free(&item);
+    return status;
+}
+
+/* Writing a file that is already right would only make the engine import its asset again. */
+static tb_status write_changes(job *work, const settings *chosen, const task *tasks) {
+    tb_output *outputs = TB_NEW(&work->arena, tb_output, chosen->inputs.count);
+    tb_span *texts = TB_NEW(&work->arena, tb_span, chosen->inputs.count);
+    if (!outputs || !texts) {
+        return tb_out_of_memory(&work->log);
+    }
+    size_t changed = 0;
+    size_t right = 0;
+    for (const task *each = tasks; each < tasks + chosen->inputs.count; each++) {
+        tb_log_merge(&work->log, &each->work.log);
+        TB_TRY(each->status);
+        if (each->text.size > 0 && each->text.size == each->old.text.size &&
+            memcmp(each->text.data, each->old.text.data, each->text.size) == 0) {
+            right++;
+        } else if (each->old.path) {
+            texts[changed] = tb_buffer_span(&each->text);
+            outputs[changed] = (tb_output){each->old.path, &texts[changed], 1};
+            changed++;
         }
-        tb_status status = asset_load(work, &item);
-        status = status == TB_OK ? prepare(work, chosen->engine, &item, files) : status;
-        asset_free(&item);
-        TB_TRY(status);
     }
-    return TB_OK;
-}
-
-static tb_status run(job *work, const void *given) {
-    const settings *chosen = given;
-    batch files = {TB_NEW(&work->arena, tb_output, chosen->inputs.count),
-                   TB_NEW(&work->arena, tb_span, chosen->inputs.count)};
-    if (!files.outputs || !files.texts) {
-        return tb_out_of_memory(&work->log);
-    }
-    TB_TRY(prepare_all(work, chosen, &files));
-    if (files.count + files.right == 0) {
+    if (changed + right == 0) {
         return tb_fail(&work->log, TB_BAD_INPUT,
                        "%s: no input is a baked texture or model; name one, or say what it is "
                        "with --as or --outline-target",
                        chosen->inputs.items[0]);
     }
     work->in_place = true;
-    TB_TRY(job_write_all(work, files.outputs, files.count));
-    job_set(work, "written", json_integer((json_int_t)files.count));
-    job_set(work, "unchanged", json_integer((json_int_t)files.right));
-    job_say(work, "Wrote %zu %s file%s; %zu needed no change.", files.count,
-            tb_engine_suffix(chosen->engine), files.count == 1 ? "" : "s", files.right);
+    TB_TRY(job_write_all(work, outputs, changed));
+    job_set(work, "written", json_integer((json_int_t)changed));
+    job_set(work, "unchanged", json_integer((json_int_t)right));
+    job_say(work, "Wrote %zu %s file%s; %zu needed no change.", changed,
+            tb_engine_suffix(chosen->engine), changed == 1 ? "" : "s", right);
     return TB_OK;
+}
+
+static tb_status run(job *work, const void *given) {
+    const settings *chosen = given;
+    size_t count = chosen->inputs.count;
+    task *tasks = TB_NEW(&work->arena, task, count);
+    if (!tasks) {
+        return tb_out_of_memory(&work->log);
+    }
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (size_t i = 0; i < count; i++) {
+        job_start(&tasks[i].work, NULL, work->folder);
+        tasks[i].work.observer = work->observer;
+        tasks[i].status = perform(&tasks[i], chosen, chosen->inputs.items[i]);
+    }
+    tb_status status = write_changes(work, chosen, tasks);
+    for (size_t i = 0; i < count; i++) {
+        job_free(&tasks[i].work);
+        tb_buffer_free(&tasks[i].text);
+    }
+    return status;
 }
 
 const command import_settings_command = {
