@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.ndimage import label
 
 import project
 from gltf_files import write_glb
@@ -81,12 +82,12 @@ def test_an_atlas_is_shown_as_it_is_stored(toonbake, sample):
     assert not np.array_equal(stored, imported)
 
 
-def test_the_bake_closes_the_outline_of_a_cube(toonbake):
+def test_the_bake_joins_the_ink_at_a_corner_of_a_cube(toonbake):
     write_cube()
     toonbake("outline", "cube.glb", "--store", "uv1", "-o", "baked.glb")
     toonbake("check", "baked.glb", "--report", "r.html")
-    before, after = [(frame.max(axis=2) < 110).sum() for frame in pictures("r.html", "A close-up")]
-    assert after > before + 100
+    pieces = [label(frame.max(axis=2) < 110)[1] for frame in pictures("r.html", "A close-up")]
+    assert pieces == [2, 1]
 
 
 def test_the_bytes_depend_on_no_thread_count_or_folder(toonbake, sample):
