@@ -62,7 +62,8 @@ def test_findings_are_marked_and_names_stay_text(toonbake):
     assert seen["names"] == [name, "lut.png"] and seen["matches"] == [name]
     assert "On a stand-in" in seen["text"] and "1 error" in seen["text"]
     mark, = [each for each in seen["marks"] if each["code"] == "lut-non-finite"]
-    assert (mark["x"], mark["y"]) == pytest.approx((47.5 / 64, 15.5 / 64), abs=0.01)
+    half_cell = 2 / 64  # a finding is placed on a cell of 4x4 texels
+    assert (mark["x"], mark["y"]) == pytest.approx((47.5 / 64, 15.5 / 64), abs=half_cell)
 
 
 def test_a_frame_is_lit_from_the_side_that_it_names(toonbake):

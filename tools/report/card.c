@@ -4,17 +4,26 @@ const char *card_grade(const tb_finding *finding) {
     return finding->waived ? "waived" : tb_severity_name((int)tb_code_get(finding->code)->severity);
 }
 
+static bool same_place(const tb_place *a, const tb_place *b) {
+    return a->kind == b->kind && a->x + a->width == b->x + b->width && a->y == b->y &&
+           tb_length(tb_sub(a->point, b->point)) == 0;
+}
+
 void card_mark(card *self, size_t finding, tb_vec2 low, tb_vec2 high) {
     const tb_finding *marked = &self->item->findings.items[finding];
+    int crowd = 0; /* numbers at one corner stand in a row */
+    for (const tb_finding *other = self->item->findings.items; other < marked; other++) {
+        crowd += same_place(&other->place, &marked->place);
+    }
+    low = (tb_vec2){100 * tb_saturate(low.x), 100 * tb_saturate(low.y)};
+    high = (tb_vec2){100 * tb_saturate(high.x), 100 * tb_saturate(high.y)};
     tb_buffer_print(&self->html,
                     "<a class=\"mark %s\" href=\"#f%zu-%zu\" aria-label=\"Finding %zu: %s\" "
-                    "style=\"left:%.2f%%;top:%.2f%%;width:%.2f%%;height:%.2f%%\"><b>%zu</b></a>\n",
+                    "style=\"left:%.2f%%;top:%.2f%%;width:%.2f%%;height:%.2f%%;--crowd:%d\">"
+                    "<b>%zu</b></a>\n",
                     card_grade(marked), self->number, finding + 1, finding + 1,
-                    tb_code_name((int)marked->code),
-                    50 * tb_saturate(low.x) + 50 * tb_saturate(high.x),
-                    50 * tb_saturate(low.y) + 50 * tb_saturate(high.y),
-                    100 * (tb_saturate(high.x) - tb_saturate(low.x)),
-                    100 * (tb_saturate(high.y) - tb_saturate(low.y)), finding + 1);
+                    tb_code_name((int)marked->code), (low.x + high.x) / 2, (low.y + high.y) / 2,
+                    high.x - low.x, high.y - low.y, crowd, finding + 1);
 }
 
 /* Puts the reason in the place of figures that failed, which start at `start`. */
@@ -37,8 +46,12 @@ static tb_status load(card *self) {
     return asset_load(&self->work, &self->loaded);
 }
 
-static bool has_stand_in(const asset *item) {
-    return item->kind <= ASSET_MODEL && (item->kind != ASSET_LUT || item->lut.kind <= TB_LUT_PAINT);
+static bool has_sweep(const card *self) {
+    const asset *item = self->item;
+    if (item->kind == ASSET_MODEL) {
+        return !self->previewed;
+    }
+    return item->kind < ASSET_MODEL && (item->kind != ASSET_LUT || item->lut.kind <= TB_LUT_PAINT);
 }
 
 static void draw_figures(card *self) {
@@ -51,7 +64,7 @@ static void draw_figures(card *self) {
     if (status == TB_OK) {
         try_figure(self, item->kind == ASSET_MODEL ? figure_outline : figure_texture);
     }
-    if (status == TB_OK && full && has_stand_in(item)) {
+    if (status == TB_OK && full && has_sweep(self)) {
         if (item->kind == ASSET_RAMP || item->kind == ASSET_LUT) {
             try_figure(self, figure_careless_import);
         }

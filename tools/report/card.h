@@ -15,7 +15,8 @@ typedef struct card {
     const char *name;  /* to show */
     size_t number;     /* its place on the page */
     card_detail detail;
-    job work; /* its own, so that cards are drawn side by side */
+    bool previewed; /* the page has a manifest's preview, so a model needs no sweep of its own */
+    job work;       /* its own, so that cards are drawn side by side */
     asset loaded;
     tb_buffer html;
 } card;

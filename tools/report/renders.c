@@ -10,7 +10,7 @@
 #define SWEEP_SIDE 272
 #define OUTLINE_SIDE 1088
 #define CLOSE_SIDE 272
-#define OUTLINE_WIDTH 7 /* wider than a game's, so that tears show */
+#define OUTLINE_WIDTH 5 /* wider than a game's, so that tears show */
 #define CELL 34         /* the step by which a close-up is placed */
 #define CELLS (OUTLINE_SIDE / CELL)
 #define CLOSE_CELLS (CLOSE_SIDE / CELL)

@@ -61,6 +61,7 @@ static tb_buffer draw_asset(const page *self, size_t number, card_detail detail)
     made.item = self->order[number];
     made.number = number;
     made.detail = detail;
+    made.previewed = self->cards[self->done->count].size > 0;
     made.name = tb_path_relative(&made.work.arena, self->folder, made.item->path);
     made.html.failed = !made.name;
     if (made.name) {

@@ -170,7 +170,7 @@ tb_status figure_texture(card *self) {
 tb_status figure_careless_import(card *self) {
     asset *item = &self->loaded;
     plot shown = plot_of(item);
-    shown.caption = "If imported with block compression and rescaling";
+    shown.caption = "After a careless import";
     shown.marked = false;
     int map = item->kind == ASSET_RAMP ? TB_RAMP : TB_SKIN_LUT;
     TB_TRY(tb_import_carelessly(&item->image, map, 1U << TB_MISTAKE_RESCALE | 1U << TB_MISTAKE_BC1,
