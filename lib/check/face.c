@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define ENOUGH_ROWS 256
 #define CENTRE 0.5F
 #define OFF_CENTRE 0.01F /* in u */
 #define FALLING_RATIO 2  /* of the steps down to the steps up, in a reversed map */
@@ -38,27 +39,33 @@ static void read_channel(const tb_image *map, int channel, int y, uint16_t *code
     }
 }
 
+static void clear_off_island(const face_planes *planes, int y, uint16_t *codes) {
+    for (int x = 0; planes->island && x < planes->width; x++) {
+        codes[x] = planes->island[(size_t)y * planes->width + x] ? codes[x] : 0;
+    }
+}
+
 static void read_row(const face_planes *planes, int y) {
     const tb_face_subject *subject = planes->subject;
     const tb_face_target *target = tb_face_target_get(subject->convention.target);
     int width = planes->width;
-    size_t start = (size_t)y * (size_t)width;
-    uint16_t *right = planes->sides[TB_SIDE_RIGHT] + start;
-    uint16_t *left = planes->sides[TB_SIDE_LEFT] + start;
-    read_channel(subject->map, target->channel, y, right);
-    if (target->other_channel >= 0) {
-        read_channel(subject->map, target->other_channel, y, left);
-    } else {
+    uint16_t *right = planes->codes + (size_t)y * width;
+    if (planes->codes != subject->map->pixels) {
+        read_channel(subject->map, target->channel, y, right);
+    }
+    if (y % planes->other_stride == 0) {
+        uint16_t *left = planes->other + (size_t)(y / planes->other_stride) * width;
         /* What has no reflection on the image is no part of the face, and counts as symmetric. */
         int last = (int)(2 * subject->convention.mirror_u * (float)width + 0.5F) - 1;
-        for (int x = 0; x < width; x++) {
+        for (int x = 0; target->other_channel < 0 && x < width; x++) {
             left[x] = right[last - x >= 0 && last - x < width ? last - x : x];
         }
+        if (target->other_channel >= 0) {
+            read_channel(subject->map, target->other_channel, y, left);
+        }
+        clear_off_island(planes, y, left);
     }
-    for (int x = 0; planes->island && x < width; x++) {
-        right[x] = planes->island[start + x] ? right[x] : 0;
-        left[x] = planes->island[start + x] ? left[x] : 0;
-    }
+    clear_off_island(planes, y, right);
 }
 
 typedef struct slope {
@@ -68,7 +75,7 @@ typedef struct slope {
 
 TB_KERNEL static uint32_t count_steps(const void *context, int y, int first, int end) {
     const slope *self = context;
-    const uint16_t *row = self->planes->sides[TB_SIDE_RIGHT] + (size_t)y * self->planes->width;
+    const uint16_t *row = face_row(self->planes, TB_SIDE_RIGHT, y);
     uint32_t count = 0;
     for (int x = tb_max_int(first, 1); x < end; x++) {
         count += face_code_moves(row[x]) & face_code_moves(row[x - 1]) &
@@ -78,8 +85,10 @@ TB_KERNEL static uint32_t count_steps(const void *context, int y, int first, int
 }
 
 static void check_direction(const face_planes *planes, tb_findings *findings) {
-    tally up = tb_tally_image(planes->width, planes->height, count_steps, &(slope){planes, 1});
-    tally down = tb_tally_image(planes->width, planes->height, count_steps, &(slope){planes, -1});
+    tally up = tb_tally_rows(planes->width, planes->height, planes->stride, count_steps,
+                             &(slope){planes, 1});
+    tally down = tb_tally_rows(planes->width, planes->height, planes->stride, count_steps,
+                               &(slope){planes, -1});
     size_t rising = tb_tally_count(&up);
     size_t falling = tb_tally_count(&down);
     if (falling > FALLING_RATIO * rising) {
@@ -100,8 +109,8 @@ typedef struct cut {
 
 TB_KERNEL static uint32_t count_lit(const void *context, int y, int first, int end) {
     const cut self = *(const cut *)context;
-    const uint16_t *right = self.planes->sides[TB_SIDE_RIGHT] + (size_t)y * self.planes->width;
-    const uint16_t *left = self.planes->sides[TB_SIDE_LEFT] + (size_t)y * self.planes->width;
+    const uint16_t *right = face_row(self.planes, TB_SIDE_RIGHT, y);
+    const uint16_t *left = face_row(self.planes, TB_SIDE_LEFT, y);
     uint32_t count = 0;
     for (int x = first; x < end; x++) {
         int lit = (right[x] > self.code) + (left[x] > self.code);
@@ -111,14 +120,15 @@ TB_KERNEL static uint32_t count_lit(const void *context, int y, int first, int e
 }
 
 static void check_flips(const face_planes *planes, tb_findings *findings) {
-    tally face = tb_tally_image(planes->width, planes->height, count_lit, &(cut){planes, 0, 1, 2});
+    tally face = tb_tally_rows(planes->width, planes->height, planes->stride, count_lit,
+                               &(cut){planes, 0, 1, 2});
     for (int back = 0; back < 2; back++) {
         float threshold =
             tb_face_threshold(planes->subject->convention, back ? TB_FACE_BACK - HAIR : HAIR);
         int code = (int)floor((double)threshold * UINT16_MAX);
         code -= threshold <= 1 && code == UINT16_MAX; /* a float rounds the threshold up to 1 */
-        tally popping =
-            tb_tally_image(planes->width, planes->height, count_lit, &(cut){planes, code, 1, 1});
+        tally popping = tb_tally_rows(planes->width, planes->height, planes->stride, count_lit,
+                                      &(cut){planes, code, 1, 1});
         double percent = percent_of(tb_tally_count(&popping), tb_tally_count(&face));
         if (percent > JUMP_PERCENT) {
             tb_findings_add(
@@ -164,20 +174,24 @@ tb_status tb_check_face(const tb_face_subject *subject, tb_findings *findings, t
     if (subject->mesh) {
         TB_TRY(tb_face_mesh_island(subject->mesh, map->width, map->height, &island, log));
     }
-    size_t texels = (size_t)map->width * (size_t)map->height;
-    uint16_t *codes = tb_alloc(2 * texels, sizeof *codes);
-    tb_status status = codes ? TB_OK : tb_out_of_memory(log);
-    if (codes) {
-        face_planes planes = {subject,
-                              map->width,
-                              map->height,
-                              {codes, codes + texels},
-                              island.pixels,
-                              map->depth == TB_U8 ? UINT16_MAX / UINT8_MAX : 1,
-                              !subject->mesh && tb_tag_is(&map->tag, "kind", "face")};
-        status = check_planes(&planes, findings, log);
-    }
-    free(codes);
+    face_planes planes = {subject,
+                          map->width,
+                          map->height,
+                          map->height / ENOUGH_ROWS | 1,
+                          .island = island.pixels,
+                          .rounding = map->depth == TB_U8 ? UINT16_MAX / UINT8_MAX : 1,
+                          .padded = !subject->mesh && tb_tag_is(&map->tag, "kind", "face")};
+    planes.other_stride = subject->masks_side == TB_SIDE_LEFT ? 1 : planes.stride;
+    size_t row_size = (size_t)map->width * sizeof(uint16_t);
+    bool as_stored =
+        map->depth == TB_U16 && map->channels == 1 && target->channel != alpha && !island.pixels;
+    uint16_t *copy = as_stored ? NULL : tb_alloc((size_t)map->height, row_size);
+    planes.codes = as_stored ? map->pixels : copy;
+    planes.other = tb_alloc((size_t)(map->height / planes.other_stride) + 1, row_size);
+    tb_status status =
+        planes.codes && planes.other ? check_planes(&planes, findings, log) : tb_out_of_memory(log);
+    free(copy);
+    free(planes.other);
     tb_image_free(&island);
     return status;
 }

@@ -29,7 +29,7 @@ TB_INLINE bool is_flat(const uint16_t *texel, int width) {
 TB_KERNEL static uint32_t count_flat(const void *context, int y, int first, int end) {
     const patches self = *(const patches *)context;
     int width = self.planes->width;
-    const uint16_t *row = self.planes->sides[TB_SIDE_RIGHT] + (size_t)y * width;
+    const uint16_t *row = self.planes->codes + (size_t)y * width;
     uint32_t count = 0;
     for (int x = tb_max_int(first, 1); y > 0 && x < end; x++) {
         count += is_flat(row + x, width) & (row[x] >= self.low) & (row[x] <= self.high);
@@ -45,8 +45,8 @@ static tb_place place_of(const face_planes *planes, int low, int high) {
 
 static void count_levels(const face_planes *planes, level *levels) {
     int width = planes->width;
-    for (int y = 1; y < planes->height; y++) {
-        const uint16_t *row = planes->sides[TB_SIDE_RIGHT] + (size_t)y * width;
+    for (int y = 1; y < planes->height; y += planes->stride) {
+        const uint16_t *row = planes->codes + (size_t)y * width;
         for (int x = 1; x < width; x++) {
             if (row[x] != 0) {
                 levels[row[x]].texels++;
@@ -58,7 +58,7 @@ static void count_levels(const face_planes *planes, level *levels) {
 
 /* Padding spreads the values of an island's corners out to the image's frame. */
 static bool is_padding(const face_planes *planes, int code) {
-    const uint16_t *codes = planes->sides[TB_SIDE_RIGHT];
+    const uint16_t *codes = planes->codes;
     size_t width = (size_t)planes->width;
     size_t last_row = (size_t)(planes->height - 1) * width;
     bool framed = false;

@@ -70,7 +70,7 @@ static void find_limits(comparison *self) {
 static uint32_t count_wrong(const void *context, int y, int first, int end) {
     const comparison *self = context;
     size_t start = (size_t)y * self->planes->width;
-    const uint16_t *codes = self->planes->sides[self->planes->subject->masks_side] + start;
+    const uint16_t *codes = face_row(self->planes, self->planes->subject->masks_side, y);
     uint32_t count = 0;
     for (int x = first; x < end; x++) {
         int band = self->bands[start + x];
@@ -88,7 +88,7 @@ static const tb_face_mask *contradicted(const comparison *self, tb_place place) 
         if (count_wrong(self, y, x, x + 1)) {
             size_t texel = (size_t)y * planes->width + x;
             int band = self->bands[texel];
-            bool early = planes->sides[planes->subject->masks_side][texel] < self->low[band];
+            bool early = face_row(planes, planes->subject->masks_side, y)[x] < self->low[band];
             return &planes->subject->masks.masks[band - early];
         }
     }

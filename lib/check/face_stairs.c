@@ -32,7 +32,7 @@ static bool is_copy(const uint16_t *texel, int width) {
 
 /* Where a row crosses `cut` in the direction `sign`, near `*x`. False if it has no moving edge. */
 static bool cross(const face_planes *planes, int y, int cut, int sign, int *x, float *place) {
-    const uint16_t *row = planes->sides[TB_SIDE_RIGHT] + (size_t)y * planes->width;
+    const uint16_t *row = planes->codes + (size_t)y * planes->width;
     float threshold = (float)cut * (UINT16_MAX + 1) / CUTS - 0.5F;
     for (int moves = 0; moves <= SIDESTEP && *x > 0 && *x + 2 < planes->width; moves++) {
         float before = ((float)row[*x] - threshold) * (float)sign;
@@ -71,7 +71,7 @@ static float roughness(const face_planes *planes, int start, int y, int cut, int
         run += (float)way * place / (2 * REACH);
     }
     /* Rounding alone moves the edge this far, and that is judged as banding. */
-    const uint16_t *pair = planes->sides[TB_SIDE_RIGHT] + (size_t)y * planes->width + start;
+    const uint16_t *pair = planes->codes + (size_t)y * planes->width + start;
     float rounding = 0.5F * (float)planes->rounding / fabsf((float)(pair[1] - pair[0]));
     return tb_max(fabsf(residual) - rounding, 0) / sqrtf(1 + run * run);
 }
@@ -79,7 +79,7 @@ static float roughness(const face_planes *planes, int start, int y, int cut, int
 /* Counts at every cut, or with `only`, tallies where that one is rough. */
 static void follow_row(const face_planes *planes, int y, edge_counts *counts, int only,
                        tally *where) {
-    const uint16_t *row = planes->sides[TB_SIDE_RIGHT] + (size_t)y * planes->width;
+    const uint16_t *row = planes->codes + (size_t)y * planes->width;
     for (int x = 0; x + 1 < planes->width; x++) {
         int here = cut_of(row[x]);
         int next = cut_of(row[x + 1]);
@@ -97,11 +97,10 @@ static void follow_row(const face_planes *planes, int y, edge_counts *counts, in
 }
 
 void tb_check_face_stairs(const face_planes *planes, tb_findings *findings) {
-    const int enough_rows = 256;
-    int stride = planes->height / enough_rows | 1; /* odd, so as not to fall in step with blocks */
+
     int end = planes->height - REACH - 1;
     edge_counts counts = {0};
-    for (int y = REACH + 1; y < end; y += stride) {
+    for (int y = REACH + 1; y < end; y += planes->stride) {
         follow_row(planes, y, &counts, 0, NULL);
     }
     int worst = 0;
@@ -118,7 +117,7 @@ void tb_check_face_stairs(const face_planes *planes, tb_findings *findings) {
         return;
     }
     tally where = {planes->width, planes->height};
-    for (int y = REACH + 1; y < end; y += stride) {
+    for (int y = REACH + 1; y < end; y += planes->stride) {
         follow_row(planes, y, &counts, worst, &where);
     }
     const tb_face_target *target = tb_face_target_get(planes->subject->convention.target);

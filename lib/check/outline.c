@@ -4,9 +4,6 @@
 #include "toonbake/curvature_store.h"
 #include "toonbake/surface.h"
 
-/* Of a mesh. Fewer are the slivers whose UVs give no frame, which no baker can serve. */
-#define FAULTY_PERCENT 0.1
-
 typedef struct outline_check {
     const tb_outline_subject *subject;
     tb_findings *findings;
@@ -101,7 +98,7 @@ static faults sum_faults(const outline_check *self, fault_kind kind) {
     for (uint32_t i = 0; i < self->subject->scene->mesh_count; i++) {
         const faults *found = &self->meshes[i].found[kind];
         sum.of += found->of;
-        if (percent_of(found->count, found->of) <= FAULTY_PERCENT) {
+        if (!is_more_than_trace(found)) {
             continue;
         }
         sum.count += found->count;
@@ -149,8 +146,7 @@ static tb_status tell_tears(outline_check *self, tb_log *log) {
                     sum.count, sum.of, scene->meshes[sum.mesh].name,
                     self->meshes[sum.mesh].reader.found ? "baked directions" : "unbaked normals",
                     sum.worst);
-    return tb_check_outline_gaps(scene, self->meshes, &self->parts, place, &self->arena,
-                                 self->findings, log);
+    return tb_check_outline_gaps(scene, self->meshes, &self->parts, place, self->findings, log);
 }
 
 static bool shares_channels(const tb_outline_reader *reader, const tb_run *run, const char *bake) {
@@ -185,7 +181,8 @@ static const char *other_use(const outline_mesh *item, const tb_part *part) {
         }
     }
     const faults *found = item->found;
-    bool damaged = found[FAULT_ASTRAY].count + found[FAULT_NOT_UNIT].count > 0;
+    bool damaged =
+        is_more_than_trace(&found[FAULT_ASTRAY]) || is_more_than_trace(&found[FAULT_NOT_UNIT]);
     bool explained = found[FAULT_SRGB].count + found[FAULT_FLIPPED].count > 0;
     bool painted = reader->tagged && slot == TB_COLOR && damaged && !explained &&
                    !tb_channels_intact(reader->mesh, slot, TB_OUTLINE_BAKE);

@@ -8,17 +8,13 @@
 #define THICK 4.0F
 #define GAP_PERCENT 0.5 /* of the line in one view */
 
-static const tb_vec2 views[] = {{0, 0}, {40, 20}, {130, -15}, {250, 30}};
-#define VIEW_COUNT TB_COUNT(views)
+enum { OWN, WHOLE, BODY, FRAME_COUNT };
 
 typedef struct drawing {
     const tb_scene *scene;
     const outline_mesh *meshes;
     tb_parts *parts;
     tb_arena *arena;
-    tb_camera cameras[VIEW_COUNT];
-    tb_image frames[2][VIEW_COUNT]; /* whole, then its own */
-    tb_image bodies[VIEW_COUNT];    /* with no lines */
 } drawing;
 
 /* Puts the directions to draw with where the normals were. */
@@ -69,38 +65,11 @@ static tb_status stage_hull(const drawing *self, bool own, tb_stage **stage, tb_
                            log);
 }
 
-/* Draw its own hull first: the cameras leave room for the thick line. */
-static tb_status draw_hull(drawing *self, bool own, tb_log *log) {
-    tb_stage *stage = NULL;
-    tb_status status = stage_hull(self, own, &stage, log);
-    tb_render_options options = tb_render_defaults();
-    options.width = options.height = SIDE;
-    options.depth = TB_U8;
-    options.aliased = true;
-
-    for (size_t view = 0; status == TB_OK && view < VIEW_COUNT; view++) {
-        tb_framing framing = tb_framing_defaults();
-        framing.yaw = views[view].x;
-        framing.pitch = views[view].y;
-        if (own) {
-            self->cameras[view] = tb_stage_frame(stage, &framing, SIDE, SIDE);
-        }
-        options.camera = self->cameras[view];
-        options.pass = TB_PASS_OUTLINE;
-        status = tb_render(stage, &options, &self->frames[own][view], log);
-        if (status == TB_OK && !own) {
-            options.pass = TB_PASS_UV;
-            status = tb_render(stage, &options, &self->bodies[view], log);
-        }
-    }
-    tb_stage_free(stage);
-    return status;
-}
-
-static double gap_percent(const drawing *self, size_t view) {
-    const uint8_t *thin = self->frames[0][view].pixels;
-    const uint8_t *thick = self->frames[1][view].pixels;
-    const uint8_t *body = self->bodies[view].pixels;
+/* The share of the thin line around the body that the thick one leaves bare. */
+static double gap_percent(const tb_image frames[FRAME_COUNT]) {
+    const uint8_t *thick = frames[OWN].pixels;
+    const uint8_t *thin = frames[WHOLE].pixels;
+    const uint8_t *body = frames[BODY].pixels;
     size_t ink = 0;
     size_t gaps = 0;
     for (size_t alpha = 3; alpha < (size_t)4 * SIDE * SIDE; alpha += 4) {
@@ -111,26 +80,51 @@ static double gap_percent(const drawing *self, size_t view) {
     return percent_of(gaps, ink);
 }
 
+static tb_status look_from(tb_vec2 view, const tb_stage *own, const tb_stage *whole,
+                           double *percent, tb_log *log) {
+    tb_framing framing = tb_framing_defaults();
+    framing.yaw = view.x;
+    framing.pitch = view.y;
+    tb_render_options options = tb_render_defaults();
+    options.width = options.height = SIDE;
+    options.depth = TB_U8;
+    options.aliased = true;
+    options.camera = tb_stage_frame(own, &framing, SIDE, SIDE);
+    tb_image frames[FRAME_COUNT] = {0};
+    tb_status status = TB_OK;
+    for (int frame = 0; status == TB_OK && frame < FRAME_COUNT; frame++) {
+        options.pass = frame == BODY ? TB_PASS_UV : TB_PASS_OUTLINE;
+        status = tb_render(frame == OWN ? own : whole, &options, &frames[frame], log);
+    }
+    *percent = status == TB_OK ? gap_percent(frames) : 0;
+    for (int frame = 0; frame < FRAME_COUNT; frame++) {
+        tb_image_free(&frames[frame]);
+    }
+    return status;
+}
+
 tb_status tb_check_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts,
-                                tb_place place, tb_arena *arena, tb_findings *findings,
-                                tb_log *log) {
-    drawing self = {scene, meshes, parts, arena};
-    tb_status status = draw_hull(&self, true, log);
-    status = status == TB_OK ? draw_hull(&self, false, log) : status;
-    size_t worst = 0;
-    double most = 0;
-    for (size_t view = 0; view < VIEW_COUNT; view++) {
-        double percent = status == TB_OK ? gap_percent(&self, view) : 0;
-        worst = percent > most ? view : worst;
-        most = fmax(most, percent);
-        tb_image_free(&self.frames[0][view]);
-        tb_image_free(&self.frames[1][view]);
-        tb_image_free(&self.bodies[view]);
+                                tb_place place, tb_findings *findings, tb_log *log) {
+    static const tb_vec2 views[] = {{40, 20}, {0, 0}, {130, -15}, {250, 30}};
+    tb_stage *stages[2] = {NULL};
+    tb_status status = TB_OK;
+    for (int hull = OWN; status == TB_OK && hull <= WHOLE; hull++) {
+        tb_arena arena = {0};
+        status =
+            stage_hull(&(drawing){scene, meshes, parts, &arena}, hull == OWN, &stages[hull], log);
+        tb_arena_free(&arena);
     }
-    if (most > GAP_PERCENT) {
-        tb_findings_add(findings, TB_CODE_OUTLINE_GAPS, place,
-                        "in a render from --view %g,%g, %.0f%% of the line around it is missing",
-                        views[worst].x, views[worst].y, most);
+    double percent = 0;
+    for (size_t i = 0; status == TB_OK && percent <= GAP_PERCENT && i < TB_COUNT(views); i++) {
+        status = look_from(views[i], stages[OWN], stages[WHOLE], &percent, log);
+        if (percent > GAP_PERCENT) {
+            tb_findings_add(
+                findings, TB_CODE_OUTLINE_GAPS, place,
+                "in a render from --view %g,%g, %.1f%% of the line around it is missing",
+                views[i].x, views[i].y, percent);
+        }
     }
+    tb_stage_free(stages[OWN]);
+    tb_stage_free(stages[WHOLE]);
     return status;
 }

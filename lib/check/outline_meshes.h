@@ -6,6 +6,8 @@
 #include "toonbake/check_assets.h"
 #include "toonbake/render_style.h"
 
+/* Of a mesh. Fewer are the slivers whose UVs give no frame, which no baker can serve. */
+#define FAULTY_PERCENT 0.1
 #define UNIT_SLACK 0.1F /* eight bits cost a vector under 0.01 of its length */
 
 static inline bool is_unit(tb_vec3 vector) {
@@ -22,6 +24,10 @@ typedef struct faults {
     uint32_t mesh;
     uint32_t corner;
 } faults;
+
+static inline bool is_more_than_trace(const faults *found) {
+    return percent_of(found->count, found->of) > FAULTY_PERCENT;
+}
 
 typedef enum fault_kind {
     FAULT_TORN, /* positions */
@@ -46,7 +52,6 @@ tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log);
 
 /* Draws the outline beside a whole one, and tells of its gaps at `place`. `parts` are changed. */
 tb_status tb_check_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts,
-                                tb_place place, tb_arena *arena, tb_findings *findings,
-                                tb_log *log);
+                                tb_place place, tb_findings *findings, tb_log *log);
 
 #endif

@@ -9,14 +9,55 @@
 #define SAME_SIDE 0.9999F /* of the smoothed directions of two corners on one sheet */
 /* A mistake explains the directions if undoing it leaves less of their error. */
 #define EXPLAINED 0.25
-#define BLOCK 4096 /* corners */
+#define BLOCK 4096 /* readings */
+
+/* What the corners that share all of their values read. */
+typedef struct reading {
+    tb_vec3 direction; /* zero where no line is drawn */
+    uint32_t corner;   /* one of them */
+    bool judged;
+    bool covered;
+    bool not_unit;
+} reading;
 
 typedef struct survey {
     outline_mesh *judged;
     const tb_mesh *mesh;
-    tb_vec3 *directions; /* by corner; zero where it is not judged, or draws no line */
-    bool *not_unit;
+    bool by_vertex; /* as in glTF; otherwise each corner has a reading */
+    uint32_t count;
+    reading *readings;
 } survey;
+
+static reading *reading_at(const survey *self, uint32_t corner) {
+    return &self->readings[self->by_vertex ? self->mesh->corner_vertices[corner] : corner];
+}
+
+static bool is_by_vertex(const tb_outline_reader *reader) {
+    const tb_mesh *mesh = reader->mesh;
+    const tb_attribute *read[] = {&reader->frames.normals, &reader->frames.tangents,
+                                  &mesh->attributes[TB_COLOR],
+                                  &mesh->attributes[tb_outline_slot(reader->encoding.store)]};
+    bool by_vertex = true;
+    for (size_t i = 0; i < TB_COUNT(read); i++) {
+        by_vertex = by_vertex && (!read[i]->values || read[i]->indices == mesh->corner_vertices);
+    }
+    return by_vertex;
+}
+
+static void list_readings(const survey *self) {
+    const tb_mesh *mesh = self->mesh;
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        const tb_run *run = &mesh->runs[i];
+        uint32_t end =
+            self->judged->judged[i] ? tb_face_start(mesh, run->first_face + run->face_count) : 0;
+        for (uint32_t corner = tb_face_start(mesh, run->first_face); corner < end; corner++) {
+            reading *item = reading_at(self, corner);
+            item->corner = corner;
+            item->judged = true;
+            item->covered |= self->judged->covered[i];
+        }
+    }
+}
 
 static void add_fault(faults *found, uint32_t corner, float badness) {
     if (found->count++ == 0 || badness > found->worst) {
@@ -25,35 +66,29 @@ static void add_fault(faults *found, uint32_t corner, float badness) {
     }
 }
 
-static void read_corners(const survey *self, const tb_outline_reader *reader, bool covered,
-                         uint32_t first, uint32_t end) {
-#pragma omp parallel for schedule(dynamic, BLOCK) if (end - first > 2 * BLOCK)
-    for (uint32_t corner = first; corner < end; corner++) {
-        tb_outline_corner read = tb_outline_read(reader, covered, corner);
-        self->not_unit[corner] = covered && read.width > 0 && !is_unit(read.vector);
-        if (read.in_frame) {
-            tb_affine frame = tb_frame_at(&reader->frames, corner);
-            read.vector = tb_transform_vector(&frame, read.vector);
-        }
-        self->directions[corner] = read.width > 0 ? tb_normalize(read.vector) : (tb_vec3){0, 0, 0};
+static void read_one(const tb_outline_reader *reader, reading *item) {
+    tb_outline_corner read = tb_outline_read(reader, item->covered, item->corner);
+    item->not_unit = item->covered && read.width > 0 && !is_unit(read.vector);
+    if (read.in_frame) {
+        tb_affine frame = tb_frame_at(&reader->frames, item->corner);
+        read.vector = tb_transform_vector(&frame, read.vector);
     }
+    item->direction = read.width > 0 ? tb_normalize(read.vector) : (tb_vec3){0, 0, 0};
 }
 
 /* Returns how far the baked directions are from the smoothed ones in all. */
 static double read_directions(const survey *self, const tb_outline_reader *reader) {
-    const tb_mesh *mesh = self->mesh;
-    double error = 0;
-    for (uint32_t i = 0; i < mesh->run_count; i++) {
-        uint32_t first = tb_face_start(mesh, mesh->runs[i].first_face);
-        uint32_t end = tb_face_start(mesh, mesh->runs[i].first_face + mesh->runs[i].face_count);
-        if (!self->judged->judged[i]) {
-            continue;
+#pragma omp parallel for schedule(dynamic, BLOCK) if (self->count > 2 * BLOCK)
+    for (uint32_t i = 0; i < self->count; i++) {
+        if (self->readings[i].judged) {
+            read_one(reader, &self->readings[i]);
         }
-        read_corners(self, reader, self->judged->covered[i], first, end);
-        for (uint32_t corner = first; self->judged->covered[i] && corner < end; corner++) {
-            tb_vec3 direction = self->directions[corner];
-            error += tb_dot(direction, direction) -
-                     tb_dot(direction, tb_attribute_vec3(&self->judged->ideal, corner));
+    }
+    double error = 0;
+    for (const reading *item = self->readings; item < self->readings + self->count; item++) {
+        if (item->covered) {
+            tb_vec3 ideal = tb_attribute_vec3(&self->judged->ideal, item->corner);
+            error += tb_dot(item->direction, tb_sub(item->direction, ideal));
         }
     }
     return error;
@@ -78,10 +113,13 @@ static void compare_at(const survey *self, position *at, uint32_t face, uint32_t
         at->firsts[0] != 0 && tb_dot(tb_attribute_vec3(ideal, corner),
                                      tb_attribute_vec3(ideal, at->firsts[0] - 1)) < SAME_SIDE;
     if (at->firsts[side] == 0) {
+        /* A face with no area draws nothing, and has no frame to read by. */
+
         at->firsts[side] = has_area(self->mesh, face) ? corner + 1 : 0;
         return;
     }
-    float cosine = tb_dot(self->directions[corner], self->directions[at->firsts[side] - 1]);
+    float cosine = tb_dot(reading_at(self, corner)->direction,
+                          reading_at(self, at->firsts[side] - 1)->direction);
     if (cosine < APART && has_area(self->mesh, face)) {
         torn->count -= at->torn;
         at->torn = true;
@@ -91,10 +129,10 @@ static void compare_at(const survey *self, position *at, uint32_t face, uint32_t
 
 static void judge_baked(const survey *self, uint32_t face, uint32_t corner) {
     faults *found = self->judged->found;
-    tb_vec3 direction = self->directions[corner];
+    tb_vec3 direction = reading_at(self, corner)->direction;
     float cosine = tb_dot(direction, tb_attribute_vec3(&self->judged->ideal, corner));
     found[FAULT_ASTRAY].of++;
-    if (self->not_unit[corner]) {
+    if (reading_at(self, corner)->not_unit) {
         add_fault(&found[FAULT_NOT_UNIT], corner, 1 - cosine);
     }
     if (cosine < APART && tb_dot(direction, direction) > 0) {
@@ -115,7 +153,8 @@ static void judge_run(const survey *self, uint32_t run, const uint32_t *leaders,
             if (self->judged->covered[run]) {
                 judge_baked(self, face, corner);
             }
-            if (tb_dot(self->directions[corner], self->directions[corner]) > 0) {
+            tb_vec3 direction = reading_at(self, corner)->direction;
+            if (tb_dot(direction, direction) > 0) {
                 compare_at(self, &positions[leaders[mesh->corner_vertices[corner]]], face, corner);
             }
         }
@@ -167,14 +206,16 @@ static tb_status explain(const survey *self, double error, tb_arena *arena, tb_l
 
 tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log) {
     const tb_mesh *mesh = self->reader.mesh;
-    survey work = {self, mesh, TB_NEW(arena, tb_vec3, mesh->corner_count),
-                   TB_NEW(arena, bool, mesh->corner_count)};
+    survey work = {self, mesh, is_by_vertex(&self->reader)};
+    work.count = work.by_vertex ? mesh->vertex_count : mesh->corner_count;
+    work.readings = TB_NEW(arena, reading, work.count);
     position *positions = TB_NEW(arena, position, mesh->vertex_count);
-    if (!work.directions || !work.not_unit || !positions) {
+    if (!work.readings || !positions) {
         return tb_out_of_memory(log);
     }
     tb_welding welding;
     TB_TRY(tb_weld(mesh->positions, mesh->vertex_count, TB_WELD_SHARE, arena, &welding, log));
+    list_readings(&work);
     double error = read_directions(&work, &self->reader);
     for (uint32_t run = 0; run < mesh->run_count; run++) {
         if (self->judged[run]) {
@@ -184,5 +225,6 @@ tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log) {
     for (int kind = FAULT_SRGB; kind < FAULT_ASTRAY; kind++) {
         self->found[kind].of = self->found[FAULT_ASTRAY].of;
     }
-    return self->found[FAULT_ASTRAY].count > 0 ? explain(&work, error, arena, log) : TB_OK;
+    return is_more_than_trace(&self->found[FAULT_ASTRAY]) ? explain(&work, error, arena, log)
+                                                          : TB_OK;
 }

@@ -5,12 +5,12 @@
 
 #include <float.h>
 
-tally tb_tally_image(int width, int height, tally_counter count, const void *context) {
+tally tb_tally_rows(int width, int height, int stride, tally_counter count, const void *context) {
     tally found = {width, height};
-#pragma omp parallel for schedule(dynamic) if (width * height > TB_PARALLEL_WORK)
+#pragma omp parallel for schedule(dynamic) if (width * height / stride > TB_PARALLEL_WORK)
     for (int row = 0; row < TALLY_TILES; row++) {
         for (int y = tally_edge(height, row); y < tally_edge(height, row + 1); y++) {
-            for (int column = 0; column < TALLY_TILES; column++) {
+            for (int column = 0; y % stride == 0 && column < TALLY_TILES; column++) {
                 found.tiles[row][column] +=
                     count(context, y, tally_edge(width, column), tally_edge(width, column + 1));
             }

@@ -26,8 +26,13 @@ static inline void tally_add(tally *self, int x, int y) {
 /* Counts the faulty texels of row `y`, from `first` up to `end`. */
 typedef uint32_t (*tally_counter)(const void *context, int y, int first, int end);
 
-/* Goes over a whole image, on all threads. */
-tally tb_tally_image(int width, int height, tally_counter count, const void *context);
+/* Goes over one row in `stride`, on all threads. */
+tally tb_tally_rows(int width, int height, int stride, tally_counter count, const void *context);
+
+static inline tally tb_tally_image(int width, int height, tally_counter count,
+                                   const void *context) {
+    return tb_tally_rows(width, height, 1, count, context);
+}
 
 size_t tb_tally_count(const tally *self);
 tb_place tb_tally_place(const tally *self);

@@ -36,7 +36,7 @@ def test_the_sample_is_clean_and_its_renders_are_not_judged(toonbake, sample):
 
 def test_pictures_are_not_taken_for_assets(toonbake, sample):
     paths = [sample / "out/preview.png", sample / "masks/05.png",
-             *(sample / f"textures/{name}.png" for name in ("face", "body", "hair", "eyes", "lines")),
+             *(path for path in sample.glob("textures/*.png") if path.stem != "lightmap"),
              *project.corpus_files("characters/seed-san/*.png", "gltf/Suzanne/glTF/*.png")]
     found = toonbake.json("check", *paths)["findings"]
     assert [each["code"] for each in found] == ["file-unrecognised"] * len(paths)
@@ -92,7 +92,7 @@ def test_a_manifest_judges_only_what_its_steps_baked(toonbake, sample):
     shutil.copy(sample / "character.glb", "a.glb")
     write_manifest({"command": "outline", "input": "a.glb", "part": "hair", "output": "b.glb"},
                    {"command": "curvature", "input": "a.glb", "output": "c.glb"},
-                   {"command": "convert", "input": str(paint("ramp.png", 9)), "output": "a_lut.png"})
+                   {"command": "convert", "input": str(paint("ramp.png", 9)), "output": "lut.png"})
     toonbake("build")
     assert not faults(toonbake, "toonbake.json")
     shutil.copy("a.glb", "b.glb")
@@ -121,8 +121,9 @@ def test_a_waiver_for_other_files_waives_nothing(toonbake):
     assert [each["code"] for each in found] == ["ramp-rescaled", "waiver-unused"]
 
 
-@pytest.mark.parametrize("waiver, cause", [({"code": "ramp-rescale", "reason": "x"}, "ramp-rescaled"),
-                                           ({"code": "ramp-rescaled"}, "reason")])
+@pytest.mark.parametrize("waiver, cause", [
+    ({"code": "ramp-rescale", "reason": "x"}, "ramp-rescaled"),
+    ({"code": "ramp-rescaled"}, "reason")])
 def test_a_bad_waiver_names_its_cause(toonbake, waiver, cause):
     ramp_project(waivers=[waiver])
     message = toonbake("check", "toonbake.json", status=3).stderr

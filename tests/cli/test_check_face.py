@@ -108,7 +108,8 @@ def test_masks_are_compared_by_the_targets_curve(toonbake):
 def test_non_finite_values(toonbake):
     values = np.float32(sweep(64))
     values[10, 20] = np.nan
-    assert set(faults(toonbake, write_image("m.exr", values), "--as", "face")) == {"file-non-finite"}
+    write_image("map.exr", values)
+    assert set(faults(toonbake, "map.exr", "--as", "face")) == {"file-non-finite"}
 
 
 @pytest.mark.parametrize("head, code", [
@@ -169,9 +170,10 @@ def test_real_faces(toonbake, corpus):
     godette = faults(toonbake, corpus / "vrm/Godette_vrm_v4.vrm", "--as", "face")
     assert set(godette) == {"face-uv-overlap"}
     seed = corpus / "characters/seed-san/seed-san.glb"
-    assert "face-uv-off-centre" in faults(toonbake, seed, "--as", "face", "--part", "head/body_bake")
-    toonbake("face", "masks", seed, "--part", "head/body_bake", "-o", "masks")
-    mesh = "--mesh", seed, "--part", "head/body_bake"
+    part = "--part", "head/body_bake"
+    assert "face-uv-off-centre" in faults(toonbake, seed, "--as", "face", *part)
+    toonbake("face", "masks", seed, *part, "-o", "masks")
+    mesh = "--mesh", seed, *part
     toonbake("face", "bake", "masks", *mesh, "-o", "map.png")
     assert not faults(toonbake, "map.png", *mesh, "--masks", "masks")
     assert not faults(toonbake, "map.png")

@@ -43,7 +43,8 @@ def test_hard_edges_tear_on_the_mesh_and_in_renders(toonbake):
 
 
 def test_a_tear_that_is_hidden_shows_in_no_render(toonbake):
-    write_glb("nested.glb", np.r_[FACES, FACES + 24], NORMAL=np.float32([*OUTWARD, *CUBE["NORMAL"]]),
+    write_glb("nested.glb", np.r_[FACES, FACES + 24],
+              NORMAL=np.float32([*OUTWARD, *CUBE["NORMAL"]]),
               POSITION=np.float32([*CUBE["POSITION"], *CUBE["POSITION"] / 4]))
     assert set(faults(toonbake, "nested.glb")) == {"outline-torn"}
 

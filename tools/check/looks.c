@@ -4,6 +4,7 @@
 #define ALL (PROBES * PROBES)
 #define STRIP_ASPECT 4
 #define STRIP_ROWS 64
+#define FACE_SIDE 64 /* the least */
 #define FAINT 0.02F
 #define GENTLE 0.15F /* the most that a gradient changes from one probe to the next */
 #define ONE_WAY 3    /* times as many steps one way as the other */
@@ -13,6 +14,7 @@ enum { RED, GREEN, BLUE, ALPHA };
 typedef struct channel_looks {
     int rises; /* gentle steps, to the right */
     int falls;
+    int jumps;    /* steep ones */
     int downward; /* and of either sign, down the image */
     int between;  /* probes that are neither black nor white */
 } channel_looks;
@@ -27,6 +29,7 @@ typedef struct looks {
 static void add_step(channel_looks *channel, float value, float left, float above) {
     channel->rises += value > left && value < left + GENTLE;
     channel->falls += value < left && value > left - GENTLE;
+    channel->jumps += fabsf(value - left) >= GENTLE;
     channel->downward += fabsf(value - above) > FAINT / 4;
     channel->between += value > FAINT && value < 1 - FAINT;
 }
@@ -43,6 +46,7 @@ static looks look_at(const tb_image *image) {
         row[x] = texel;
         add_step(&seen.channels[RED], texel.x, left.x, above.x);
         add_step(&seen.channels[GREEN], texel.y, left.y, above.y);
+        add_step(&seen.channels[BLUE], texel.z, left.z, above.z);
         add_step(&seen.channels[ALPHA], texel.w, left.w, above.w);
         bool coloured = fabsf(texel.x - texel.y) + fabsf(texel.y - texel.z) > FAINT;
         seen.coloured += coloured;
@@ -127,15 +131,17 @@ asset_kind looks_like(const char *path, const tb_image *image) {
     if (is_named(path, "lut") || is_named(path, "skinlut")) {
         return strip ? ASSET_OTHER : ASSET_LUT; /* a strip is a colour grade */
     }
-    if (is_named(path, "ramp") || (strip && seen.channels[ALPHA].between < ALL / 2)) {
+    if (is_named(path, "ramp") ||
+        (strip && red->jumps < ALL / 8 && seen.channels[ALPHA].between < ALL / 2)) {
         return ASSET_RAMP;
     }
+    bool large = tb_min_int(image->width, image->height) >= FACE_SIDE;
     if (target_of(&seen) != TB_FACE_LINEAR &&
-        (says_face || red->between == 0 || seen.channels[ALPHA].between == 0)) {
+        (says_face || (large && seen.channels[BLUE].between < ALL / 20))) {
         return ASSET_FACE;
     }
-    if (grey &&
-        (says_face ? red->between > ALL / 10 : slope_of(red) != 0 && red->downward > ALL / 20)) {
+    if (grey && (says_face ? red->between > ALL / 10
+                           : large && slope_of(red) != 0 && red->downward > ALL / 20)) {
         return ASSET_FACE;
     }
     bool says_lightmap = is_named(path, "lightmap") || is_named(path, "ilm");
