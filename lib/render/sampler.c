@@ -97,6 +97,7 @@ TB_INLINE void find_taps(const texture *self, const tb_texture *how, const float
                          int count, level_taps *restrict taps) {
     locate(u, taps->level, self->image.width, how->wrap_u, how->nearest, count, &taps->across);
     locate(v, taps->level, self->image.height, how->wrap_v, how->nearest, count, &taps->down);
+    /* NOLINTBEGIN(clang-analyzer-core.Undefined*): it misses that `locate` fills the same lanes */
     EACH_LANE(i, count) {
         int width = tb_max_int(self->image.width >> taps->level[i], 1);
         int upper = taps->down.first[i] * width;
@@ -106,6 +107,7 @@ TB_INLINE void find_taps(const texture *self, const tb_texture *how, const float
         taps->texels[1][0][i] = lower + taps->across.first[i];
         taps->texels[1][1][i] = lower + taps->across.second[i];
     }
+    /* NOLINTEND(clang-analyzer-core.Undefined*) */
 }
 
 /* `format` is the full size's, and a constant, so that each gets a loop of its own. */
