@@ -157,7 +157,7 @@ static tb_status add_close_up(card *self, const tb_image *frame, const int corne
 static tb_status add_overview(card *self, const preview *shown, const tb_image *frame,
                               const int *corner) {
     tb_buffer *html = &self->html;
-    tb_buffer_print(html, "<figure><div class=\"picture\">\n");
+    tb_buffer_print(html, "<figure class=\"model\"><div class=\"picture\">\n");
     TB_TRY(html_image(html, frame, HTML_SMALL, "alt=\"The model\"", &self->work.log));
     if (corner) {
         tb_buffer_print(html, "<i style=\"left:%.2f%%;top:%.2f%%;width:%d%%\"></i>\n",
