@@ -54,6 +54,14 @@ static bool is_met(const walk *self, const tb_import_rule *rule, const tb_settin
            tb_parse_number(value, value + line->value.size, &limit) && limit >= self->needs->side;
 }
 
+static bool is_moot(const tb_import_rule *rule, tb_setting *block) {
+    if (rule->form == TB_RULE_PER_AXIS) {
+        return tb_setting_find(block, TB_OLD_WRAP_KEY) != NULL;
+    }
+    const tb_setting *format = tb_setting_find(block, "textureFormat");
+    return rule->form == TB_RULE_AUTOMATIC && format && !tb_setting_is(format, "-1");
+}
+
 static void mend(walk *self, const tb_import_rule *rule, tb_setting *block) {
     char value[WORD_SIZE];
     const char *words = rule->right;
@@ -89,12 +97,10 @@ static void follow_rules(walk *self, const tb_import_rule *rules, tb_setting *bl
     unsigned wanted = self->needs->wanted & ~(self->findings ? self->needs->harmless : 0);
     const char *told = "";
     for (const tb_import_rule *rule = rules; rule->key; rule++) {
-        const tb_setting *format = tb_setting_find(block, "textureFormat");
-        bool moot = rule->form == TB_RULE_AUTOMATIC && format && !tb_setting_is(format, "-1");
         const tb_setting absent = {.value = tb_span_of(rule->absent)};
         const tb_setting *line = tb_setting_find(block, rule->key);
         line = line ? line : &absent;
-        if (!(wanted & rule->need) || moot || is_met(self, rule, line)) {
+        if (!(wanted & rule->need) || is_moot(rule, block) || is_met(self, rule, line)) {
             continue;
         }
         if (!self->findings) {

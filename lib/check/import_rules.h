@@ -5,9 +5,13 @@
 
 #include "toonbake/import.h"
 
+/* Files from Unity 5 have one wrap for both axes, and live on in projects until they are edited. */
+#define TB_OLD_WRAP_KEY "textureSettings.wrapMode"
+
 typedef enum tb_rule_form {
     TB_RULE_PLAIN,
     TB_RULE_LIMIT,    /* pixels: any that the texture fits in. With no `right`, a power of two */
+    TB_RULE_PER_AXIS, /* it counts only where there is no TB_OLD_WRAP_KEY */
     TB_RULE_AUTOMATIC /* it counts only where Unity chooses the platform's format */
 } tb_rule_form;
 

@@ -83,6 +83,14 @@ def test_each_planted_setting_is_found_on_its_line(toonbake, findings, engine, k
     assert findings("a.png") == []
 
 
+def test_an_old_file_keeps_its_one_wrap(toonbake, findings, out):
+    save("ramp.png.meta", re.sub(r"wrapU[^W]*W", "wrapMode", unity_texture()))
+    assert codes(findings("ramp.png")).count("wrap") == 1
+    toonbake("import-settings", "ramp.png", "--engine", "unity")
+    settings = read_unity("ramp.png")["TextureImporter"]["textureSettings"]
+    assert settings["wrapMode"] == 1 and "wrapU" not in settings
+
+
 def test_only_overrides_that_are_on_count(toonbake, findings, out):
     save("ramp.png.meta", unity_texture(platform("Android", form=47, overridden=1)
                                         + platform("iPhone", form=4, overridden=1)
