@@ -33,7 +33,8 @@ static void read_channel(const tb_image *map, int channel, int y, uint16_t *code
         /* A value that is only just off an end must not round to it. */
         for (int x = 0; x < map->width; x++) {
             float value = ((const float *)row)[x * step + offset];
-            float code = tb_clamp(value * UINT16_MAX + 0.5F, value > 0, UINT16_MAX - (value < 1));
+            float code = tb_clamp(value * UINT16_MAX + 0.5F, (float)(value > 0),
+                                  (float)(UINT16_MAX - (value < 1)));
             codes[x] = (uint16_t)code;
         }
     }
@@ -78,8 +79,9 @@ TB_KERNEL static uint32_t count_steps(const void *context, int y, int first, int
     const uint16_t *row = face_row(self->planes, TB_SIDE_RIGHT, y);
     uint32_t count = 0;
     for (int x = tb_max_int(first, 1); x < end; x++) {
-        count += face_code_moves(row[x]) & face_code_moves(row[x - 1]) &
-                 (self->sign * (row[x] - row[x - 1]) > 0);
+        bool here = face_code_moves(row[x]);
+        bool before = face_code_moves(row[x - 1]);
+        count += here & before & (self->sign * (row[x] - row[x - 1]) > 0);
     }
     return count;
 }

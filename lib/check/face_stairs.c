@@ -76,7 +76,7 @@ static float roughness(const face_planes *planes, int start, int y, int cut, int
     return tb_max(fabsf(residual) - rounding, 0) / sqrtf(1 + run * run);
 }
 
-/* Counts at every cut, or with `only`, tallies where that one is rough. */
+/* Counts at every cut. `where`, unless it is NULL, tallies the rough points of the cut `only`. */
 static void follow_row(const face_planes *planes, int y, edge_counts *counts, int only,
                        tally *where) {
     const uint16_t *row = planes->codes + (size_t)y * planes->width;
@@ -90,7 +90,7 @@ static void follow_row(const face_planes *planes, int y, edge_counts *counts, in
         float off = roughness(planes, x, y, cut, next > here ? 1 : -1);
         counts->points[cut] += off >= 0;
         counts->rough[cut] += off > ROUGH;
-        if (cut == only && off > ROUGH) {
+        if (where && cut == only && off > ROUGH) {
             tally_add(where, x, y);
         }
     }
