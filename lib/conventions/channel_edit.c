@@ -95,7 +95,7 @@ static tb_status share_values(const merger *self, tb_arena *arena, tb_sharing *s
     bool apart = !self->bake->per_vertex;
     const uint32_t *other = self->old->values && apart ? self->old->indices : values->indices;
     if (!self->everywhere && apart) {
-        uint32_t *keys = TB_NEW(arena, uint32_t, mesh->corner_count);
+        uint32_t *keys = TB_NEW_UNSET(arena, uint32_t, mesh->corner_count);
         if (!keys) {
             return tb_out_of_memory(log);
         }
@@ -158,7 +158,7 @@ static tb_status merge_values(const merger *self, int width, tb_arena *arena, tb
     uint8_t *fresh = NULL;
     TB_TRY(share_values(self, arena, &sharing, &fresh, log));
     mark_fresh(self, &sharing, fresh);
-    float *values = TB_NEW(arena, float, (size_t)width *sharing.count);
+    float *values = TB_NEW_UNSET(arena, float, (size_t)width *sharing.count);
     if (!values) {
         return tb_out_of_memory(log);
     }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define UNPLACED UINT32_MAX
+#define BLOCK 256
 
 /* The attributes that can differ between the corners of one vertex. */
 typedef struct comparison {
@@ -51,11 +52,40 @@ static uint32_t run_end(const tb_split *split, size_t run) {
     return tb_face_start(split->mesh, split->runs[run].first_face + split->runs[run].face_count);
 }
 
+/* Corners from `start` to `end`. Nearly all have the very indices of their vertex's first, which a
+ * pass for each attribute shows sooner than comparing values would. */
+static size_t place_block(const tb_split *split, const comparison *by, uint32_t start,
+                          uint32_t end) {
+    const uint32_t *vertices = split->mesh->corner_vertices + start;
+    uint32_t *restrict placed = split->indices + start;
+    uint32_t first_vertex = split->first_vertex;
+    size_t count = end - start;
+    uint32_t firsts[BLOCK];
+    uint32_t differences[BLOCK] = {0};
+    for (size_t i = 0; i < count; i++) {
+        placed[i] = vertices[i] - first_vertex;
+        firsts[i] = split->corners[placed[i]];
+    }
+    for (int k = 0; k < by->count; k++) {
+        const uint32_t *indices = by->attributes[k]->indices;
+        for (size_t i = 0; i < count; i++) {
+            differences[i] |= indices ? indices[start + i] ^ indices[firsts[i]] : 1;
+        }
+    }
+    size_t others = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (differences[i] && !corners_agree(by, firsts[i], start + i)) {
+            placed[i] = UNPLACED;
+            others++;
+        }
+    }
+    return others;
+}
+
 /* Each vertex keeps its first corner, and those that agree with it. Returns how many do not. */
 static size_t place_agreeing(const tb_split *split, const comparison *by) {
     const uint32_t *vertices = split->mesh->corner_vertices;
     uint32_t *corners = split->corners;
-    uint32_t *indices = split->indices;
     uint32_t first = split->first_vertex;
     memset(corners, 0xFF, split->vertex_count * sizeof *corners);
     for (size_t run = split->run_count; run-- > 0;) {
@@ -68,11 +98,8 @@ static size_t place_agreeing(const tb_split *split, const comparison *by) {
         uint32_t start = run_start(split, run);
         uint32_t end = run_end(split, run);
 #pragma omp parallel for reduction(+ : others) if (end - start > TB_PARALLEL_WORK)
-        for (uint32_t c = start; c < end; c++) {
-            uint32_t vertex = vertices[c] - first;
-            bool agrees = corners_agree(by, corners[vertex], c);
-            indices[c] = agrees ? vertex : UNPLACED;
-            others += !agrees;
+        for (uint32_t c = start; c < end; c += BLOCK) {
+            others += place_block(split, by, c, end - c < BLOCK ? end : c + BLOCK);
         }
     }
     return others;

@@ -14,8 +14,8 @@ static tb_status split(uint32_t corner_count, const uint32_t *other, uint32_t di
                        tb_arena *arena, tb_sharing *sharing, tb_log *log) {
     const int most_compared = 4;
     size_t room = (size_t)sharing->count + disagreeing;
-    uint32_t *indices = TB_NEW(arena, uint32_t, corner_count);
-    uint32_t *corners = TB_NEW(arena, uint32_t, room);
+    uint32_t *indices = TB_NEW_UNSET(arena, uint32_t, corner_count);
+    uint32_t *corners = TB_NEW_UNSET(arena, uint32_t, room);
     uint32_t *next = tb_alloc_zeroed(room, sizeof *next); /* 0 ends a list */
     if (!indices || !corners || !next) {
         free(next);
@@ -54,7 +54,7 @@ tb_status tb_share_corners(uint32_t corner_count, const tb_attribute *base, cons
                            tb_arena *arena, tb_sharing *sharing, tb_log *log) {
     const uint32_t *indices = other ? base->indices : NULL;
     uint32_t count = indices ? base->count : corner_count;
-    uint32_t *corners = TB_NEW(arena, uint32_t, count);
+    uint32_t *corners = TB_NEW_UNSET(arena, uint32_t, count);
     if (!corners) {
         return tb_out_of_memory(log);
     }

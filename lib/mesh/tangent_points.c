@@ -126,12 +126,12 @@ static bool make_room(point_table *self, size_t more) {
     return entries != NULL;
 }
 
-static uint32_t look_up(point_table *self, uint32_t corner) {
+__attribute__((noinline)) static uint32_t look_up(point_table *self, uint32_t corner) {
     tb_tangent_work *work = self->work;
     uint32_t *firsts = tb_group_firsts(work);
     uint32_t vertex = work->mesh->corner_vertices[corner];
     if (firsts[vertex] != TB_NO_CORNER && firsts[vertex] >= self->scope &&
-        (self->by_vertex || same_point(work, firsts[vertex], corner))) {
+        same_point(work, firsts[vertex], corner)) {
         return vertex;
     }
     uint32_t hash = hash_key(key_of(work, corner), self->scope);
@@ -154,17 +154,19 @@ static uint32_t look_up(point_table *self, uint32_t corner) {
     return point;
 }
 
-static void add_batch(point_table *self, uint32_t first, uint32_t count) {
+/* Most corners are the first at a vertex with no twin, or just like the first at theirs. */
+TB_INLINE void add_batch(point_table *self, uint32_t first, uint32_t count, bool by_vertex) {
     tb_tangent_work *work = self->work;
     const uint32_t *vertices = work->mesh->corner_vertices;
+    const bool *twinned = self->twinned;
     uint32_t *firsts = tb_group_firsts(work);
     uint32_t *groups = work->groups;
     uint32_t scope = self->scope;
     for (uint32_t corner = first; corner < first + count; corner++) {
         uint32_t point = vertices[corner];
         uint32_t earlier = firsts[point] < corner ? firsts[point] : corner;
-        if (!self->twinned[point] && earlier >= scope &&
-            (self->by_vertex || same_bytes(work, earlier, corner))) {
+        int doubtful = (twinned[point] & (earlier == corner)) | (earlier < scope);
+        if (!doubtful && (by_vertex || same_bytes(work, earlier, corner))) {
             firsts[point] = earlier;
         } else {
             point = look_up(self, corner);
@@ -180,7 +182,12 @@ static bool add_corners(point_table *self, uint32_t first, uint32_t end) {
             !tb_buffer_reserve(&self->work->firsts, BATCH * sizeof(uint32_t))) {
             return false;
         }
-        add_batch(self, first, end - first < BATCH ? end - first : BATCH);
+        uint32_t count = end - first < BATCH ? end - first : BATCH;
+        if (self->by_vertex) {
+            add_batch(self, first, count, true);
+        } else {
+            add_batch(self, first, count, false);
+        }
     }
     return true;
 }

@@ -1,5 +1,6 @@
 /* Adds up the tangents of fans. Threads compute blocks of triangles with vector instructions, and
  * the blocks are added in order, so that the sums never depend on the thread count. */
+#include "base/parallel.h"
 #include "mesh/corner_angle.h"
 #include "mesh/lanes.h"
 #include "mesh/tangent_work.h"
@@ -7,6 +8,7 @@
 #include <stdlib.h>
 
 #define BLOCKS_AT_ONCE 512 /* their results stay in the cache until they are added */
+#define BLOCKS_PER_RANGE 32
 
 typedef struct block {
     tb_lanes corners[3];
@@ -24,39 +26,82 @@ TB_INLINE tb_vec3 tame(tb_vec3 v) {
 typedef struct inputs {
     tb_lanes positions[3];
     tb_lanes normals[3];
-    tb_lanes uvs[2]; /* from the first corner to each other one */
+    tb_lanes uvs[3];
 } inputs;
 
+TB_INLINE void gather_attribute(const tb_mesh *mesh, const tb_attribute *attribute, int components,
+                                const uint32_t *corners, const uint32_t *vertices, int count,
+                                tb_lanes *to) {
+    uint32_t own[TB_LANES];
+    bool by_vertex = attribute->indices == mesh->corner_vertices;
+    if (!by_vertex) {
+        tb_lanes_look_up(attribute->indices, corners, count, own);
+    }
+    tb_lanes_gather(attribute->values, attribute->width, by_vertex ? vertices : own, components,
+                    to);
+}
+
 TB_INLINE void gather(const tb_tangent_work *work, uint32_t first, int count, inputs *in) {
-    for (int i = 0; i < count; i++) {
-        uint32_t corners[3];
-        for (int k = 0; k < 3; k++) {
-            corners[k] = tb_triangle_corner(&work->triangles, first + (uint32_t)i, k);
-            tb_lane_put(&in->positions[k], i, tb_corner_position(work->mesh, corners[k]));
-            tb_lane_put(&in->normals[k], i, tb_attribute_vec3(work->normals, corners[k]));
+    for (int k = 0; k < 3; k++) {
+        uint32_t corners[TB_LANES];
+        uint32_t vertices[TB_LANES];
+        for (int i = 0; i < count; i++) {
+            corners[i] = tb_triangle_corner(&work->triangles, first + (uint32_t)i, k);
         }
-        for (int k = 0; k < 2; k++) {
-            tb_vec2 step = tb_uv_step(work, corners[0], corners[k + 1]);
-            in->uvs[k].x[i] = step.x;
-            in->uvs[k].y[i] = step.y;
+        tb_lanes_positions(work->mesh, corners, count, vertices, &in->positions[k]);
+        gather_attribute(work->mesh, work->normals, 3, corners, vertices, count, &in->normals[k]);
+        gather_attribute(work->mesh, work->uvs, 2, corners, vertices, count, &in->uvs[k]);
+        for (int i = 0; !work->v_up && i < TB_LANES; i++) {
+            in->uvs[k].y[i] = tb_upward_v(false, in->uvs[k].y[i]);
         }
     }
 }
 
 /* The triangle's direction of rising u in the plane of each corner's normal, times the corner's
- * angle in that plane. */
+ * angle in that plane. In one loop, each root and quotient would wait for the one before. */
+TB_INLINE void weigh_corners(tb_lanes *normals, const tb_lanes *departures,
+                             const tb_lanes *arrivals, const tb_lanes *along_u, tb_lanes *out) {
+    float sines[TB_LANES];
+    float cosines[TB_LANES];
+#pragma omp simd
+    for (int i = 0; i < TB_LANES; i++) {
+        tb_vec3 normal = tb_lane(normals, i);
+        tb_lane_put(normals, i, tb_scale(normal, 1 / tb_max(tb_length(normal), FLT_MIN)));
+    }
+#pragma omp simd
+    for (int i = 0; i < TB_LANES; i++) {
+        tb_vec3 normal = tb_lane(normals, i);
+        tb_vec3 leaving = flatten(tb_lane(departures, i), normal);
+        tb_vec3 arriving = flatten(tb_lane(arrivals, i), normal);
+        sines[i] = tb_length(tb_cross(leaving, arriving));
+        cosines[i] = -tb_dot(leaving, arriving);
+    }
+    float angles[TB_LANES];
+#pragma omp simd
+    for (int i = 0; i < TB_LANES; i++) {
+        angles[i] = tb_corner_angle(sines[i], cosines[i]);
+    }
+#pragma omp simd
+    for (int i = 0; i < TB_LANES; i++) {
+        tb_vec3 u = flatten(tb_lane(along_u, i), tb_lane(normals, i));
+        tb_lane_put(out, i, tb_scale(u, angles[i] / tb_max(tb_length(u), FLT_EPSILON)));
+    }
+}
+
 TB_KERNEL static void weigh_block(const tb_tangent_work *work, uint32_t first, int count,
-                                  block *out) {
+                                  block *restrict out) {
     inputs in;
     tb_lanes edges[3];
     tb_lanes along_u;
     gather(work, first, count, &in);
 #pragma omp simd
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < TB_LANES; i++) {
         tb_vec3 a = tb_sub(tb_lane(&in.positions[1], i), tb_lane(&in.positions[0], i));
         tb_vec3 b = tb_sub(tb_lane(&in.positions[2], i), tb_lane(&in.positions[0], i));
-        float area = in.uvs[0].x[i] * in.uvs[1].y[i] - in.uvs[0].y[i] * in.uvs[1].x[i];
-        tb_vec3 u = tb_sub(tb_scale(a, in.uvs[1].y[i]), tb_scale(b, in.uvs[0].y[i]));
+        tb_vec2 s = {in.uvs[1].x[i] - in.uvs[0].x[i], in.uvs[1].y[i] - in.uvs[0].y[i]};
+        tb_vec2 t = {in.uvs[2].x[i] - in.uvs[0].x[i], in.uvs[2].y[i] - in.uvs[0].y[i]};
+        float area = s.x * t.y - s.y * t.x;
+        tb_vec3 u = tb_sub(tb_scale(a, t.y), tb_scale(b, s.y));
         tb_lane_put(&along_u, i, tb_scale(tame(u), area > 0 ? 1.0F : -1.0F));
         tb_lane_put(&edges[0], i, tame(a));
         tb_lane_put(&edges[1], i,
@@ -64,29 +109,32 @@ TB_KERNEL static void weigh_block(const tb_tangent_work *work, uint32_t first, i
         tb_lane_put(&edges[2], i, tame(tb_scale(b, -1)));
     }
     for (int k = 0; k < 3; k++) {
-        const tb_lanes *arrivals = &edges[(k + 2) % 3];
-#pragma omp simd
-        for (int i = 0; i < count; i++) {
-            tb_vec3 normal = tb_lane(&in.normals[k], i);
-            normal = tb_scale(normal, 1 / tb_max(tb_length(normal), FLT_MIN));
-            tb_vec3 leaving = flatten(tb_lane(&edges[k], i), normal);
-            tb_vec3 arriving = flatten(tb_lane(arrivals, i), normal);
-            tb_vec3 u = flatten(tb_lane(&along_u, i), normal);
-            float angle =
-                tb_corner_angle(tb_length(tb_cross(leaving, arriving)), -tb_dot(leaving, arriving));
-            tb_lane_put(&out->corners[k], i,
-                        tb_scale(u, angle / tb_max(tb_length(u), FLT_EPSILON)));
-        }
+        weigh_corners(&in.normals[k], &edges[k], &edges[(k + 2) % 3], &along_u, &out->corners[k]);
     }
 }
 
-static void add_blocks(const tb_tangent_work *work, const block *blocks, uint32_t first,
-                       uint32_t count, tb_vec4 *sums) {
-    for (uint32_t i = 0; i < count; i++) {
-        uint8_t winding = work->windings[first + i];
+typedef struct batch {
+    const tb_tangent_work *work;
+    uint32_t first;
+    block *blocks;
+} batch;
+
+static void weigh_range(const void *context, uint32_t first, uint32_t end) {
+    const batch *self = context;
+    for (uint32_t i = first; i < end; i += TB_LANES) {
+        weigh_block(self->work, self->first + i, tb_min_int(TB_LANES, (int)(end - i)),
+                    &self->blocks[i / TB_LANES]);
+    }
+}
+
+static void add_batch(const batch *self, uint32_t count, tb_vec4 *sums) {
+    const uint8_t *windings = self->work->windings + self->first;
+    const uint32_t *fans = self->work->groups + (size_t)3 * self->first;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t winding = windings[i];
         for (int k = 0; winding <= TB_MIRRORED && k < 3; k++) {
-            tb_vec4 *sum = &sums[work->groups[(size_t)3 * (first + i) + k]];
-            tb_vec3 part = tb_lane(&blocks[i / TB_LANES].corners[k], (int)(i % TB_LANES));
+            tb_vec4 *sum = &sums[fans[3 * i + k]];
+            tb_vec3 part = tb_lane(&self->blocks[i / TB_LANES].corners[k], (int)(i % TB_LANES));
             *sum = (tb_vec4){sum->x + part.x, sum->y + part.y, sum->z + part.z,
                              winding == TB_UPRIGHT ? 1.0F : -1.0F};
         }
@@ -94,21 +142,19 @@ static void add_blocks(const tb_tangent_work *work, const block *blocks, uint32_
 }
 
 bool tb_sum_fans(const tb_tangent_work *work, tb_vec4 *sums) {
-    const uint32_t batch = TB_LANES * BLOCKS_AT_ONCE;
+    const uint32_t most = TB_LANES * BLOCKS_AT_ONCE;
     uint32_t total = work->triangles.count;
-    block *blocks = tb_alloc(total < batch ? total / TB_LANES + 1 : BLOCKS_AT_ONCE, sizeof *blocks);
-    if (!blocks) {
+    batch self = {work, 0,
+                  tb_alloc(total < most ? total / TB_LANES + 1 : BLOCKS_AT_ONCE, sizeof(block))};
+    if (!self.blocks) {
         return false;
     }
-    for (uint32_t first = 0; first < total; first += batch) {
-        uint32_t count = total - first < batch ? total - first : batch;
-#pragma omp parallel for if (3 * total > TB_PARALLEL_WORK)
-        for (uint32_t i = 0; i < count; i += TB_LANES) {
-            weigh_block(work, first + i, tb_min_int(TB_LANES, (int)(count - i)),
-                        &blocks[i / TB_LANES]);
-        }
-        add_blocks(work, blocks, first, count, sums);
+    for (; self.first < total; self.first += most) {
+        uint32_t count = total - self.first < most ? total - self.first : most;
+        tb_parallel_ranges(count, total < most ? most : TB_LANES * BLOCKS_PER_RANGE, weigh_range,
+                           &self);
+        add_batch(&self, count, sums);
     }
-    free(blocks);
+    free(self.blocks);
     return true;
 }

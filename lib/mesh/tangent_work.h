@@ -43,12 +43,9 @@ static inline uint32_t tb_add_group(tb_tangent_work *work, uint32_t corner) {
     return tb_group_count(work) - 1;
 }
 
-/* From one corner's UV to another's, with v up the image. It is rounded as it is in an importer,
- * which flips v first. */
-static inline tb_vec2 tb_uv_step(const tb_tangent_work *work, uint32_t from, uint32_t to) {
-    const float *a = tb_attribute_at(work->uvs, from);
-    const float *b = tb_attribute_at(work->uvs, to);
-    return (tb_vec2){b[0] - a[0], work->v_up ? b[1] - a[1] : (1 - b[1]) - (1 - a[1])};
+/* Flipped before any step in v is taken, so that steps are rounded as they are in an importer. */
+static inline float tb_upward_v(bool v_up, float v) {
+    return v_up ? v : 1 - v;
 }
 
 static inline bool tb_same_position(tb_vec3 a, tb_vec3 b) {

@@ -1,8 +1,9 @@
 #include "toonbake/tangents.h"
 
-#include "base/kernel.h"
+#include "base/parallel.h"
 #include "mesh/tangent_work.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,19 +19,27 @@ static tb_vec4 fallback_tangent(tb_vec3 normal, bool square) {
     return (tb_vec4){axis.x, axis.y, axis.z, -1};
 }
 
+/* Lists of groups on their way between corners and triangle corners. */
+typedef struct regrouping {
+    const tb_tangent_work *work;
+    uint32_t *by_corner;
+} regrouping;
+
+static void spread_range(const void *context, uint32_t first, uint32_t end) {
+    const regrouping *self = context;
+    for (size_t t = (size_t)3 * first; t < (size_t)3 * end; t++) {
+        self->work->groups[t] = self->by_corner[self->work->triangles.corners[t]];
+    }
+}
+
 /* Lists by triangle corner what `groups` has by corner. The old list is kept for the way back. */
 static bool spread_to_triangles(tb_tangent_work *work, tb_arena *scratch) {
-    uint32_t count = 3 * work->triangles.count;
-    uint32_t *groups = TB_NEW(scratch, uint32_t, count);
-    if (!groups) {
-        return false;
+    regrouping lists = {work, work->groups};
+    work->groups = TB_NEW_UNSET(scratch, uint32_t, (size_t)3 * work->triangles.count);
+    if (work->groups) {
+        tb_parallel_ranges(work->triangles.count, TB_ITEMS_PER_RANGE, spread_range, &lists);
     }
-#pragma omp parallel for if (count > TB_PARALLEL_WORK)
-    for (uint32_t t = 0; t < count; t++) {
-        groups[t] = work->groups[work->triangles.corners[t]];
-    }
-    work->groups = groups;
-    return true;
+    return work->groups != NULL;
 }
 
 /* A corner takes the fan of its best triangle. In a quad that is really a triangle, the doubled
@@ -60,6 +69,24 @@ static void collect_face(const tb_tangent_work *work, uint32_t face, uint32_t *i
                              tb_attribute_vec3(work->normals, whole[k]))) {
             indices[doubled] = indices[whole[k]];
         }
+    }
+}
+
+static void collect_range(const void *context, uint32_t first, uint32_t end) {
+    const regrouping *self = context;
+    const tb_tangent_work *work = self->work;
+    size_t start = tb_face_triangle(work->mesh, first);
+    size_t stop = tb_face_triangle(work->mesh, end);
+    unsigned windings = 0;
+    for (size_t triangle = start; triangle < stop; triangle++) {
+        windings |= work->windings[triangle];
+    }
+    bool all_sound = windings < TB_FLAT;
+    for (size_t t = 3 * start; all_sound && t < 3 * stop; t++) {
+        self->by_corner[work->triangles.corners[t]] = work->groups[t];
+    }
+    for (uint32_t face = first; !all_sound && face < end; face++) {
+        collect_face(work, face, self->by_corner);
     }
 }
 
@@ -126,23 +153,39 @@ static bool prefer_vertices(const tb_tangent_work *work, uint32_t *indices, tb_v
     return all;
 }
 
-/* Normalises the sums. A fallback is marked by a w of 0 until the corners are counted. */
+typedef struct normalizer {
+    const uint32_t *firsts;
+    tb_vec4 *tangents;
+    atomic_bool *any_fallback;
+} normalizer;
+
+/* A fallback is marked by a w of 0 until the corners are counted. */
+static void normalize_range(const void *context, uint32_t first, uint32_t end) {
+    const normalizer *self = context;
+    tb_vec4 *tangents = self->tangents;
+    for (uint32_t i = first; i < end; i++) {
+        tb_vec3 unit = tb_normalize(tb_xyz(tangents[i]));
+        bool found = tb_dot(unit, unit) > 0.5F;
+        tangents[i] = (tb_vec4){unit.x, unit.y, unit.z, found ? tangents[i].w : 0};
+        if (self->firsts[i] == TB_NO_CORNER) {
+            tangents[i] = (tb_vec4){1, 0, 0, 1};
+        }
+        if (tangents[i].w == 0 && !*self->any_fallback) {
+            *self->any_fallback = true;
+        }
+    }
+}
+
+/* Turns the sums into tangents, and returns how many computed corners have the fallback. */
 static uint32_t finish(const tb_tangent_work *work, const uint32_t *indices, const bool *computed,
                        bool has_uvs, tb_vec4 *tangents) {
     const tb_mesh *mesh = work->mesh;
     const uint32_t *firsts = tb_group_firsts(work);
     uint32_t count = tb_group_count(work);
-    bool any = false;
-#pragma omp parallel for reduction(|| : any) if (count > TB_PARALLEL_WORK)
-    for (uint32_t i = 0; i < count; i++) {
-        tb_vec3 unit = tb_normalize(tb_xyz(tangents[i]));
-        bool found = tb_dot(unit, unit) > 0.5F;
-        tangents[i] = (tb_vec4){unit.x, unit.y, unit.z, found ? tangents[i].w : 0};
-        if (firsts[i] == TB_NO_CORNER) {
-            tangents[i] = (tb_vec4){1, 0, 0, 1};
-        }
-        any = any || tangents[i].w == 0;
-    }
+    atomic_bool found = false;
+    tb_parallel_ranges(count, TB_ITEMS_PER_RANGE, normalize_range,
+                       &(normalizer){firsts, tangents, &found});
+    bool any = found;
     uint32_t fallbacks = 0;
     for (uint32_t i = 0; any && i < mesh->run_count; i++) {
         const tb_run *run = &mesh->runs[i];
@@ -169,10 +212,8 @@ static tb_vec4 *sum_tangents(tb_tangent_work *work, uint32_t *indices, tb_arena 
     tb_vec4 *sums = found ? TB_NEW(arena, tb_vec4, tb_group_count(work)) : NULL;
     found = sums && tb_sum_fans(work, sums);
     if (found && work->triangles.corners) {
-#pragma omp parallel for if (work->mesh->corner_count > TB_PARALLEL_WORK)
-        for (uint32_t face = 0; face < work->mesh->face_count; face++) {
-            collect_face(work, face, indices);
-        }
+        tb_parallel_ranges(work->mesh->face_count, TB_ITEMS_PER_RANGE, collect_range,
+                           &(regrouping){work, indices});
         apply_blends(&blends, sums, indices);
     }
     tb_buffer_free(&blends);

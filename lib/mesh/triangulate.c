@@ -1,5 +1,6 @@
 /* Polygons to triangles, by cutting ears. */
-#include "base/kernel.h"
+#include "base/parallel.h"
+#include "mesh/lanes.h"
 #include "toonbake/surface.h"
 
 /* Cutting ears takes quadratic time or worse, so a larger face becomes a fan. */
@@ -55,41 +56,80 @@ static void cut_ears(const tb_mesh *mesh, uint32_t face, uint32_t *corners) {
 /* The corner that a quad is cut through, 0 or 1: Delaunay's choice, seen along the axis that the
  * quad faces most, which is also the right one where it is concave. Autodesk's SDK cuts 99% of a
  * character's quads the same way, so an FBX and a glTF converted from it have the same surface. */
-static uint32_t quad_pivot(const tb_mesh *mesh, uint32_t first) {
+TB_INLINE uint32_t quad_pivot(const tb_lanes *corners, int i) {
     const float tie = 1e-5F;
-    tb_vec3 p[4];
-    for (uint32_t k = 0; k < 4; k++) {
-        p[k] = tb_corner_position(mesh, first + k);
-    }
-    tb_vec3 normal = tb_cross(tb_sub(p[2], p[0]), tb_sub(p[3], p[1]));
+    tb_vec3 a = tb_lane(&corners[0], i);
+    tb_vec3 b = tb_lane(&corners[1], i);
+    tb_vec3 c = tb_lane(&corners[2], i);
+    tb_vec3 d = tb_lane(&corners[3], i);
+    tb_vec3 normal = tb_cross(tb_sub(c, a), tb_sub(d, b));
     float most = tb_max(fabsf(normal.x), tb_max(fabsf(normal.y), fabsf(normal.z)));
-    bool x = fabsf(normal.x) == most;
-    bool y = !x && fabsf(normal.y) == most;
-    tb_vec3 plane = {(float)!x, (float)!y, (float)(x || y)};
-    float sines[2];
-    float cosines[2];
-    for (int i = 0; i < 2; i++) {
-        tb_vec3 on = tb_mul(tb_sub(p[(2 * i + 2) % 4], p[2 * i + 1]), plane);
-        tb_vec3 back = tb_mul(tb_sub(p[2 * i], p[2 * i + 1]), plane);
-        sines[i] = tb_dot(tb_cross(on, back), normal) / most;
-        cosines[i] = tb_dot(on, back);
-    }
-    /* The sine of the sum of the angles at corners 1 and 3. */
-    return sines[0] * cosines[1] + cosines[0] * sines[1] < -tie * fabsf(sines[0] * sines[1]);
+    float x = fabsf(normal.x) == most ? 1.0F : 0.0F;
+    float y = fabsf(normal.y) == most ? 1 - x : 0.0F;
+    tb_vec3 plane = {1 - x, 1 - y, x + y};
+    tb_vec3 ba = tb_mul(tb_sub(a, b), plane);
+    tb_vec3 bc = tb_mul(tb_sub(c, b), plane);
+    tb_vec3 dc = tb_mul(tb_sub(c, d), plane);
+    tb_vec3 da = tb_mul(tb_sub(a, d), plane);
+    float sine_b = tb_dot(tb_cross(bc, ba), normal) / most;
+    float sine_d = tb_dot(tb_cross(da, dc), normal) / most;
+    /* The sine of the sum of the angles at b and d. */
+    return sine_b * tb_dot(da, dc) + tb_dot(bc, ba) * sine_d < -tie * fabsf(sine_b * sine_d);
 }
 
-static void cut_face(const tb_mesh *mesh, uint32_t face, uint32_t *corners) {
+/* For up to TB_LANES faces. It means nothing for one that is not a quad. */
+TB_KERNEL static void find_pivots(const tb_mesh *mesh, uint32_t first, int count,
+                                  uint32_t *restrict pivots) {
+    tb_lanes positions[4];
+    for (uint32_t k = 0; k < 4; k++) {
+        uint32_t corners[TB_LANES];
+        uint32_t vertices[TB_LANES];
+        for (int i = 0; i < count; i++) {
+            corners[i] =
+                k < 3 ? mesh->face_starts[first + i] + k : mesh->face_starts[first + i + 1] - 1;
+        }
+        tb_lanes_positions(mesh, corners, count, vertices, &positions[k]);
+    }
+#pragma omp simd
+    for (int i = 0; i < TB_LANES; i++) {
+        pivots[i] = quad_pivot(positions, i);
+    }
+}
+
+static void cut_face(const tb_mesh *mesh, uint32_t face, uint32_t pivot, uint32_t *corners) {
     uint32_t first = tb_face_start(mesh, face);
     uint32_t count = tb_face_start(mesh, face + 1) - first;
-    if (count > 4 && count <= LARGEST_CUT_FACE) {
+    if (count == 4) {
+        static const uint32_t cuts[2][6] = {{0, 1, 2, 0, 2, 3}, {1, 2, 3, 1, 3, 0}};
+        for (int k = 0; k < 6; k++) {
+            corners[k] = first + cuts[pivot][k];
+        }
+    } else if (count > 4 && count <= LARGEST_CUT_FACE) {
         cut_ears(mesh, face, corners);
-        return;
+    } else {
+        for (uint32_t i = 1; i + 1 < count; i++) {
+            *corners++ = first;
+            *corners++ = first + i;
+            *corners++ = first + i + 1;
+        }
     }
-    uint32_t pivot = count == 4 ? quad_pivot(mesh, first) : 0;
-    for (uint32_t i = pivot + 1; i + 1 < pivot + count; i++) {
-        *corners++ = first + pivot;
-        *corners++ = first + i;
-        *corners++ = first + (i + 1 < count ? i + 1 : 0);
+}
+
+typedef struct cutter {
+    const tb_mesh *mesh;
+    uint32_t *corners;
+} cutter;
+
+static void cut_range(const void *context, uint32_t first, uint32_t end) {
+    const cutter *self = context;
+    for (; first < end; first += TB_LANES) {
+        int count = tb_min_int(TB_LANES, (int)(end - first));
+        uint32_t pivots[TB_LANES];
+        find_pivots(self->mesh, first, count, pivots);
+        for (int i = 0; i < count; i++) {
+            cut_face(self->mesh, first + i, pivots[i],
+                     self->corners + (size_t)3 * tb_face_triangle(self->mesh, first + i));
+        }
     }
 }
 
@@ -99,14 +139,11 @@ tb_status tb_mesh_triangulate(const tb_mesh *mesh, tb_arena *arena, tb_triangles
     if (triangles->count == mesh->face_count) {
         return TB_OK;
     }
-    uint32_t *corners = TB_NEW(arena, uint32_t, (size_t)3 * triangles->count);
+    uint32_t *corners = TB_NEW_UNSET(arena, uint32_t, (size_t)3 * triangles->count);
     if (!corners) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for if (mesh->corner_count > TB_PARALLEL_WORK)
-    for (uint32_t face = 0; face < mesh->face_count; face++) {
-        cut_face(mesh, face, corners + (size_t)3 * tb_face_triangle(mesh, face));
-    }
+    tb_parallel_ranges(mesh->face_count, TB_ITEMS_PER_RANGE, cut_range, &(cutter){mesh, corners});
     triangles->corners = corners;
     return TB_OK;
 }

@@ -40,14 +40,6 @@ typedef struct cell {
     uint32_t x, y, z;
 } cell;
 
-/* The cell of a position that is moved by `reach` radii along each axis. */
-TB_INLINE cell cell_of(const grid *self, tb_vec3 p, double reach) {
-    double shift = 0.5 + reach / RADII_PER_CELL;
-    return (cell){(uint32_t)((p.x - self->origin[0]) * self->cells_per_unit + shift),
-                  (uint32_t)((p.y - self->origin[1]) * self->cells_per_unit + shift),
-                  (uint32_t)((p.z - self->origin[2]) * self->cells_per_unit + shift)};
-}
-
 /* A bit of the filter. An eighth of it is the bucket. */
 TB_INLINE size_t hash_of(const grid *self, cell at) {
     uint64_t hash =
@@ -115,21 +107,35 @@ TB_INLINE void add_position(const grid *self, uint32_t i, const place *at) {
     self->filter[at->hash / 8] |= (uint8_t)(1U << at->hash % 8);
 }
 
-TB_INLINE place place_of(const grid *self, tb_vec3 p) {
-    cell home = cell_of(self, p, 0);
-    cell low = cell_of(self, p, -1);
-    cell high = cell_of(self, p, 1);
-    return (place){home,
-                   {low.x + high.x - home.x, low.y + high.y - home.y, low.z + high.z - home.z},
-                   hash_of(self, home)};
+/* Along one axis, each position's cell, and the one beyond a wall that is within the radius. */
+TB_INLINE void find_cells(const grid *self, const float *coordinates, double origin, uint32_t count,
+                          uint32_t *restrict home, uint32_t *restrict beyond) {
+    const double reach = 1.0 / RADII_PER_CELL;
+    double scale = self->cells_per_unit;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        double at = (coordinates[3 * i] - origin) * scale;
+        int32_t middle = (int32_t)(at + 0.5);
+        home[i] = (uint32_t)middle;
+        beyond[i] =
+            (uint32_t)((int32_t)(at + (0.5 - reach)) + (int32_t)(at + (0.5 + reach)) - middle);
+    }
 }
 
 TB_KERNEL static void add_positions(const grid *self, uint32_t count) {
     for (uint32_t first = 0; first < count; first += BATCH) {
         uint32_t batch = count - first < BATCH ? count - first : BATCH;
+        uint32_t home[3][BATCH];
+        uint32_t beyond[3][BATCH];
+        for (int axis = 0; axis < 3; axis++) {
+            find_cells(self, (const float *)&self->positions[first] + axis, self->origin[axis],
+                       batch, home[axis], beyond[axis]);
+        }
         place places[BATCH];
         for (uint32_t i = 0; i < batch; i++) {
-            places[i] = place_of(self, self->positions[first + i]);
+            cell own = {home[0][i], home[1][i], home[2][i]};
+            places[i] =
+                (place){own, {beyond[0][i], beyond[1][i], beyond[2][i]}, hash_of(self, own)};
             __builtin_prefetch(&self->buckets[places[i].hash / 8]);
             __builtin_prefetch(&self->filter[places[i].hash / 8]);
         }
@@ -145,7 +151,7 @@ TB_KERNEL static void add_positions(const grid *self, uint32_t count) {
 tb_status tb_weld(const tb_vec3 *positions, uint32_t count, float share, tb_arena *arena,
                   tb_welding *welding, tb_log *log) {
     tb_vec3 low;
-    *welding = (tb_welding){TB_NEW(arena, uint32_t, count), measure(positions, count, &low)};
+    *welding = (tb_welding){TB_NEW_UNSET(arena, uint32_t, count), measure(positions, count, &low)};
     int bits = 64 - __builtin_clzll((uint64_t)count + count / 2 + 1);
     double radius = fmax(share, SMALLEST_SHARE) * welding->diagonal;
     grid self = {.positions = positions,

@@ -26,11 +26,14 @@ TB_INLINE void into_frames(const tb_frames *frames, const uint32_t *corners, int
                            tb_lanes *vectors) {
     tb_lanes normals;
     tb_lanes tangents;
+    uint32_t indices[TB_LANES];
+    tb_lanes_look_up(frames->normals.indices, corners, count, indices);
+    tb_lanes_gather(frames->normals.values, frames->normals.width, indices, 3, &normals);
+    tb_lanes_look_up(frames->tangents.indices, corners, count, indices);
+    tb_lanes_gather(frames->tangents.values, 4, indices, 3, &tangents);
     float signs[TB_LANES];
     for (int i = 0; i < count; i++) {
-        tb_lane_put(&normals, i, tb_attribute_vec3(&frames->normals, corners[i]));
-        tb_lane_put(&tangents, i, tb_attribute_vec3(&frames->tangents, corners[i]));
-        signs[i] = tb_attribute_at(&frames->tangents, corners[i])[3];
+        signs[i] = frames->tangents.values[(size_t)4 * indices[i] + 3];
     }
 #pragma omp simd
     for (int i = 0; i < count; i++) {
@@ -47,15 +50,19 @@ TB_KERNEL static void encode_block(const tb_mesh_bake *bake, const uint32_t *lis
     tb_lanes vectors;
     for (int i = 0; i < count; i++) {
         corners[i] = listed[i] == TB_NO_CORNER ? 0 : listed[i];
-        tb_lane_put(&vectors, i, tb_attribute_vec3(&bake->directions, corners[i]));
     }
+    uint32_t indices[TB_LANES];
+    tb_lanes_look_up(bake->directions.indices, corners, count, indices);
+    tb_lanes_gather(bake->directions.values, 4, indices, 3, &vectors);
     if (encoding->space == TB_TANGENT_SPACE) {
         into_frames(&bake->frames, corners, count, &vectors);
     }
     for (int i = 0; i < count; i++) {
         tb_outline_encode(encoding, tb_lane(&vectors, i), values + (size_t)width * i);
     }
-    for (int i = 0; encoding->store == TB_STORE_COLOR && i < width * count; i++) {
+    int colors = encoding->store == TB_STORE_COLOR ? width * count : 0;
+#pragma omp simd
+    for (int i = 0; i < colors; i++) {
         values[i] = tb_color_channel(values[i]);
     }
 }
@@ -128,7 +135,6 @@ static void warn_of_compromise(const tb_mesh_bake *bake, tb_log *log) {
 tb_status tb_encode_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     const tb_mesh *mesh = bake->mesh;
     const tb_outline_options *options = bake->options;
-
     const tb_attribute *base =
         options->encoding.space == TB_TANGENT_SPACE ? &bake->frames.tangents : &bake->directions;
     bool splits =
@@ -139,7 +145,7 @@ tb_status tb_encode_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log)
                             options->per_vertex ? by_vertex.indices : bake->directions.indices,
                             arena, &sharing, log));
     int width = (int)strlen(options->encoding.channels);
-    float *values = TB_NEW(arena, float, (size_t)width *sharing.count);
+    float *values = TB_NEW_UNSET(arena, float, (size_t)width *sharing.count);
     if (!values) {
         return tb_out_of_memory(log);
     }

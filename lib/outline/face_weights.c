@@ -13,15 +13,13 @@ float tb_weigher_scale(double diagonal) {
 
 TB_KERNEL static void weigh(tb_weigher self, const uint32_t *triangles, int count,
                             tb_weighed_block *restrict block) {
-    const uint32_t *vertices = self.mesh->corner_vertices;
-    const tb_vec3 *positions = self.mesh->positions;
     tb_lanes points[3];
-    for (int i = 0; i < count; i++) {
-        for (int k = 0; k < 3; k++) {
-            uint32_t vertex = vertices[tb_triangle_corner(&self.triangles, triangles[i], k)];
-            block->vertices[k][i] = vertex;
-            tb_lane_put(&points[k], i, positions[vertex]);
+    for (int k = 0; k < 3; k++) {
+        uint32_t corners[TB_LANES];
+        for (int i = 0; i < count; i++) {
+            corners[i] = tb_triangle_corner(&self.triangles, triangles[i], k);
         }
+        tb_lanes_positions(self.mesh, corners, count, block->vertices[k], &points[k]);
     }
     float scale = self.scale;
     float per_area = self.by_area ? 1 : 0;

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FEW_THREADS 4
 #define MESHES_AT_ONCE 64 /* each has a log of its own, so that messages keep their order */
 
 const char *tb_outline_weight_name(int weight) {
@@ -52,11 +51,11 @@ static tb_status find_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *lo
                                 &bake->counts.two_sided, log);
 }
 
-/* About half of each step is serial. With few threads, taking one step each beats sharing both. */
+/* About half of each step is serial, so they run side by side. Threads that have neither, or have
+ * finished theirs, help with the other halves. */
 static tb_status find_both(tb_mesh_bake *bake, tb_arena *for_directions, tb_arena *arena,
                            tb_log *log) {
-    int threads = omp_in_parallel() ? 1 : omp_get_max_threads();
-    if (threads == 1 || threads > FEW_THREADS || for_directions == arena ||
+    if (omp_in_parallel() || for_directions == arena ||
         bake->mesh->corner_count < TB_PARALLEL_WORK / 4) {
         TB_TRY(find_directions(bake, for_directions, log));
         return tb_find_frames(bake, arena, log);

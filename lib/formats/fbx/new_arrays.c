@@ -3,14 +3,16 @@
 
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "formats/deflate_parts.h"
 #include "toonbake/text.h"
 
-#include <libdeflate.h>
 #include <math.h>
 #include <stdlib.h>
 
 #define DEFLATE_LEVEL 1
-#define LEAST_DEFLATED 128 /* bytes */
+#define LEAST_DEFLATED 128            /* bytes */
+#define PART_SIZE ((size_t)255 << 10) /* whole numbers, and four of the deflater's blocks */
+#define LEAST_SHARED (8 * PART_SIZE)  /* an array this large gets all threads to itself */
 #define ARRAY_HEADER_SIZE 13
 #define NUMBERS_PER_LINE 128
 #define NUMBERS_PER_TASK ((size_t)256 * NUMBERS_PER_LINE)
@@ -28,57 +30,56 @@ static size_t element_size(const fbx_new_array *array) {
     return array->floats ? sizeof(double) : sizeof(uint32_t);
 }
 
-static void pack(const fbx_new_array *array, bool big_endian, uint8_t *bytes) {
-    for (size_t i = 0; array->floats && i < array->count; i++) {
-        double number = array->floats[i];
+static void pack(const fbx_new_array *array, size_t first, size_t count, bool big_endian,
+                 uint8_t *restrict bytes) {
+    for (size_t i = 0; array->floats && i < count; i++) {
+        double number = array->floats[first + i];
         uint64_t bits = 0;
         memcpy(&bits, &number, sizeof bits);
         tb_store_uint(bytes + i * sizeof bits, bits, sizeof bits, big_endian);
     }
-    for (size_t i = 0; array->integers && i < array->count; i++) {
-        tb_store_uint(bytes + i * sizeof(uint32_t), array->integers[i], sizeof(uint32_t),
+    for (size_t i = 0; array->integers && i < count; i++) {
+        tb_store_uint(bytes + i * sizeof(uint32_t), array->integers[first + i], sizeof(uint32_t),
                       big_endian);
     }
 }
 
-/* Returns the size, or 0 where deflating gains nothing or memory runs out. */
-static size_t deflate(const fbx_new_array *array, size_t plain_size, uint8_t *out, bool *failed) {
-    uint8_t *doubles = array->floats ? tb_alloc(plain_size, 1) : NULL;
-    const void *plain = array->floats ? (const void *)doubles : array->integers;
-    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(DEFLATE_LEVEL);
-    if (doubles) {
-        pack(array, false, doubles);
-    }
-    *failed = !plain || !deflater;
-    size_t size =
-        *failed ? 0 : libdeflate_zlib_compress(deflater, plain, plain_size, out, plain_size);
-    libdeflate_free_compressor(deflater);
-    free(doubles);
-    return size;
+static bool pack_part(const void *context, size_t part, uint8_t *bytes) {
+    const fbx_new_array *array = context;
+    size_t most = PART_SIZE / element_size(array);
+    size_t left = array->count - part * most;
+    pack(array, part * most, left < most ? left : most, false, bytes);
+    return true;
 }
 
 /* Returns a block from malloc, or NULL. */
 static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_t *size) {
     size_t plain_size = array->count * element_size(array);
-    uint8_t *value = tb_alloc(ARRAY_HEADER_SIZE + plain_size, 1);
-    bool failed = !value;
+    tb_buffer value = {0};
+    tb_buffer_extend(&value, ARRAY_HEADER_SIZE);
     /* Autodesk's SDK does not read deflated arrays in a big-endian file. */
-    bool deflates = !failed && plain_size >= LEAST_DEFLATED && !big_endian;
-    size_t packed = deflates ? deflate(array, plain_size, value + ARRAY_HEADER_SIZE, &failed) : 0;
-    if (failed) {
-        free(value);
+    bool deflated = plain_size >= LEAST_DEFLATED && !big_endian;
+    if (deflated) {
+        tb_deflate_parts(pack_part, array, plain_size, PART_SIZE, DEFLATE_LEVEL, &value);
+        deflated = value.size <= ARRAY_HEADER_SIZE + plain_size;
+    }
+    if (!deflated && !value.failed) {
+        value.size = ARRAY_HEADER_SIZE;
+        uint8_t *plain = tb_buffer_extend(&value, plain_size);
+        pack(array, 0, plain ? array->count : 0, big_endian, plain);
+    }
+    if (value.failed) {
+        tb_buffer_free(&value);
         return NULL;
     }
-    if (packed == 0) {
-        pack(array, big_endian, value + ARRAY_HEADER_SIZE);
-    }
-    const size_t header[] = {array->count, packed != 0, packed ? packed : plain_size};
-    value[0] = array->floats ? 'd' : 'i';
+    const size_t header[] = {array->count, deflated, value.size - ARRAY_HEADER_SIZE};
+    value.data[0] = array->floats ? 'd' : 'i';
     for (size_t i = 0; i < TB_COUNT(header); i++) {
-        tb_store_uint(value + 1 + i * sizeof(uint32_t), header[i], sizeof(uint32_t), big_endian);
+        tb_store_uint(value.data + 1 + i * sizeof(uint32_t), header[i], sizeof(uint32_t),
+                      big_endian);
     }
-    *size = ARRAY_HEADER_SIZE + header[2];
-    return value;
+    *size = value.size;
+    return value.data;
 }
 
 /* Prints `digits` with a point before the last `decimals` of them. */
@@ -183,6 +184,16 @@ static int largest_first(const void *a, const void *b) {
     return (cost(a) < cost(b)) - (cost(a) > cost(b));
 }
 
+/* False if memory runs out. */
+static bool encode(const fbx_document *document, const task *t) {
+    size_t size = 0;
+    uint8_t *bytes = document->ascii ? encode_text(t, document->newline, &size)
+                                     : encode_binary(t->array, document->big_endian, &size);
+    bytes = tb_arena_adopt(document->arena, bytes);
+    *t->piece = (tb_span){bytes, bytes ? size : 0};
+    return bytes != NULL;
+}
+
 void tb_fbx_encode_arrays(fbx_document *document, const fbx_new_array *arrays) {
     tb_buffer list = {0};
     size_t numbers = 0;
@@ -197,15 +208,13 @@ void tb_fbx_encode_arrays(fbx_document *document, const fbx_new_array *arrays) {
     }
     qsort(tasks, count, sizeof *tasks, largest_first);
     bool failed = false;
+    size_t shared = 0;
+    for (; shared < count && cost(&tasks[shared]) >= LEAST_SHARED; shared++) {
+        failed = failed || !encode(document, &tasks[shared]);
+    }
 #pragma omp parallel for schedule(dynamic) reduction(|| : failed) if (numbers > TB_PARALLEL_WORK)
-    for (size_t i = 0; i < count; i++) {
-        size_t size = 0;
-        uint8_t *bytes = document->ascii
-                             ? encode_text(&tasks[i], document->newline, &size)
-                             : encode_binary(tasks[i].array, document->big_endian, &size);
-        bytes = tb_arena_adopt(document->arena, bytes);
-        *tasks[i].piece = (tb_span){bytes, bytes ? size : 0};
-        failed = failed || !bytes;
+    for (size_t i = shared; i < count; i++) {
+        failed = failed || !encode(document, &tasks[i]);
     }
     document->out_of_memory |= failed;
 }

@@ -204,7 +204,10 @@ static tb_status write_slot(const group *self, int slot, bool below_edit) {
         TB_TRY(open_to_copy(self, -1, name, &old));
     }
     int width = tb_gltf_slot_width(slot);
-    float *values = tb_gltf_room(self->store, new_vertex_count(self), width * sizeof *values);
+    size_t size = (size_t)new_vertex_count(self) * width;
+    float *values = edit ? TB_NEW_UNSET(self->store->arena, float, size)
+                         : TB_NEW(self->store->arena, float, size);
+    self->store->failed |= !values;
     if (edit && values) {
         gather(self, slot, width, values);
     }
@@ -269,7 +272,7 @@ static tb_status patch_mesh(tb_gltf_store *store, uint32_t index, const tb_edit 
     member *members = TB_NEW(store->arena, member, mesh->run_count);
     tb_run *runs = TB_NEW(store->arena, tb_run, mesh->run_count);
     json_t **jsons = TB_NEW(store->arena, json_t *, mesh->run_count);
-    uint32_t *indices = TB_NEW(store->arena, uint32_t, mesh->corner_count);
+    uint32_t *indices = TB_NEW_UNSET(store->arena, uint32_t, mesh->corner_count);
     if (!members || !runs || !jsons || !indices) {
         return tb_out_of_memory(log);
     }

@@ -10,12 +10,4 @@ enum { TB_PNG_NONE, TB_PNG_SUB, TB_PNG_UP, TB_PNG_AVERAGE, TB_PNG_PAETH };
  * without gaps, to release with free(); NULL if the data is not just those rows. */
 uint8_t *tb_png_unpack_rows(tb_span packed, size_t row_size, int height, size_t texel);
 
-/* Gives the bytes of one of a stream's parts. Threads call it at once. False if it fails. */
-typedef bool (*tb_part_source)(const void *context, size_t part, uint8_t *bytes);
-
-/* Appends one zlib stream of `size` bytes, made in parallel from parts of `part_size`. Sets
- * `packed->failed` if memory runs out. */
-void tb_deflate_parts(tb_part_source source, const void *context, size_t size, size_t part_size,
-                      tb_buffer *packed);
-
 #endif

@@ -1,6 +1,7 @@
 /* PNG and animated PNG, at 8 and 16 bits, with tags. */
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "formats/deflate_parts.h"
 #include "formats/image/codecs.h"
 #include "formats/image/png_parts.h"
 #include "toonbake/tag.h"
@@ -115,8 +116,10 @@ static bool filter_part(const void *context, size_t part, uint8_t *bytes) {
 /* Sets `packed->failed` if memory runs out. */
 static void pack_pixels(const tb_image *image, tb_buffer *packed) {
     size_t line = tb_image_row_size(image) + 1;
+    /* For a small picture this takes a millisecond or two more than level 1, and saves a little. */
+    const int small_level = 4;
     tb_deflate_parts(filter_part, image, line * (size_t)image->height,
-                     line * (size_t)rows_in_part(image), packed);
+                     line * (size_t)rows_in_part(image), small_level, packed);
 }
 
 static size_t begin_chunk(tb_buffer *file, const char *type) {

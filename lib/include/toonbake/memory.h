@@ -30,6 +30,10 @@ typedef struct tb_arena {
 void *tb_arena_alloc(tb_arena *arena, size_t count, size_t size);
 #define TB_NEW(arena, type, count) ((type *)tb_arena_alloc((arena), (count), sizeof(type)))
 
+/* Not zeroed, for a large array that is about to be filled. */
+#define TB_NEW_UNSET(arena, type, count)                                                           \
+    ((type *)tb_arena_adopt(arena, tb_alloc(count, sizeof(type))))
+
 /* Takes over a block from malloc and returns it. On failure frees it and returns NULL. */
 void *tb_arena_adopt(tb_arena *arena, void *block);
 

@@ -1,17 +1,15 @@
-/* One zlib stream from many threads. libdeflate makes only whole streams, so pieces that are small
+/* libdeflate makes only whole streams, so pieces that are small
  * enough to be one block each are deflated apart, lose their "last block" bit, and are brought to a
  * byte's boundary by an empty stored block, as zlib's sync flush does (RFC 1951, 3.2.4). */
+#include "formats/deflate_parts.h"
+
 #include "base/bytes.h"
-#include "formats/image/png_parts.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
 
 #define PIECE 65535 /* the longest block of libdeflate's level 1 */
 #define ADLER_BASE 65521
-/* Up to this many bytes, deflating harder takes a millisecond or two. Above it, level 1 takes a
- * third of the time for a slightly larger file. */
-#define SMALL_STREAM ((size_t)128 << 10)
 
 static const uint8_t empty_lengths[] = {0x00, 0x00, 0xFF, 0xFF};
 static const uint8_t last_block[] = {0x01, 0x00, 0x00, 0xFF, 0xFF};
@@ -79,9 +77,9 @@ static uint32_t join_adlers(uint32_t first, uint32_t second, size_t second_size)
 }
 
 static void deflate_small(tb_part_source source, const void *context, size_t size, size_t part_size,
-                          tb_buffer *packed) {
+                          int level, tb_buffer *packed) {
     uint8_t *bytes = tb_alloc(size, 1);
-    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(4);
+    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(level);
     bool ready = bytes && deflater;
     for (size_t part = 0; ready && part * part_size < size; part++) {
         ready = source(context, part, bytes + part * part_size);
@@ -97,9 +95,9 @@ static void deflate_small(tb_part_source source, const void *context, size_t siz
 }
 
 void tb_deflate_parts(tb_part_source source, const void *context, size_t size, size_t part_size,
-                      tb_buffer *packed) {
-    if (size < SMALL_STREAM) {
-        deflate_small(source, context, size, part_size, packed);
+                      int small_level, tb_buffer *packed) {
+    if (size < TB_SMALL_STREAM) {
+        deflate_small(source, context, size, part_size, small_level, packed);
         return;
     }
     size_t count = (size + part_size - 1) / part_size;
