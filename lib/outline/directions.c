@@ -4,13 +4,11 @@
 
 #include "base/kernel.h"
 #include "outline/face_weights.h"
+#include "outline/tips.h"
 #include "toonbake/weld.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* A sum shorter than this share of its weight means that sheets have cancelled. */
-#define CANCELLED 0.1F
 
 /* Holds an even direction to the mean one where the faces are too alike to say otherwise. */
 #define STIFFNESS 1e-3F
@@ -34,45 +32,12 @@ typedef struct smoother {
     bool failed;
 } smoother;
 
-typedef struct weighed_corner {
-    uint32_t triangle;
-    int k;
-    uint32_t vertex;
-    tb_vec3 normal;
-    float weight;
-} weighed_corner;
-
-/* Goes through the corners of the listed triangles, or with NULL, of all. */
-TB_INLINE void each_corner(smoother *self, const uint32_t *listed, uint32_t count,
-                           void (*visit)(smoother *, weighed_corner)) {
-    for (uint32_t first = 0; first < count; first += TB_LANES) {
-        int size = tb_min_int(TB_LANES, (int)(count - first));
-        uint32_t triangles[TB_LANES];
-        for (int i = 0; i < size; i++) {
-            triangles[i] = listed ? listed[first + i] : first + i;
-        }
-        tb_weighed_block block;
-        tb_weigh_triangles(&self->weigher, triangles, size, &block);
-        for (int i = 0; i < size; i++) {
-            for (int k = 0; k < 3; k++) {
-                visit(self, (weighed_corner){triangles[i], k, block.vertices[k][i],
-                                             tb_lane(&block.normals, i), block.weights[k][i]});
-            }
-        }
-    }
+static inline void add_to_position(void *context, tb_weighed_corner corner) {
+    smoother *self = context;
+    tb_add_corner(&self->sums[self->leaders[corner.vertex]], corner);
 }
 
-static inline void add_to(tb_vec4 *sum, weighed_corner corner) {
-    tb_vec4 part = {corner.normal.x, corner.normal.y, corner.normal.z, 1};
-    *sum = (tb_vec4){sum->x + part.x * corner.weight, sum->y + part.y * corner.weight,
-                     sum->z + part.z * corner.weight, sum->w + part.w * corner.weight};
-}
-
-static inline void add_to_position(smoother *self, weighed_corner corner) {
-    add_to(&self->sums[self->leaders[corner.vertex]], corner);
-}
-
-static uint32_t group_of(const smoother *self, weighed_corner corner) {
+static uint32_t group_of(const smoother *self, tb_weighed_corner corner) {
     uint32_t leader = self->leaders[corner.vertex];
     if (!self->fronts[leader]) {
         return leader;
@@ -80,7 +45,8 @@ static uint32_t group_of(const smoother *self, weighed_corner corner) {
     return self->fronts[leader] + (tb_dot(corner.normal, tb_xyz(self->sums[leader])) < 0);
 }
 
-static void add_moment(smoother *self, weighed_corner corner) {
+static void add_moment(void *context, tb_weighed_corner corner) {
+    smoother *self = context;
     uint32_t group = group_of(self, corner);
     float weight = corner.weight > 0 ? corner.weight / self->sums[group].w : 0;
     tb_vec3 share = tb_scale(corner.normal, weight);
@@ -91,7 +57,8 @@ static void add_moment(smoother *self, weighed_corner corner) {
 }
 
 /* A position's front is the side that its heaviest corner faces. */
-static void find_front(smoother *self, weighed_corner corner) {
+static void find_front(void *context, tb_weighed_corner corner) {
+    smoother *self = context;
     uint32_t leader = self->leaders[corner.vertex];
     if (self->fronts[leader] && corner.weight > self->sums[leader].w) {
         self->sums[leader] =
@@ -99,13 +66,14 @@ static void find_front(smoother *self, weighed_corner corner) {
     }
 }
 
-static void add_to_side(smoother *self, weighed_corner corner) {
+static void add_to_side(void *context, tb_weighed_corner corner) {
+    smoother *self = context;
     const tb_mesh *mesh = self->mesh;
     uint32_t group = group_of(self, corner);
     if (group < mesh->vertex_count || corner.weight == 0) {
         return;
     }
-    add_to(&self->sums[group], corner);
+    tb_add_corner(&self->sums[group], corner);
     uint32_t *side = &self->sides[corner.vertex];
     *side = *side ? *side : group;
     if (*side != group && !self->indices && !self->failed) {
@@ -121,27 +89,17 @@ static void add_to_side(smoother *self, weighed_corner corner) {
     }
 }
 
-static tb_vec3 mean_normal(tb_vec4 sum) {
-    return tb_scale(tb_xyz(sum), sum.w > 0 ? 1 / sum.w : 0);
-}
-
-static bool has_cancelled(tb_vec4 sum) {
-    tb_vec3 mean = mean_normal(sum);
-    return sum.w > 0 && tb_dot(mean, mean) < CANCELLED * CANCELLED;
-}
-
 static bool part_sides(smoother *self) {
     const tb_mesh *mesh = self->mesh;
-    const tb_triangles *triangles = &self->weigher.triangles;
     bool *cancelled = TB_NEW(&self->scratch, bool, mesh->vertex_count);
-    uint32_t *listed = tb_arena_adopt(&self->scratch, tb_alloc(triangles->count, sizeof *listed));
+    uint32_t *listed = TB_NEW_UNSET(&self->scratch, uint32_t, self->weigher.triangles.count);
     self->fronts = TB_NEW(&self->scratch, uint32_t, mesh->vertex_count);
     self->sides = TB_NEW(&self->scratch, uint32_t, mesh->vertex_count);
     if (!cancelled || !listed || !self->fronts || !self->sides) {
         return false;
     }
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        cancelled[i] = has_cancelled(self->sums[i]);
+        cancelled[i] = tb_has_cancelled(self->sums[i]);
         if (cancelled[i]) {
             self->sums[i].w = 0;
             self->fronts[i] = self->group_count;
@@ -158,17 +116,9 @@ static bool part_sides(smoother *self) {
     }
     self->sums = sums;
     memset(sums + mesh->vertex_count, 0, (self->group_count - mesh->vertex_count) * sizeof *sums);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < triangles->count; i++) {
-        bool touches = false;
-        for (int k = 0; k < 3; k++) {
-            touches |= cancelled[mesh->corner_vertices[tb_triangle_corner(triangles, i, k)]];
-        }
-        listed[count] = i;
-        count += touches;
-    }
-    each_corner(self, listed, count, find_front);
-    each_corner(self, listed, count, add_to_side);
+    uint32_t count = tb_list_triangles(&self->weigher, cancelled, listed);
+    tb_each_corner(&self->weigher, listed, count, find_front, self);
+    tb_each_corner(&self->weigher, listed, count, add_to_side, self);
     return !self->failed;
 }
 
@@ -199,8 +149,8 @@ static tb_vec3 own_normal(const tb_mesh *mesh, uint32_t corner) {
 
 /* All zero where the group has none. */
 static tb_vec4 direction_of(const smoother *self, uint32_t group) {
-    tb_vec3 mean = mean_normal(self->sums[group]);
-    if (!(tb_dot(mean, mean) > CANCELLED * CANCELLED * CANCELLED)) {
+    tb_vec3 mean = tb_mean_normal(self->sums[group]);
+    if (!(tb_dot(mean, mean) > TB_CANCELLED * TB_CANCELLED * TB_CANCELLED)) {
         return (tb_vec4){0, 0, 0, 0};
     }
     tb_vec3 unit = tb_normalize(self->moments ? even_step(&self->moments[group], mean) : mean);
@@ -247,8 +197,8 @@ static tb_status smooth(smoother *self, const tb_outline_options *options, tb_at
     if (!self->sums) {
         return tb_out_of_memory(log);
     }
-    each_corner(self, NULL, self->weigher.triangles.count, add_to_position);
-    if (!part_sides(self)) {
+    tb_each_corner(&self->weigher, NULL, self->weigher.triangles.count, add_to_position, self);
+    if (!tb_keep_tips(&self->weigher, self->leaders, self->sums) || !part_sides(self)) {
         return tb_out_of_memory(log);
     }
     if (options->weight == TB_WEIGHT_EVEN) {
@@ -256,7 +206,7 @@ static tb_status smooth(smoother *self, const tb_outline_options *options, tb_at
         if (!self->moments) {
             return tb_out_of_memory(log);
         }
-        each_corner(self, NULL, self->weigher.triangles.count, add_moment);
+        tb_each_corner(&self->weigher, NULL, self->weigher.triangles.count, add_moment, self);
     }
     *directions =
         (tb_attribute){(float *)self->sums, self->indices ? self->group_count : mesh->vertex_count,

@@ -45,3 +45,18 @@ void tb_weigh_triangles(const tb_weigher *weigher, const uint32_t *triangles, in
                         tb_weighed_block *block) {
     weigh(*weigher, triangles, count, block);
 }
+
+uint32_t tb_list_triangles(const tb_weigher *weigher, const bool *marked, uint32_t *listed) {
+    const uint32_t *vertices = weigher->mesh->corner_vertices;
+    tb_triangles triangles = weigher->triangles;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < triangles.count; i++) {
+        bool touches = false;
+        for (int k = 0; k < 3; k++) {
+            touches |= marked[vertices[tb_triangle_corner(&triangles, i, k)]];
+        }
+        listed[count] = i;
+        count += touches;
+    }
+    return count;
+}

@@ -87,6 +87,41 @@ def test_back_to_back_cards_point_away_from_each_other(toonbake, shared):
     assert degrees_between(Baked("out.glb").directions(), np.repeat([UP, -UP], 6, 0)).max() < 0.5
 
 
+def spike(width, thickness, sides=6):
+    """A closed point at the origin, aimed along +Z. Its ring is slanted, as on a curved clump."""
+    turns = 2 * np.pi * np.arange(sides) / sides
+    ring = np.column_stack([width * np.cos(turns), thickness * np.sin(turns), -np.ones(sides)])
+    points = np.vstack([[0, 0, 0], ring * (1 + 0.1 * np.cos(turns))[:, None]])
+    return np.array([[0, i + 1, (i + 1) % sides + 1] for i in range(sides)]), points
+
+
+@pytest.mark.parametrize("weight", ["angle", "area", "even"])
+@pytest.mark.parametrize("width, thickness", [(0.05, 0.05), (0.005, 0.005), (0.2, 0.03)])
+def test_a_thin_closed_tip_has_one_direction(exact, width, thickness, weight):
+    faces, points = spike(width, thickness)
+    baked = exact(write_glb("in.glb", None, POSITION=points[faces.ravel()]), "--weight", weight)
+    assert smoothed(baked["POSITION"])[1][0]
+    assert degrees_between(baked["NORMAL"][::3], UP).max() < 0.1
+
+
+def pointed_sheets():
+    folded = np.float32([[0, 0, 0], [-0.1, 0, -1], [0, 0.05, -1], [0.1, 0, -1]])
+    yield "folded_card", [[0, 1, 2], [0, 2, 3], [0, 2, 1], [0, 3, 2]], folded
+    faces, points = spike(0.05, 0.05)
+    yield "lined_cone", np.vstack([faces, faces[:, ::-1]]), points
+    yield "blade", *spike(0.2, 0.005)
+    yield "open_beak", faces[[1, 4]], points
+    bent = SQUARE + [[0, 0, 0], [0, 0, 0], [0, 0, 0.15], [0, 0, 0]]
+    yield "card_cut_both_ways", [[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]], bent
+
+
+@pytest.mark.parametrize("sheets", pointed_sheets(), ids=lambda sheets: sheets[0])
+def test_sheets_that_meet_in_a_point_stay_apart(exact, sheets):
+    baked = exact(write_glb("in.glb", np.array(sheets[1]), POSITION=sheets[2]))
+    at_point = baked["NORMAL"][~baked["POSITION"].any(axis=1)]
+    assert degrees_between(at_point, at_point[0]).max() > 150
+
+
 def test_faces_with_no_area_do_not_count(exact):
     faces, attributes = cube()
     points = np.vstack([attributes["POSITION"], [[1, 0, -1], [5, 5, 5]]])
