@@ -20,7 +20,7 @@ typedef struct merger {
 } merger;
 
 static bool already_there(const merger *self, const tb_run *run, int k) {
-    for (uint32_t c = run_start(self->mesh, run); c < run_end(self->mesh, run); c++) {
+    for (uint32_t c = tb_run_start(self->mesh, run); c < tb_run_end(self->mesh, run); c++) {
         float old = tb_attribute_at(self->old, c)[self->channels.places[k]];
         if (fabsf(old - tb_attribute_at(&self->bake->values, c)[k]) > SAME_WITHIN) {
             return false;
@@ -101,7 +101,7 @@ static tb_status share_values(const merger *self, tb_arena *arena, tb_sharing *s
         }
         for (uint32_t i = 0; i < mesh->run_count; i++) {
             const tb_run *run = &mesh->runs[i];
-            for (uint32_t c = run_start(mesh, run); c < run_end(mesh, run); c++) {
+            for (uint32_t c = tb_run_start(mesh, run); c < tb_run_end(mesh, run); c++) {
                 keys[c] = 2 * (other ? other[c] : c) + self->written[i];
             }
         }
@@ -128,8 +128,8 @@ static void mark_fresh(const merger *self, const tb_sharing *sharing, uint8_t *f
     for (uint32_t i = 0; i < self->mesh->run_count; i++) {
         const tb_run *run = &self->mesh->runs[i];
         uint8_t action = covers(&self->earlier, run, self->bake->slot) ? CLEAR_AND_WRITE : WRITE;
-        uint32_t end = self->written[i] ? run_end(self->mesh, run) : 0;
-        for (uint32_t c = run_start(self->mesh, run); c < end; c++) {
+        uint32_t end = self->written[i] ? tb_run_end(self->mesh, run) : 0;
+        for (uint32_t c = tb_run_start(self->mesh, run); c < end; c++) {
             fresh[sharing->indices ? sharing->indices[c] : c] = action;
         }
     }
@@ -337,8 +337,8 @@ bool tb_edit_changes(const tb_mesh *mesh, const tb_edit *edit) {
     }
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         const tb_run *run = &mesh->runs[i];
-        uint32_t end = !edit->runs || edit->runs[i] ? run_end(mesh, run) : 0;
-        for (uint32_t c = run_start(mesh, run); c < end; c++) {
+        uint32_t end = tb_edit_covers(edit, i) ? tb_run_end(mesh, run) : 0;
+        for (uint32_t c = tb_run_start(mesh, run); c < end; c++) {
             if (!tb_run_has(mesh, run, edit->slot) ||
                 memcmp(tb_attribute_at(old, c), tb_attribute_at(&edit->attribute, c),
                        sizeof(float) * (size_t)old->width) != 0) {

@@ -55,18 +55,10 @@ static inline bool covers(const coverage *parts, const tb_run *run, tb_slot slot
     return (parts->all || listed) && ((run->absent | run->untagged) >> slot & 1) == 0;
 }
 
-static inline uint32_t run_start(const tb_mesh *mesh, const tb_run *run) {
-    return tb_face_start(mesh, run->first_face);
-}
-
-static inline uint32_t run_end(const tb_mesh *mesh, const tb_run *run) {
-    return tb_face_start(mesh, run->first_face + run->face_count);
-}
-
 /* A run as it is once `edit`, which may be NULL, is saved. */
 static inline tb_run run_after(const tb_mesh *mesh, uint32_t i, const tb_edit *edit) {
     tb_run run = mesh->runs[i];
-    if (edit && (!edit->runs || edit->runs[i])) {
+    if (tb_edit_covers(edit, i)) {
         run.absent &= ~(1U << edit->slot);
         run.untagged &= ~(1U << edit->slot);
     }

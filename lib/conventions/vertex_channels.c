@@ -65,8 +65,8 @@ uint32_t tb_channels_checksum(const tb_mesh *mesh, tb_slot slot, const char *bak
     uint32_t sum = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         tb_run run = run_after(mesh, i, edit);
-        uint32_t end = covers(&parts, &run, slot) ? run_end(mesh, &run) : 0;
-        for (uint32_t corner = run_start(mesh, &run); corner < end; corner++) {
+        uint32_t end = covers(&parts, &run, slot) ? tb_run_end(mesh, &run) : 0;
+        for (uint32_t corner = tb_run_start(mesh, &run); corner < end; corner++) {
             sum += hashes[tb_attribute_index(attribute, corner)];
         }
     }
@@ -91,7 +91,7 @@ bool tb_channel_is_blank(const tb_mesh *mesh, tb_slot slot, const tb_run *run, i
     if (!tb_run_has(mesh, run, slot) || place >= attribute->width) {
         return true;
     }
-    for (uint32_t corner = run_start(mesh, run); corner < run_end(mesh, run); corner++) {
+    for (uint32_t corner = tb_run_start(mesh, run); corner < tb_run_end(mesh, run); corner++) {
         if (fabsf(tb_attribute_at(attribute, corner)[place] - blank_value(slot)) > noise) {
             return false;
         }

@@ -1,6 +1,7 @@
 #include "toonbake/model_file.h"
 
 #include "base/bytes.h"
+#include "base/kernel.h"
 #include "formats/model_format.h"
 
 #include <string.h>
@@ -20,6 +21,19 @@ static const tb_model_format *format_for(const char *path) {
 
 bool tb_is_model_path(const char *path) {
     return format_for(path) != NULL;
+}
+
+TB_KERNEL static uint32_t largest_index(const uint32_t *indices, size_t count) {
+    uint32_t largest = 0;
+#pragma omp simd reduction(max : largest)
+    for (size_t i = 0; i < count; i++) {
+        largest = indices[i] > largest ? indices[i] : largest;
+    }
+    return largest;
+}
+
+uint32_t tb_largest_index(const uint32_t *indices, size_t count) {
+    return largest_index(indices, count);
 }
 
 tb_status tb_model_read_file(tb_model *model, const char *path, tb_span *bytes, tb_log *log) {

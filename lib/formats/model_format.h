@@ -24,6 +24,9 @@ extern const tb_model_format tb_pmx_format;
     tb_fail(log, TB_UNSUPPORTED, "the model is over the limit of %d triangles; split it",          \
             TB_MAX_TRIANGLES)
 
+/* For checking that all are in range. 0 if there are none. */
+uint32_t tb_largest_index(const uint32_t *indices, size_t count);
+
 /* Reads a file that the model names, as its options say, into its arena. */
 tb_status tb_model_read_file(tb_model *model, const char *path, tb_span *bytes, tb_log *log);
 

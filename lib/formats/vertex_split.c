@@ -1,6 +1,7 @@
 #include "formats/vertex_split.h"
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "base/kernel.h"
 
 #include <stdlib.h>
@@ -33,23 +34,14 @@ TB_INLINE bool corners_agree(const comparison *by, uint32_t a, uint32_t b) {
 }
 
 static size_t hash_corner(const comparison *by, uint32_t vertex, uint32_t corner) {
-    const uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
-    uint64_t hash = vertex * golden_ratio;
+    uint64_t hash = tb_hash_add(0, vertex);
     for (int i = 0; i < by->count; i++) {
         const float *value = tb_attribute_at(by->attributes[i], corner);
         for (int k = 0; k < by->attributes[i]->width; k++) {
-            hash = (hash ^ hash >> 32 ^ value_bits(value[k])) * golden_ratio;
+            hash = tb_hash_add(hash, value_bits(value[k]));
         }
     }
     return (size_t)(hash >> 32);
-}
-
-static uint32_t run_start(const tb_split *split, size_t run) {
-    return tb_face_start(split->mesh, split->runs[run].first_face);
-}
-
-static uint32_t run_end(const tb_split *split, size_t run) {
-    return tb_face_start(split->mesh, split->runs[run].first_face + split->runs[run].face_count);
 }
 
 /* Corners from `start` to `end`. Nearly all have the very indices of their vertex's first, which a
@@ -89,14 +81,16 @@ static size_t place_agreeing(const tb_split *split, const comparison *by) {
     uint32_t first = split->first_vertex;
     memset(corners, 0xFF, split->vertex_count * sizeof *corners);
     for (size_t run = split->run_count; run-- > 0;) {
-        for (uint32_t start = run_start(split, run), c = run_end(split, run); c-- > start;) {
+        for (uint32_t start = tb_run_start(split->mesh, &split->runs[run]),
+                      c = tb_run_end(split->mesh, &split->runs[run]);
+             c-- > start;) {
             corners[vertices[c] - first] = c;
         }
     }
     size_t others = 0;
     for (size_t run = 0; run < split->run_count; run++) {
-        uint32_t start = run_start(split, run);
-        uint32_t end = run_end(split, run);
+        uint32_t start = tb_run_start(split->mesh, &split->runs[run]);
+        uint32_t end = tb_run_end(split->mesh, &split->runs[run]);
 #pragma omp parallel for reduction(+ : others) if (end - start > TB_PARALLEL_WORK)
         for (uint32_t c = start; c < end; c += BLOCK) {
             others += place_block(split, by, c, end - c < BLOCK ? end : c + BLOCK);
@@ -136,7 +130,9 @@ static bool place_others(tb_split *split, const comparison *by, size_t count) {
         return false;
     }
     for (size_t run = 0; run < split->run_count; run++) {
-        for (uint32_t c = run_start(split, run), end = run_end(split, run); c < end; c++) {
+        for (uint32_t c = tb_run_start(split->mesh, &split->runs[run]),
+                      end = tb_run_end(split->mesh, &split->runs[run]);
+             c < end; c++) {
             if (split->indices[c] == UNPLACED) {
                 split->indices[c] = find_copy(split, by, c, table, size - 1);
             }

@@ -4,8 +4,6 @@
 
 #include "toonbake/scene.h"
 
-#define TB_NO_CORNER UINT32_MAX
-
 /* Vertices are numbered from `first_vertex`. They keep their numbers, and copies follow them. */
 typedef struct tb_split {
     const tb_mesh *mesh;

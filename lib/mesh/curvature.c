@@ -40,8 +40,8 @@ static bool take_file_normals(measuring *self, const bool *selected) {
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         const tb_run *run = &mesh->runs[i];
         bool has_normals = tb_run_has(mesh, run, TB_NORMAL);
-        uint32_t end = tb_face_start(mesh, run->first_face + run->face_count);
-        for (uint32_t corner = tb_face_start(mesh, run->first_face); corner < end; corner++) {
+        uint32_t end = tb_run_end(mesh, run);
+        for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner++) {
             uint32_t point = self->points[corner];
             tb_vec3 normal = has_normals ? tb_attribute_vec3(&mesh->attributes[TB_NORMAL], corner)
                                          : (tb_vec3){0, 0, 0};

@@ -2,6 +2,7 @@
  *
  * At most points, the triangles wind alike and form one ring or one row, which a checksum of their
  * edges shows. Those are taken as one fan, and edges are matched up only at the rest. */
+#include "base/hash.h"
 #include "base/kernel.h"
 #include "mesh/tangent_work.h"
 
@@ -31,8 +32,7 @@ typedef struct seams {
 
 /* A hash in the upper half, and the point itself below. */
 static uint64_t scramble(uint32_t point) {
-    uint64_t hash = (point + (uint64_t)1) * 0x9E3779B97F4A7C15U;
-    return ((hash ^ hash >> 32) * 0xD6E8FEB86659FD93U & ~(uint64_t)UINT32_MAX) | point << 4;
+    return (tb_hash_scramble(point) & ~(uint64_t)UINT32_MAX) | point << 4;
 }
 
 static bool is_one_fan(uint64_t balance) {

@@ -1,5 +1,6 @@
 /* Finds the corners that have exactly one position, normal and UV. */
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "base/kernel.h"
 #include "mesh/tangent_work.h"
 
@@ -61,10 +62,9 @@ TB_INLINE bool same_bytes(const tb_tangent_work *work, uint32_t a, uint32_t b) {
 
 TB_INLINE uint32_t hash_key(key value, uint64_t hash) {
     for (int i = 0; i < KEY_SIZE; i += 2) {
-        hash = (hash ^ hash >> 29 ^ value.words[i] ^ (uint64_t)value.words[i + 1] << 32) *
-               0x9E3779B97F4A7C15U;
+        hash = tb_hash_add(hash, value.words[i] | (uint64_t)value.words[i + 1] << 32);
     }
-    return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15U >> 32);
+    return (uint32_t)(tb_hash_add(hash, 0) >> 32);
 }
 
 /* As much of the key as a vertex alone tells. */
@@ -206,8 +206,7 @@ bool tb_find_points(tb_tangent_work *work) {
     }
     for (uint32_t i = 0; done && work->runs_apart && i < mesh->run_count; i++) {
         const tb_run *run = &mesh->runs[i];
-        done = add_corners(&self, tb_face_start(mesh, run->first_face),
-                           tb_face_start(mesh, run->first_face + run->face_count));
+        done = add_corners(&self, tb_run_start(mesh, run), tb_run_end(mesh, run));
     }
     done = done && (work->runs_apart || add_corners(&self, 0, mesh->corner_count));
     free(self.entries);

@@ -189,8 +189,8 @@ static uint32_t finish(const tb_tangent_work *work, const uint32_t *indices, con
     uint32_t fallbacks = 0;
     for (uint32_t i = 0; any && i < mesh->run_count; i++) {
         const tb_run *run = &mesh->runs[i];
-        uint32_t end = computed[i] ? tb_face_start(mesh, run->first_face + run->face_count) : 0;
-        for (uint32_t corner = tb_face_start(mesh, run->first_face); corner < end; corner++) {
+        uint32_t end = computed[i] ? tb_run_end(mesh, run) : 0;
+        for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner++) {
             fallbacks += tangents[indices[corner]].w == 0;
         }
     }
@@ -273,8 +273,8 @@ static bool mix_by_corner(const tb_mesh *mesh, tb_arena *arena, tb_frames *frame
         const tb_run *run = &mesh->runs[i];
         bool computed = frames->computed && frames->computed[i];
         const tb_attribute *source = computed ? &frames->tangents : &mesh->attributes[TB_TANGENT];
-        uint32_t end = tb_face_start(mesh, run->first_face + run->face_count);
-        for (uint32_t corner = tb_face_start(mesh, run->first_face); corner < end; corner++) {
+        uint32_t end = tb_run_end(mesh, run);
+        for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner++) {
             memcpy(values + (size_t)4 * corner, tb_attribute_at(source, corner), sizeof(tb_vec4));
         }
     }

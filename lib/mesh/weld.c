@@ -2,6 +2,7 @@
  * their own cell alone, and only those near a wall look through it. */
 #include "toonbake/weld.h"
 
+#include "base/hash.h"
 #include "base/kernel.h"
 
 #include <stdlib.h>
@@ -42,8 +43,7 @@ typedef struct cell {
 
 /* A bit of the filter. An eighth of it is the bucket. */
 TB_INLINE size_t hash_of(const grid *self, cell at) {
-    uint64_t hash =
-        at.x * 0x9E3779B97F4A7C15U + at.y * 0xC2B2AE3D27D4EB4FU + at.z * 0xD6E8FEB86659FD93U;
+    uint64_t hash = at.x * TB_HASH_FACTOR + at.y * 0xC2B2AE3D27D4EB4FU + at.z * 0xD6E8FEB86659FD93U;
     return hash >> self->shift;
 }
 

@@ -77,8 +77,8 @@ static void complete_normals(const tb_mesh_bake *bake, tb_log *log) {
             continue;
         }
         missing = true;
-        uint32_t end = tb_face_start(mesh, run->first_face + run->face_count);
-        for (uint32_t corner = tb_face_start(mesh, run->first_face); corner < end; corner++) {
+        uint32_t end = tb_run_end(mesh, run);
+        for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner++) {
             if (tb_length(tb_attribute_vec3(&bake->frames.normals, corner)) == 0) {
                 tb_attribute_at(&bake->frames.normals, corner)[2] = 1;
             }

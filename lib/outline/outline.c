@@ -86,8 +86,8 @@ static tb_status bake_mesh(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     }
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         const tb_run *run = &mesh->runs[i];
-        uint32_t end = tb_face_start(mesh, run->first_face + run->face_count);
-        bake->counts.corners += bake->runs[i] ? end - tb_face_start(mesh, run->first_face) : 0;
+        uint32_t end = tb_run_end(mesh, run);
+        bake->counts.corners += bake->runs[i] ? end - tb_run_start(mesh, run) : 0;
     }
     bake->counts.meshes = 1;
     tb_arena scratch = {0};

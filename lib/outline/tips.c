@@ -3,6 +3,7 @@
  * stand back to back enclose none, however they are folded. */
 #include "outline/tips.h"
 
+#include "base/hash.h"
 #include "toonbake/outline.h"
 
 /* Of 4π × area / length², which is 1 for a round tip, and this for one a tenth as thick as wide. */
@@ -26,17 +27,12 @@ typedef struct tip_finder {
     loop *loops;
 } tip_finder;
 
-static uint64_t hash_of(uint32_t leader) {
-    uint64_t hash = (leader + (uint64_t)1) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 32;
-}
-
 static void add_to_loop(void *context, tb_weighed_corner corner) {
     const tip_finder *self = context;
     loop *around = &self->loops[self->numbers[self->leaders[corner.vertex]]];
     tb_add_corner(&around->sum, corner);
-    around->balance +=
-        hash_of(self->leaders[corner.next_vertex]) - hash_of(self->leaders[corner.previous_vertex]);
+    around->balance += tb_hash_scramble(self->leaders[corner.next_vertex]) -
+                       tb_hash_scramble(self->leaders[corner.previous_vertex]);
 }
 
 /* Most sheets cancel exactly, and need no closer look. */

@@ -1,11 +1,13 @@
 /* Prints a line for each node of a model that has a mesh: its number, then where the library puts
  * each corner in the world. */
-#include "toonbake/model_file.h"
+#include "model_program.h"
 #include "toonbake/surface.h"
 
 #include <stdio.h>
 
-static tb_status print_nodes(tb_model *model, tb_log *log) {
+static tb_status print_nodes(tb_model *model, int count, char **words, tb_log *log) {
+    (void)count;
+    (void)words;
     const tb_scene *scene = &model->scene;
     for (uint32_t i = 0; i < scene->node_count; i++) {
         const tb_node *node = &scene->nodes[i];
@@ -26,16 +28,5 @@ static tb_status print_nodes(tb_model *model, tb_log *log) {
 }
 
 int main(int count, char **words) {
-    if (count < 2) {
-        return TB_BAD_USAGE;
-    }
-    tb_log log = {0};
-    tb_model model;
-    tb_status status = tb_model_read(words[1], NULL, &model, &log);
-    if (status == TB_OK) {
-        status = print_nodes(&model, &log);
-    }
-    fputs(log.error, stderr);
-    tb_model_free(&model);
-    return (int)status;
+    return run_on_model(count, words, 2, print_nodes);
 }

@@ -6,7 +6,7 @@
  *
  * The last gives face f of each mesh, or of its run RUN alone, the value (c, s, 0, 1) in that slot,
  * where c and s are the cosine and sine of f mod PERIOD quarter radians. */
-#include "toonbake/model_file.h"
+#include "model_program.h"
 #include "toonbake/tag.h"
 
 #include <stdio.h>
@@ -69,18 +69,11 @@ static tb_status encode(const tb_scene *scene, const char *path, tb_log *log) {
     return status;
 }
 
+static tb_status rewrite(tb_model *model, int count, char **words, tb_log *log) {
+    return strcmp(words[3], "encode") == 0 ? encode(&model->scene, words[2], log)
+                                           : patch(model, count, words, log);
+}
+
 int main(int count, char **words) {
-    if (count < 4) {
-        return TB_BAD_USAGE;
-    }
-    tb_log log = {0};
-    tb_model model;
-    tb_status status = tb_model_read(words[1], NULL, &model, &log);
-    if (status == TB_OK) {
-        status = strcmp(words[3], "encode") == 0 ? encode(&model.scene, words[2], &log)
-                                                 : patch(&model, count, words, &log);
-    }
-    fputs(log.error, stderr);
-    tb_model_free(&model);
-    return (int)status;
+    return run_on_model(count, words, 4, rewrite);
 }

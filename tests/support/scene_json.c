@@ -1,5 +1,5 @@
 /* Prints the scene that toonbake reads from a model, as JSON, for tests to judge. */
-#include "toonbake/model_file.h"
+#include "model_program.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -117,29 +117,22 @@ static json_t *picture_json(const tb_picture *picture) {
                      (int)picture->bytes.size);
 }
 
-static void print_scene(const tb_scene *scene) {
+static tb_status print_scene(tb_model *model, int count, char **words, tb_log *log) {
+    (void)count;
+    (void)words;
+    const tb_scene *scene = &model->scene;
     json_t *json = json_pack("{si sb}", "head", scene->head, "v_up", scene->v_up);
     ADD_LIST(json, "meshes", scene->mesh_count, mesh_json(&scene->meshes[i]));
     ADD_LIST(json, "nodes", scene->node_count, node_json(&scene->nodes[i]));
     ADD_LIST(json, "skins", scene->skin_count, skin_json(&scene->skins[i]));
     ADD_LIST(json, "materials", scene->material_count, material_json(&scene->materials[i]));
     ADD_LIST(json, "pictures", scene->picture_count, picture_json(&scene->pictures[i]));
-    json_dumpf(json, stdout, JSON_REAL_PRECISION(9));
+    bool printed = json_dumpf(json, stdout, JSON_REAL_PRECISION(9)) == 0;
     json_decref(json);
+    return printed ? TB_OK : tb_fail(log, TB_IO_ERROR, "cannot print the scene");
 }
 
 /* scene_json MODEL */
 int main(int count, char **words) {
-    if (count < 2) {
-        return TB_BAD_USAGE;
-    }
-    tb_log log = {0};
-    tb_model model;
-    tb_status status = tb_model_read(words[1], NULL, &model, &log);
-    if (status == TB_OK) {
-        print_scene(&model.scene);
-    }
-    fputs(log.error, stderr);
-    tb_model_free(&model);
-    return (int)status;
+    return run_on_model(count, words, 2, print_scene);
 }

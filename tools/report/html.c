@@ -1,6 +1,6 @@
 #include "report/html.h"
 
-#include "formats/gltf/uri.h"
+#include "formats/base64.h"
 #include "job.h"
 
 #include <stb_image_write.h>
@@ -37,17 +37,13 @@ tb_status html_image(tb_buffer *html, const tb_image *image, html_quality qualit
                                image->pixels, JPEG_QUALITY);
     }
     tb_span bytes = tb_buffer_span(&file);
-    tb_buffer uri = {0};
-    tb_uri_encode_data(&bytes, 1, &uri);
-    const char *data = strchr(tb_buffer_text(&uri), ';');
-    if (data && !file.failed && !uri.failed) {
-        tb_buffer_print(html, "<img %s src=\"data:image/%s", attributes, lossy ? "jpeg" : "png");
-        tb_buffer_append(html, data, strlen(data));
-        tb_buffer_print(html, "\">\n");
-    } else {
+    if (status == TB_OK && file.failed) {
         status = tb_out_of_memory(log);
     }
-    tb_buffer_free(&uri);
+    tb_buffer_print(html, "<img %s src=\"data:image/%s;base64,", attributes,
+                    lossy ? "jpeg" : "png");
+    tb_base64_encode(&bytes, 1, html);
+    tb_buffer_print(html, "\">\n");
     tb_buffer_free(&file);
     return status;
 }

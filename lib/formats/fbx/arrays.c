@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "formats/model_format.h"
 #include "toonbake/text.h"
 
 #include <float.h>
@@ -184,14 +185,6 @@ TB_KERNEL static size_t count_elements(tb_span text) {
     return count;
 }
 
-TB_KERNEL static uint32_t largest_of(const uint32_t *integers, size_t count) {
-    uint32_t largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        largest = integers[i] > largest ? integers[i] : largest;
-    }
-    return largest;
-}
-
 static tb_status damaged(const fbx_document *document, const fbx_array *array, const uint8_t *place,
                          const char *what, tb_log *log) {
     char cause[TB_MESSAGE_SIZE / 4];
@@ -275,7 +268,7 @@ static tb_status run_tasks(const fbx_document *document, task *tasks, size_t cou
             decode_binary(t, document->big_endian, document->arena);
         }
         if (t->array->type == FBX_INTEGERS && t->array->integers) {
-            t->largest = largest_of(t->array->integers + t->first, t->count);
+            t->largest = tb_largest_index(t->array->integers + t->first, t->count);
         }
     }
     for (size_t i = 0; i < count; i++) {

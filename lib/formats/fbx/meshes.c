@@ -156,8 +156,7 @@ tb_status tb_fbx_read_meshes(fbx_file *file, tb_log *log) {
         TB_TRY(read_faces(file, geometry, mesh, log));
         triangles += mesh->corner_count - 2 * mesh->face_count;
         if (triangles > TB_MAX_TRIANGLES) {
-            return tb_fail(log, TB_UNSUPPORTED,
-                           "the model has over %d triangles; export it in parts", TB_MAX_TRIANGLES);
+            return tb_too_many_triangles(log);
         }
         if (mesh->face_count > 0) {
             tb_fbx_read_layers(&file->document, geometry, mesh, log);

@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "formats/decimal.h"
 #include "formats/deflate_parts.h"
 #include "toonbake/text.h"
 
@@ -82,26 +83,6 @@ static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_
     return value.data;
 }
 
-/* Prints `digits` with a point before the last `decimals` of them. */
-static char *print_decimal(char *out, uint32_t digits, int decimals) {
-    for (; decimals > 0 && digits % 10 == 0; decimals--) {
-        digits /= 10;
-    }
-    int length = 1;
-    for (uint32_t rest = digits; rest >= 10; rest /= 10) {
-        length++;
-    }
-    char *end = out + (length > decimals ? length : decimals + 1) + (decimals > 0);
-    for (char *at = end; at > out; decimals--) {
-        *--at = (char)('0' + digits % 10);
-        digits /= 10;
-        if (decimals == 1) {
-            *--at = '.';
-        }
-    }
-    return end;
-}
-
 /* Six digits where they give the same float again, and else nine, which always do. */
 static char *print_float(char *out, float value) {
     static const double powers[] = {1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13};
@@ -109,7 +90,7 @@ static char *print_float(char *out, float value) {
     const double least_with_nine_digits = 1e8;
     double size = fabsf(value);
     if (size == 0) {
-        return print_decimal(out, 0, 0);
+        return tb_print_decimal(out, 0, 0);
     }
     if (!(size > 1e-5 && size < 1e6)) {
         return out + tb_format(out, LONGEST_NUMBER, "%.9g", isfinite(value) ? value : 0);
@@ -123,7 +104,7 @@ static char *print_float(char *out, float value) {
     uint32_t digits = (uint32_t)(size * powers[power] + 0.5);
     uint32_t shorter = (digits + 500) / 1000 * 1000;
     bool same = (float)(shorter / powers[power]) == (float)size;
-    return print_decimal(out, same ? shorter : digits, fewest_decimals + power);
+    return tb_print_decimal(out, same ? shorter : digits, fewest_decimals + power);
 }
 
 /* Returns a block from malloc, or NULL. */
@@ -140,7 +121,7 @@ static uint8_t *encode_text(const task *t, const char *newline, size_t *size) {
             *out++ = *at;
         }
         out = t->array->floats ? print_float(out, t->array->floats[i])
-                               : print_decimal(out, t->array->integers[i], 0);
+                               : tb_print_decimal(out, t->array->integers[i], 0);
     }
     *size = (size_t)(out - text);
     char *fitted = realloc(text, *size + 1);

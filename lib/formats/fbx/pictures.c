@@ -2,7 +2,7 @@
  * and by a relative path, and the Video may hold its bytes. */
 #include "formats/fbx/fbx.h"
 
-#include "formats/gltf/uri.h"
+#include "formats/base64.h"
 #include "formats/references.h"
 
 #include <stdlib.h>
@@ -29,21 +29,11 @@ static tb_span embedded_bytes(fbx_document *document, const fbx_object *video, t
         return tb_fbx_value(document, content, 0).body;
     }
     tb_buffer bytes = {0};
-    tb_status status = TB_OK;
-    for (tb_span values = content->values; values.size > 0 && status == TB_OK;) {
-        tb_span text = tb_fbx_next_value(document, &values).body;
-        tb_arena scratch = {0};
-        tb_buffer uri = {0};
-        tb_span part = {0};
-        tb_buffer_print(&uri, "data:;base64,");
-        tb_buffer_append(&uri, text.data, text.size);
-        status = tb_uri_decode_data(&scratch, tb_buffer_text(&uri), &part, NULL);
-        tb_buffer_append(&bytes, part.data, part.size);
-        document->out_of_memory |= uri.failed || status == TB_UNSUPPORTED;
-        tb_buffer_free(&uri);
-        tb_arena_free(&scratch);
+    bool sound = true;
+    for (tb_span values = content->values; values.size > 0 && sound;) {
+        sound = tb_base64_decode(tb_fbx_next_value(document, &values).body, &bytes);
     }
-    if (status != TB_OK) {
+    if (!sound) {
         tb_warn(log, "the embedded copy of %s is damaged", file_name(document, video));
         bytes.size = 0;
     }

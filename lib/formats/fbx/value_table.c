@@ -1,11 +1,11 @@
 #include "formats/fbx/value_table.h"
 
 #include "base/bytes.h"
+#include "base/hash.h"
 
 #include <stdlib.h>
 
 #define LONGEST_SEARCH 64 /* then a value is stored again, so that any input takes linear time */
-#define HASH_FACTOR 0x9E3779B97F4A7C15U
 
 /* Values have numbers from 1 here, so that zeroed memory means none. */
 typedef struct finder {
@@ -25,9 +25,9 @@ static uint32_t vertex_key(const finder *f, uint32_t corner) {
 
 static uint32_t search(finder *f, uint32_t corner) {
     const float *value = tb_attribute_at(f->attribute, corner);
-    uint64_t hash = vertex_key(f, corner) * HASH_FACTOR;
+    uint64_t hash = tb_hash_add(0, vertex_key(f, corner));
     for (int k = 0; k < f->attribute->width; k++) {
-        hash = ((hash >> 32 | hash << 32) ^ tb_float_bits(value[k])) * HASH_FACTOR;
+        hash = tb_hash_add(hash, tb_float_bits(value[k]));
     }
     uint32_t *bucket = &f->buckets[hash >> (64 - f->bucket_bits)];
     for (int tried = 0; *bucket != 0 && tried < LONGEST_SEARCH; tried++, bucket++) {

@@ -1,6 +1,5 @@
 /* glTF meshes into the scene. A mesh's triangle primitives become its runs, and their vertices lie
  * one after another. Where a mesh has one set of vertices, plain arrays are used where they lie. */
-#include "base/kernel.h"
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/deformers.h"
 #include "toonbake/tag.h"
@@ -95,15 +94,6 @@ static void unroll(uint32_t *corners, uint32_t triangles, int64_t mode) {
     }
 }
 
-TB_KERNEL static uint32_t largest_index(const uint32_t *indices, size_t count) {
-    uint32_t largest = 0;
-#pragma omp simd reduction(max : largest)
-    for (size_t i = 0; i < count; i++) {
-        largest = indices[i] > largest ? indices[i] : largest;
-    }
-    return largest;
-}
-
 static tb_status read_run_corners(mesh_reader *reader, uint32_t run) {
     const size_t left_over = 2; /* indices after a list's last whole triangle */
     tb_mesh *mesh = reader->mesh;
@@ -134,7 +124,7 @@ static tb_status read_run_corners(mesh_reader *reader, uint32_t run) {
     for (uint32_t i = 0; !index && i < indices.count; i++) {
         corners[i] = i;
     }
-    uint32_t largest = largest_index(corners, indices.count);
+    uint32_t largest = tb_largest_index(corners, indices.count);
     if (largest >= primitive->vertex_count) {
         return tb_gltf_damaged(reader->log, "index %u is out of range for %u vertices", largest,
                                primitive->vertex_count);

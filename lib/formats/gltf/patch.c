@@ -257,8 +257,7 @@ static void sort_members(const tb_mesh *mesh, const tb_gltf_primitive *primitive
     for (uint32_t run = 0; run < mesh->run_count; run++) {
         members[run] = (member){primitives[run].leader, 0, run};
         for (int slot = 0; slot < TB_SLOT_COUNT; slot++) {
-            bool edited = edits[slot] && (!edits[slot]->runs || edits[slot]->runs[run]);
-            members[run].slots |= (uint32_t)edited << slot;
+            members[run].slots |= (uint32_t)tb_edit_covers(edits[slot], run) << slot;
         }
     }
     qsort(members, mesh->run_count, sizeof *members, compare_members);

@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/json_print.h"
+#include "formats/base64.h"
 #include "formats/gltf/uri.h"
 #include "formats/references.h"
 #include "toonbake/text.h"
@@ -151,8 +152,9 @@ static void save_beside(saver *self, json_t *json, layout *contents) {
 
 static void embed(saver *self, json_t *json, const layout *contents) {
     tb_buffer uri = {0};
-    tb_uri_encode_data((const tb_span *)contents->pieces.data,
-                       contents->pieces.size / sizeof(tb_span), &uri);
+    tb_buffer_print(&uri, "data:application/octet-stream;base64,");
+    tb_base64_encode((const tb_span *)contents->pieces.data,
+                     contents->pieces.size / sizeof(tb_span), &uri);
     self->store->failed |= uri.failed;
     tb_gltf_put(self->store, json, "uri", json_stringn_nocheck(tb_buffer_text(&uri), uri.size));
     tb_buffer_free(&uri);

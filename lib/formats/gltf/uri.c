@@ -1,11 +1,9 @@
 #include "formats/gltf/uri.h"
 
+#include "formats/base64.h"
 #include "toonbake/text.h"
 
 #include <string.h>
-
-static const char base64_digits[] =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 static int hex_value(char c) {
     static const char digits[] = "0123456789abcdef";
@@ -31,7 +29,8 @@ const char *tb_uri_to_path(tb_arena *arena, const char *uri) {
 const char *tb_uri_from_path(tb_arena *arena, const char *path) {
     char *uri = tb_arena_alloc(arena, strlen(path) + 1, 3);
     for (char *out = uri; uri && *path; path++) {
-        bool plain = *path != '+' && (strchr(base64_digits, *path) || strchr("-._~", *path));
+        char letter = tb_lower(*path);
+        bool plain = (letter >= 'a' && letter <= 'z') || strchr("0123456789/-._~", letter);
         out += tb_format(out, 4, plain ? "%c" : "%%%02X", (uint8_t)*path);
     }
     return uri;
@@ -43,61 +42,19 @@ bool tb_uri_is_data(const char *uri) {
 
 tb_status tb_uri_decode_data(tb_arena *arena, const char *uri, tb_span *bytes, tb_log *log) {
     static const char marker[] = ";base64,";
-    const uint8_t no_digit = 64;
     const char *text = strstr(uri, marker);
     if (!text) {
         return tb_fail(log, TB_BAD_INPUT, "the data URI is not base64; export the model again");
     }
-    text += strlen(marker);
-    uint8_t values[256];
-    memset(values, no_digit, sizeof values);
-    for (uint8_t i = 0; i < no_digit; i++) {
-        values[(uint8_t)base64_digits[i]] = i;
-    }
-    uint8_t *data = tb_arena_alloc(arena, strlen(text) / 4 + 1, 3);
+    tb_buffer decoded = {0};
+    bool sound = tb_base64_decode(tb_span_of(text + strlen(marker)), &decoded);
+    const uint8_t *data = tb_arena_adopt(arena, decoded.data);
     if (!data) {
         return tb_out_of_memory(log);
     }
-    size_t size = 0;
-    uint32_t bits = 0;
-    for (int held = 0; *text && *text != '='; text++) {
-        uint8_t value = values[(uint8_t)*text];
-        if (value != no_digit) {
-            bits = bits << 6 | value;
-            held += 6;
-        } else if (!tb_is_space(*text)) {
-            return tb_fail(log, TB_BAD_INPUT, "its base64 is damaged; export the model again");
-        }
-        if (held >= 8) {
-            held -= 8;
-            data[size++] = (uint8_t)(bits >> held);
-        }
+    if (!sound) {
+        return tb_fail(log, TB_BAD_INPUT, "its base64 is damaged; export the model again");
     }
-    *bytes = (tb_span){data, size};
+    *bytes = (tb_span){data, decoded.size};
     return TB_OK;
-}
-
-static void append_group(tb_buffer *uri, uint32_t bits, int byte_count) {
-    char *out = tb_buffer_extend(uri, 4);
-    for (int i = 0; out && i < 4; i++) {
-        out[i] = (char)(i <= byte_count ? base64_digits[bits >> (18 - 6 * i) & 63] : '=');
-    }
-}
-
-void tb_uri_encode_data(const tb_span *pieces, size_t count, tb_buffer *uri) {
-    tb_buffer_print(uri, "data:application/octet-stream;base64,");
-    uint32_t bits = 0;
-    int held = 0;
-    for (size_t i = 0; i < count; i++) {
-        for (size_t k = 0; k < pieces[i].size; k++) {
-            bits = bits << 8 | pieces[i].data[k];
-            if (++held == 3) {
-                append_group(uri, bits, held);
-                held = 0;
-            }
-        }
-    }
-    if (held > 0) {
-        append_group(uri, bits << 8 * (3 - held), held);
-    }
 }

@@ -9,6 +9,5 @@ const char *tb_uri_from_path(tb_arena *arena, const char *path);
 
 bool tb_uri_is_data(const char *uri);
 tb_status tb_uri_decode_data(tb_arena *arena, const char *uri, tb_span *bytes, tb_log *log);
-void tb_uri_encode_data(const tb_span *pieces, size_t count, tb_buffer *uri);
 
 #endif

@@ -1,34 +1,17 @@
-/* Edits into OBJ text, line by line. Colours go after a vertex's position. New normals go before
- * the first face, and the old ones that only edited faces used are taken out. */
-#include "formats/obj/document.h"
+/* Edits into OBJ text, line by line. Colours go after a vertex's position. */
+#include "formats/decimal.h"
+#include "formats/obj/normals.h"
 #include "formats/references.h"
 #include "formats/tag_lines.h"
-#include "formats/vertex_split.h"
-
-/* What became of an old normal, until they are numbered. */
-enum { UNUSED, REPLACED, KEPT };
 
 typedef struct patcher {
     tb_obj *obj;
     const tb_mesh_edits *edits;
     const char *path;
     const char *line_break;
-    const float **colors;     /* by vertex: the new one or NULL; itself NULL if none is edited */
-    uint32_t *corner_normals; /* by corner: from 1, or 0 for none; NULL if none is edited */
-    uint32_t *old_normals;    /* by old normal: its new number, or 0 if it goes */
-    tb_buffer new_normals;    /* of const float * */
+    const float **colors;   /* by vertex: the new one or NULL; itself NULL if none is edited */
+    tb_obj_normals normals; /* all zero if none is edited */
 } patcher;
-
-static char *print_whole(char *text, uint32_t value) {
-    int length = 1;
-    for (uint32_t rest = value; rest >= 10; rest /= 10) {
-        length++;
-    }
-    for (int i = length; i-- > 0; value /= 10) {
-        text[i] = (char)('0' + value % 10);
-    }
-    return text + length;
-}
 
 /* A space and six decimals, as exporters write, several times faster than printf. */
 static void append_number(tb_buffer *text, float value) {
@@ -56,95 +39,16 @@ static void append_between(tb_buffer *text, const char *start, const char *end) 
     tb_buffer_append(text, start, (size_t)(end - start));
 }
 
-static bool is_edited(const tb_edit *edit, uint32_t run) {
-    return edit && (!edit->runs || edit->runs[run]);
-}
-
 static void plan_colors(patcher *self, uint32_t index) {
     const tb_mesh *mesh = &self->obj->model->scene.meshes[index];
     const tb_edit *edit = self->edits[index].slots[TB_COLOR];
     const float **colors = self->colors + self->obj->origins[index].first[OBJ_POSITION];
     for (uint32_t run = mesh->run_count; run-- > 0;) {
-        uint32_t start = tb_face_start(mesh, mesh->runs[run].first_face);
-        uint32_t end = tb_face_start(mesh, mesh->runs[run].first_face + mesh->runs[run].face_count);
-        for (uint32_t corner = is_edited(edit, run) ? end : start; corner-- > start;) {
+        uint32_t start = tb_run_start(mesh, &mesh->runs[run]);
+        uint32_t end = tb_run_end(mesh, &mesh->runs[run]);
+        for (uint32_t corner = tb_edit_covers(edit, run) ? end : start; corner-- > start;) {
             colors[mesh->corner_vertices[corner]] = tb_attribute_at(&edit->attribute, corner);
         }
-    }
-}
-
-/* Until all are numbered, a corner holds an old normal's number, or this bit and a new one's. */
-#define NEW_NORMAL (1U << 31)
-
-/* `numbers` has, by split vertex, the new normals so far. */
-static void plan_run(patcher *self, uint32_t index, uint32_t run, const tb_split *split,
-                     uint32_t *numbers) {
-    const tb_obj *obj = self->obj;
-    const tb_mesh *mesh = &obj->model->scene.meshes[index];
-    const tb_run *faces = &mesh->runs[run];
-    const tb_edit *edit = self->edits[index].slots[TB_NORMAL];
-    uint32_t *normals = self->corner_normals + obj->face_starts[obj->origins[index].face];
-    bool has_old = tb_run_has(mesh, faces, TB_NORMAL);
-    bool edited = numbers && is_edited(edit, run);
-    uint32_t end = tb_face_start(mesh, faces->first_face + faces->face_count);
-    for (uint32_t corner = tb_face_start(mesh, faces->first_face); corner < end; corner++) {
-        if (has_old) {
-            uint32_t old = obj->origins[index].first[OBJ_NORMAL] +
-                           tb_attribute_index(&mesh->attributes[TB_NORMAL], corner);
-            self->old_normals[old] = edited && self->old_normals[old] != KEPT ? REPLACED : KEPT;
-            normals[corner] = old + 1;
-        }
-        if (edited) {
-            uint32_t *number = &numbers[split->indices[corner]];
-            if (*number == 0) {
-                const float *value = tb_attribute_at(&edit->attribute, corner);
-                tb_buffer_append(&self->new_normals, &value, sizeof value);
-                *number = NEW_NORMAL | (uint32_t)(self->new_normals.size / sizeof value);
-            }
-            normals[corner] = *number;
-        }
-    }
-}
-
-static tb_status plan_normals(patcher *self, uint32_t index, tb_log *log) {
-    const tb_mesh *mesh = &self->obj->model->scene.meshes[index];
-    const tb_edit *edit = self->edits[index].slots[TB_NORMAL];
-    tb_arena scratch = {0};
-    tb_split split = {mesh, mesh->runs, mesh->run_count, 0, mesh->vertex_count};
-    uint32_t *numbers = NULL;
-    if (edit) {
-        split.attributes[TB_NORMAL] = &edit->attribute;
-        split.indices = TB_NEW(&scratch, uint32_t, mesh->corner_count);
-        if (split.indices && tb_split_vertices(&split, &scratch, log) == TB_OK) {
-            numbers = TB_NEW(&scratch, uint32_t, split.vertex_count + split.copy_count);
-        }
-    }
-    for (uint32_t run = 0; run < mesh->run_count; run++) {
-        plan_run(self, index, run, &split, numbers);
-    }
-    tb_arena_free(&scratch);
-    return (edit && !numbers) || self->new_normals.failed ? tb_out_of_memory(log) : TB_OK;
-}
-
-static void number_normals(patcher *self) {
-    const tb_obj *obj = self->obj;
-    size_t count = tb_obj_total(obj, OBJ_NORMAL);
-    uint32_t numbered = 0;
-    uint32_t before_new = 0;
-    for (size_t old = 0; old <= count; old++) {
-        if (old == obj->normals_before_faces) {
-            before_new = numbered;
-            numbered += (uint32_t)(self->new_normals.size / sizeof(const float *));
-        }
-        if (old < count) {
-            self->old_normals[old] = self->old_normals[old] == REPLACED ? 0 : ++numbered;
-        }
-    }
-    for (size_t corner = 0; corner < obj->chunks[obj->chunk_count].first_corner; corner++) {
-        uint32_t held = self->corner_normals[corner];
-        self->corner_normals[corner] = held & NEW_NORMAL ? before_new + (held & ~NEW_NORMAL)
-                                       : held > 0        ? self->old_normals[held - 1]
-                                                         : 0;
     }
 }
 
@@ -170,23 +74,8 @@ static tb_status plan(patcher *self, tb_log *log) {
             plan_colors(self, mesh);
         }
     }
-    if (!any_edit(self, TB_NORMAL)) {
-        return TB_OK;
-    }
-    if (obj->has_free_normals) {
-        return tb_fail(log, TB_UNSUPPORTED,
-                       "its free-form surfaces use the normals too; export them as polygons");
-    }
-    self->corner_normals = TB_NEW(arena, uint32_t, obj->chunks[obj->chunk_count].first_corner);
-    self->old_normals = TB_NEW(arena, uint32_t, tb_obj_total(obj, OBJ_NORMAL));
-    if (!self->corner_normals || !self->old_normals) {
-        return tb_out_of_memory(log);
-    }
-    for (uint32_t mesh = 0; mesh < mesh_count; mesh++) {
-        TB_TRY(plan_normals(self, mesh, log));
-    }
-    number_normals(self);
-    return TB_OK;
+    return any_edit(self, TB_NORMAL) ? tb_obj_number_normals(obj, self->edits, &self->normals, log)
+                                     : TB_OK;
 }
 
 /* Readers want a colour on every vertex or on none. A channel that stays keeps its spelling. A
@@ -222,7 +111,7 @@ static void write_vertex(const patcher *self, tb_obj_line line, size_t vertex, t
 }
 
 static void write_new_normals(const patcher *self, size_t first, size_t end, tb_buffer *text) {
-    const float *const *normals = (const float *const *)self->new_normals.data;
+    const float *const *normals = (const float *const *)self->normals.added.data;
     size_t break_size = strlen(self->line_break);
     for (size_t i = first; i < end; i++) {
         tb_buffer_append(text, "vn", 2);
@@ -236,7 +125,7 @@ static void write_new_normals(const patcher *self, size_t first, size_t end, tb_
 static void write_face(const patcher *self, tb_obj_line line, size_t face, tb_buffer *text) {
     const size_t most_added = 12; /* two slashes and ten digits */
     const uint32_t *starts = self->obj->face_starts + face;
-    const uint32_t *normal = self->corner_normals + starts[0];
+    const uint32_t *normal = self->normals.by_corner + starts[0];
     if (!tb_buffer_reserve(text, (size_t)(line.next - line.start) +
                                      most_added * (starts[1] - starts[0]))) {
         return;
@@ -256,7 +145,7 @@ static void write_face(const patcher *self, tb_obj_line line, size_t face, tb_bu
         for (; *normal && slashes < 2; slashes++) {
             *out++ = '/';
         }
-        out = *normal ? print_whole(out, *normal) : out - (slashes == 2);
+        out = *normal ? tb_print_decimal(out, *normal, 0) : out - (slashes == 2);
         line.at = at;
         tb_obj_skip_gaps(&line);
     }
@@ -290,7 +179,7 @@ static bool write_libraries(const patcher *self, tb_obj_line line, tb_buffer *te
 static void write_chunk(const patcher *self, const tb_obj_chunk *chunk, tb_buffer *text) {
     size_t seen[OBJ_OTHER + 1] = {0};
     memcpy(seen, chunk->first, sizeof chunk->first);
-    bool edited = self->colors || self->corner_normals;
+    bool edited = self->colors || self->normals.by_corner;
     tb_buffer_reserve(text, (size_t)(chunk->end - chunk->start));
     for (const char *at = chunk->start; at < chunk->end;) {
         tb_obj_line line = tb_obj_line_at(at, chunk->end, self->obj->newline);
@@ -300,13 +189,13 @@ static void write_chunk(const patcher *self, const tb_obj_chunk *chunk, tb_buffe
         if (kind == OBJ_POSITION && self->colors) {
             write_vertex(self, line, index, text);
             done = true;
-        } else if (kind == OBJ_FACE && self->corner_normals) {
-            write_new_normals(self, 0, index == 0 ? self->new_normals.size / sizeof(float *) : 0,
+        } else if (kind == OBJ_FACE && self->normals.by_corner) {
+            write_new_normals(self, 0, index == 0 ? self->normals.added.size / sizeof(float *) : 0,
                               text);
             write_face(self, line, index, text);
             done = true;
         } else if (kind == OBJ_NORMAL) {
-            done = self->old_normals && self->old_normals[index] == 0;
+            done = self->normals.old && self->normals.old[index] == 0;
         } else if (kind == OBJ_OTHER) {
             done = tb_obj_take(&line, "mtllib") ? write_libraries(self, line, text)
                                                 : edited && tb_is_tag_line(tb_obj_comment(&line));
@@ -332,7 +221,7 @@ static tb_status write_all(patcher *self, tb_buffer *texts, tb_model_files *file
     tb_model *model = obj->model;
     TB_TRY(plan(self, log));
     tb_buffer_append(texts, model->bytes.data, model->bytes.size - obj->text.size);
-    if (self->colors || self->corner_normals) {
+    if (self->colors || self->normals.by_corner) {
         tb_tag_lines_print(&model->scene, self->edits, "# ", self->line_break, texts);
     }
 #pragma omp parallel for schedule(dynamic) if (obj->chunk_count > 1)
@@ -355,6 +244,6 @@ tb_status tb_obj_patch_text(tb_obj *obj, const tb_mesh_edits *edits, const char 
     patcher self = {obj, edits, path, line_break_of(obj)};
     tb_buffer *texts = TB_NEW(&obj->model->arena, tb_buffer, obj->chunk_count + 1);
     tb_status status = texts ? write_all(&self, texts, files, log) : tb_out_of_memory(log);
-    tb_buffer_free(&self.new_normals);
+    tb_buffer_free(&self.normals.added);
     return status;
 }

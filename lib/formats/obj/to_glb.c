@@ -1,6 +1,7 @@
 /* An OBJ with its edits as a new GLB, which can hold a value for each corner. */
 #include "formats/obj/document.h"
 #include "toonbake/image_file.h"
+#include "toonbake/vertex_channels.h"
 
 /* glTF knows only PNG and JPEG, so others are converted. One that cannot be gives no bytes. */
 static tb_status embed(tb_model *model, tb_picture *picture, tb_log *log) {
@@ -57,16 +58,6 @@ static tb_status gather_pictures(tb_model *model, tb_log *log) {
     return TB_OK;
 }
 
-static void apply(const tb_edit *edit, tb_mesh *mesh) {
-    uint32_t bit = 1U << edit->slot;
-    for (uint32_t i = 0; i < mesh->run_count; i++) {
-        tb_run *run = &mesh->runs[i];
-        bool present = !edit->runs || edit->runs[i] || tb_run_has(mesh, run, (int)edit->slot);
-        run->absent = present ? run->absent & ~bit : run->absent | bit;
-    }
-    mesh->attributes[edit->slot] = edit->attribute;
-}
-
 tb_status tb_obj_to_glb(tb_obj *obj, const tb_mesh_edits *edits, const char *path,
                         tb_model_files *files, tb_log *log) {
     tb_model *model = obj->model;
@@ -76,7 +67,8 @@ tb_status tb_obj_to_glb(tb_obj *obj, const tb_mesh_edits *edits, const char *pat
     for (uint32_t mesh = 0; mesh < model->scene.mesh_count; mesh++) {
         for (int slot = 0; slot < TB_SLOT_COUNT; slot++) {
             if (edits[mesh].slots[slot]) {
-                apply(edits[mesh].slots[slot], &model->scene.meshes[mesh]);
+                TB_TRY(tb_mesh_take_edit(&model->scene.meshes[mesh], edits[mesh].slots[slot],
+                                         &model->arena, log));
             }
         }
     }

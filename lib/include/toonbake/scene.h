@@ -13,6 +13,7 @@
 
 #define TB_MAX_UV_SETS 8
 #define TB_INFLUENCES 4
+#define TB_NO_CORNER UINT32_MAX
 
 typedef enum tb_slot {
     TB_NORMAL,  /* 3 wide */
@@ -204,6 +205,15 @@ static inline uint32_t tb_face_start(const tb_mesh *mesh, uint32_t face) {
     return mesh->face_starts ? mesh->face_starts[face] : 3 * face;
 }
 
+/* A run's first corner, and the one after its last. */
+static inline uint32_t tb_run_start(const tb_mesh *mesh, const tb_run *run) {
+    return tb_face_start(mesh, run->first_face);
+}
+
+static inline uint32_t tb_run_end(const tb_mesh *mesh, const tb_run *run) {
+    return tb_face_start(mesh, run->first_face + run->face_count);
+}
+
 static inline tb_vec3 tb_corner_position(const tb_mesh *mesh, uint32_t corner) {
     return mesh->positions[mesh->corner_vertices[corner]];
 }
@@ -236,6 +246,11 @@ typedef struct tb_edit {
     const bool *runs;       /* the runs that change, or NULL for all; a format that stores each
                                run apart leaves the others alone */
 } tb_edit;
+
+/* `edit` may be NULL. */
+static inline bool tb_edit_covers(const tb_edit *edit, uint32_t run) {
+    return edit && (!edit->runs || edit->runs[run]);
+}
 
 /* Which runs of which meshes a name stands for. */
 typedef struct tb_selection {

@@ -5,7 +5,6 @@
 #include "toonbake/scene.h"
 
 #define TB_WELD_SHARE 1e-6F /* the usual radius, as a share of the diagonal */
-#define TB_NO_CORNER UINT32_MAX
 
 typedef struct tb_welding {
     uint32_t *leaders; /* by position: the first of those that it is welded with, itself included */
