@@ -5,7 +5,8 @@
 #include "memory_files.h"
 #include "targets.h"
 
-#include <jansson.h>
+#include "base/json_print.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,18 +128,18 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     const uint8_t *mark = memmem(data, size, MEMORY_FILE_MARK, strlen(MEMORY_FILE_MARK));
     size_t length = mark ? (size_t)(mark - data) : size;
     json_t *root = below(5) ? json_loadb((const char *)data, length, 0, NULL) : NULL;
-    char *text = NULL;
+    tb_buffer changed = {0};
     if (root) {
         change(root);
-        text = json_dumps(root, JSON_COMPACT);
+        tb_buffer_print_json(&changed, root, JSON_COMPACT);
+        tb_buffer_append(&changed, data + length, size - length);
         json_decref(root);
     }
-    size_t changed = text ? strlen(text) : 0;
-    bool fits = text && changed + size - length <= room;
+    bool fits = changed.size > 0 && changed.size <= room;
     if (fits) {
-        memmove(data + changed, data + length, size - length);
-        memcpy(data, text, changed);
+        memcpy(data, changed.data, changed.size);
     }
-    free(text);
-    return fits ? changed + size - length : LLVMFuzzerMutate(data, size, room);
+    size = fits ? changed.size : LLVMFuzzerMutate(data, size, room);
+    tb_buffer_free(&changed);
+    return size;
 }

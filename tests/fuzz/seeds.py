@@ -100,6 +100,9 @@ def image():
             ("RGBA", "bmp", {}), ("P", "tga", {}), ("RGBA", "tga", {"rle": True})]:
         Image.fromarray(PIXELS).convert(mode).save(f"picture.{suffix}", **options)
         yield Path(f"picture.{suffix}").read_bytes()
+
+
+def exr():
     for compression in "none", "rle", "zips", "zip", "piz":
         for kind, tile in (np.float16, 0), (np.float32, 4):
             write_image("picture.exr", np.tile(PIXELS, (3, 4, 1)).astype(kind), compression, tile)
@@ -144,7 +147,8 @@ TARGETS = {
     "fbx-binary": (lambda: fbx("7400", "7700", "plain", "big-endian"), ["fbx/*_binary.fbx"],
                    ["lib/formats/fbx"]),
     "gltf": (gltf, ["gltf/**/*.glb", "gltf/**/*Embedded/*.gltf", "vrm/*"], ["lib/formats/gltf"]),
-    "image": (image, ["png/*", "tga/*", "exr/*"], ["lib/formats/image"]),
+    "image": (image, ["png/*", "tga/*"], ["lib/formats/image"]),
+    "exr": (exr, ["exr/*"], ["lib/formats/image"]),
     "psd": (psd, ["psd/*"], ["lib/formats/psd"]),
     "gradient": (gradient, [], ["lib/formats/gradients", "lib/image"]),
     "spec": (spec, [], ["tools/ramp", "tools/lut", "tools/preview", "lib/conventions"]),

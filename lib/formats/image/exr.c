@@ -2,18 +2,15 @@
 #include "base/bytes.h"
 #include "base/kernel.h"
 #include "formats/image/codecs.h"
+#include "formats/image/exr_blocks.h"
 #include "toonbake/tag.h"
 #include "toonbake/text.h"
 
 #include <omp.h>
 #include <stdlib.h>
-#include <tinyexr.h>
 
-#define VERSION_SIZE 8
 #define TILES_SIZE 9     /* of the attribute: two sides and a mode */
 #define STRIPE_HEIGHT 64 /* lines that one thread decodes at a time: whole blocks of any kind */
-
-static const int block_heights[] = {1, 1, 1, 16, 32}; /* by compression, up to PIZ */
 
 static tb_status damaged(const char *reason, tb_log *log) {
     tb_span cause = tb_trim(tb_span_of(reason));
@@ -25,7 +22,7 @@ static tb_status damaged(const char *reason, tb_log *log) {
  * the header is read here first. */
 static tb_status check_header(tb_span bytes, tb_log *log) {
     static const char *const lacking[] = {"PXR24", "B44", "B44A", "DWAA", "DWAB"};
-    tb_reader reader = {.bytes = bytes, .at = VERSION_SIZE};
+    tb_reader reader = {.bytes = bytes, .at = EXR_VERSION_SIZE};
     while (tb_reader_left(&reader) > 0 && bytes.data[reader.at] != 0) {
         const char *name = (const char *)bytes.data + reader.at;
         for (int text = 0; text < 2; text++) {
@@ -98,10 +95,6 @@ static void copy_block(const EXRHeader *header, const EXRTile *block, int stride
                        const int sources[4], tb_image *image) {
     int64_t left = (int64_t)block->offset_x * header->tile_size_x;
     int64_t top = (int64_t)block->offset_y * header->tile_size_y;
-    if (left < 0 || top < 0 || left + block->width > image->width ||
-        top + block->height > image->height) {
-        return;
-    }
     for (int y = 0; y < block->height; y++) {
         float *row = (float *)tb_image_row(image, (int)top + y) + left * image->channels;
         for (int c = 0; c < image->channels; c++) {
@@ -146,32 +139,13 @@ static tb_status make_image(EXRHeader *header, size_t file_size, int channels, t
     return TB_OK;
 }
 
-/* tinyexr divides by a tile's size and allocates it whole, however small the image is. */
-static bool tiles_are_sane(const EXRHeader *header, const tb_image *image, size_t file_size) {
-    const int64_t usual_side = 1024;
-    const size_t least_tile_size = 28; /* its offset and its header */
-    int64_t across = header->tile_size_x;
-    int64_t down = header->tile_size_y;
-    if (across < 1 || down < 1 || across > TB_MAX_SIDE || down > TB_MAX_SIDE) {
-        return false;
-    }
-    int64_t count = ((image->width - 1) / across + 1) * ((image->height - 1) / down + 1);
-    int64_t most_area = 4 * (image->width + usual_side) * (image->height + usual_side);
-    return count * across * down <= most_area && (size_t)count <= file_size / least_tile_size;
-}
-
-/* tinyexr leaves unset the lines that no block claims. */
-static bool lines_are_in_place(const EXRHeader *header, tb_span bytes, int height) {
-    tb_reader table = {.bytes = bytes};
-    tb_read_span(&table, VERSION_SIZE + (uint64_t)header->header_len);
-    for (int y = 0; y < height; y += block_heights[header->compression_type]) {
-        tb_reader block = {.bytes = bytes};
-        tb_read_span(&block, tb_read_uint(&table, sizeof(uint64_t)));
-        if (tb_read_int(&block, 4) != (int64_t)header->data_window.min_y + y || block.overrun) {
-            return false;
-        }
-    }
-    return true;
+/* Describes the full-size level alone, whose offsets come first. A tile is cut to the image, since
+ * tinyexr allocates it whole and then refuses a larger one. */
+static void keep_first_level(EXRHeader *header, const tb_image *image) {
+    header->tile_level_mode = TINYEXR_TILE_ONE_LEVEL;
+    header->chunk_count = 0;
+    header->tile_size_x = tb_min_int(header->tile_size_x, image->width);
+    header->tile_size_y = tb_min_int(header->tile_size_y, image->height);
 }
 
 /* tinyexr ends the program when memory runs out, so the room is sought first. */
@@ -225,7 +199,7 @@ static bool load_stripe(const EXRHeader *header, tb_span bytes, const int source
     EXRHeader own = *header;
     own.data_window.min_y += top;
     own.data_window.max_y = own.data_window.min_y + (stripe.height - 1);
-    own.header_len += (unsigned)(top / block_heights[own.compression_type]) * sizeof(uint64_t);
+    own.header_len += (unsigned)(top / tb_exr_block_height(header)) * sizeof(uint64_t);
     own.chunk_count = 0;
     own.pixel_types = tb_alloc((size_t)own.num_channels, sizeof(int)); /* tinyexr writes to it */
     if (!own.pixel_types) {
@@ -243,8 +217,10 @@ static tb_status read_pixels(EXRHeader *header, tb_span bytes, tb_image *image, 
     TB_TRY(choose_channels(header, sources, &channels, log));
     TB_TRY(make_image(header, bytes.size, channels, image, log));
     header->line_order = 0; /* it is only the order in the file, but tinyexr would flip by it */
-    if (header->tiled ? !tiles_are_sane(header, image, bytes.size)
-                      : !lines_are_in_place(header, bytes, image->height)) {
+    if (header->tiled) {
+        keep_first_level(header, image);
+    }
+    if (!tb_exr_blocks_are_sound(header, bytes, image)) {
         return damaged(header->tiled ? "bad tiles" : "missing lines", log);
     }
     if (!has_room(room_to_load(header, image))) {
