@@ -24,3 +24,11 @@ endfunction()
 file(GLOB_RECURSE stb_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/stb_*.c)
 set_source_files_properties(${stb_sources} PROPERTIES
   COMPILE_OPTIONS "-w;-fwrapv;-fno-strict-aliasing;-fno-sanitize=undefined,float-cast-overflow")
+
+# stb leaves the rest of a short palette unset, and a damaged file would show the stack through it.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-ftrivial-auto-var-init=zero TOONBAKE_CAN_ZERO_LOCALS)
+if(TOONBAKE_CAN_ZERO_LOCALS)
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/formats/image/stb_image.c
+    APPEND PROPERTY COMPILE_OPTIONS -ftrivial-auto-var-init=zero)
+endif()

@@ -16,7 +16,7 @@ import project
 from gltf_files import write_glb
 from gradient_files import GGR
 from manifests import paint_masks
-from pictures import write_image
+from pictures import read_codes, write_image
 from pmx_files import pmx_bone, pmx_material, pmx_vertex, write_pmx
 from psd_files import Layer, write_psd
 
@@ -123,6 +123,13 @@ OWN_FILES = {
 def test_damage_to_each_format(toonbake, name):
     OWN_FILES[name](Path(name))
     sweep(toonbake, Path(name), 20 * ROUNDS or 2 * len(DAMAGES))
+
+
+def test_an_index_beyond_the_palette_shows_no_stray_memory(toonbake):
+    header = struct.pack("<2sI4x2I2i2H16xI4x", b"BM", 318, 62, 40, 256, 1, 1, 8, 2)
+    Path("short.bmp").write_bytes(header + bytes(8) + bytes(range(256)))
+    toonbake("convert", "short.bmp", "-o", "out.png")
+    assert not read_codes("out.png").any()
 
 
 REAL_FILES = [path for path in project.corpus_files("**/*")

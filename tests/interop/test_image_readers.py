@@ -110,7 +110,7 @@ def write_exr(pixels, compression, tile=0, corner=(0, 0)):
 
 
 @pytest.mark.parametrize("compression", ["none", "rle", "zips", "zip", "piz"])
-@pytest.mark.parametrize("tile, corner", [(0, (0, 0)), (0, (-7, 5)), (16, (0, 0)), (16, (3, -9))])
+@pytest.mark.parametrize("tile, corner", [(0, (0, 0)), (0, (-7, 5)), (64, (0, 0)), (16, (3, -9))])
 @pytest.mark.parametrize("kind, channels", [(np.float16, 4), (np.float32, 3), (np.float16, 1)])
 def test_exr_layouts(toonbake, compression, tile, corner, kind, channels):
     pixels = np.random.default_rng(5).normal(size=(141, 37, channels)).astype(kind)

@@ -15,6 +15,9 @@
 /* The most pixels that a byte of JPEG stands for: one bit for each 8×8 block of a subsampled
  * image. */
 #define JPEG_MAX_EXPANSION 1024
+#define JPEG_MAX_SCANS 100 /* each is a pass over the whole image, for as little as ten bytes */
+#define JPEG_HUFFMAN_TABLES 0xC4
+#define JPEG_SCAN 0xDA
 
 tb_status tb_decode_with_stb(tb_span bytes, const char *name, tb_image *image, tb_log *log) {
     if (bytes.size > INT_MAX) {
@@ -128,29 +131,50 @@ tb_status tb_bmp_decode(tb_span bytes, tb_image *image, tb_log *log) {
     return tb_decode_with_stb(bytes, "BMP", image, log);
 }
 
+/* stb writes as many codes as a table claims into room for 256. */
+static bool huffman_tables_fit(tb_span segment) {
+    const int longest_code = 16;
+    tb_reader reader = {.bytes = segment};
+    while (tb_reader_left(&reader) > 0) {
+        uint64_t codes = 0;
+        tb_read_span(&reader, 1);
+        for (int length = 1; length <= longest_code; length++) {
+            codes += tb_read_uint(&reader, 1);
+        }
+        tb_read_span(&reader, codes <= UINT8_MAX + 1 ? codes : UINT64_MAX);
+    }
+    return !reader.overrun;
+}
+
 /* Walks the segments and scans to the end marker. A thumbnail's own lies inside a segment. */
-static bool jpeg_is_whole(tb_span bytes) {
+static tb_status check_jpeg(tb_span bytes, tb_log *log) {
     tb_reader reader = {.bytes = bytes, .big_endian = true};
+    int scans = 0;
     while (tb_reader_left(&reader) > 1) {
         const uint8_t *mark = memchr(bytes.data + reader.at, 0xFF, tb_reader_left(&reader) - 1);
         if (!mark || mark[1] == 0xD9) {
-            return mark != NULL;
+            return mark ? TB_OK : tb_cut_off(log, "JPEG");
         }
         reader.at = (size_t)(mark - bytes.data) + (mark[1] == 0xFF ? 1 : 2);
         bool has_length = mark[1] >= 0xC0 && mark[1] != 0xFF && (mark[1] < 0xD0 || mark[1] > 0xD8);
-        if (has_length) {
-            tb_read_span(&reader, tb_read_uint(&reader, 2) - 2);
+        tb_span segment = tb_read_span(&reader, has_length ? tb_read_uint(&reader, 2) - 2 : 0);
+        if (mark[1] == JPEG_HUFFMAN_TABLES && !huffman_tables_fit(segment)) {
+            return tb_fail(log, TB_BAD_INPUT,
+                           "the JPEG is damaged (bad code table); save it again");
+        }
+        scans += mark[1] == JPEG_SCAN;
+        if (scans > JPEG_MAX_SCANS) {
+            return tb_fail(log, TB_UNSUPPORTED, "the JPEG has over %d scans; save it as PNG",
+                           JPEG_MAX_SCANS);
         }
     }
-    return false;
+    return tb_cut_off(log, "JPEG");
 }
 
 tb_status tb_jpeg_decode(tb_span bytes, tb_image *image, tb_log *log) {
     int width = 0;
     int height = 0;
-    if (!jpeg_is_whole(bytes)) {
-        return tb_cut_off(log, "JPEG");
-    }
+    TB_TRY(check_jpeg(bytes, log));
     if (bytes.size <= INT_MAX &&
         stbi_info_from_memory(bytes.data, (int)bytes.size, &width, &height, NULL)) {
         TB_TRY(tb_image_check_size(width, height, 3, TB_U8, log));
