@@ -17,6 +17,14 @@ void tb_set_error(tb_log *log, const char *format, ...) {
     memcpy(log->error, text, strlen(text) + 1);
 }
 
+void tb_set_out_of_memory(tb_log *log) {
+    tb_set_error(log, "out of memory; close other programs or use a smaller input");
+    if (log) {
+#pragma omp atomic write
+        log->out_of_memory = true;
+    }
+}
+
 void tb_prefix_error(tb_log *log, const char *name) {
     if (log) {
         tb_set_error(log, "%s: %s", name, log->error);
@@ -59,6 +67,7 @@ void tb_log_merge(tb_log *log, const tb_log *task) {
     }
     if (task->error[0] && !log->error[0]) {
         tb_set_error(log, "%s", task->error);
+        log->out_of_memory = task->out_of_memory;
     }
 }
 

@@ -44,10 +44,9 @@ FORMS = {"smooth": lambda shape: shape, "flat": flat_shaded, "two-sided": two_si
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("radius, columns", [(0.002, 12), (0.05, 32), (1, 128)])
-def test_spheres_are_within_2_percent(toonbake, record_property, form, radius, columns):
+def test_spheres_are_within_2_percent(toonbake, form, radius, columns):
     write_glb("in.glb", **FORMS[form](sphere(radius, columns, columns // 2, (0, radius, 0))))
     error = float(np.abs(physical(toonbake, "in.glb") * 1000 * radius - 1).max())
-    record_property("curvature_error", error)
     assert error < 0.02
 
 

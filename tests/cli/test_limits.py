@@ -320,13 +320,26 @@ def test_running_out_of_memory(toonbake, inputs, name):
     written = spoil_outputs(toonbake, line)
     before = contents("new")
     memory = 4 * MIB
+    while capped(toonbake, "--help", memory - MIB // 4).returncode != 0:
+        memory += MIB // 4  # the system's libraries cannot load, so the program never starts
     while (done := capped(toonbake, line, memory)).returncode != 0:
-        if done.returncode != 127:  # the system's loader fails before the program starts
-            assert done.returncode == 5 and "out of memory" in done.stderr, (memory, done.stderr)
+        assert done.returncode == 5 and "out of memory" in done.stderr, (memory, done.stderr)
         assert contents("new") == before
         memory += memory // 8
     if name != "check" or "No picture: out of memory" not in Path("new/a.html").read_text():
         assert contents("new") == written
+
+
+@pytest.mark.skipif(project.SANITIZED, reason="sanitizers need more address space than any cap")
+@native
+@pytest.mark.parametrize("line", ["preview card.obj -o out.png", "outline card.obj -o out.glb"])
+def test_a_texture_is_not_left_out_for_lack_of_memory(toonbake, line):
+    Image.new("RGBA", (6000, 6000)).save("large.tga", compression="tga_rle")
+    Path("card.mtl").write_text("newmtl card\nmap_Kd large.tga\n")
+    Path("card.obj").write_text("mtllib card.mtl\nusemtl card\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                                "vt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n")
+    done = capped(toonbake, line, 128 * MIB)
+    assert done.returncode == 5 and "out of memory" in done.stderr, done.stderr
 
 
 @pytest.mark.parametrize("name", [name for name in WRITERS if WRITERS[name][1]])

@@ -92,9 +92,8 @@ def skin_error(toonbake, name, surface, size=(256, 256), span=(0, 1)):
     (name, surface) for name in PROFILES
     for surface in ("ring", "sphere", "half-ring", "ring-2d", "half-ring-2d")
     if not ("burley" in name and "2d" in surface)])
-def test_every_profile_and_surface_is_within_1e_5(toonbake, record_property, name, surface):
+def test_every_profile_and_surface_is_within_1e_5(toonbake, name, surface):
     error = skin_error(toonbake, name, surface)
-    record_property("error", error)
     assert error < 1e-5
 
 
@@ -102,9 +101,8 @@ def test_every_profile_and_surface_is_within_1e_5(toonbake, record_property, nam
 @pytest.mark.parametrize("name", ["six", "burley"])
 @pytest.mark.parametrize("size, span", [((3, 2), (0, 1)), ((4096, 8), (0, 0.002)),
                                         ((33, 9), (2, 50))])
-def test_odd_sizes_and_ranges_are_as_exact(toonbake, record_property, name, surface, size, span):
+def test_odd_sizes_and_ranges_are_as_exact(toonbake, name, surface, size, span):
     error = skin_error(toonbake, name, surface, size, span)
-    record_property("error", error)
     assert error < 1e-5
 
 
@@ -190,7 +188,7 @@ def shadow_integral(profile, shadow, width, sharpen):
 
 @pytest.mark.parametrize("name", PROFILES)
 @pytest.mark.parametrize("span, sharpen", [((8, 100), 3), ((0, 6), 1)])
-def test_the_shadow_lut_is_within_1e_5(toonbake, record_property, name, span, sharpen):
+def test_the_shadow_lut_is_within_1e_5(toonbake, name, span, sharpen):
     flags, profile = PROFILES[name]
     toonbake("lut", "shadow", *flags, "--penumbra", "%g,%g" % span, "--sharpen", sharpen,
              "--size", "65x32", "-o", "shadow.exr")
@@ -198,7 +196,6 @@ def test_the_shadow_lut_is_within_1e_5(toonbake, record_property, name, span, sh
     error = max(np.abs(lut[row, x] - shadow_integral(
         profile, (x + 0.5) / 65, np.interp(row + 0.5, (0, 32), span), sharpen)).max()
         for x, row in some_texels(65, 32, 12))
-    record_property("error", error)
     assert error < 1e-5
     assert np.diff(lut, axis=1).min() > -1e-6
 

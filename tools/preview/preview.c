@@ -96,14 +96,14 @@ tb_status preview_open(job *work, const preview_settings *settings, preview *sel
 }
 
 /* A model's own texture that cannot be had is no reason to show nothing. */
-static void load_own_picture(const preview *self, const tb_picture *picture, tb_image *image,
-                             tb_log *log) {
+static tb_status load_own_picture(const preview *self, const tb_picture *picture, tb_image *image,
+                                  tb_log *log) {
     if (!picture->bytes.data && !picture->path) {
         tb_warn(log,
                 "%s: the texture '%s' is missing, so it is drawn as a flat colour; put it "
                 "beside the model",
                 self->settings.input, picture->name);
-        return;
+        return TB_OK;
     }
     tb_log failure = {0};
     tb_status status =
@@ -112,9 +112,13 @@ static void load_own_picture(const preview *self, const tb_picture *picture, tb_
             : job_read_image(self->work, picture->path, image, &failure);
     if (status != TB_OK) {
         tb_image_free(image);
+        if (failure.out_of_memory) {
+            return tb_out_of_memory(log);
+        }
         tb_warn(log, "%s: a texture is drawn as a flat colour: %s", self->settings.input,
                 failure.error);
     }
+    return TB_OK;
 }
 
 static tb_status load_picture(void *context, int picture, int map, tb_image *image,
@@ -122,7 +126,7 @@ static tb_status load_picture(void *context, int picture, int map, tb_image *ima
     const preview *self = context;
     const tb_scene *scene = &self->model.scene;
     if ((uint32_t)picture < scene->picture_count) {
-        load_own_picture(self, &scene->pictures[picture], image, log);
+        TB_TRY(load_own_picture(self, &scene->pictures[picture], image, log));
         /* Model formats say that a colour texture is sRGB, whatever its own file says. */
         image->transfer = TB_UNTAGGED;
         return TB_OK;

@@ -13,12 +13,16 @@ static tb_status embed(tb_model *model, tb_picture *picture, tb_log *log) {
     }
     tb_image image = {0};
     tb_buffer png = {0};
-    bool converted = tb_image_decode(bytes, &image, NULL) == TB_OK &&
+    tb_log attempt = {0};
+    bool converted = tb_image_decode(bytes, &image, &attempt) == TB_OK &&
                      tb_image_format_depth(TB_PNG, image.depth) == image.depth &&
-                     tb_image_encode(&image, TB_PNG, &png, NULL) == TB_OK;
+                     tb_image_encode(&image, TB_PNG, &png, &attempt) == TB_OK;
     tb_image_free(&image);
     const uint8_t *kept = tb_arena_adopt(&model->arena, png.data);
-    picture->bytes = (tb_span){kept, converted && kept ? png.size : 0};
+    if (attempt.out_of_memory || (converted && !kept)) {
+        return tb_out_of_memory(log);
+    }
+    picture->bytes = (tb_span){kept, converted ? png.size : 0};
     return TB_OK;
 }
 

@@ -44,6 +44,7 @@ typedef struct tb_warning {
  * is chance, so parallel work that must fail alike every time gives each task its own. */
 typedef struct tb_log {
     char error[TB_MESSAGE_SIZE];
+    bool out_of_memory; /* the error says nothing about the input, so nobody may work around it */
     tb_warning warnings[TB_MAX_WARNINGS];
     int warning_count;
     void (*progress)(void *context, double fraction); /* optional; never called concurrently */
@@ -56,8 +57,9 @@ void tb_set_error(tb_log *log, const char *format, ...) TB_PRINTF(2, 3);
 /* Records an error and has the value `status`. */
 #define tb_fail(log, status, ...) (tb_set_error((log), __VA_ARGS__), (status))
 
-#define tb_out_of_memory(log)                                                                      \
-    tb_fail(log, TB_UNSUPPORTED, "out of memory; close other programs or use a smaller input")
+void tb_set_out_of_memory(tb_log *log);
+
+#define tb_out_of_memory(log) (tb_set_out_of_memory(log), TB_UNSUPPORTED)
 
 /* Puts "name: " before the recorded error. */
 void tb_prefix_error(tb_log *log, const char *name);
