@@ -30,6 +30,9 @@ static int band_of(const batch *b, tb_ramp_shape shape, int i) {
         int night = style->night ? tb_ramp_layout_get(shape.layout)->night : 0;
         return tb_min_int(style->band + night, shape.bands - 1);
     }
+    if (style->band == TB_STACKED_BANDS) {
+        return tb_min_int((int)(tb_saturate(b->uv[0].v[i]) * (float)shape.bands), shape.bands - 1);
+    }
     bool has_ids = lightmap && lightmap->reading.lightmap == TB_LIGHTMAP_GENSHIN;
     return tb_ramp_band_for(shape, has_ids ? b->lightmap.a[i] : 1, style->night);
 }
@@ -50,7 +53,8 @@ static void choose_rows(batch *b) {
                 1 - style->softness * (mapped ? map.rgb.x[i] : 1) * (painted ? painted[i] : 1);
         } else if (shape.axes == TB_RAMP_VIEW) {
             b->table_v[i] = 1 - b->facing[i];
-        } else if (i > 0 && b->lightmap.a[i] == b->lightmap.a[i - 1]) {
+        } else if (i > 0 && style->band != TB_STACKED_BANDS &&
+                   b->lightmap.a[i] == b->lightmap.a[i - 1]) {
             b->table_v[i] = b->table_v[i - 1];
         } else {
             b->table_v[i] = tb_ramp_band_v(shape, band_of(b, shape, i));

@@ -192,6 +192,14 @@ def test_images_are_shown_on_stand_ins(toonbake):
     assert ball[10, 28, 0] > ball[54, 28, 0] + 0.02  # more scattering where it is more curved
 
 
+def test_a_stand_in_shows_every_band_unless_one_is_named(toonbake):
+    greys = np.array([40, 90, 140, 190], np.uint8)
+    write_image("ramp.png", np.tile(greys.repeat(2)[:, None, None], (1, 64, 3)))
+    for keys, wanted in ({}, greys), ({"band": 2}, greys[[2] * 4]):
+        ball = render(toonbake, "ramp.png", size=64, light=[180, 0], **keys)
+        assert_allclose(ball[[10, 25, 39, 54], 32, 0], srgb_to_linear(wanted / 255), atol=1e-4)
+
+
 @pytest.mark.parametrize("mistake", ["rescale", "bc1", "repeat", "srgb", "8-bit"])
 def test_a_careless_import_shows_beside_the_right_one(toonbake, mistake):
     colors = np.tile([[[0.1, 0.9, 0.2]], [[0.9, 0.3, 0.7]]], (5, 1, 1))

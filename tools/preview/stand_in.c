@@ -96,6 +96,9 @@ tb_status preview_open_stand_in(preview *self) {
     TB_TRY(tb_scene_parts(&self->model.scene, &self->model.arena, &self->parts, log));
     tb_style *style = &self->parts.items->style;
     style->face.sphere = 0;
+    if (settings->as == PREVIEW_AS_RAMP && !look->lightmap && !look->night) {
+        style->ramp.band = TB_STACKED_BANDS;
+    }
     style->base_color = face || settings->as == PREVIEW_AS_LUT ? skin : style->base_color;
     return preview_set_map(self, style, TB_BASE_MAP, texture) ? TB_OK : tb_out_of_memory(log);
 }

@@ -66,11 +66,13 @@ typedef struct tb_toon_style {
     float toony;
 } tb_toon_style;
 
+#define TB_STACKED_BANDS (-2) /* every band, in stripes down the surface's v */
+
 typedef struct tb_ramp_style {
     int layout; /* a tb_ramp_layout, or -1 to go by the image */
     int axes;   /* a tb_ramp_axes, or -1 */
     int bands;  /* or 0 */
-    int band;   /* from the top, or -1 to go by lightmap alpha */
+    int band;   /* from the top, or -1 to go by lightmap alpha, or TB_STACKED_BANDS */
     bool night;
     bool three_states;
     float threshold;
