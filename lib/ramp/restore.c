@@ -225,9 +225,9 @@ tb_status tb_ramp_explain(const tb_ramp_analysis *analysis, int height, tb_log *
         return analysis->uncertainty <= TB_MOST_RAMP_UNCERTAINTY
                    ? TB_OK
                    : tb_fail(log, TB_BAD_INPUT,
-                             "it was resized, and the restored colours could be %d codes off, as "
-                             "happens to dark bands beside bright ones; pass --kernel if you know "
-                             "it, or find the original",
-                             analysis->uncertainty);
+                             "its %d bands were resized, and restored they could be %d codes off, "
+                             "as happens when several kernels fit or dark bands lie beside bright "
+                             "ones; pass --kernel if you know it, or find the original",
+                             analysis->shape.bands, analysis->uncertainty);
     }
 }

@@ -7,12 +7,17 @@
 #include <string.h>
 
 static const fuzz_target targets[] = {
-    {"gltf", "model.gltf", fuzz_model},        {"fbx-binary", "model.fbx", fuzz_model},
-    {"fbx-ascii", "model.fbx", fuzz_model},    {"pmx", "model.pmx", fuzz_model},
-    {"obj", "model.obj", fuzz_model},          {"psd", "layers.psd", fuzz_psd},
-    {"image", "picture.png", fuzz_image},      {"exr", "picture.exr", fuzz_image},
+    {"gltf", "model.gltf", fuzz_model},
+    {"fbx-binary", "model.fbx", fuzz_model},
+    {"fbx-ascii", "model.fbx", fuzz_model},
+    {"pmx", "model.pmx", fuzz_model},
+    {"obj", "model.obj", fuzz_model},
+    {"psd", "layers.psd", fuzz_psd},
+    {"image", "picture.png", fuzz_image},
+    {"exr", "picture.exr", fuzz_image},
     {"gradient", "colours.ggr", fuzz_gradient},
-    {"spec", "spec.json", fuzz_spec},          {"manifest", "toonbake.json", fuzz_manifest},
+    {"spec", "spec.json", fuzz_spec},
+    {"manifest", "toonbake.json", fuzz_manifest},
     {"commands", "model.gltf", fuzz_commands},
 };
 

@@ -129,7 +129,7 @@ def fewest_bands(bands):
 
 
 def judge(case, restore):
-    """`restore(source, target)` runs the command and returns its JSON. A refusal has count 0."""
+    """`restore(source, target)` runs the command and returns its JSON. A refusal counts as wrong."""
     Image.fromarray(case.image).save("damaged.png")
     result = restore("damaged.png", "restored.png")
     if "bands" not in result:
@@ -145,12 +145,13 @@ def summarise(outcomes):
                if "box" not in outcome.case.resizer and fewest_bands(outcome.case.bands) == BANDS]
     return {
         "cases": len(outcomes),
+        "refused": sum(outcome.count == 0 for outcome in outcomes),
         "counted": len(counted),
         "right counts": sum(counted),
         "median damage": np.median([outcome.damage for outcome in outcomes]),
         "median error": np.median(errors),
         "90th percentile error": np.percentile(errors, 90, method="higher"),
-        "worst error": max(errors),
+        "worst error written": max(outcome.error for outcome in outcomes if outcome.count),
         "share within uncertainty": np.mean([one.error <= one.uncertainty for one in outcomes]),
         "median uncertainty": np.median([outcome.uncertainty for outcome in outcomes]),
     }
