@@ -1,6 +1,7 @@
 /* Colour stop lists in the syntax of CSS Images 4. */
 #include "toonbake/gradient.h"
 
+#include "base/bytes.h"
 #include "toonbake/color.h"
 #include "toonbake/text.h"
 
@@ -154,7 +155,29 @@ static void settle(tb_stops stops, const float *hints, tb_log *log) {
     }
 }
 
+/* Web pages paste no-break spaces, and Chinese and Japanese keyboards type wide spaces and marks.
+ * The copy has ASCII in their place, or no data if memory runs out. */
+static tb_span narrow_marks(tb_span text, tb_arena *arena) {
+    static const char *const marks[] = {" \u00A0", " \u3000", ",\uFF0C", "%\uFF05", "#\uFF03"};
+    uint8_t *copy = TB_NEW(arena, uint8_t, text.size + 1);
+    size_t size = 0;
+    for (size_t at = 0; copy && at < text.size; size++) {
+        tb_span rest = {text.data + at, text.size - at};
+        size_t mark = 0;
+        while (mark < TB_COUNT(marks) && !tb_starts_with(rest, marks[mark] + 1)) {
+            mark++;
+        }
+        copy[size] = mark < TB_COUNT(marks) ? (uint8_t)marks[mark][0] : rest.data[0];
+        at += mark < TB_COUNT(marks) ? strlen(marks[mark] + 1) : 1;
+    }
+    return (tb_span){copy, size};
+}
+
 tb_status tb_gradient_parse(tb_span text, tb_arena *arena, tb_gradient *gradient, tb_log *log) {
+    text = narrow_marks(text, arena);
+    if (!text.data) {
+        return tb_out_of_memory(log);
+    }
     parser self = {.rest = tb_trim(text), .log = log};
     TB_TRY(unwrap(&self.rest, log));
     if (self.rest.size == 0) {

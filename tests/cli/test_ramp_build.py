@@ -167,6 +167,9 @@ def test_a_spec_as_people_save_it_gives_the_same_atlas(toonbake):
         b'  " #803030 ,  RGB( 240,176 , 144 )  80 % ,\\t#FFF 90%, "\r\n ]\r\n}\r\n\r\n')
     toonbake("ramp", "build", "typed.JSON", "-o", "typed.PNG")
     assert (read_codes("typed.PNG") == clean).all()
+    for wide in {" ": "\u00a0"}, {" ": "\u3000", ",": "\uff0c", "%": "\uff05", "#": "\uff03"}:
+        typed = SKIN.translate(str.maketrans(wide))
+        assert (build(toonbake, [typed], blend="linear") == clean).all()
 
 
 @pytest.mark.parametrize("bands, keys, words", [

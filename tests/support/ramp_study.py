@@ -129,7 +129,7 @@ def fewest_bands(bands):
 
 
 def judge(case, restore):
-    """`restore(source, target)` runs the command and returns its JSON. A refusal counts as wrong."""
+    """`restore(source, target)` runs the command and returns its JSON. A refusal is wrong."""
     Image.fromarray(case.image).save("damaged.png")
     result = restore("damaged.png", "restored.png")
     if "bands" not in result:
