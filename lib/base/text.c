@@ -120,6 +120,10 @@ bool tb_is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+bool tb_is_letter(char c) {
+    return tb_lower(c) >= 'a' && tb_lower(c) <= 'z';
+}
+
 char tb_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
@@ -130,6 +134,14 @@ bool tb_equal_ignoring_case(const char *a, const char *b) {
         b++;
     }
     return *a == *b;
+}
+
+bool tb_starts_ignoring_case(const char *text, const char *word) {
+    while (*word && tb_lower(*text) == tb_lower(*word)) {
+        text++;
+        word++;
+    }
+    return !*word;
 }
 
 tb_span tb_skip_bom(tb_span text) {

@@ -201,22 +201,17 @@ tb_status tb_check_face(const tb_face_subject *subject, tb_findings *findings, t
 tb_status tb_check_face_uvs(const tb_scene *scene, const tb_selection *selection,
                             tb_face_convention convention, tb_arena *arena, tb_face_mesh *face,
                             tb_findings *findings, tb_log *log) {
-    static const char overlap[] = "the UVs overlap"; /* how the survey of a face starts to say so */
     tb_log survey = {0};
     tb_status status = tb_face_mesh_create(scene, selection, arena, face, &survey);
+    if (face->overlap_cause) {
+        tb_findings_add(
+            findings, status == TB_OK ? TB_CODE_FACE_UV_SHARED : TB_CODE_FACE_UV_OVERLAP,
+            status == TB_OK ? tb_place_point(face->centre) : (tb_place){0},
+            "the UVs overlap on %.0f%% of the face: %s", 100 * face->overlap, face->overlap_cause);
+    }
     if (status != TB_OK) {
         face->surface = NULL;
-        if (!strstr(survey.error, overlap)) {
-            return tb_fail(log, status, "%s", survey.error);
-        }
-        tb_findings_add(findings, TB_CODE_FACE_UV_OVERLAP, (tb_place){0}, "%s", survey.error);
-        return TB_OK;
-    }
-    for (int i = 0; i < survey.warning_count; i++) {
-        if (strstr(survey.warnings[i].text, overlap)) {
-            tb_findings_add(findings, TB_CODE_FACE_UV_SHARED, tb_place_point(face->centre), "%s",
-                            survey.warnings[i].text);
-        }
+        return face->overlap_cause ? TB_OK : tb_fail(log, status, "%s", survey.error);
     }
     if (tb_face_target_get(convention.target)->other_channel >= 0) {
         return TB_OK;

@@ -30,10 +30,6 @@ static bool holds_srgb(const char *kind, const tb_image *image) {
     return strcmp(kind, "ramp") == 0 && image->transfer != TB_LINEAR;
 }
 
-static bool is_power_of_two(int side) {
-    return (side & (side - 1)) == 0;
-}
-
 tb_import_needs tb_import_needs_of_image(const char *path, const char *kind,
                                          const tb_image *image) {
     tb_import_needs needs = {path, .side = tb_max_int(image->width, image->height)};
@@ -51,7 +47,7 @@ tb_import_needs tb_import_needs_of_image(const char *path, const char *kind,
     }
     needs.wanted |= tb_image_has_alpha(image) ? TB_NEED_ALPHA : 0;
     needs.harmless |= tb_image_has_alpha(image) ? 0 : TB_NEED_HIDDEN_COLOR;
-    if (is_power_of_two(image->width) && is_power_of_two(image->height)) {
+    if (tb_is_power_of_two(image->width) && tb_is_power_of_two(image->height)) {
         needs.harmless |= TB_NEED_ANY_SIDE;
     }
     return needs;

@@ -13,8 +13,7 @@
 
 static bool is_degree_sign(const char *text) {
     text += strspn(text, " _-");
-    return strncmp(text, "\xC2\xB0", 2) == 0 ||
-           (tb_lower(text[0]) == 'd' && tb_lower(text[1]) == 'e' && tb_lower(text[2]) == 'g');
+    return strncmp(text, "\xC2\xB0", 2) == 0 || tb_starts_ignoring_case(text, "deg");
 }
 
 /* The label's number at `place`, or for -1 the one that is marked as degrees. */

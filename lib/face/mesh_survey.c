@@ -65,7 +65,7 @@ static tb_status find_overlaps(const face_surface *surface, sight *sights, int c
     return status;
 }
 
-static tb_status judge_overlaps(const sight *sights, int count, tb_log *log) {
+static tb_status judge_overlaps(const sight *sights, int count, tb_face_mesh *face, tb_log *log) {
     static const char *const causes[] = {
         [MIRRORED] = "its left and right halves are mirrored onto the same texels. Unwrap the two "
                      "halves side by side",
@@ -79,6 +79,8 @@ static tb_status judge_overlaps(const sight *sights, int count, tb_log *log) {
     int cause = counts[MIRRORED] >= counts[STACKED] ? MIRRORED : STACKED;
     cause = counts[COLLAPSED] > counts[cause] ? COLLAPSED : cause;
     float share = (float)(count - counts[ALONE]) / (float)count;
+    face->overlap = share;
+    face->overlap_cause = share > WARNED_SHARE ? causes[cause] : NULL;
     if (share > REFUSED_SHARE) {
         return tb_fail(log, TB_BAD_INPUT,
                        "the UVs overlap on %.0f%% of the face, so no face map can work there: %s",
@@ -140,7 +142,7 @@ tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, bool *
                        "--forward");
     }
     TB_TRY(find_overlaps(surface, sights, count, log));
-    TB_TRY(judge_overlaps(sights, count, log));
+    TB_TRY(judge_overlaps(sights, count, face, log));
     *reversed = compare_sides(sights, count, face);
     return TB_OK;
 }

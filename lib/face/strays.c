@@ -17,16 +17,12 @@ typedef struct candidate {
     uint64_t thumbnail[WORDS];
 } candidate;
 
-static bool is_letter(char c) {
-    return tb_lower(c) >= 'a' && tb_lower(c) <= 'z';
-}
-
 /* A name without what counts through a set: its numbers, or a lone last letter. */
 static void find_pattern(const char *label, char pattern[PATTERN_SIZE]) {
     size_t size = 0;
     size_t length = strlen(label);
-    bool lettered = length > 0 && is_letter(label[length - 1]) &&
-                    (length == 1 || !is_letter(label[length - 2]));
+    bool lettered = length > 0 && tb_is_letter(label[length - 1]) &&
+                    (length == 1 || !tb_is_letter(label[length - 2]));
     for (size_t i = 0; i + lettered < length && size + 1 < PATTERN_SIZE; i++) {
         if (!tb_is_digit(label[i]) && label[i] != '.') {
             pattern[size++] = tb_lower(label[i]);

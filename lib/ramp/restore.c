@@ -28,10 +28,6 @@ const char *tb_ramp_state_name(int state) {
     return names[state];
 }
 
-static bool is_power_of_two(int value) {
-    return (value & (value - 1)) == 0;
-}
-
 /* Where each row is a band, rows agree whatever was done to them, so other signs decide. */
 static bool is_clean(const search *self, const tb_ramp_restore_options *options,
                      tb_ramp_evidence evidence, tb_ramp_shape shape) {
@@ -47,7 +43,7 @@ static bool is_clean(const search *self, const tb_ramp_restore_options *options,
     }
     /* Importers resize to powers of two, and from ten bands never to two rows. */
     return options->filter == TB_ANY_FILTER &&
-           (options->bands || height == 2 || !is_power_of_two(height));
+           (options->bands || height == 2 || !tb_is_power_of_two(height));
 }
 
 /* An atlas fits at its own count and its multiples. A smooth ramp fits at any, or by luck at one

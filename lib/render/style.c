@@ -99,11 +99,7 @@ tb_style tb_style_defaults(void) {
 
 static bool mentions(const char *name, const char *word) {
     for (; *name; name++) {
-        size_t k = 0;
-        while (word[k] && tb_lower(name[k]) == word[k]) {
-            k++;
-        }
-        if (!word[k]) {
+        if (tb_starts_ignoring_case(name, word)) {
             return true;
         }
     }

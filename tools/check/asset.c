@@ -19,10 +19,6 @@ const char *asset_choice_name(int kind) {
     return asset_kind_name(kind == ASSET_MODEL ? ASSET_OUTLINE_MAP : kind);
 }
 
-static const char *light_side_name(int side) {
-    return side < TB_SIDE_UNSTATED ? (side == TB_SIDE_RIGHT ? "right" : "left") : NULL;
-}
-
 const option asset_hint_options[] = {
     {"as", OPTION_CHOICE, AT(as), "KIND", "What the files are", "by tag, name and looks",
      .choices = asset_choice_name},
@@ -38,13 +34,7 @@ const option asset_hint_options[] = {
      "by its tag or its channels", .choices = tb_face_target_name},
     {"masks", OPTION_INPUTS, AT(masks), "MASKS",
      "What a face map was baked from, to compare it with"},
-    {"angles", OPTION_TEXT, AT(angles), "A,B,...",
-     "The masks' light angles: a list, 'names' or 'even'", "the names' angles, or even"},
-    {"invert", OPTION_FLAG, AT(invert), NULL, "Black is lit in the masks"},
-    {"light-side", OPTION_CHOICE, AT(light_side), "SIDE",
-     "The side of the image that the masks are lit from", "right", .choices = light_side_name},
-    {"layers", OPTION_TEXT, AT(layers), "GROUP", "The document's group that holds the masks",
-     "the largest"},
+    {"masks-mean", OPTION_INCLUDE, AT(masks_mean), .members = mask_options},
     {"mesh", OPTION_INPUT, AT(mesh), "MESH", "The model that a face map is for, to judge its UVs"},
     {"model", OPTION_INCLUDE, AT(choice), .members = model_choice_options},
     {0},
@@ -57,7 +47,7 @@ asset asset_of(const char *path) {
                              .face_target = ASSET_UNSTATED,
                              .outline_target = ASSET_UNSTATED,
                              .lut_kind = ASSET_UNSTATED,
-                             .light_side = TB_SIDE_UNSTATED}};
+                             .masks_mean.light_side = TB_SIDE_UNSTATED}};
 }
 
 static tb_status load_model(job *work, asset *self) {

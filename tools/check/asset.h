@@ -7,6 +7,7 @@
 #ifndef TOONBAKE_TOOLS_CHECK_ASSET_H
 #define TOONBAKE_TOOLS_CHECK_ASSET_H
 
+#include "face/mask_options.h"
 #include "model_choice.h"
 #include "toonbake/check.h"
 #include "toonbake/face.h"
@@ -41,11 +42,8 @@ typedef struct asset_hints {
     int outline_target; /* likewise */
     int lut_kind;       /* likewise, but only for a LUT with no tag */
     bool bakes_only;    /* a model's unbaked parts are not judged */
-    tb_strings masks;   /* of a face map; this and the next four are as `face bake` takes them */
-    const char *angles;
-    const char *layers;
-    bool invert;
-    tb_face_side light_side;
+    tb_strings masks;   /* of a face map */
+    mask_settings masks_mean;
     const char *mesh;    /* the model that a face map is for, or NULL */
     model_choice choice; /* the face of that model; for a model, the parts to check */
     const char *ramp;    /* the atlas that a lightmap's ids select from, or NULL */

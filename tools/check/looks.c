@@ -1,5 +1,7 @@
 #include "check/looks.h"
 
+#include <string.h>
+
 #define PROBES 48 /* along each side */
 #define ALL (PROBES * PROBES)
 #define STRIP_ASPECT 4
@@ -69,20 +71,12 @@ static bool is_lower(char c) {
     return c >= 'a' && c <= 'z';
 }
 
-static bool is_letter(char c) {
-    return is_lower(tb_lower(c));
-}
-
 /* Whether the file's name has this word, as in skin_lut, SkinLUT or Body_LightMap. */
 static bool is_named(const char *path, const char *word) {
     const char *name = tb_path_name(path);
     for (const char *at = name; *at; at++) {
-        size_t length = 0;
-        while (word[length] && tb_lower(at[length]) == word[length]) {
-            length++;
-        }
-        bool starts = at == name || !is_letter(at[-1]) || !is_lower(*at);
-        if (!word[length] && starts && !is_lower(at[length])) {
+        bool starts = at == name || !tb_is_letter(at[-1]) || !is_lower(*at);
+        if (starts && tb_starts_ignoring_case(at, word) && !is_lower(at[strlen(word)])) {
             return true;
         }
     }

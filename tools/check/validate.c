@@ -41,24 +41,11 @@ static tb_status validate_uvs(job *work, asset *item, tb_model *model, tb_select
                     model->path);
 }
 
-static const char *spacing_name(int spacing) {
-    static const char *const names[] = {"auto", "names", "even", NULL};
-    return names[spacing];
-}
-
 static tb_status read_masks(job *work, const asset *item, mask_files *files, tb_face_set *set) {
     const asset_hints *hints = &item->hints;
-    int named = tb_find_name(spacing_name, hints->angles ? hints->angles : "auto");
-    tb_face_arrangement how = {hints->invert, hints->light_side,
-                               named < 0 ? TB_ANGLES_LISTED : (tb_face_spacing)named};
-    double *angles = NULL;
-    if (named < 0 &&
-        !options_parse_numbers(hints->angles, &work->arena, &angles, &how.angle_count)) {
-        return tb_fail(&work->log, TB_BAD_USAGE,
-                       "--angles: expected 'names', 'even' or numbers, not '%s'", hints->angles);
-    }
-    how.angles = angles;
-    mask_request request = {hints->masks, hints->layers, {item->path}, hints->invert};
+    tb_face_arrangement how;
+    TB_TRY(mask_arrangement(work, &hints->masks_mean, &how));
+    mask_request request = {hints->masks, hints->masks_mean.layers, {item->path}, how.invert};
     TB_TRY(mask_files_read(work, &request, files));
     tb_log arranging = {0}; /* its warnings are about the masks, and the bake has given them */
     tb_status status = tb_face_arrange(files->masks, files->count, &how, set, &arranging);
@@ -70,8 +57,7 @@ static tb_status read_masks(job *work, const asset *item, mask_files *files, tb_
 static tb_status validate_face_with(job *work, asset *item, tb_model *model, mask_files *files) {
     const asset_hints *hints = &item->hints;
     tb_face_subject subject = {&item->image, item->face,
-                               .masks_side = hints->light_side == TB_SIDE_LEFT ? TB_SIDE_LEFT
-                                                                               : TB_SIDE_RIGHT};
+                               .masks_side = mask_side(&hints->masks_mean)};
     tb_face_mesh face = {0};
     if (hints->mesh) {
         tb_selection selection = {0};

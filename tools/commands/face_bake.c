@@ -1,17 +1,15 @@
 #include "command.h"
 #include "face/map_file.h"
 #include "face/mask_files.h"
+#include "face/mask_options.h"
 #include "model_choice.h"
 
 typedef struct settings {
     tb_strings inputs;
     const char *output;
     tb_face_options bake;
-    const char *angles;
-    bool invert;
-    tb_face_side light_side;
+    mask_settings masks;
     tb_strings other_side;
-    const char *layers;
     const char *other_layers;
     const char *mesh;
     model_choice model;
@@ -29,11 +27,6 @@ static const char *ends_name(int ends) {
     return names[ends];
 }
 
-static const char *side_name(int side) {
-    static const char *const names[] = {"right", "left", NULL};
-    return names[side];
-}
-
 static const option options[] = {
     {"input", OPTION_INPUTS, offsetof(settings, inputs), "MASKS",
      "Mask images, a folder of them, or one layered PSD or PSB", .positional = true,
@@ -42,20 +35,14 @@ static const option options[] = {
      "The map to write: .png, .exr or .tga", .letter = 'o', .required = true},
     {"target", OPTION_CHOICE, offsetof(settings, bake.output.target), "NAME",
      "The shader that will read the map", .choices = tb_face_target_name},
-    {"angles", OPTION_TEXT, offsetof(settings, angles), "A,B,...",
-     "The masks' light angles: a list, 'names' or 'even'", "the names' angles, or even"},
+    {"masks", OPTION_INCLUDE, offsetof(settings, masks), .members = mask_options},
     {"map", OPTION_INCLUDE, offsetof(settings, bake.output), .members = map_output_options},
-    {"invert", OPTION_FLAG, offsetof(settings, invert), NULL, "Black is lit in these masks"},
     {"ease", OPTION_CHOICE, offsetof(settings, bake.ease), "EASE",
      "How the shadow's edge moves across the masks", .choices = ease_name},
     {"ends", OPTION_CHOICE, offsetof(settings, bake.ends), "ENDS",
      "Whether to add keys so that nothing pops at 0 and 180 degrees", .choices = ends_name},
-    {"light-side", OPTION_CHOICE, offsetof(settings, light_side), "SIDE",
-     "The side of the image that the masks are lit from", .choices = side_name},
     {"other-side", OPTION_INPUTS, offsetof(settings, other_side), "MASKS",
      "Masks lit from the other side, for a face that is not symmetric"},
-    {"layers", OPTION_TEXT, offsetof(settings, layers), "GROUP",
-     "The document's group that has a layer for each mask", "the largest"},
     {"other-layers", OPTION_TEXT, offsetof(settings, other_layers), "GROUP",
      "The group that is lit from the other side"},
     {"mesh", OPTION_INPUT, offsetof(settings, mesh), "MESH",
@@ -70,6 +57,7 @@ static const option options[] = {
 
 static void defaults(void *given) {
     ((settings *)given)->bake = tb_face_defaults();
+    ((settings *)given)->masks.light_side = TB_SIDE_UNSTATED;
 }
 
 /* All that a run must free. */
@@ -97,24 +85,6 @@ static tb_status check_options(job *work, const settings *chosen) {
     return problem ? tb_fail(&work->log, TB_BAD_USAGE, "%s", problem) : TB_OK;
 }
 
-static tb_status read_angles(job *work, const char *text, tb_face_arrangement *how) {
-    if (!text) {
-        return TB_OK;
-    }
-    if (tb_equal_ignoring_case(text, "names") || tb_equal_ignoring_case(text, "even")) {
-        how->spacing = tb_lower(text[0]) == 'n' ? TB_ANGLES_NAMES : TB_ANGLES_EVEN;
-        return TB_OK;
-    }
-    double *angles = NULL;
-    if (!options_parse_numbers(text, &work->arena, &angles, &how->angle_count)) {
-        return tb_fail(&work->log, TB_BAD_USAGE,
-                       "--angles: '%s' is not 'names', 'even' or numbers parted by commas", text);
-    }
-    how->spacing = TB_ANGLES_LISTED;
-    how->angles = angles;
-    return TB_OK;
-}
-
 static tb_status read_side(bake_run *self, mask_request request, tb_face_arrangement how,
                            int side) {
     mask_files *files = &self->files[side];
@@ -139,12 +109,11 @@ static tb_status read_side(bake_run *self, mask_request request, tb_face_arrange
 
 static tb_status read_sides(bake_run *self) {
     const settings *chosen = self->chosen;
-    tb_face_side side = chosen->light_side;
-    tb_face_arrangement how = {chosen->invert,
-                               job_given(self->work, "light-side") ? side : TB_SIDE_UNSTATED};
-    TB_TRY(read_angles(self->work, chosen->angles, &how));
+    tb_face_side side = mask_side(&chosen->masks);
+    tb_face_arrangement how;
+    TB_TRY(mask_arrangement(self->work, &chosen->masks, &how));
     mask_request request = {
-        chosen->inputs, chosen->layers, {chosen->into, chosen->output}, chosen->invert};
+        chosen->inputs, chosen->masks.layers, {chosen->into, chosen->output}, how.invert};
     TB_TRY(read_side(self, request, how, side));
     if (chosen->other_side.count == 0 && !chosen->other_layers) {
         return TB_OK;
@@ -158,7 +127,7 @@ static tb_status read_sides(bake_run *self) {
 static void tell_side(bake_run *self, int side, const tb_face_report *report, json_t *rows) {
     const tb_face_set *set = &self->sets[side];
     const tb_face_target *target = tb_face_target_get(self->options.output.target);
-    job_say(self->work, "  Angle  Shows at     Lit  Mask, lit from the %s", side_name(side));
+    job_say(self->work, "  Angle  Shows at     Lit  Mask, lit from the %s", mask_side_name(side));
     for (int i = 0; i < set->count; i++) {
         const tb_face_mask *mask = &set->masks[i];
         float angle = i == 0 ? report->first_angle[side] : mask->angle;
@@ -167,8 +136,8 @@ static void tell_side(bake_run *self, int side, const tb_face_report *report, js
         job_say(self->work, "%7.2f  %8.2f  %5.1f%%  %s", mask->angle, shown, 100 * mask->lit,
                 mask->name);
         json_array_append_new(rows, json_pack("{so ss sf sf}", "name", job_json_text(mask->name),
-                                              "side", side_name(side), "angle", (double)mask->angle,
-                                              "shows_at", shown));
+                                              "side", mask_side_name(side), "angle",
+                                              (double)mask->angle, "shows_at", shown));
     }
 }
 

@@ -57,7 +57,9 @@ static bool pack_part(const void *context, size_t part, uint8_t *bytes) {
 static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_t *size) {
     size_t plain_size = array->count * element_size(array);
     tb_buffer value = {0};
-    tb_buffer_extend(&value, ARRAY_HEADER_SIZE);
+    if (!tb_buffer_extend(&value, ARRAY_HEADER_SIZE)) {
+        return NULL;
+    }
     /* Autodesk's SDK does not read deflated arrays in a big-endian file. */
     bool deflated = plain_size >= LEAST_DEFLATED && !big_endian;
     if (deflated) {

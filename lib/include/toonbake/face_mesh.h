@@ -11,10 +11,13 @@ typedef struct tb_face_mesh {
     float asymmetry; /* the mean gap between the face and its reflection, over the face's width */
     float midline_u; /* where the plane crosses the front of the face */
     bool flips;      /* 1−u mirrors the face, as most shaders assume */
+    float overlap;   /* the share of the face, seen from the front, that shares its texels */
+    const char *overlap_cause; /* with its fix; NULL unless enough overlaps to matter */
     struct tb_face_surface *surface;
 } tb_face_mesh;
 
-/* Fails with TB_BAD_INPUT and the cause where the parts have no UVs, or UVs that overlap. */
+/* Fails with TB_BAD_INPUT and the cause where the parts have no UVs, or UVs that overlap widely;
+ * the overlap is then still told in `face`. */
 tb_status tb_face_mesh_create(const tb_scene *scene, const tb_selection *selection, tb_arena *arena,
                               tb_face_mesh *face, tb_log *log);
 

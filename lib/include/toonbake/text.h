@@ -16,8 +16,10 @@ const char *tb_parse_number(const char *text, const char *end, double *value);
 bool tb_text_to_number(const char *text, double *value);
 
 bool tb_is_space(char c);
+bool tb_is_letter(char c); /* of ASCII */
 char tb_lower(char c);
 bool tb_equal_ignoring_case(const char *a, const char *b);
+bool tb_starts_ignoring_case(const char *text, const char *word);
 
 /* `text` without its UTF-8 byte-order mark. */
 tb_span tb_skip_bom(tb_span text);

@@ -50,6 +50,10 @@ static inline float tb_saturate(float value) {
     return tb_clamp(value, 0, 1);
 }
 
+static inline bool tb_is_power_of_two(int value) {
+    return (value & (value - 1)) == 0;
+}
+
 static inline int tb_min_int(int a, int b) {
     return a < b ? a : b;
 }
