@@ -5,7 +5,9 @@
 
 #define CUTS 48     /* thresholds at k/48 meet the keys of most even sets */
 #define REACH 4     /* rows to each side that the curve is fitted to */
-#define SIDESTEP 4  /* texels that an edge may move in one row */
+#define SIDESTEP 4  /* texels that an edge may move in one row, */
+#define TREAD 32    /* unless it stands still in most rows, as beside a large block */
+#define STILL 0.01F /* texels */
 #define JUMP 4096   /* codes: a larger step is an edge that stands still, such as the island's */
 #define ROUGH 0.15F /* texels */
 #define ROUGH_PERCENT 20.0 /* of one edge, which is more than painted corners account for */
@@ -34,7 +36,7 @@ static bool is_copy(const uint16_t *texel, int width) {
 static bool cross(const face_planes *planes, int y, int cut, int sign, int *x, float *place) {
     const uint16_t *row = planes->codes + (size_t)y * planes->width;
     float threshold = (float)cut * (UINT16_MAX + 1) / CUTS - 0.5F;
-    for (int moves = 0; moves <= SIDESTEP && *x > 0 && *x + 2 < planes->width; moves++) {
+    for (int moves = 0; moves <= TREAD && *x > 0 && *x + 2 < planes->width; moves++) {
         float before = ((float)row[*x] - threshold) * (float)sign;
         float after = ((float)row[*x + 1] - threshold) * (float)sign;
         if (before < 0 && after >= 0) {
@@ -59,16 +61,24 @@ static float roughness(const face_planes *planes, int start, int y, int cut, int
     }
     float residual = 0;
     float run = 0;
+    float longest = 0;
+    int still = 0;
     for (int way = -1; way <= 1; way += 2) {
         int x = start;
-        float place = 0;
+        float place = middle;
         for (int k = 1; k <= REACH; k++) {
+            float last = place;
             if (!cross(planes, y + way * k, cut, sign, &x, &place)) {
                 return -1;
             }
             residual += weights[k] * (place - middle);
+            longest = tb_max(longest, fabsf(place - last));
+            still += fabsf(place - last) < STILL;
         }
         run += (float)way * place / (2 * REACH);
+    }
+    if (longest > SIDESTEP + 0.5F && still <= REACH) {
+        return -1; /* too flat for rows to follow, or another edge was taken for it */
     }
     /* Rounding alone moves the edge this far, and that is judged as banding. */
     const uint16_t *pair = planes->codes + (size_t)y * planes->width + start;
@@ -97,7 +107,6 @@ static void follow_row(const face_planes *planes, int y, edge_counts *counts, in
 }
 
 void tb_check_face_stairs(const face_planes *planes, tb_findings *findings) {
-
     int end = planes->height - REACH - 1;
     edge_counts counts = {0};
     for (int y = REACH + 1; y < end; y += planes->stride) {
@@ -112,7 +121,6 @@ void tb_check_face_stairs(const face_planes *planes, tb_findings *findings) {
             percent = share;
         }
     }
-
     if (percent <= ROUGH_PERCENT) {
         return;
     }

@@ -51,8 +51,9 @@ def test_stairs_from_one_bit_masks(toonbake):
     assert "face-stairs" in faults(toonbake, "map.png")
 
 
-def test_stairs_from_enlarging_by_nearest(toonbake):
-    path = write_map(sweep(SIDE // 4).repeat(4, 0).repeat(4, 1))
+@pytest.mark.parametrize("block", [2, 4, 8])
+def test_stairs_from_enlarging_by_nearest(toonbake, block):
+    path = write_map(sweep(SIDE // block).repeat(block, 0).repeat(block, 1))
     assert set(faults(toonbake, path)) == {"face-stairs"}
 
 
