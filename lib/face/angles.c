@@ -6,7 +6,8 @@
 #include <string.h>
 
 #define SAME_ANGLE 0.01
-#define SAME_AREA 0.002F /* of the image */
+#define SAME_AREA 0.002F  /* of the image */
+#define MASKS_PER_STRAY 4 /* odd names that are commoner are just how the set is named */
 #define NUMBERS_IN_A_NAME 8
 #define LARGEST_NUMBER 1e12 /* a longer run of digits is a date or an id, and counts nothing */
 #define ASK "pass --angles with a list, 'names' or 'even'"
@@ -138,31 +139,62 @@ static tb_status use_list(tb_face_mask *masks, size_t count, const tb_face_arran
     return TB_OK;
 }
 
+/* Names the likeliest reason why the names make no even run. `numbers` is NULL if they have none.
+ */
+static tb_status doubt_names(const tb_face_mask *masks, size_t count, const double *numbers,
+                             const double *sorted, tb_log *log) {
+    size_t odd = 0;
+    for (size_t i = 0; i < count; i++) {
+        odd += masks[i].odd_name;
+    }
+    for (size_t i = 0; odd * MASKS_PER_STRAY <= count && i < count; i++) {
+        if (masks[i].odd_name) {
+            return tb_fail(log, TB_BAD_INPUT,
+                           "%s is named unlike the other masks but could be one, which would move "
+                           "their angles; move it away, or to use it, pass --angles with a list or "
+                           "'even'",
+                           masks[i].name);
+        }
+    }
+    for (size_t i = 0; numbers && i < count * count; i++) {
+        if (i / count < i % count && numbers[i / count] == numbers[i % count]) {
+            return tb_fail(log, TB_BAD_INPUT,
+                           "%s and %s have the same number; keep one mask for each angle, and give "
+                           "a set lit from the left with --other-side. If both belong, " ASK,
+                           masks[i / count].name, masks[i % count].name);
+        }
+    }
+    return numbers ? tb_fail(log, TB_BAD_INPUT,
+                             "the numbers in names such as %s run unevenly from %g to %g, so a "
+                             "mask may be missing, or they may be angles; " ASK,
+                             masks[0].name, sorted[0], sorted[count - 1])
+                   : TB_OK;
+}
+
 tb_status tb_face_assign_angles(tb_face_mask *masks, size_t count, const tb_face_arrangement *how,
                                 tb_log *log) {
     if (how->spacing == TB_ANGLES_LISTED) {
         return use_list(masks, count, how, log);
     }
     space_evenly(masks, count);
+    if (how->spacing == TB_ANGLES_EVEN) {
+        return TB_OK;
+    }
     double numbers[TB_MAX_KEYS] = {0};
     bool degrees = false;
     bool stated = how->spacing == TB_ANGLES_NAMES;
-    if (how->spacing == TB_ANGLES_EVEN || !read_numbers(masks, count, numbers, &degrees)) {
+    if (!read_numbers(masks, count, numbers, &degrees)) {
         return stated ? tb_fail(log, TB_BAD_INPUT,
                                 "names such as %s do not each have a number; pass --angles with a "
                                 "list or 'even'",
                                 masks[0].name)
-                      : TB_OK;
+                      : doubt_names(masks, count, NULL, NULL, log);
     }
     double sorted[TB_MAX_KEYS];
     sort_copy(numbers, count, sorted);
     if (stated || degrees || (sorted[0] == 0 && sorted[count - 1] == TB_FACE_BACK)) {
         return use_names(masks, count, numbers, sorted, stated, log);
     }
-    return is_even(sorted, count, SAME_ANGLE)
-               ? TB_OK
-               : tb_fail(log, TB_BAD_INPUT,
-                         "the numbers in names such as %s run unevenly from %g to %g, so a mask "
-                         "may be missing, or they may be angles; " ASK,
-                         masks[0].name, sorted[0], sorted[count - 1]);
+    return is_even(sorted, count, SAME_ANGLE) ? TB_OK
+                                              : doubt_names(masks, count, numbers, sorted, log);
 }

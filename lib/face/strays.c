@@ -141,7 +141,7 @@ static bool is_soft_key(const tb_face_mask *masks, const candidate *all, size_t 
 static const char *why_stray(const tb_face_mask *masks, const candidate *all, size_t count,
                              size_t index, const char *usual) {
     const tb_face_mask *mask = &masks[index];
-    bool odd_name = usual && strcmp(all[index].pattern, usual) != 0;
+    bool odd_name = mask->odd_name;
     if (mask->look == TB_LOOKS_BAKED) {
         return "toonbake baked it";
     }
@@ -174,11 +174,8 @@ tb_status tb_face_sift(tb_face_mask *masks, size_t count, tb_log *log) {
     }
     const char *usual = usual_pattern(masks, all, count);
     for (size_t i = 0; drawn && i < count; i++) {
+        masks[i].odd_name = usual && strcmp(all[i].pattern, usual) != 0;
         masks[i].skipped = why_stray(masks, all, count, i, usual);
-        if (!masks[i].skipped && usual && strcmp(all[i].pattern, usual) != 0) {
-            tb_warn(log, "%s is named unlike the other masks, but fits among them and is used",
-                    masks[i].name);
-        }
     }
     free(all);
     return drawn ? TB_OK : tb_out_of_memory(log);

@@ -117,6 +117,18 @@ def test_the_real_set_lit_from_the_left(same_map, corpus):
              masks=masks)
 
 
+def test_a_picture_that_may_be_a_mask_is_not_guessed_at(toonbake, same_map):
+    folder = write_set("masks", MASKS)
+    (folder / "04.png").rename(folder / "04 final.png")
+    same_map(folder)
+    (folder / "04 final.png").rename(folder / "side.png")
+    assert "side.png is named unlike" in refused(toonbake, folder)
+    same_map(folder, "--angles", "even")
+    (folder / "side.png").rename(folder / "04.png")
+    write_image(folder / "04.tga", MASKS[3])
+    assert "04.tga have the same number" in refused(toonbake, folder)
+
+
 def test_strays_are_skipped_and_named(toonbake, same_map):
     folder = write_set("masks", MASKS)
     toonbake("face", "bake", folder, "-o", folder / "old.png")

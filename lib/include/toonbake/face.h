@@ -45,6 +45,7 @@ typedef struct tb_face_mask {
     int light;
     /* From tb_face_arrange. */
     const char *skipped; /* why it is no mask, or NULL */
+    bool odd_name;       /* it is named unlike most of the others */
     float lit;           /* the lit share of the image */
     float angle;
 } tb_face_mask;
