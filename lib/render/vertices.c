@@ -190,11 +190,11 @@ static void fill_vertex(const part_source *source, uint32_t corner, uint32_t ind
     uint32_t position = node->mesh->corner_vertices[corner];
     tb_affine transform = tb_posed_transform(&node->posed, position);
     tb_affine for_normals = tb_affine_for_normals(transform);
-    tb_vec3 normal = tb_normalize(tb_attribute_vec3(&node->outline.frames.normals, corner));
+    tb_vec3 shaped = tb_normalize(tb_attribute_vec3(&node->outline.frames.normals, corner));
     if (node->posed.normal_offsets) {
-        normal = tb_add(normal, node->posed.normal_offsets[position]);
+        shaped = tb_add(shaped, node->posed.normal_offsets[position]);
     }
-    normal = tb_normalize(tb_transform_vector(&for_normals, normal));
+    tb_vec3 normal = tb_normalize(tb_transform_vector(&for_normals, shaped));
     part->positions[index] = node->posed.positions[position];
     surface_vertex *surface = &part->surface[index];
     *surface = (surface_vertex){.normal = normal};
@@ -219,11 +219,17 @@ static void fill_vertex(const part_source *source, uint32_t corner, uint32_t ind
     tb_outline_corner line = tb_outline_read(&node->outline, source->covered, corner);
     tb_vec3 direction = normal;
     if (source->covered && !part->style.lines.unbaked) {
-        tb_affine frame =
-            line.in_frame
-                ? pose_frame(&transform, tb_frame_at(&node->outline.frames, corner), normal)
-                : for_normals;
-        direction = tb_normalize(tb_transform_vector(&frame, line.vector));
+        /* A shader decodes after skinning, but before its node's transform, which may stretch. */
+        bool skinned = line.in_frame && node->posed.joints;
+        direction = line.vector;
+        if (line.in_frame) {
+            tb_affine skin = skinned ? transform : tb_affine_identity();
+            tb_affine frame = pose_frame(&skin, tb_frame_at(&node->outline.frames, corner),
+                                         skinned ? normal : tb_normalize(shaped));
+            direction = tb_transform_vector(&frame, direction);
+        }
+        direction =
+            tb_normalize(skinned ? direction : tb_transform_vector(&for_normals, direction));
     }
     bool drives = !part->style.vertex_tint;
     if (part->painted[3] && !source->covered && (drives || part->style.alpha_mode == TB_OPAQUE)) {

@@ -29,6 +29,13 @@ def test_a_bake_closes_a_hard_cubes_outline(toonbake):
     assert not is_closed(toonbake, "baked.glb", view=VIEWS[0], unbaked=True)
 
 
+def test_a_stretched_node_keeps_a_bake_closed(toonbake):
+    toonbake("outline", model(cube=box(), nodes={"cube": {"scale": [1, -0.2, 0.5]}}), "--in-place")
+    found = render(toonbake, size=100, **{"pass": "outline-normal"})
+    toonbake("outline", "model.glb", "--in-place", "--space", "object")
+    assert_allclose(found, render(toonbake, size=100, **{"pass": "outline-normal"}), atol=0.02)
+
+
 @pytest.mark.parametrize("words", [("--store", "uv1"), ("--channels", "rg"), ("--space", "object"),
                                    ("--target", "hoyotoon"), ("--target", "univrm")])
 def test_every_store_decodes_to_the_corner_diagonals(toonbake, words):
