@@ -26,6 +26,7 @@ typedef struct survey {
     bool by_vertex; /* as in glTF; otherwise each corner has a reading */
     uint32_t count;
     reading *readings;
+    bool *two_faced; /* by vertex: its one value has to serve both sides of a sheet */
 } survey;
 
 static reading *reading_at(const survey *self, uint32_t corner) {
@@ -57,6 +58,26 @@ static void list_readings(const survey *self) {
             item->covered |= self->judged->covered[i];
         }
     }
+}
+
+static bool on_one_side(const tb_attribute *ideal, uint32_t a, uint32_t b) {
+    return !(tb_dot(tb_attribute_vec3(ideal, a), tb_attribute_vec3(ideal, b)) < SAME_SIDE);
+}
+
+static bool find_two_faced(survey *self, const tb_attribute *store, tb_arena *arena) {
+    const tb_mesh *mesh = self->mesh;
+    const tb_attribute *ideal = &self->judged->ideal;
+    if (store->indices != mesh->corner_vertices || ideal->indices == mesh->corner_vertices) {
+        return true;
+    }
+    uint32_t *met = TB_NEW(arena, uint32_t, mesh->vertex_count); /* one more than a corner */
+    self->two_faced = met ? TB_NEW(arena, bool, mesh->vertex_count) : NULL;
+    for (uint32_t corner = 0; self->two_faced && corner < mesh->corner_count; corner++) {
+        uint32_t vertex = mesh->corner_vertices[corner];
+        self->two_faced[vertex] |= met[vertex] && !on_one_side(ideal, corner, met[vertex] - 1);
+        met[vertex] = corner + 1;
+    }
+    return self->two_faced != NULL;
 }
 
 static void add_fault(faults *found, uint32_t corner, float badness) {
@@ -109,12 +130,9 @@ static void compare_at(const survey *self, position *at, uint32_t face, uint32_t
     const tb_attribute *ideal = &self->judged->ideal;
     faults *torn = &self->judged->found[FAULT_TORN];
     torn->of += at->firsts[0] == 0;
-    int side =
-        at->firsts[0] != 0 && tb_dot(tb_attribute_vec3(ideal, corner),
-                                     tb_attribute_vec3(ideal, at->firsts[0] - 1)) < SAME_SIDE;
+    int side = at->firsts[0] != 0 && !on_one_side(ideal, corner, at->firsts[0] - 1);
     if (at->firsts[side] == 0) {
         /* A face with no area draws nothing, and has no frame to read by. */
-
         at->firsts[side] = has_area(self->mesh, face) ? corner + 1 : 0;
         return;
     }
@@ -134,6 +152,9 @@ static void judge_baked(const survey *self, uint32_t face, uint32_t corner) {
     found[FAULT_ASTRAY].of++;
     if (reading_at(self, corner)->not_unit) {
         add_fault(&found[FAULT_NOT_UNIT], corner, 1 - cosine);
+    }
+    if (self->two_faced && self->two_faced[self->mesh->corner_vertices[corner]]) {
+        return;
     }
     if (cosine < APART && tb_dot(direction, direction) > 0) {
         add_fault(&found[FAULT_ASTRAY], corner, 1 - cosine);
@@ -210,7 +231,8 @@ tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log) {
     work.count = work.by_vertex ? mesh->vertex_count : mesh->corner_count;
     work.readings = TB_NEW(arena, reading, work.count);
     position *positions = TB_NEW(arena, position, mesh->vertex_count);
-    if (!work.readings || !positions) {
+    const tb_attribute *store = &mesh->attributes[tb_outline_slot(self->reader.encoding.store)];
+    if (!work.readings || !positions || !find_two_faced(&work, store, arena)) {
         return tb_out_of_memory(log);
     }
     tb_welding welding;

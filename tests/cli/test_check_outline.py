@@ -1,4 +1,6 @@
 """Outline findings, on a cube whose directions are worked out here and then damaged."""
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -144,3 +146,9 @@ def test_real_characters_are_clean_once_baked(toonbake, model):
     before = set(faults(toonbake, model))
     assert before <= {"outline-torn", "outline-gaps"}
     assert len(before) == 2 or "seed" not in model.name
+
+
+def test_a_vertex_that_both_sides_of_a_sheet_share_is_no_fault(toonbake):
+    Path("card.obj").write_text("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\nf 4 3 2 1\n")
+    assert "-o model.glb" in toonbake("outline", "card.obj", "--in-place").stderr
+    assert not faults(toonbake, "card.obj")
