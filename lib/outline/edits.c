@@ -28,7 +28,8 @@ static tb_status pin_frame(tb_mesh_bake *bake, tb_slot slot, const tb_attribute 
         const tb_run *run = &mesh->runs[i];
         bool usable = tb_run_has(mesh, run, slot) && tb_run_has(mesh, run, TB_NORMAL);
         if (slot == TB_TANGENT) {
-            usable = usable && !tb_channels_cover(mesh, slot, TB_OUTLINE_BAKE, run);
+            usable = usable && !bake->options->new_tangents &&
+                     !tb_channels_cover(mesh, slot, TB_OUTLINE_BAKE, run);
         }
         runs[i] = bake->runs[i] && !usable;
         any = any || runs[i];

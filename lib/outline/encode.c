@@ -93,14 +93,39 @@ static void complete_normals(const tb_mesh_bake *bake, tb_log *log) {
     }
 }
 
+/* Exporters write +X where UVs give no tangent, even if the normal is +X too. */
+static void warn_of_flat_frames(const tb_mesh_bake *bake, tb_log *log) {
+    const tb_mesh *mesh = bake->mesh;
+    size_t count = 0;
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        bool own = bake->runs[i] && !(bake->frames.computed && bake->frames.computed[i]);
+        uint32_t start = tb_run_start(mesh, &mesh->runs[i]);
+        uint32_t end = own ? tb_run_end(mesh, &mesh->runs[i]) : start;
+#pragma omp parallel for reduction(+ : count) if (end - start > TB_PARALLEL_WORK)
+        for (uint32_t corner = start; corner < end; corner++) {
+            tb_vec3 side = tb_cross(tb_attribute_vec3(&bake->frames.normals, corner),
+                                    tb_attribute_vec3(&bake->frames.tangents, corner));
+            count += !(tb_dot(side, side) > FLATTEST_FRAME);
+        }
+    }
+    if (count > 0) {
+        tb_warn(log,
+                "mesh '%s': at %zu corners the file's tangent lies along the normal, so no shader "
+                "can read a direction and the outline will tear; pass --new-tangents",
+                mesh->name, count);
+    }
+}
+
 tb_status tb_find_frames(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     const tb_mesh *mesh = bake->mesh;
     const tb_outline_encoding *encoding = &bake->options->encoding;
     if (encoding->space == TB_TANGENT_SPACE) {
         bool ours = tb_channels_of(&mesh->attributes[TB_TANGENT], TB_OUTLINE_BAKE).count > 0;
-        TB_TRY(tb_mesh_frames(bake->scene, mesh, encoding->recomputed || ours, arena, &bake->frames,
-                              log));
+        TB_TRY(tb_mesh_frames(bake->scene, mesh,
+                              encoding->recomputed || ours || bake->options->new_tangents, arena,
+                              &bake->frames, log));
         bake->counts.fallbacks = bake->frames.fallbacks;
+        warn_of_flat_frames(bake, log);
     } else if (encoding->store == TB_STORE_TANGENT) {
         TB_TRY(tb_mesh_shading_normals(mesh, arena, &bake->frames.normals, log));
     }
@@ -127,7 +152,7 @@ static void warn_of_compromise(const tb_mesh_bake *bake, tb_log *log) {
     if (count > 0) {
         tb_warn(log,
                 "mesh '%s': %zu corners need a direction of their own, but this format has one "
-                "for each vertex; split the vertices of two-sided sheets and of mirrored UV seams",
+                "for each vertex; write -o model.glb, or split the vertices of two-sided sheets",
                 bake->mesh->name, count);
     }
 }

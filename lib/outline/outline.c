@@ -30,6 +30,11 @@ tb_status tb_outline_check_options(const tb_outline_options *options, tb_log *lo
     if (options->width_channel < 0 || options->width_channel > 3) {
         return tb_fail(log, TB_BAD_USAGE, "the width map's channel must be from 0 to 3");
     }
+    if (options->new_tangents &&
+        (encoding->space != TB_TANGENT_SPACE || encoding->store == TB_STORE_TEXTURE)) {
+        return tb_fail(log, TB_BAD_USAGE,
+                       "--new-tangents needs a bake in tangent space into the model; leave it out");
+    }
     if (tb_outline_writes_width(options) && encoding->store == TB_STORE_TEXTURE) {
         return tb_fail(log, TB_BAD_USAGE,
                        "the width goes into vertex colours, which --store texture does not write; "

@@ -90,6 +90,13 @@ def test_the_files_own_skewed_tangents_are_the_frame_but_not_for_univrm(bake):
     assert np.array_equal(baked["TANGENT"], np.float32(tangents)[CORNERS])
 
 
+def test_tangents_along_the_normal_are_named_and_replaced_on_request(toonbake, bake):
+    source = write_cube(TANGENT=np.tile([1.0, 0, 0, 1], (24, 1)))
+    assert "at 12 corners" in toonbake("outline", source, "-o", "kept.glb").stderr
+    baked = bake(source, "--new-tangents")
+    assert error_of(baked, baked.directions()) < 0.5
+
+
 def test_a_bake_into_tangents_is_not_taken_for_a_frame(bake):
     bake(write_cube(), "--target", "hoyotoon", output="first.glb")
     baked = bake("first.glb")

@@ -38,6 +38,8 @@ static const option options[] = {
     {"parts", OPTION_INCLUDE, offsetof(settings, model), .members = model_part_options},
     {"replace", OPTION_FLAG, offsetof(settings, bake.replace), NULL,
      "Overwrite painted channels, or a UV set that is in use"},
+    {"new-tangents", OPTION_FLAG, offsetof(settings, bake.new_tangents), NULL,
+     "Replace a glTF's own tangents by MikkTSpace's"},
     {"across-meshes", OPTION_FLAG, offsetof(settings, bake.across_meshes), NULL,
      "Weld between meshes too, as at a neck seam"},
     {"weld-radius", OPTION_FLOAT, offsetof(settings, bake.weld_share), "SHARE",

@@ -23,6 +23,7 @@ typedef struct tb_outline_options {
     float weld_share;   /* the welding radius, as a share of the diagonal */
     bool across_meshes; /* weld where they stand in the world; needs the scene's skins */
     bool replace;       /* overwrite painted channels */
+    bool new_tangents;  /* with `pins_frames`, replace the file's by MikkTSpace's */
 
     /* With any of these, the colour's alpha gets their product. Otherwise it is kept. */
     float width;               /* from 0 to 1, or negative for none */
