@@ -64,8 +64,12 @@ tb_status tb_choose(tb_names names, const char *name, int *index, tb_status stat
         tb_nearest_offer(&nearest, names(i));
         tb_buffer_print(&list, "%s%s", i > 0 ? ", " : "", names(i));
     }
-    tb_set_error(log, "'%s' is not known; did you mean '%s'? The choices are %s", name,
-                 nearest.best, tb_buffer_text(&list));
+    if (2 * nearest.distance > strlen(name) + 1) { /* another word altogether, and no slip */
+        tb_set_error(log, "'%s' is not known. The choices are %s", name, tb_buffer_text(&list));
+    } else {
+        tb_set_error(log, "'%s' is not known; did you mean '%s'? The choices are %s", name,
+                     nearest.best, tb_buffer_text(&list));
+    }
     tb_buffer_free(&list);
     return status;
 }
