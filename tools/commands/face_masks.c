@@ -1,6 +1,7 @@
 #include "command.h"
 #include "face/map_file.h"
 #include "model_choice.h"
+#include "paint_files.h"
 
 typedef struct settings {
     const char *input;
@@ -9,6 +10,7 @@ typedef struct settings {
     int size;
     tb_face_target_id from;
     model_choice model;
+    bool force;
 } settings;
 
 static const option options[] = {
@@ -31,6 +33,7 @@ static const option options[] = {
     {"nose", OPTION_FLOAT, offsetof(settings, masks.nose), "LENGTH",
      "For a model: the nose shadow's length; 0 is none, 1 as artists draw it, 2 as it falls",
      .low = 0, .high = 2},
+    {"files", OPTION_INCLUDE, offsetof(settings, force), .members = paint_files_options},
     {0},
 };
 
@@ -72,26 +75,17 @@ static const char *mask_path(job *work, const settings *chosen, int number) {
     return tb_path_join(&work->arena, chosen->output, name);
 }
 
-static tb_status write_masks(job *work, const settings *chosen, const tb_image *masks,
-                             tb_buffer *files) {
+static tb_status write_masks(job *work, const settings *chosen, tb_image *masks) {
     int count = chosen->masks.count;
-    bool encoded = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : encoded)
+    const char *paths[TB_MAX_KEYS];
     for (int i = 0; i < count; i++) {
-        encoded = tb_image_encode(&masks[i], TB_PNG, &files[i], NULL) == TB_OK && encoded;
-    }
-    tb_span pieces[TB_MAX_KEYS];
-    tb_output outputs[TB_MAX_KEYS];
-    for (int i = 0; i < count; i++) {
-        pieces[i] = tb_buffer_span(&files[i]);
-        outputs[i] = (tb_output){mask_path(work, chosen, i + 1), &pieces[i], 1};
-        encoded = encoded && outputs[i].path;
+        paths[i] = mask_path(work, chosen, i + 1);
     }
     const char *next = mask_path(work, chosen, count + 1);
-    if (!encoded || !next) {
+    if (!next) {
         return tb_out_of_memory(&work->log);
     }
-    TB_TRY(job_write_all(work, outputs, (size_t)count));
+    TB_TRY(paint_files_write(work, paths, masks, count, chosen->force));
     if (tb_file_stat(next).kind != TB_MISSING) {
         tb_warn(&work->log,
                 "%s is left from a longer set; remove it and those after it before you "
@@ -110,15 +104,13 @@ static tb_status run(job *work, const void *given) {
     const settings *chosen = given;
     size_t count = (size_t)chosen->masks.count;
     tb_image *masks = TB_NEW(&work->arena, tb_image, count);
-    tb_buffer *files = TB_NEW(&work->arena, tb_buffer, count);
-    if (!masks || !files) {
+    if (!masks) {
         return tb_out_of_memory(&work->log);
     }
     TB_TRY((tb_is_model_path(chosen->input) ? shade_model : cut_map)(work, chosen, masks));
-    tb_status status = write_masks(work, chosen, masks, files);
+    tb_status status = write_masks(work, chosen, masks);
     for (size_t i = 0; i < count; i++) {
         tb_image_free(&masks[i]);
-        tb_buffer_free(&files[i]);
     }
     return status;
 }
