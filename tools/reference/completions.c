@@ -115,7 +115,7 @@ static void print_fish_command(const command *each, tb_buffer *text) {
     const char *start = "complete -c toonbake -n";
     tb_buffer_print(text, "%s __fish_use_subcommand -f -a %.*s\n", start, group, each->name);
     if (each->name[group]) {
-        tb_buffer_print(text, "%s '__toonbake_typed \"^%.*s $\"' -f -a %s\n", start, group,
+        tb_buffer_print(text, "%s '__toonbake_typed \"^%.*s \\$\"' -f -a %s\n", start, group,
                         each->name, each->name + group + 1);
     }
     option_rows table;
