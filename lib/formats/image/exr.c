@@ -18,11 +18,12 @@ static tb_status damaged(const char *reason, tb_log *log) {
                    (int)strcspn((const char *)cause.data, "\n"), (const char *)cause.data);
 }
 
-/* tinyexr's messages for what it lacks do not say what it is, and it aborts on a bad tile mode, so
- * the header is read here first. */
-static tb_status check_header(tb_span bytes, tb_log *log) {
+/* tinyexr's messages for what it lacks do not say what it is, and it aborts on a bad tile mode or
+ * on a type that is at odds with the tiles so far, so the header is read here first. */
+static tb_status check_header(tb_span bytes, bool tiled, tb_log *log) {
     static const char *const lacking[] = {"PXR24", "B44", "B44A", "DWAA", "DWAB"};
     tb_reader reader = {.bytes = bytes, .at = EXR_VERSION_SIZE};
+    const char *type = tiled ? "" : "scanlineimage";
     while (tb_reader_left(&reader) > 0 && bytes.data[reader.at] != 0) {
         const char *name = (const char *)bytes.data + reader.at;
         for (int text = 0; text < 2; text++) {
@@ -30,9 +31,16 @@ static tb_status check_header(tb_span bytes, tb_log *log) {
             tb_read_span(&reader, strnlen(start, tb_reader_left(&reader)) + 1);
         }
         tb_span value = tb_read_span(&reader, tb_read_uint(&reader, 4));
-        if (!reader.overrun && strcmp(name, "tiles") == 0 &&
-            (value.size != TILES_SIZE || (value.data[8] & 3) > TINYEXR_TILE_RIPMAP_LEVELS)) {
-            return damaged("bad tiles", log);
+        if (!reader.overrun && strcmp(name, "tiles") == 0) {
+            if (value.size != TILES_SIZE || (value.data[8] & 3) > TINYEXR_TILE_RIPMAP_LEVELS) {
+                return damaged("bad tiles", log);
+            }
+            type = tiled ? "tiledimage" : type;
+        }
+        if (value.size > 0 && strcmp(name, "type") == 0 &&
+            (!tb_starts_with(value, type) ||
+             strnlen((const char *)value.data, value.size) != strlen(type))) {
+            return damaged("bad type", log);
         }
         if (value.size > 0 && strcmp(name, "compression") == 0 &&
             value.data[0] > TINYEXR_COMPRESSIONTYPE_PIZ) {
@@ -246,7 +254,7 @@ tb_status tb_exr_decode(tb_span bytes, tb_image *image, tb_log *log) {
         return tb_fail(log, TB_UNSUPPORTED, "a %s EXR is not read; save one flat part",
                        version.non_image ? "deep" : "multi-part");
     }
-    TB_TRY(check_header(bytes, log));
+    TB_TRY(check_header(bytes, version.tiled, log));
     if (!has_room(0)) {
         return tb_out_of_memory(log);
     }
