@@ -171,3 +171,13 @@ def test_damage_is_named(text, words):
 def test_same_bytes_at_any_thread_count(toonbake, output, store):
     large_meshes.write("a.obj", 140000)
     toonbake.same_at_any_thread_count("outline", "a.obj", "--store", store, output=output)
+
+
+@pytest.mark.parametrize("line, alpha",
+                         [("d 0.25", 0.25), ("Tr 0.25", 0.75), ("d 0", 1), ("Tr 1", 1)])
+def test_no_material_is_taken_as_invisible(toonbake, line, alpha):
+    Path("card.mtl").write_text(f"newmtl card\n{line}\n")
+    Path("card.obj").write_text("mtllib card.mtl\nusemtl card\n"
+                                "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    toonbake("preview", "card.obj", "--size", 32, "-o", "card.png")
+    assert Image.open("card.png").getpixel((10, 22))[3] == round(255 * alpha)

@@ -94,9 +94,12 @@ static void read_property(library_reader *self, tb_obj_line *line) {
     } else if (tb_obj_take(line, "ke")) {
         material->emission = read_color(line, material->emission);
     } else if (tb_obj_take(line, "d")) {
-        tb_obj_number(line, &material->base_color.w);
+        /* Some exporters swap this and the next, and no one means a surface that cannot be seen. */
+        float opaque = 1;
+        if (tb_obj_number(line, &opaque) && opaque > 0) {
+            material->base_color.w = opaque;
+        }
     } else if (tb_obj_take(line, "tr")) {
-        /* Some exporters mean opacity by it, and no one means a surface that cannot be seen. */
         float clear = 0;
         if (tb_obj_number(line, &clear) && clear < 1 && material->base_color.w == 1) {
             material->base_color.w = 1 - clear;
