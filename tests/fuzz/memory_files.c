@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-#define FOLDER "/work"
+#define FOLDER "/fuzz"
 #define MOST_NAMED 8 /* the rest of the room is for outputs */
 
 typedef struct memory_file {

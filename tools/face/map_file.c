@@ -49,8 +49,16 @@ tb_status map_file_write(job *work, const char *path, const tb_face_output *outp
                 map->width, map->height, TB_FACE_MEAN_SHIFT, TB_FACE_LOCAL_SHIFT,
                 TB_FACE_JUMP_SHIFT);
     }
-    job_say(work, "Wrote %s: %dx%d, depth %s, target %s. Import it with %s; %s.", path, map->width,
-            map->height, depth, target->name, tb_face_import_settings(), target->material);
+    tb_face_convention convention;
+    TB_TRY(tb_face_tag_read(&map->tag, &convention, &work->log));
+    char flip[64] = "";
+    if (convention.mirror_u != 0.5F) {
+        tb_format(flip, sizeof flip, " For this face, the other side is at %.4f-u.",
+                  2 * convention.mirror_u);
+    }
+    job_say(work, "Wrote %s: %dx%d, depth %s, target %s. Import it with %s; %s.%s", path,
+            map->width, map->height, depth, target->name, tb_face_import_settings(),
+            target->material, flip);
     return TB_OK;
 }
 
