@@ -3,6 +3,7 @@
 #include "toonbake/tag.h"
 
 #include <libdeflate.h>
+#include <string.h>
 
 #define SUM_KEY "unpainted"
 
@@ -23,7 +24,7 @@ static uint32_t sum_of(const tb_image *image) {
 }
 
 /* What is no picture holds no painting. The old file is no input, so the job does not read it. */
-static tb_status spare_painting(const char *path, tb_log *log) {
+static tb_status spare_painting(const char *path, tb_span fresh, tb_log *log) {
     if (tb_file_stat(path).kind != TB_REGULAR) {
         return TB_OK;
     }
@@ -31,8 +32,12 @@ static tb_status spare_painting(const char *path, tb_log *log) {
     tb_span bytes = {0};
     tb_image old = {0};
     tb_status status = tb_file_read(path, &arena, &bytes, log);
-    status = status == TB_OK ? tb_blame(log, tb_image_decode(bytes, &old, log), path) : status;
-    bool painted = status == TB_OK && tb_tag_number(&old.tag, SUM_KEY, -1) != sum_of(&old);
+    if (status == TB_OK &&
+        (bytes.size != fresh.size || memcmp(bytes.data, fresh.data, fresh.size) != 0)) {
+        status = tb_blame(log, tb_image_decode(bytes, &old, log), path);
+    }
+    bool painted =
+        old.pixels && status == TB_OK && tb_tag_number(&old.tag, SUM_KEY, -1) != sum_of(&old);
     tb_image_free(&old);
     tb_arena_free(&arena);
     if (painted) {
@@ -48,11 +53,12 @@ static tb_status prepare(const char *path, tb_image *image, bool force, paint_fi
     if (!path) {
         return tb_out_of_memory(&file->log);
     }
-    TB_TRY(force ? TB_OK : spare_painting(path, &file->log));
     tb_image_format format = TB_PNG;
     TB_TRY(tb_image_format_for(path, &format, &file->log));
     tb_tag_set(&image->tag, SUM_KEY, "%u", (unsigned)sum_of(image));
-    return tb_image_encode(image, format, &file->bytes, &file->log);
+    TB_TRY(tb_image_encode(image, format, &file->bytes, &file->log));
+    file->piece = tb_buffer_span(&file->bytes);
+    return force ? TB_OK : spare_painting(path, file->piece, &file->log);
 }
 
 tb_status paint_files_write(job *work, const char *const *paths, tb_image *images, int count,
@@ -66,7 +72,6 @@ tb_status paint_files_write(job *work, const char *const *paths, tb_image *image
 #pragma omp parallel for schedule(dynamic)
     for (int i = 0; i < count; i++) {
         files[i].status = prepare(paths[i], &images[i], force, &files[i]);
-        files[i].piece = tb_buffer_span(&files[i].bytes);
         outputs[i] = (tb_output){paths[i], &files[i].piece, 1};
     }
     tb_status status = TB_OK;
