@@ -57,9 +57,7 @@ static bool pack_part(const void *context, size_t part, uint8_t *bytes) {
 static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_t *size) {
     size_t plain_size = array->count * element_size(array);
     tb_buffer value = {0};
-    if (!tb_buffer_extend(&value, ARRAY_HEADER_SIZE)) {
-        return NULL;
-    }
+    tb_buffer_extend(&value, ARRAY_HEADER_SIZE);
     /* Autodesk's SDK does not read deflated arrays in a big-endian file. */
     bool deflated = plain_size >= LEAST_DEFLATED && !big_endian;
     if (deflated) {
@@ -71,7 +69,7 @@ static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_
         uint8_t *plain = tb_buffer_extend(&value, plain_size);
         pack(array, 0, plain ? array->count : 0, big_endian, plain);
     }
-    if (value.failed) {
+    if (value.failed || !value.data) {
         tb_buffer_free(&value);
         return NULL;
     }
