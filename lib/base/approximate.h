@@ -5,7 +5,7 @@
 
 #include "base/bytes.h"
 #include "base/kernel.h"
-#include "toonbake/vector.h"
+#include "base/vector.h"
 
 #define TB_LN2 0.69314718F
 #define TB_MANTISSA_BITS 23

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_BASE_BYTES_H
 #define TOONBAKE_BASE_BYTES_H
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 #include <string.h>
 

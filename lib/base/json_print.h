@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_BASE_JSON_PRINT_H
 #define TOONBAKE_BASE_JSON_PRINT_H
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 #include <jansson.h>
 

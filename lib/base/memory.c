@@ -1,6 +1,6 @@
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

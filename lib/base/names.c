@@ -1,5 +1,5 @@
 /* Looking a word up in a table, and finding what a mistyped one meant. */
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

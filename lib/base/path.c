@@ -1,7 +1,7 @@
-#include "toonbake/file.h"
+#include "base/file.h"
 
 #include "base/system.h"
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

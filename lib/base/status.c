@@ -1,6 +1,6 @@
-#include "toonbake/status.h"
+#include "base/status.h"
 
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef TOONBAKE_BASE_SYSTEM_H
 #define TOONBAKE_BASE_SYSTEM_H
 
-#include "toonbake/file.h"
+#include "base/file.h"
 
 #include <stdio.h>
 

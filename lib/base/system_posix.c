@@ -1,6 +1,6 @@
 #include "base/system.h"
 
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "base/system.h"
 
+#include "base/text.h"
 #include "base/wide_windows.h"
-#include "toonbake/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <limits.h>
 #include <math.h>

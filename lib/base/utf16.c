@@ -1,6 +1,6 @@
 /* ISO C converts UTF-16 only to the locale's encoding, and we need UTF-8 everywhere. */
 #include "base/bytes.h"
-#include "toonbake/text.h"
+#include "base/text.h"
 
 enum { HIGH_HALF = 0xD800, LOW_HALF = 0xDC00, HALF_MASK = 0xFC00, REPLACEMENT = 0xFFFD };
 

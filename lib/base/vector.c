@@ -1,4 +1,4 @@
-#include "toonbake/vector.h"
+#include "base/vector.h"
 
 tb_affine tb_affine_multiply(tb_affine outer, tb_affine inner) {
     return (tb_affine){tb_transform_vector(&outer, inner.x), tb_transform_vector(&outer, inner.y),

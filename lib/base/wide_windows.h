@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_BASE_WIDE_WINDOWS_H
 #define TOONBAKE_BASE_WIDE_WINDOWS_H
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>

@@ -1,8 +1,8 @@
 /* A face map as a whole: its direction, its change of sides and the UVs under it. */
 #include "base/kernel.h"
 #include "check/face_planes.h"
-#include "toonbake/rearrange.h"
-#include "toonbake/tag.h"
+#include "conventions/tag.h"
+#include "image/rearrange.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef TOONBAKE_CHECK_FACE_PLANES_H
 #define TOONBAKE_CHECK_FACE_PLANES_H
 
+#include "check/check_assets.h"
 #include "check/tally.h"
-#include "toonbake/check_assets.h"
 
 typedef struct face_planes {
     const tb_face_subject *subject;

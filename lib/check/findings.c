@@ -1,5 +1,5 @@
-#include "toonbake/check.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "check/check.h"
 
 #define IMPORT_FIX "Change that setting in the engine, or run 'toonbake import-settings'."
 

@@ -2,7 +2,7 @@
 #include "check/import_rules.h"
 #include "check/import_text.h"
 
-#include "toonbake/file.h"
+#include "base/file.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What each kind of asset needs on import, in any engine. */
-#include "toonbake/import.h"
+#include "check/import.h"
 
-#include "toonbake/curvature_store.h"
+#include "conventions/curvature_store.h"
 
 #include <string.h>
 

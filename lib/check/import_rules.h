@@ -3,7 +3,7 @@
 #ifndef TOONBAKE_CHECK_IMPORT_RULES_H
 #define TOONBAKE_CHECK_IMPORT_RULES_H
 
-#include "toonbake/import.h"
+#include "check/import.h"
 
 /* Files from Unity 5 have one wrap for both axes, and live on in projects until they are edited. */
 #define TB_OLD_WRAP_KEY "textureSettings.wrapMode"

@@ -3,7 +3,7 @@
 #ifndef TOONBAKE_CHECK_IMPORT_TEXT_H
 #define TOONBAKE_CHECK_IMPORT_TEXT_H
 
-#include "toonbake/import.h"
+#include "check/import.h"
 
 /* A line is its head, its value and its tail. An item of a YAML list is a line of its own, with
  * the key "-" and no tail, and its first key follows it. */

@@ -1,7 +1,7 @@
 /* A lightmap's material ids: whether each is a material's, and whether its band is painted. */
+#include "check/check_assets.h"
 #include "check/tally.h"
-#include "toonbake/check_assets.h"
-#include "toonbake/tag.h"
+#include "conventions/tag.h"
 
 #include <stdlib.h>
 

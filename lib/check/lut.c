@@ -1,6 +1,6 @@
 /* A LUT's direction and encoding, judged by what holds for every profile. */
-#include "toonbake/check_assets.h"
-#include "toonbake/tag.h"
+#include "check/check_assets.h"
+#include "conventions/tag.h"
 
 #define PROBES 32       /* along each side */
 #define LEAST_SIDE 8    /* a smaller table is too coarse to judge */

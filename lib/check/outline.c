@@ -1,8 +1,8 @@
 /* A model's outlines: which parts to judge, by which encoding, and what to say of them. */
 #include "check/outline_meshes.h"
+#include "conventions/curvature_store.h"
+#include "mesh/surface.h"
 #include "outline/directions.h"
-#include "toonbake/curvature_store.h"
-#include "toonbake/surface.h"
 
 typedef struct outline_check {
     const tb_outline_subject *subject;

@@ -1,7 +1,7 @@
 /* Tears as they show: a whole hull is drawn with a thin line, and the model's own with a thick one.
  * Where the thick line fails to cover the thin one around the silhouette, it has a gap. */
 #include "check/outline_meshes.h"
-#include "toonbake/render.h"
+#include "render/render.h"
 
 #define SIDE 384 /* pixels */
 #define THIN 1.0F

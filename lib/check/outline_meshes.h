@@ -2,9 +2,9 @@
 #ifndef TOONBAKE_CHECK_OUTLINE_MESHES_H
 #define TOONBAKE_CHECK_OUTLINE_MESHES_H
 
+#include "check/check_assets.h"
 #include "check/tally.h"
-#include "toonbake/check_assets.h"
-#include "toonbake/render_style.h"
+#include "render/style.h"
 
 /* Of a mesh. Fewer are the slivers whose UVs give no frame, which no baker can serve. */
 #define FAULTY_PERCENT 0.1

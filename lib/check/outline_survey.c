@@ -1,9 +1,9 @@
 /* Reads one mesh's directions as a shader would, and holds them against each other and against the
  * smoothed ones. Where they are far off, it tries the usual mistakes for one that explains it. */
 #include "check/outline_meshes.h"
-#include "toonbake/color.h"
-#include "toonbake/surface.h"
-#include "toonbake/weld.h"
+#include "image/color.h"
+#include "mesh/surface.h"
+#include "mesh/weld.h"
 
 #define APART 0.985F      /* the cosine of 10 degrees, where a gap is a sixth of the line's width */
 #define SAME_SIDE 0.9999F /* of the smoothed directions of two corners on one sheet */

@@ -1,6 +1,6 @@
 /* What stored values say by themselves: whether they are directions at all, and whether bent. */
 #include "check/outline_meshes.h"
-#include "toonbake/color.h"
+#include "image/color.h"
 
 #define SAMPLES 512 /* corners of a mesh */
 #define MOST_PERCENT 80.0

@@ -1,7 +1,7 @@
 #include "check/tally.h"
 
 #include "base/kernel.h"
-#include "toonbake/check_assets.h"
+#include "check/check_assets.h"
 
 #include <float.h>
 

@@ -2,8 +2,8 @@
 #ifndef TOONBAKE_CHECK_TALLY_H
 #define TOONBAKE_CHECK_TALLY_H
 
-#include "toonbake/check.h"
-#include "toonbake/image.h"
+#include "check/check.h"
+#include "image/image.h"
 
 #define TALLY_TILES 16 /* along each side */
 

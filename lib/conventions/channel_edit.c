@@ -1,7 +1,7 @@
 /* Merges a bake into a vertex attribute, keeping all that is not its own. */
 #include "base/kernel.h"
 #include "conventions/channel_tags.h"
-#include "toonbake/weld.h"
+#include "mesh/weld.h"
 
 /* What a trip through 8-bit colours can change, by rounding or by truncating. */
 #define SAME_WITHIN (1.3F / 255)

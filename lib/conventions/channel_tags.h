@@ -2,8 +2,8 @@
 #ifndef TOONBAKE_CONVENTIONS_CHANNEL_TAGS_H
 #define TOONBAKE_CONVENTIONS_CHANNEL_TAGS_H
 
-#include "toonbake/text.h"
-#include "toonbake/vertex_channels.h"
+#include "base/text.h"
+#include "conventions/vertex_channels.h"
 
 #include <string.h>
 

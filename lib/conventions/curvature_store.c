@@ -1,6 +1,6 @@
-#include "toonbake/curvature_store.h"
+#include "conventions/curvature_store.h"
 
-#include "toonbake/vertex_channels.h"
+#include "conventions/vertex_channels.h"
 
 void tb_curvature_tag_units(const tb_curvature_store *store, tb_tag *tag) {
     tb_tag_set(tag, "curvature.units", "%s", store->physical ? "physical" : "scaled");

@@ -1,7 +1,7 @@
-#include "toonbake/face_target.h"
+#include "conventions/face_target.h"
 
-#include "toonbake/tag.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "conventions/tag.h"
 
 #define CENTRE 0.5F
 /* PrimoToon raises c to (1.5 − _LightArea)³, and _LightArea is 0.55 unless it is changed. */

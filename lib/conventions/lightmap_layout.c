@@ -1,7 +1,7 @@
-#include "toonbake/lightmap_layout.h"
+#include "conventions/lightmap_layout.h"
 
-#include "toonbake/tag.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "conventions/tag.h"
 
 static const struct {
     const char *name;

@@ -1,6 +1,6 @@
-#include "toonbake/line_texture.h"
+#include "conventions/line_texture.h"
 
-#include "toonbake/tag.h"
+#include "conventions/tag.h"
 
 void tb_lines_tag(tb_tag *tag, float spread) {
     tb_tag_set(tag, "kind", TB_LINES_KIND);

@@ -1,9 +1,9 @@
-#include "toonbake/lut_axes.h"
+#include "conventions/lut_axes.h"
 
 #include "base/approximate.h"
-#include "toonbake/color.h"
-#include "toonbake/tag.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "conventions/tag.h"
+#include "image/color.h"
 
 #define BECKMANN_POWER 10.0F
 

@@ -1,6 +1,6 @@
-#include "toonbake/outline_encoding.h"
+#include "conventions/outline_encoding.h"
 
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

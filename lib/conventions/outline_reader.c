@@ -1,6 +1,6 @@
 /* Reads a baked outline as a vertex shader would. */
-#include "toonbake/outline_encoding.h"
-#include "toonbake/surface.h"
+#include "conventions/outline_encoding.h"
+#include "mesh/surface.h"
 
 #include <string.h>
 

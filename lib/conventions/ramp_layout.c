@@ -1,7 +1,7 @@
-#include "toonbake/ramp_layout.h"
+#include "conventions/ramp_layout.h"
 
-#include "toonbake/tag.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "conventions/tag.h"
 
 #include <string.h>
 

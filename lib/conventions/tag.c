@@ -1,6 +1,6 @@
-#include "toonbake/tag.h"
+#include "conventions/tag.h"
 
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

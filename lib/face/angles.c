@@ -1,6 +1,6 @@
 /* Which angle each mask stands for. */
+#include "base/text.h"
 #include "face/arrange.h"
-#include "toonbake/text.h"
 
 #include <stdlib.h>
 #include <string.h>

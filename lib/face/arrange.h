@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_FACE_ARRANGE_H
 #define TOONBAKE_FACE_ARRANGE_H
 
-#include "toonbake/face.h"
+#include "face/face.h"
 
 static inline bool tb_face_is_flat(const tb_face_mask *mask) {
     return mask->dark == mask->light;

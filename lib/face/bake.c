@@ -1,7 +1,7 @@
 #include "face/arrange.h"
 #include "face/keys.h"
 #include "face/planes.h"
-#include "toonbake/uv_raster.h"
+#include "mesh/uv_raster.h"
 
 #include <string.h>
 

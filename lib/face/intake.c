@@ -1,7 +1,7 @@
 /* From a picture, however it was saved, to coverage and its contours. */
+#include "conventions/tag.h"
+#include "face/face.h"
 #include "image/grey.h"
-#include "toonbake/face.h"
-#include "toonbake/tag.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef TOONBAKE_FACE_KEYS_H
 #define TOONBAKE_FACE_KEYS_H
 
+#include "face/face.h"
 #include "image/contour_parts.h"
-#include "toonbake/face.h"
 
 #define TB_KEY_ROOM (TB_MAX_KEYS + 2) /* with a seam at each end */
 

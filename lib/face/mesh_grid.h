@@ -3,7 +3,7 @@
 #define TOONBAKE_FACE_MESH_GRID_H
 
 #include "base/kernel.h"
-#include "toonbake/vector.h"
+#include "base/vector.h"
 
 #define FACE_GRID 96
 

@@ -1,7 +1,7 @@
 /* Gathers a face from a scene and stands it in its own frame. */
 #include "face/mesh_surface.h"
 
-#include "toonbake/surface.h"
+#include "mesh/surface.h"
 
 #define LOPSIDED 0.02F /* of the face's width */
 

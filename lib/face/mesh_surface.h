@@ -2,9 +2,9 @@
 #ifndef TOONBAKE_FACE_MESH_SURFACE_H
 #define TOONBAKE_FACE_MESH_SURFACE_H
 
+#include "face/face_mesh.h"
 #include "mesh/triangle_tree.h"
-#include "toonbake/face_mesh.h"
-#include "toonbake/uv_raster.h"
+#include "mesh/uv_raster.h"
 
 /* Points this near count as one, in the units below. */
 #define FACE_SAME_POINT 2e-5F

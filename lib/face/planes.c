@@ -1,8 +1,8 @@
 #include "face/planes.h"
 
 #include "base/kernel.h"
-#include "toonbake/rearrange.h"
-#include "toonbake/resample.h"
+#include "image/rearrange.h"
+#include "image/resample.h"
 
 #include <string.h>
 

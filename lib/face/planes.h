@@ -3,7 +3,7 @@
 #ifndef TOONBAKE_FACE_PLANES_H
 #define TOONBAKE_FACE_PLANES_H
 
-#include "toonbake/face.h"
+#include "face/face.h"
 
 typedef struct tb_plane_size {
     int width;

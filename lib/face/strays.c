@@ -1,8 +1,8 @@
 /* Tells the masks of a set from the other pictures that lie beside them. No one sign is enough: a
  * stray differs from the majority in its look, or in its name and one thing more. */
+#include "base/text.h"
 #include "face/arrange.h"
 #include "image/contour_parts.h"
-#include "toonbake/text.h"
 
 #include <stdlib.h>
 #include <string.h>

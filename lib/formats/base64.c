@@ -1,6 +1,6 @@
 #include "formats/base64.h"
 
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

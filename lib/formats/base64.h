@@ -3,7 +3,7 @@
 #ifndef TOONBAKE_FORMATS_BASE64_H
 #define TOONBAKE_FORMATS_BASE64_H
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 /* Passes over white space, and stops at the padding. False at any other stray character. */
 bool tb_base64_decode(tb_span text, tb_buffer *bytes);

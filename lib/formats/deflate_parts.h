@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_FORMATS_DEFLATE_PARTS_H
 #define TOONBAKE_FORMATS_DEFLATE_PARTS_H
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 /* A stream under this size is not worth sharing out, and is deflated whole. */
 #define TB_SMALL_STREAM ((size_t)128 << 10)

@@ -1,4 +1,4 @@
-#include "toonbake/model_file.h"
+#include "formats/model_file.h"
 
 #include "base/bytes.h"
 #include "base/kernel.h"

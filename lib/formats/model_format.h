@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_FORMATS_MODEL_FORMAT_H
 #define TOONBAKE_FORMATS_MODEL_FORMAT_H
 
-#include "toonbake/model_file.h"
+#include "formats/model_file.h"
 
 typedef struct tb_model_format {
     const char *extensions[4]; /* lower case, then NULL */

@@ -1,6 +1,6 @@
 #include "formats/references.h"
 
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef TOONBAKE_FORMATS_REFERENCES_H
 #define TOONBAKE_FORMATS_REFERENCES_H
 
-#include "toonbake/file.h"
+#include "base/file.h"
 
 /* Whether `name` starts with a scheme such as "https:". A drive letter is none. */
 bool tb_reference_is_url(const char *name);

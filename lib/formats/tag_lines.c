@@ -1,8 +1,8 @@
 #include "formats/tag_lines.h"
 
 #include "base/bytes.h"
-#include "toonbake/tag.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "conventions/tag.h"
 
 static const char *const slot_words[TB_SLOT_COUNT] = {" normal ", " tangent ", " color ", " uv0 ",
                                                       " uv1 ",    " uv2 ",     " uv3 ",   " uv4 ",

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_FORMATS_VERTEX_SPLIT_H
 #define TOONBAKE_FORMATS_VERTEX_SPLIT_H
 
-#include "toonbake/scene.h"
+#include "mesh/scene.h"
 
 /* Vertices are numbered from `first_vertex`. They keep their numbers, and copies follow them. */
 typedef struct tb_split {

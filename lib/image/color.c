@@ -1,4 +1,4 @@
-#include "toonbake/color.h"
+#include "image/color.h"
 
 #include "image/srgb.h"
 

@@ -1,7 +1,7 @@
 /* Colours in the syntax of CSS Color 4. */
-#include "toonbake/color.h"
+#include "image/color.h"
 
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_IMAGE_CONTOUR_PARTS_H
 #define TOONBAKE_IMAGE_CONTOUR_PARTS_H
 
-#include "toonbake/contour.h"
+#include "image/contour.h"
 
 #define TB_HALF_COVERED 128
 /* How near a point may come to a texel's centre: four steps of a float in the largest image. */

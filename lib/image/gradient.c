@@ -1,6 +1,6 @@
-#include "toonbake/gradient.h"
+#include "image/gradient.h"
 
-#include "toonbake/color.h"
+#include "image/color.h"
 
 #define LEAST_MIDDLE 1e-6F /* keeps a middle off its stops, where the curves divide by zero */
 

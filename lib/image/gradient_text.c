@@ -1,9 +1,9 @@
 /* Colour stop lists in the syntax of CSS Images 4. */
-#include "toonbake/gradient.h"
+#include "image/gradient.h"
 
 #include "base/bytes.h"
-#include "toonbake/color.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "image/color.h"
 
 #include <float.h>
 #include <string.h>

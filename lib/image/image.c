@@ -1,7 +1,7 @@
-#include "toonbake/image.h"
+#include "image/image.h"
 
 #include "base/kernel.h"
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "toonbake/rearrange.h"
+#include "image/rearrange.h"
 
 #include "base/kernel.h"
-#include "toonbake/color.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "image/color.h"
 
 #include <string.h>
 

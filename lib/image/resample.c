@@ -1,8 +1,8 @@
 /* Resizing, a row at a time. Each thread keeps the old rows that its next new rows will need. */
-#include "toonbake/resample.h"
+#include "image/resample.h"
 
 #include "base/kernel.h"
-#include "toonbake/color.h"
+#include "image/color.h"
 
 #include <stdlib.h>
 #include <string.h>

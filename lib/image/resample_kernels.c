@@ -1,7 +1,7 @@
 /* The kernels, and the weights that they give along one side of an image. */
-#include "toonbake/resample.h"
+#include "image/resample.h"
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 #include <string.h>
 

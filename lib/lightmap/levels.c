@@ -1,7 +1,7 @@
-#include "toonbake/lightmap.h"
+#include "lightmap/lightmap.h"
 
 #include "base/kernel.h"
-#include "toonbake/rearrange.h"
+#include "image/rearrange.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
-#include "toonbake/lightmap.h"
+#include "lightmap/lightmap.h"
 
 #include "base/kernel.h"
-#include "toonbake/rearrange.h"
-#include "toonbake/resample.h"
-#include "toonbake/tag.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "conventions/tag.h"
+#include "image/rearrange.h"
+#include "image/resample.h"
 
 #define STRETCH 256                     /* texels packed at a time, on the stack */
 #define CONSTANT_SIDE 4                 /* of a lightmap with no image: one compression block */

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_LINES_INK_H
 #define TOONBAKE_LINES_INK_H
 
-#include "toonbake/lines.h"
+#include "lines/lines.h"
 
 /* Paper is 0, and the threshold's strength is half coverage. */
 tb_status tb_lines_find_ink(const tb_image *art, const tb_lines_options *options, tb_image *ink,

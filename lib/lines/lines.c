@@ -1,9 +1,9 @@
-#include "toonbake/lines.h"
+#include "lines/lines.h"
 
 #include "base/kernel.h"
 #include "image/contour_parts.h"
+#include "image/resample.h"
 #include "lines/ink.h"
-#include "toonbake/resample.h"
 
 #include <string.h>
 

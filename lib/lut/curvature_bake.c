@@ -1,8 +1,8 @@
-#include "toonbake/curvature_bake.h"
+#include "lut/curvature_bake.h"
 
 #include "base/kernel.h"
-#include "toonbake/uv_raster.h"
-#include "toonbake/vertex_channels.h"
+#include "conventions/vertex_channels.h"
+#include "mesh/uv_raster.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Thick paint. Enlarging by nearest and then blurring with a box narrower than a cell mixes at most
  * two cells along each axis, so both steps are one tap with a flat-topped weight. */
+#include "base/memory.h"
+#include "image/resample.h"
 #include "lut/table.h"
-#include "toonbake/memory.h"
-#include "toonbake/resample.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The painted correction: a ground from sky to skin, a rim that follows the light, and dots. */
 #include "base/approximate.h"
+#include "image/color.h"
 #include "lut/table.h"
-#include "toonbake/color.h"
 
 #define HARDEST 1e-4F /* the least width of a fade, which is divided by */
 

@@ -1,7 +1,7 @@
 #include "lut/profile.h"
 
-#include "toonbake/memory.h"
-#include "toonbake/tag.h"
+#include "base/memory.h"
+#include "conventions/tag.h"
 
 #include <string.h>
 

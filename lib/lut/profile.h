@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_LUT_PROFILE_H
 #define TOONBAKE_LUT_PROFILE_H
 
-#include "toonbake/lut.h"
+#include "lut/lut.h"
 
 #define TB_MAX_LOBES (3 * TB_MAX_GAUSSIANS)
 #define TB_LOBE_REACH 6 /* deviations: 2e-8 of a lobe's light goes farther */

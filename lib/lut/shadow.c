@@ -1,8 +1,8 @@
 /* Scattering across a penumbra, in closed form. The light is a sum of two hinges, and a Gaussian
  * of deviation σ adds σ·rounding(distance / σ) to a hinge of slope 1. */
+#include "conventions/tag.h"
 #include "lut/profile.h"
 #include "lut/table.h"
-#include "toonbake/tag.h"
 
 #define STEPS 32 /* for each deviation: cubics between them are good to 1e-9 */
 #define KNOTS (TB_LOBE_REACH * STEPS)

@@ -4,10 +4,10 @@
  * light enters at. Only the unlit half is integrated, at φ = asin(−N·L) past the terminator: the
  * lit half follows from D(c) − D(−c) = c × the profile's mean of cos γ. */
 #include "base/approximate.h"
+#include "conventions/tag.h"
+#include "image/color.h"
 #include "lut/profile.h"
 #include "lut/table.h"
-#include "toonbake/color.h"
-#include "toonbake/tag.h"
 
 /* Two Gauss points in each panel give 1e-6, if panels are narrow beside both γ and a radian. */
 #define PANEL_GROWTH 0.15

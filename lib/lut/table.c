@@ -1,7 +1,7 @@
 #include "lut/table.h"
 
 #include "base/kernel.h"
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 

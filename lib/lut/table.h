@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_LUT_TABLE_H
 #define TOONBAKE_LUT_TABLE_H
 
-#include "toonbake/lut.h"
+#include "lut/lut.h"
 
 /* Sets the `values` of `row`, counted from v = 0, as tb_lut_store_row takes them. */
 typedef void (*tb_lut_row_maker)(const void *context, int row, float *values, float *scratch);

@@ -3,7 +3,7 @@
 #define TOONBAKE_MESH_CORNER_ANGLE_H
 
 #include "base/kernel.h"
-#include "toonbake/vector.h"
+#include "base/vector.h"
 
 #include <float.h>
 

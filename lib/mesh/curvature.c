@@ -1,9 +1,9 @@
-#include "toonbake/curvature.h"
+#include "mesh/curvature.h"
 
 #include "base/bytes.h"
 #include "base/kernel.h"
-#include "toonbake/surface.h"
-#include "toonbake/weld.h"
+#include "mesh/surface.h"
+#include "mesh/weld.h"
 
 #define MILLIMETRES 1000  /* in a metre */
 #define AGREEMENT 0.9998F /* the cosine of about a degree */

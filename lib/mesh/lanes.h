@@ -3,7 +3,7 @@
 #define TOONBAKE_MESH_LANES_H
 
 #include "base/kernel.h"
-#include "toonbake/scene.h"
+#include "mesh/scene.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "toonbake/surface.h"
+#include "mesh/surface.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Blend shapes and linear blend skinning. */
 #include "base/kernel.h"
-#include "toonbake/surface.h"
+#include "mesh/surface.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "toonbake/scene.h"
+#include "mesh/scene.h"
 
 #include <stdlib.h>
 

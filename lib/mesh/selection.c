@@ -1,6 +1,6 @@
 /* Which runs of faces a --part names. */
-#include "toonbake/scene.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "mesh/scene.h"
 
 #include <string.h>
 

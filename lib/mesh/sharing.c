@@ -1,5 +1,5 @@
 /* Which corners can share a value. */
-#include "toonbake/weld.h"
+#include "mesh/weld.h"
 
 #include "base/kernel.h"
 

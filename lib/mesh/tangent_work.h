@@ -3,8 +3,8 @@
 #ifndef TOONBAKE_MESH_TANGENT_WORK_H
 #define TOONBAKE_MESH_TANGENT_WORK_H
 
-#include "toonbake/surface.h"
-#include "toonbake/weld.h"
+#include "mesh/surface.h"
+#include "mesh/weld.h"
 
 /* What a triangle's UVs do. A fan is one of the first two. */
 typedef enum tb_winding {

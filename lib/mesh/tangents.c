@@ -1,4 +1,4 @@
-#include "toonbake/tangents.h"
+#include "mesh/tangents.h"
 
 #include "base/parallel.h"
 #include "mesh/tangent_work.h"

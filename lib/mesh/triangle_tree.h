@@ -2,8 +2,8 @@
 #ifndef TOONBAKE_MESH_TRIANGLE_TREE_H
 #define TOONBAKE_MESH_TRIANGLE_TREE_H
 
-#include "toonbake/memory.h"
-#include "toonbake/vector.h"
+#include "base/memory.h"
+#include "base/vector.h"
 
 typedef struct tb_tree_node {
     tb_vec3 low;

@@ -1,7 +1,7 @@
 /* Polygons to triangles, by cutting ears. */
 #include "base/parallel.h"
 #include "mesh/lanes.h"
-#include "toonbake/surface.h"
+#include "mesh/surface.h"
 
 /* Cutting ears takes quadratic time or worse, so a larger face becomes a fan. */
 #define LARGEST_CUT_FACE 256

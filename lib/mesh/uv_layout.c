@@ -1,6 +1,6 @@
 /* Gathers the selected triangles and their UVs. */
-#include "toonbake/surface.h"
-#include "toonbake/uv_raster.h"
+#include "mesh/surface.h"
+#include "mesh/uv_raster.h"
 
 static bool is_drawn(const tb_scene *scene, const tb_selection *selection, int uv_set,
                      uint32_t mesh, uint32_t run) {

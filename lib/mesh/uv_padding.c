@@ -1,7 +1,7 @@
 /* Padding by the exact Euclidean feature transform: Meijster, Roerdink and Hesselink, "A general
  * algorithm for computing distance transforms in linear time", 2000. */
 #include "base/kernel.h"
-#include "toonbake/uv_raster.h"
+#include "mesh/uv_raster.h"
 
 #include <stdlib.h>
 #include <string.h>

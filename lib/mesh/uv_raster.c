@@ -1,5 +1,5 @@
 /* Scan conversion in fixed point, where the test of a texel against a shared edge is exact. */
-#include "toonbake/uv_raster.h"
+#include "mesh/uv_raster.h"
 
 #include "base/kernel.h"
 

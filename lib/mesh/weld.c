@@ -1,6 +1,6 @@
 /* Welding on a hashed grid. Cells are much wider than the radius, so that most positions look in
  * their own cell alone, and only those near a wall look through it. */
-#include "toonbake/weld.h"
+#include "mesh/weld.h"
 
 #include "base/hash.h"
 #include "base/kernel.h"

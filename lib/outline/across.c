@@ -1,7 +1,7 @@
 /* Welding across meshes: they are posed, joined into one, smoothed, and taken back apart. */
+#include "mesh/surface.h"
+#include "mesh/weld.h"
 #include "outline/directions.h"
-#include "toonbake/surface.h"
-#include "toonbake/weld.h"
 
 #include <float.h>
 

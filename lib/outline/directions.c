@@ -3,9 +3,9 @@
 #include "outline/directions.h"
 
 #include "base/kernel.h"
+#include "mesh/weld.h"
 #include "outline/face_weights.h"
 #include "outline/tips.h"
-#include "toonbake/weld.h"
 
 #include <stdlib.h>
 #include <string.h>

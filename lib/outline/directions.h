@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_OUTLINE_DIRECTIONS_H
 #define TOONBAKE_OUTLINE_DIRECTIONS_H
 
-#include "toonbake/outline.h"
+#include "outline/outline.h"
 
 /* Fills `directions`, 4 wide: a finite unit vector in the mesh's space, and the length of its
  * miter. Adds to `two_sided`. */

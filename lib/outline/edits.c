@@ -1,8 +1,8 @@
 /* The edits that a mesh's bake makes: its directions, its width, and the frames that they need. */
 #include "base/kernel.h"
+#include "base/text.h"
+#include "mesh/weld.h"
 #include "outline/mesh_bake.h"
-#include "toonbake/text.h"
-#include "toonbake/weld.h"
 
 #define ADVICE_SIZE 200
 

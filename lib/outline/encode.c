@@ -1,8 +1,8 @@
 /* Puts directions into the frame that the engine will use, and encodes them. */
 #include "mesh/lanes.h"
+#include "mesh/surface.h"
+#include "mesh/weld.h"
 #include "outline/mesh_bake.h"
-#include "toonbake/surface.h"
-#include "toonbake/weld.h"
 
 #include <float.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define TOONBAKE_OUTLINE_FACE_WEIGHTS_H
 
 #include "mesh/lanes.h"
-#include "toonbake/surface.h"
+#include "mesh/surface.h"
 
 typedef struct tb_weigher {
     const tb_mesh *mesh;

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_OUTLINE_MESH_BAKE_H
 #define TOONBAKE_OUTLINE_MESH_BAKE_H
 
-#include "toonbake/outline.h"
+#include "outline/outline.h"
 
 #define TB_MOST_EDITS 4 /* normals, tangents, the directions and the width */
 

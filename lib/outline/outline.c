@@ -1,9 +1,9 @@
-#include "toonbake/outline.h"
+#include "outline/outline.h"
 
 #include "base/kernel.h"
+#include "mesh/weld.h"
 #include "outline/directions.h"
 #include "outline/mesh_bake.h"
-#include "toonbake/weld.h"
 
 #include <omp.h>
 #include <stdlib.h>

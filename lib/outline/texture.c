@@ -1,7 +1,7 @@
 /* The texture store. A shader taps it at vertices alone, so corners are what must come out right.
  */
+#include "mesh/uv_raster.h"
 #include "outline/mesh_bake.h"
-#include "toonbake/uv_raster.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "outline/tips.h"
 
 #include "base/hash.h"
-#include "toonbake/outline.h"
+#include "outline/outline.h"
 
 /* Of 4π × area / length², which is 1 for a round tip, and this for one a tenth as thick as wide. */
 #define LEAST_ROUNDNESS 0.15F

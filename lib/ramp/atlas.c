@@ -1,5 +1,5 @@
 /* From a strip of bands to the rows of an atlas, and back. */
-#include "toonbake/ramp.h"
+#include "ramp/ramp.h"
 
 #include <string.h>
 

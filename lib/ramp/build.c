@@ -1,8 +1,8 @@
 /* Painting bands, and the 2-D ramps made from them. */
-#include "toonbake/ramp.h"
+#include "ramp/ramp.h"
 
 #include "base/kernel.h"
-#include "toonbake/color.h"
+#include "image/color.h"
 
 #include <stdlib.h>
 #include <string.h>

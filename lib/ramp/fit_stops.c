@@ -1,6 +1,6 @@
 /* Fitting stops to a row. A shortest path joins texel centres by straight lines that stay within a
  * code. Then stops slide off the centres, to merge in pairs and to land on round positions. */
-#include "toonbake/ramp.h"
+#include "ramp/ramp.h"
 
 #include <string.h>
 

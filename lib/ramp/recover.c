@@ -1,7 +1,7 @@
 #include "ramp/recover.h"
 
 #include "base/kernel.h"
-#include "toonbake/color.h"
+#include "image/color.h"
 
 #include <string.h>
 

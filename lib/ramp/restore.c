@@ -1,9 +1,9 @@
 /* From an image to a verdict: clean, blurred and by what, or beyond repair and why. */
-#include "toonbake/ramp_restore.h"
+#include "ramp/restore.h"
 
+#include "conventions/tag.h"
+#include "ramp/ramp.h"
 #include "ramp/recover.h"
-#include "toonbake/ramp.h"
-#include "toonbake/tag.h"
 
 #define MOST_BLIND_BANDS 16
 #define USUAL_BANDS 10

@@ -1,6 +1,6 @@
 #include "ramp/search.h"
 
-#include "toonbake/color.h"
+#include "image/color.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef TOONBAKE_RAMP_SOLVE_H
 #define TOONBAKE_RAMP_SOLVE_H
 
-#include "toonbake/memory.h"
-#include "toonbake/ramp_restore.h"
+#include "base/memory.h"
+#include "ramp/restore.h"
 
 #define LANES 16 /* columns solved side by side */
 #define WHITE 255.0F

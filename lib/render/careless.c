@@ -1,9 +1,9 @@
-#include "toonbake/render_careless.h"
+#include "render/careless.h"
 
 #include "base/bytes.h"
+#include "image/color.h"
+#include "image/resample.h"
 #include "render/stage.h"
-#include "toonbake/color.h"
-#include "toonbake/resample.h"
 
 #include <stb_dxt.h>
 

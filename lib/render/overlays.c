@@ -1,6 +1,6 @@
 /* What lies on a surface whatever the light: matcaps, the eye's layers, emission and ink. */
+#include "conventions/line_texture.h"
 #include "render/batch.h"
-#include "toonbake/line_texture.h"
 
 #define MATCAP_RADIUS 0.495F /* as in MToon, to stay off the image's border */
 #define INK_SATURATION 0.6F

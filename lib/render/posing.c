@@ -1,8 +1,8 @@
 /* Poses by name, and where they leave the head. */
 #include "render/stage.h"
 
-#include "toonbake/surface.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "mesh/surface.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 #ifndef TOONBAKE_RENDER_RASTER_H
 #define TOONBAKE_RENDER_RASTER_H
 
-#include "toonbake/memory.h"
-#include "toonbake/vector.h"
+#include "base/memory.h"
+#include "base/vector.h"
 
 #define TILE 32
 #define TILE_PIXELS (TILE * TILE)

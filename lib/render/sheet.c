@@ -1,6 +1,6 @@
-#include "toonbake/render_sheet.h"
+#include "render/sheet.h"
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 #include <stb_easy_font.h>
 #include <string.h>

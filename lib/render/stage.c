@@ -1,6 +1,6 @@
 #include "render/stage.h"
 
-#include "toonbake/surface.h"
+#include "mesh/surface.h"
 
 #include <stdlib.h>
 

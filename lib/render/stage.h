@@ -2,13 +2,13 @@
 #ifndef TOONBAKE_RENDER_STAGE_H
 #define TOONBAKE_RENDER_STAGE_H
 
+#include "conventions/curvature_store.h"
+#include "conventions/face_target.h"
+#include "conventions/lightmap_layout.h"
+#include "conventions/lut_axes.h"
+#include "conventions/ramp_layout.h"
+#include "render/render.h"
 #include "render/texture.h"
-#include "toonbake/curvature_store.h"
-#include "toonbake/face_target.h"
-#include "toonbake/lightmap_layout.h"
-#include "toonbake/lut_axes.h"
-#include "toonbake/ramp_layout.h"
-#include "toonbake/render.h"
 
 typedef struct surface_vertex {
     tb_vec3 normal;

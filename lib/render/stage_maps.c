@@ -1,8 +1,8 @@
 /* Which textures a stage needs, and how each is read. */
 #include "render/stage.h"
 
-#include "toonbake/line_texture.h"
-#include "toonbake/tag.h"
+#include "conventions/line_texture.h"
+#include "conventions/tag.h"
 
 #include <stdlib.h>
 

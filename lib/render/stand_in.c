@@ -1,7 +1,7 @@
-#include "toonbake/render_stand_in.h"
+#include "render/stand_in.h"
 
-#include "toonbake/curvature_store.h"
-#include "toonbake/tag.h"
+#include "conventions/curvature_store.h"
+#include "conventions/tag.h"
 
 #define RINGS 96
 #define SEGMENTS 128

@@ -1,8 +1,8 @@
 /* The style that a part has before anyone sets one. */
-#include "toonbake/render_style.h"
+#include "render/style.h"
 
-#include "toonbake/lut_axes.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "conventions/lut_axes.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* From a decoded image to a texture with mipmaps. */
 #include "render/texture.h"
 
-#include "toonbake/color.h"
+#include "image/color.h"
 
 #include <stdlib.h>
 

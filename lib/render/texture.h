@@ -2,8 +2,8 @@
 #ifndef TOONBAKE_RENDER_TEXTURE_H
 #define TOONBAKE_RENDER_TEXTURE_H
 
+#include "mesh/scene.h"
 #include "render/lanes.h"
-#include "toonbake/scene.h"
 
 #define MAX_LEVELS 15
 

@@ -1,8 +1,8 @@
 /* From a node's mesh to posed vertices that triangles share, as a vertex shader would make them. */
 #include "render/stage.h"
 
-#include "toonbake/outline_encoding.h"
-#include "toonbake/surface.h"
+#include "conventions/outline_encoding.h"
+#include "mesh/surface.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "character/curve.h"
 #include "character/layout.h"
-#include "toonbake/image.h"
+#include "image/image.h"
 
 typedef enum mark_kind {
     MARK_STROKE,  /* along the curve, whose z is the brush's radius */

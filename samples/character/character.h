@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_SAMPLES_CHARACTER_H
 #define TOONBAKE_SAMPLES_CHARACTER_H
 
-#include "toonbake/scene.h"
+#include "mesh/scene.h"
 
 #define CHARACTER_MASK_COUNT 9
 

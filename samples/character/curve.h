@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_SAMPLES_CURVE_H
 #define TOONBAKE_SAMPLES_CURVE_H
 
-#include "toonbake/vector.h"
+#include "base/vector.h"
 
 #define CURVE_POINTS 12
 

@@ -3,7 +3,7 @@
 #ifndef TOONBAKE_SAMPLES_LAYOUT_H
 #define TOONBAKE_SAMPLES_LAYOUT_H
 
-#include "toonbake/vector.h"
+#include "base/vector.h"
 
 /* A rectangle, by its top left corner: of a texture, or of the head seen from the front. */
 typedef struct area {

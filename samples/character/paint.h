@@ -2,8 +2,8 @@
 #ifndef TOONBAKE_SAMPLES_PAINT_H
 #define TOONBAKE_SAMPLES_PAINT_H
 
+#include "base/memory.h"
 #include "character/canvas.h"
-#include "toonbake/memory.h"
 
 #define WHOLE ((area){0, 0, 1, 1})
 #define SKIN_COLOR 0xFFEBDEFFU

@@ -2,9 +2,9 @@
 #ifndef TOONBAKE_SAMPLES_SCULPT_H
 #define TOONBAKE_SAMPLES_SCULPT_H
 
+#include "base/memory.h"
 #include "character/curve.h"
 #include "character/layout.h"
-#include "toonbake/memory.h"
 
 typedef enum part {
     PART_FACE,

@@ -4,10 +4,10 @@
  *   plain_skin_lut SIZE OUTPUT [hoisted]
  *
  * "hoisted" evaluates the profile once for each row, which leaves a cosine for each sample. */
-#include "toonbake/color.h"
-#include "toonbake/file.h"
-#include "toonbake/image_file.h"
-#include "toonbake/lut.h"
+#include "base/file.h"
+#include "formats/image/image_file.h"
+#include "image/color.h"
+#include "lut/lut.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* The validators in memory, beside decoding their input: time_check FACE.png MODEL */
+#include "check/check_assets.h"
+#include "formats/image/image_file.h"
+#include "formats/model_file.h"
 #include "stopwatch.h"
-#include "toonbake/check_assets.h"
-#include "toonbake/image_file.h"
-#include "toonbake/model_file.h"
 
 static tb_status decode(void *bytes, tb_log *log) {
     tb_image image = {0};

@@ -1,8 +1,8 @@
 /* Times the face library's calls on the masks that are named. */
+#include "base/file.h"
+#include "face/face.h"
+#include "formats/image/image_file.h"
 #include "stopwatch.h"
-#include "toonbake/face.h"
-#include "toonbake/file.h"
-#include "toonbake/image_file.h"
 
 typedef struct inputs {
     int count;

@@ -1,9 +1,9 @@
 /* time_face_mesh MODEL PART ART PSD: the library's mesh, line and layer calls, at 2048 texels. */
-#include "model_choice.h"
+#include "face/face_mesh.h"
+#include "formats/psd/psd.h"
+#include "jobs/model_choice.h"
+#include "lines/lines.h"
 #include "stopwatch.h"
-#include "toonbake/face_mesh.h"
-#include "toonbake/lines.h"
-#include "toonbake/psd.h"
 
 #define SIDE 2048
 

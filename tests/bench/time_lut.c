@@ -1,6 +1,6 @@
 /* The LUT bakers in memory, in linear floats: time_lut SIZE */
+#include "lut/lut.h"
 #include "stopwatch.h"
-#include "toonbake/lut.h"
 
 static tb_status discard(tb_status status, tb_image *lut) {
     tb_image_free(lut);

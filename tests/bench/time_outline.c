@@ -1,8 +1,8 @@
 /* Times the outline baker and its steps on a model that is already in memory. */
+#include "formats/model_file.h"
+#include "mesh/weld.h"
+#include "outline/outline.h"
 #include "stopwatch.h"
-#include "toonbake/model_file.h"
-#include "toonbake/outline.h"
-#include "toonbake/weld.h"
 
 typedef struct subject {
     tb_model model;

@@ -1,5 +1,5 @@
 /* Times the renderer on a model that is already read: time_preview MODEL [SIDE [SWEEP]]. */
-#include "preview/preview.h"
+#include "jobs/preview/preview.h"
 #include "stopwatch.h"
 
 #define MOST_LIGHTS 64

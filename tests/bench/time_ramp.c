@@ -1,10 +1,10 @@
 /* Times the library's ramp calls. Usage: time_ramp CLEAN_ATLAS DAMAGED_ATLAS... */
+#include "base/file.h"
+#include "base/text.h"
+#include "formats/image/image_file.h"
+#include "ramp/ramp.h"
+#include "ramp/restore.h"
 #include "stopwatch.h"
-#include "toonbake/file.h"
-#include "toonbake/image_file.h"
-#include "toonbake/ramp.h"
-#include "toonbake/ramp_restore.h"
-#include "toonbake/text.h"
 
 #define BANDS 10
 

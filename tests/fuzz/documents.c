@@ -1,8 +1,8 @@
 /* The JSON that people type. No step of a manifest is run. */
-#include "build/plan.h"
-#include "lut/paint_spec.h"
-#include "preview/settings.h"
-#include "ramp/spec.h"
+#include "jobs/build/plan.h"
+#include "jobs/lut/paint_spec.h"
+#include "jobs/preview/settings.h"
+#include "jobs/ramp/spec.h"
 #include "targets.h"
 
 #define MOST_TEXELS 64 /* a side, so that a run stays short */

@@ -3,7 +3,7 @@
 #ifndef TOONBAKE_TESTS_MEMORY_FILES_H
 #define TOONBAKE_TESTS_MEMORY_FILES_H
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 #define MEMORY_FILE_MARK "\n--8<-- "
 

@@ -1,9 +1,9 @@
 /* Reads a model, holds it to the guarantees of scene.h, poses it, patches it and reads that. */
+#include "conventions/tag.h"
+#include "formats/model_file.h"
 #include "memory_files.h"
+#include "mesh/surface.h"
 #include "targets.h"
-#include "toonbake/model_file.h"
-#include "toonbake/surface.h"
-#include "toonbake/tag.h"
 
 static bool none_or_below(int index, uint32_t count) {
     return index >= -1 && index < (int64_t)count;

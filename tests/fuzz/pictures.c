@@ -1,8 +1,8 @@
 /* Images, layered documents and gradients. */
+#include "formats/gradients/gradient_file.h"
+#include "formats/image/image_file.h"
+#include "formats/psd/psd.h"
 #include "targets.h"
-#include "toonbake/gradient_file.h"
-#include "toonbake/image_file.h"
-#include "toonbake/psd.h"
 
 #include "base/bytes.h"
 

@@ -151,7 +151,8 @@ TARGETS = {
     "exr": (exr, ["exr/*"], ["lib/formats/image"]),
     "psd": (psd, ["psd/*"], ["lib/formats/psd"]),
     "gradient": (gradient, [], ["lib/formats/gradients", "lib/image"]),
-    "spec": (spec, [], ["tools/ramp", "tools/lut", "tools/preview", "lib/conventions"]),
-    "manifest": (manifest, [], ["tools/build", "tools/commands"]),
+    "spec": (spec, [],
+             ["lib/jobs/ramp", "lib/jobs/lut", "lib/jobs/preview", "lib/conventions"]),
+    "manifest": (manifest, [], ["lib/jobs"]),
     "commands": (gltf, ["gltf/**/*.glb"], ["lib/formats/gltf"]),
 }

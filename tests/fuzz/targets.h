@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_TESTS_TARGETS_H
 #define TOONBAKE_TESTS_TARGETS_H
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 typedef struct fuzz_target {
     const char *name;

@@ -1,7 +1,7 @@
 /* Reads and patches a model cut off at every length, and with each byte changed in turn, to show
  * that damage crashes nothing. Prints the shortest length that was accepted. */
-#include "toonbake/model_file.h"
-#include "toonbake/surface.h"
+#include "formats/model_file.h"
+#include "mesh/surface.h"
 
 #include <stdio.h>
 #include <string.h>

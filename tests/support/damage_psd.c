@@ -1,8 +1,8 @@
 /* damage_psd FILE reads a PSD cut at every length, and with each byte changed in turn. It prints
  * how many of the cut files were accepted. */
-#include "toonbake/file.h"
-#include "toonbake/image_file.h"
-#include "toonbake/psd.h"
+#include "base/file.h"
+#include "formats/image/image_file.h"
+#include "formats/psd/psd.h"
 
 #include <stdio.h>
 #include <stdlib.h>

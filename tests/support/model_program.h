@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_TESTS_MODEL_PROGRAM_H
 #define TOONBAKE_TESTS_MODEL_PROGRAM_H
 
-#include "toonbake/model_file.h"
+#include "formats/model_file.h"
 
 #include <stdio.h>
 

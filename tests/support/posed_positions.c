@@ -1,7 +1,7 @@
 /* Prints a line for each node of a model that has a mesh: its number, then where the library puts
  * each corner in the world. */
+#include "mesh/surface.h"
 #include "model_program.h"
-#include "toonbake/surface.h"
 
 #include <stdio.h>
 

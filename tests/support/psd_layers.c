@@ -1,7 +1,7 @@
 /* psd_layers FILE lists a PSD's layers, and psd_layers FILE INDEX IMAGE renders one, or all for -1.
  * The exit code is the library's status. */
-#include "job.h"
-#include "toonbake/psd.h"
+#include "formats/psd/psd.h"
+#include "jobs/job.h"
 
 #include <stdio.h>
 #include <stdlib.h>

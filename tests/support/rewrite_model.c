@@ -6,8 +6,8 @@
  *
  * The last gives face f of each mesh, or of its run RUN alone, the value (c, s, 0, 1) in that slot,
  * where c and s are the cosine and sine of f mod PERIOD quarter radians. */
+#include "conventions/tag.h"
 #include "model_program.h"
-#include "toonbake/tag.h"
 
 #include <stdio.h>
 #include <stdlib.h>

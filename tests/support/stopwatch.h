@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_TESTS_STOPWATCH_H
 #define TOONBAKE_TESTS_STOPWATCH_H
 
-#include "toonbake/status.h"
+#include "base/status.h"
 
 #include <omp.h>
 #include <stdio.h>

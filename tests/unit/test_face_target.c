@@ -1,5 +1,5 @@
-#include "toonbake/face_target.h"
-#include "toonbake/tag.h"
+#include "conventions/face_target.h"
+#include "conventions/tag.h"
 #include "unit.h"
 
 TEST(every_target_rises_from_0_to_1_and_decodes_what_it_encodes) {

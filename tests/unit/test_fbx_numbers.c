@@ -2,9 +2,9 @@
 #include "unit.h"
 
 #include "base/bytes.h"
+#include "base/text.h"
 #include "formats/fbx/arrays.h"
 #include "formats/fbx/changes.h"
-#include "toonbake/text.h"
 
 #include <math.h>
 #include <stdlib.h>

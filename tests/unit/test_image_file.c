@@ -1,5 +1,5 @@
-#include "toonbake/image_file.h"
-#include "toonbake/tag.h"
+#include "conventions/tag.h"
+#include "formats/image/image_file.h"
 #include "unit.h"
 
 #include <stdlib.h>

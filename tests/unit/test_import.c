@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "toonbake/import.h"
+#include "check/import.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "toonbake/curvature_store.h"
-#include "toonbake/lut.h"
-#include "toonbake/tag.h"
+#include "conventions/curvature_store.h"
+#include "conventions/tag.h"
+#include "lut/lut.h"
 #include "unit.h"
 
 static tb_image decoded_skin(tb_skin_lut_options options) {

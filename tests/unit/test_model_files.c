@@ -1,7 +1,7 @@
 /* Cut-off and altered glTF, OBJ and PMX files give an error or a sound scene, which can be patched.
  * Most of what this finds, it finds under the sanitizers. */
-#include "toonbake/model_file.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "formats/model_file.h"
 
 #include "unit.h"
 

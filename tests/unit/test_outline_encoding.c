@@ -1,4 +1,4 @@
-#include "toonbake/outline.h"
+#include "outline/outline.h"
 #include "unit.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "toonbake/gradient_file.h"
-#include "toonbake/ramp.h"
-#include "toonbake/tag.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "conventions/tag.h"
+#include "formats/gradients/gradient_file.h"
+#include "ramp/ramp.h"
 #include "unit.h"
 
 #include <stdlib.h>

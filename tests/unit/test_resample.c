@@ -1,5 +1,5 @@
-#include "toonbake/memory.h"
-#include "toonbake/resample.h"
+#include "base/memory.h"
+#include "image/resample.h"
 #include "unit.h"
 
 #include <omp.h>

@@ -1,4 +1,4 @@
-#include "toonbake/uv_raster.h"
+#include "mesh/uv_raster.h"
 #include "unit.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "toonbake/weld.h"
+#include "mesh/weld.h"
 #include "unit.h"
 
 #define POINTS 1500

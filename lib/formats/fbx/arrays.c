@@ -2,8 +2,8 @@
 
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/text.h"
 #include "formats/model_format.h"
-#include "toonbake/text.h"
 
 #include <float.h>
 #include <libdeflate.h>

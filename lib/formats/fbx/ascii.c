@@ -1,8 +1,8 @@
 /* ASCII syntax: `Name: value, value { children }`, an array as `*COUNT { a: numbers }`, and
  * comments from a semicolon to the end of the line. */
 #include "base/bytes.h"
+#include "base/text.h"
 #include "formats/fbx/document.h"
-#include "toonbake/text.h"
 
 typedef struct parser {
     fbx_document *document;

@@ -1,7 +1,7 @@
 #include "formats/fbx/changes.h"
 
 #include "base/bytes.h"
-#include "toonbake/text.h"
+#include "base/text.h"
 
 static tb_span kept_span(fbx_document *document, tb_buffer *buffer) {
     const uint8_t *data = tb_fbx_keep(document, buffer);

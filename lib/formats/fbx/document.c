@@ -1,7 +1,7 @@
 #include "formats/fbx/document.h"
 
 #include "base/bytes.h"
-#include "toonbake/text.h"
+#include "base/text.h"
 
 #define OLDEST_VERSION 7000
 #define NEWEST_VERSION 7999

@@ -3,7 +3,7 @@
 #ifndef TOONBAKE_FORMATS_FBX_DOCUMENT_H
 #define TOONBAKE_FORMATS_FBX_DOCUMENT_H
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "formats/fbx/layers.h"
 
 #include "base/kernel.h"
-#include "toonbake/tag.h"
+#include "conventions/tag.h"
 
 const fbx_layer_kind tb_fbx_binormals = {
     "LayerElementBinormal", "Binormals", "BinormalsIndex", "BinormalsW", 3, 102, 0};

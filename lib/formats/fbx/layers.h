@@ -3,7 +3,7 @@
 #define TOONBAKE_FORMATS_FBX_LAYERS_H
 
 #include "formats/fbx/arrays.h"
-#include "toonbake/scene.h"
+#include "mesh/scene.h"
 
 /* The child of a layer element that holds our tag. Importers pass over children that they do not
  * know, whereas an element's name is the artist's, and textures refer to it. */

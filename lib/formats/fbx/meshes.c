@@ -2,7 +2,7 @@
 #include "formats/fbx/fbx.h"
 
 #include "base/kernel.h"
-#include "toonbake/text.h"
+#include "base/text.h"
 
 typedef struct polygon_counts {
     uint32_t faces;

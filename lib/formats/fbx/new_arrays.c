@@ -3,9 +3,9 @@
 
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/text.h"
 #include "formats/decimal.h"
 #include "formats/deflate_parts.h"
-#include "toonbake/text.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "formats/gltf/deformers.h"
 
+#include "base/text.h"
 #include "formats/gltf/accessor.h"
-#include "toonbake/text.h"
 
 #include <stdlib.h>
 #include <string.h>

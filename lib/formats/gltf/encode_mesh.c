@@ -1,9 +1,9 @@
 /* A mesh into a new glTF document. Each run becomes a primitive with vertices of its own. */
 #include "base/kernel.h"
+#include "conventions/vertex_channels.h"
 #include "formats/gltf/encode.h"
 #include "formats/vertex_split.h"
-#include "toonbake/surface.h"
-#include "toonbake/vertex_channels.h"
+#include "mesh/surface.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "formats/gltf/document.h"
 #include "formats/gltf/uri.h"
 #include "formats/references.h"
-#include "toonbake/color.h"
+#include "image/color.h"
 
 #include <string.h>
 

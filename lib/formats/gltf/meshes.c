@@ -1,9 +1,9 @@
 /* glTF meshes into the scene. A mesh's triangle primitives become its runs, and their vertices lie
  * one after another. Where a mesh has one set of vertices, plain arrays are used where they lie. */
+#include "base/text.h"
+#include "conventions/tag.h"
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/deformers.h"
-#include "toonbake/tag.h"
-#include "toonbake/text.h"
 
 #include <string.h>
 

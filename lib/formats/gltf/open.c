@@ -1,9 +1,9 @@
 /* From a file's bytes to its JSON, buffers and views. */
 #include "base/bytes.h"
+#include "base/text.h"
 #include "formats/gltf/document.h"
 #include "formats/gltf/uri.h"
 #include "formats/references.h"
-#include "toonbake/text.h"
 
 #include <errno.h>
 

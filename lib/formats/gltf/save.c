@@ -2,10 +2,10 @@
 
 #include "base/bytes.h"
 #include "base/json_print.h"
+#include "base/text.h"
 #include "formats/base64.h"
 #include "formats/gltf/uri.h"
 #include "formats/references.h"
-#include "toonbake/text.h"
 
 /* A run of bytes in pieces. */
 typedef struct layout {

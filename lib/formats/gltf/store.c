@@ -1,6 +1,6 @@
 #include "formats/gltf/store.h"
 
-#include "toonbake/tag.h"
+#include "conventions/tag.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "formats/gltf/uri.h"
 
+#include "base/text.h"
 #include "formats/base64.h"
-#include "toonbake/text.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_FORMATS_GLTF_URI_H
 #define TOONBAKE_FORMATS_GLTF_URI_H
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 const char *tb_uri_to_path(tb_arena *arena, const char *uri);
 const char *tb_uri_from_path(tb_arena *arena, const char *path);

@@ -1,9 +1,9 @@
-#include "toonbake/gradient_file.h"
+#include "formats/gradients/gradient_file.h"
 
 #include "base/bytes.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "formats/gradients/readers.h"
-#include "toonbake/file.h"
-#include "toonbake/text.h"
 
 bool tb_is_gradient_path(const char *path) {
     static const char *const extensions[] = {"ggr", "grd", "gpl", "pal", "hex", "txt"};

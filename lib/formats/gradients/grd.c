@@ -2,8 +2,8 @@
 #include "formats/gradients/descriptor.h"
 #include "formats/gradients/readers.h"
 
-#include "toonbake/color.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "image/color.h"
 
 #define VERSION 5
 #define WHOLE 4096.0    /* of a position, and of smoothness */

@@ -1,6 +1,6 @@
 #include "formats/gradients/readers.h"
 
-#include "toonbake/text.h"
+#include "base/text.h"
 
 bool tb_lines_next(tb_lines *lines) {
     lines->line.size = 0;

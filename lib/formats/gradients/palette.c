@@ -2,8 +2,8 @@
  * Paint.NET's .txt. */
 #include "formats/gradients/readers.h"
 
-#include "toonbake/color.h"
-#include "toonbake/text.h"
+#include "base/text.h"
+#include "image/color.h"
 
 #include <string.h>
 

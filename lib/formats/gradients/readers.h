@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_FORMATS_GRADIENT_READERS_H
 #define TOONBAKE_FORMATS_GRADIENT_READERS_H
 
-#include "toonbake/gradient_file.h"
+#include "formats/gradients/gradient_file.h"
 
 typedef struct tb_lines {
     tb_span rest;

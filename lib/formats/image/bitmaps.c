@@ -1,7 +1,7 @@
 /* TGA, BMP and JPEG through stb, with the checks that it leaves out. */
 #include "base/bytes.h"
+#include "conventions/tag.h"
 #include "formats/image/codecs.h"
-#include "toonbake/tag.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_FORMATS_IMAGE_CODECS_H
 #define TOONBAKE_FORMATS_IMAGE_CODECS_H
 
-#include "toonbake/image_file.h"
+#include "formats/image/image_file.h"
 
 #define TB_PNG_SIGNATURE "\x89PNG\r\n\x1A\n"
 

@@ -1,10 +1,10 @@
 /* Reading OpenEXR through tinyexr's channel interface. */
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/text.h"
+#include "conventions/tag.h"
 #include "formats/image/codecs.h"
 #include "formats/image/exr_blocks.h"
-#include "toonbake/tag.h"
-#include "toonbake/text.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef TOONBAKE_FORMATS_IMAGE_EXR_BLOCKS_H
 #define TOONBAKE_FORMATS_IMAGE_EXR_BLOCKS_H
 
-#include "toonbake/image.h"
-#include "toonbake/memory.h"
+#include "base/memory.h"
+#include "image/image.h"
 
 #include <tinyexr.h>
 

@@ -3,8 +3,8 @@
  * away from zero, where OpenEXR rounds them to even. */
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "conventions/tag.h"
 #include "formats/image/codecs.h"
-#include "toonbake/tag.h"
 
 #define LINE_HEADER_SIZE 8 /* its y and its size */
 #define OFFSET_SIZE 8

@@ -1,8 +1,8 @@
-#include "toonbake/image_file.h"
+#include "formats/image/image_file.h"
 
 #include "base/bytes.h"
+#include "base/file.h"
 #include "formats/image/codecs.h"
-#include "toonbake/file.h"
 
 static const struct {
     const char *signature;

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_FORMATS_IMAGE_PNG_PARTS_H
 #define TOONBAKE_FORMATS_IMAGE_PNG_PARTS_H
 
-#include "toonbake/memory.h"
+#include "base/memory.h"
 
 enum { TB_PNG_NONE, TB_PNG_SUB, TB_PNG_UP, TB_PNG_AVERAGE, TB_PNG_PAETH };
 

@@ -2,9 +2,9 @@
  * names the damage in any. */
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "conventions/tag.h"
 #include "formats/image/codecs.h"
 #include "formats/image/png_parts.h"
-#include "toonbake/tag.h"
 
 #include <errno.h>
 #include <libdeflate.h>

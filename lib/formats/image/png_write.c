@@ -1,10 +1,10 @@
 /* PNG and animated PNG, at 8 and 16 bits, with tags. */
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "conventions/tag.h"
 #include "formats/deflate_parts.h"
 #include "formats/image/codecs.h"
 #include "formats/image/png_parts.h"
-#include "toonbake/tag.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define TOONBAKE_FORMATS_OBJ_LINES_H
 
 #include "base/bytes.h"
-#include "toonbake/text.h"
+#include "base/text.h"
 
 typedef struct tb_obj_line {
     const char *start;

@@ -1,7 +1,7 @@
 /* An OBJ with its edits as a new GLB, which can hold a value for each corner. */
+#include "conventions/vertex_channels.h"
+#include "formats/image/image_file.h"
 #include "formats/obj/document.h"
-#include "toonbake/image_file.h"
-#include "toonbake/vertex_channels.h"
 
 /* glTF knows only PNG and JPEG, so others are converted. One that cannot be gives no bytes. */
 static tb_status embed(tb_model *model, tb_picture *picture, tb_log *log) {

@@ -1,8 +1,8 @@
 /* PMX's textures and materials, in the scene's terms, as MikuMikuDance shows them. */
+#include "base/text.h"
 #include "formats/pmx/document.h"
 #include "formats/references.h"
-#include "toonbake/color.h"
-#include "toonbake/text.h"
+#include "image/color.h"
 
 #define SHARED_TOONS 10         /* toon01.bmp and on, which come with MikuMikuDance */
 #define DEFAULT_LIGHT 0.6F      /* MikuMikuDance's, to which the ambient colour is added */

@@ -1,10 +1,10 @@
 /* Edits into a PMX file. Copies of split vertices follow the others and join their morphs. */
 #include "base/kernel.h"
+#include "base/text.h"
 #include "formats/pmx/document.h"
 #include "formats/references.h"
 #include "formats/tag_lines.h"
 #include "formats/vertex_split.h"
-#include "toonbake/text.h"
 
 typedef struct patcher {
     tb_model *model;

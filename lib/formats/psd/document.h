@@ -3,7 +3,7 @@
 #define TOONBAKE_FORMATS_PSD_DOCUMENT_H
 
 #include "base/bytes.h"
-#include "toonbake/psd.h"
+#include "formats/psd/psd.h"
 
 #define PSD_NONE (-1)
 

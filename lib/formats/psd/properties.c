@@ -1,6 +1,6 @@
 /* A layer's name, blending, masks and tagged blocks. */
+#include "base/text.h"
 #include "formats/psd/document.h"
-#include "toonbake/text.h"
 
 enum { LAYER_HIDDEN = 2 };
 enum { MASK_OFF = 2, MASK_FROM_PATH = 8, MASK_HAS_SETTINGS = 16 };

@@ -8,7 +8,7 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/osmesa.h>
 
-#include "preview/preview.h"
+#include "jobs/preview/preview.h"
 #include "render/stage.h"
 
 #include <stdio.h>

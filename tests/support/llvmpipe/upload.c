@@ -1,9 +1,9 @@
 /* Skinned vertices and textures, as an engine's importer would give them to a shader. */
 #include "llvmpipe.h"
 
-#include "toonbake/image_file.h"
-#include "toonbake/outline_encoding.h"
-#include "toonbake/surface.h"
+#include "conventions/outline_encoding.h"
+#include "formats/image/image_file.h"
+#include "mesh/surface.h"
 
 #include <string.h>
 

@@ -1,0 +1,70 @@
+/* Whole files, read at once and replaced atomically. Paths are UTF-8. Errors name the path. */
+#ifndef TOONBAKE_BASE_FILE_H
+#define TOONBAKE_BASE_FILE_H
+
+#include "base/memory.h"
+
+typedef enum tb_file_kind { TB_MISSING, TB_REGULAR, TB_FOLDER, TB_SPECIAL } tb_file_kind;
+
+typedef struct tb_file_info {
+    tb_file_kind kind;
+    uint64_t size;
+    int64_t modified; /* nanoseconds since 1970 */
+    int64_t changed;  /* the same, but set by the system alone, so that a copy cannot keep it */
+    uint64_t device;  /* with `id`, the same for all names of one file */
+    uint64_t id;
+} tb_file_info;
+
+tb_file_info tb_file_stat(const char *path);
+bool tb_file_same(const tb_file_info *a, const tb_file_info *b);
+
+/* Reads a regular file into `arena`, with a NUL after its last byte. */
+tb_status tb_file_read(const char *path, tb_arena *arena, tb_span *bytes, tb_log *log);
+
+/* A file to be written, in pieces, so that unchanged parts of an input need no copy. */
+typedef struct tb_output {
+    const char *path;
+    const tb_span *pieces;
+    size_t piece_count;
+} tb_output;
+
+/* Writes every file beside its target, making folders as needed, and only then renames them into
+ * place, in order. A failure or a kill before that leaves the old files whole. */
+tb_status tb_file_write_all(const tb_output *outputs, size_t count, tb_log *log);
+tb_status tb_file_write(const char *path, tb_span bytes, tb_log *log);
+
+typedef struct tb_strings {
+    const char **items;
+    size_t count;
+} tb_strings;
+
+/* Adds `text` itself, not a copy, to a list that starts zeroed. False if it is NULL or memory runs
+ * out. */
+bool tb_strings_add(tb_strings *list, tb_arena *arena, const char *text);
+
+/* The paths of a folder's entries, sorted by their bytes. */
+tb_status tb_folder_list(const char *folder, tb_arena *arena, tb_strings *paths, tb_log *log);
+
+/* The absolute path with links followed. The file need not exist. NULL if memory runs out. */
+const char *tb_path_resolve(tb_arena *arena, const char *path);
+
+/* What follows the last separator. */
+const char *tb_path_name(const char *path);
+
+/* What follows the name's last dot, or "". */
+const char *tb_path_extension(const char *path);
+bool tb_path_has_extension(const char *path, const char *extension);
+bool tb_path_is_absolute(const char *path);
+
+/* These return NULL if memory runs out, or if a path given to them is NULL. */
+const char *tb_path_stem(tb_arena *arena, const char *path);
+const char *tb_path_folder(tb_arena *arena, const char *path); /* "." for a bare name */
+const char *tb_path_join(tb_arena *arena, const char *folder, const char *path);
+
+/* The way from `folder` to `path`, with forward slashes. */
+const char *tb_path_relative(tb_arena *arena, const char *folder, const char *path);
+
+/* Whether `path`, with links followed, lies in `folder` or below it. */
+bool tb_path_is_inside(const char *folder, const char *path);
+
+#endif

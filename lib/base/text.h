@@ -1,0 +1,55 @@
+/* Text and numbers, alike in every locale. */
+#ifndef TOONBAKE_BASE_TEXT_H
+#define TOONBAKE_BASE_TEXT_H
+
+#include "base/memory.h"
+
+/* snprintf, with a point for the decimal mark everywhere. */
+int tb_format(char *text, size_t size, const char *format, ...) TB_PRINTF(3, 4);
+int tb_vformat(char *text, size_t size, const char *format, va_list arguments) TB_PRINTF(3, 0);
+
+/* Reads a decimal number from [text, end) and returns where it stops, or NULL if none starts at
+ * `text`. Exact up to 15 digits, and within a few units of a double's last place beyond. */
+const char *tb_parse_number(const char *text, const char *end, double *value);
+
+/* Whether all of `text`, but for spaces around it, is one finite number. */
+bool tb_text_to_number(const char *text, double *value);
+
+bool tb_is_space(char c);
+bool tb_is_letter(char c); /* of ASCII */
+char tb_lower(char c);
+bool tb_equal_ignoring_case(const char *a, const char *b);
+bool tb_starts_ignoring_case(const char *text, const char *word);
+
+/* `text` without its UTF-8 byte-order mark. */
+tb_span tb_skip_bom(tb_span text);
+
+/* UTF-16 as a UTF-8 string, with U+FFFD for half a pair. NULL if memory runs out. */
+char *tb_utf16_text(tb_arena *arena, tb_span units, bool big_endian);
+
+/* Appends UTF-8 text as little-endian UTF-16. */
+void tb_append_utf16(tb_buffer *units, tb_span text);
+
+/* `text` without the spaces around it. */
+tb_span tb_trim(tb_span text);
+tb_span tb_span_of(const char *text);
+
+/* Lists the names of a table's rows: NULL past the last. */
+typedef const char *(*tb_names)(int index);
+
+/* The row with this name in any letter case, or -1. */
+int tb_find_name(tb_names names, const char *name);
+
+/* Finds the valid word that a mistyped one is nearest to: zero it, set `typed`, offer each. */
+typedef struct tb_nearest {
+    const char *typed;
+    const char *best;
+    size_t distance;
+} tb_nearest;
+
+void tb_nearest_offer(tb_nearest *nearest, const char *word);
+
+/* As tb_find_name, but an unknown name fails with `status`, the nearest name and the list. */
+tb_status tb_choose(tb_names names, const char *name, int *index, tb_status status, tb_log *log);
+
+#endif

@@ -1,0 +1,97 @@
+/* Where things are in a ramp atlas: which band a material takes, and which rows hold a band.
+ * Bands and rows count from the top, and v runs down from 0 at the top, as in tb_image_sample. */
+#ifndef TOONBAKE_CONVENTIONS_RAMP_LAYOUT_H
+#define TOONBAKE_CONVENTIONS_RAMP_LAYOUT_H
+
+#include "image/image.h"
+
+#define TB_MAX_BANDS 256
+#define TB_MAX_RAMP_MATERIALS 8
+
+typedef enum tb_ramp_layout {
+    TB_RAMP_PLAIN, /* any number of bands, with no materials: alpha 1 takes the top one */
+    TB_RAMP_GENSHIN,
+    TB_RAMP_ORDERED,
+    TB_RAMP_STARRAIL
+} tb_ramp_layout;
+
+typedef struct tb_ramp_material {
+    const char *name;
+    int code;   /* the lightmap alpha to paint, from 0 to 255 */
+    float from; /* the least alpha that is read as this material, since real alpha is noisy */
+    int band;   /* by day */
+} tb_ramp_material;
+
+typedef struct tb_ramp_layout_row {
+    const char *name;
+    const char *summary;
+    int bands;      /* or 0 for any number */
+    int night;      /* what to add to a day band, or 0 where there are no night bands */
+    bool alpha_tap; /* shaders may take v straight from alpha, so those taps are kept pure too */
+    int material_count;
+    tb_ramp_material materials[TB_MAX_RAMP_MATERIALS]; /* by rising alpha */
+} tb_ramp_layout_row;
+
+const tb_ramp_layout_row *tb_ramp_layout_get(tb_ramp_layout layout);
+const char *tb_ramp_layout_name(int layout); /* NULL past the last */
+
+/* `genshin` for ten bands, and otherwise `plain`. */
+tb_ramp_layout tb_ramp_layout_for(int bands);
+
+/* The index into `materials` for a lightmap alpha, or -1 where the layout has none. */
+int tb_ramp_material_for(tb_ramp_layout layout, float alpha);
+
+/* What v means. Along u, every ramp runs from unlit to lit. */
+typedef enum tb_ramp_axes {
+    TB_RAMP_BANDS,    /* an atlas */
+    TB_RAMP_SOFTNESS, /* 2-D: the top row is soft and the bottom row is hard */
+    TB_RAMP_VIEW      /* 2-D: N·V is 1 on the top row and 0 on the bottom row */
+} tb_ramp_axes;
+
+const char *tb_ramp_axes_name(int axes); /* NULL past the last */
+
+typedef struct tb_ramp_shape {
+    tb_ramp_axes axes;
+    tb_ramp_layout layout;
+    int bands; /* 1 for a 2-D ramp */
+} tb_ramp_shape;
+
+/* The band that a lightmap alpha selects. With no lightmap, pass 1: that is skin. */
+int tb_ramp_band_for(tb_ramp_shape shape, float alpha, bool night);
+
+/* The v at which a shader taps a band: its centre. */
+static inline float tb_ramp_band_v(tb_ramp_shape shape, int band) {
+    return ((float)band + 0.5F) / (float)shape.bands;
+}
+
+/* The band that row `y` holds in an atlas `height` rows high. */
+int tb_ramp_row_band(tb_ramp_shape shape, int height, int y);
+
+/* The least power of two that gives every band two rows. */
+int tb_ramp_default_height(int bands);
+
+/* Whether a bilinear tap at each band's centre reads that band alone. */
+bool tb_ramp_taps_are_pure(tb_ramp_shape shape, int height);
+
+/* Whether the rows that `shape` gives to one band agree within a code. */
+bool tb_ramp_rows_agree(const tb_image *atlas, tb_ramp_shape shape);
+
+/* Tags an image as `kind=ramp`, with its shape and its present height. */
+void tb_ramp_tag_write(tb_image *atlas, tb_ramp_shape shape);
+
+/* False, with no change to `shape`, unless the tag is a ramp's and makes sense. Its key `rows`
+ * is the height that the atlas was made at. */
+bool tb_ramp_tag_read(const tb_tag *tag, tb_ramp_shape *shape);
+
+typedef enum tb_ramp_evidence {
+    TB_RAMP_TAGGED,
+    TB_RAMP_MEASURED, /* the fewest bands that its repeated rows allow */
+    TB_RAMP_ASSUMED   /* its rows do not repeat: it may be blurred, or no atlas */
+} tb_ramp_evidence;
+
+/* The shape to read any ramp image by. An untagged one is measured: ten bands are `genshin`, and
+ * eight in 16 rows are `starrail`. Failing that, up to ten rows are a band each, a strip at least
+ * four times as wide as high is ten bands, and anything else is a hard-to-soft 2-D ramp. */
+tb_ramp_evidence tb_ramp_shape_of(const tb_image *image, tb_ramp_shape *shape);
+
+#endif

@@ -1,0 +1,50 @@
+/* What a face map learns from the model: its UV island, its mirror, and starting masks. */
+#ifndef TOONBAKE_FACE_FACE_MESH_H
+#define TOONBAKE_FACE_FACE_MESH_H
+
+#include "mesh/scene.h"
+
+/* A face in its saved pose, on UV set 0. It lives in an arena, and threads may share it. */
+typedef struct tb_face_mesh {
+    tb_vec3 centre;  /* a point of the symmetry plane, in the world */
+    tb_vec3 right;   /* the plane's unit normal, toward the side that is on the image's right */
+    float asymmetry; /* the mean gap between the face and its reflection, over the face's width */
+    float midline_u; /* where the plane crosses the front of the face */
+    bool flips;      /* 1−u mirrors the face, as most shaders assume */
+    float overlap;   /* the share of the face, seen from the front, that shares its texels */
+    const char *overlap_cause; /* with its fix; NULL unless enough overlaps to matter */
+    struct tb_face_surface *surface;
+} tb_face_mesh;
+
+/* Fails with TB_BAD_INPUT and the cause where the parts have no UVs, or UVs that overlap widely;
+ * the overlap is then still told in `face`. */
+tb_status tb_face_mesh_create(const tb_scene *scene, const tb_selection *selection, tb_arena *arena,
+                              tb_face_mesh *face, tb_log *log);
+
+/* An 8-bit grey image: 255 on the face's islands and 0 off them. Its pixels are what
+ * tb_pad_islands (toonbake/uv_raster.h) takes as `covered`. */
+tb_status tb_face_mesh_island(const tb_face_mesh *face, int width, int height, tb_image *island,
+                              tb_log *log);
+
+/* A grey image as the other side of the face has it: a bilinear tap at each texel's reflection,
+ * padded past the islands, at the source's size and depth. Pad `source` first. */
+tb_status tb_face_mesh_mirror(const tb_face_mesh *face, const tb_image *source, tb_image *mirrored,
+                              tb_log *log);
+
+typedef struct tb_face_mesh_options {
+    int count; /* masks, evenly from 0 to 180 degrees: 2 to TB_MAX_KEYS */
+    int width;
+    int height;
+    float roundness; /* 0 shades with the mesh's smoothed shape, and 1 with a round head */
+    float nose;      /* the length of the nose's shadow: 0 for none, 1 as usual */
+    bool other_side; /* light the side that is on the image's left */
+} tb_face_mesh_options;
+
+tb_face_mesh_options tb_face_mesh_defaults(void);
+
+/* Fills `count` 8-bit grey masks, the most lit first: white where lit, anti-aliased, nested, and
+ * padded past the islands. On failure all are left freed. */
+tb_status tb_face_mesh_masks(const tb_face_mesh *face, const tb_face_mesh_options *options,
+                             tb_image *masks, tb_log *log);
+
+#endif

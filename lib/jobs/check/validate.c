@@ -1,0 +1,153 @@
+/* Hands a loaded asset, and the files that go with it, to its validator. */
+#include "jobs/check/inspection.h"
+
+#include "check/check_assets.h"
+#include "jobs/face/mask_files.h"
+#include "jobs/ramp/atlas_file.h"
+#include "render/style.h"
+
+/* With no --part, the face is what the preview takes for it, or else the whole model. */
+static tb_status choose_face(const asset_hints *hints, tb_model *model, tb_selection *selection,
+                             tb_log *log) {
+    const tb_scene *scene = &model->scene;
+    tb_parts parts = {0};
+    TB_TRY(hints->choice.parts.count == 0 ? tb_scene_parts(scene, &model->arena, &parts, log)
+                                          : TB_OK);
+    bool **runs = NULL;
+    for (size_t i = 0; i < parts.count; i++) {
+        if (parts.items[i].style.kind != TB_FACE) {
+            continue;
+        }
+        int mesh = scene->nodes[parts.items[i].node].mesh;
+        runs = runs ? runs : TB_NEW(&model->arena, bool *, scene->mesh_count);
+        if (runs && !runs[mesh]) {
+            runs[mesh] = TB_NEW(&model->arena, bool, scene->meshes[mesh].run_count);
+        }
+        if (!runs || !runs[mesh]) {
+            return tb_out_of_memory(log);
+        }
+        runs[mesh][parts.items[i].run] = true;
+        selection->runs = runs;
+    }
+    return TB_OK;
+}
+
+static tb_status validate_uvs(job *work, asset *item, tb_model *model, tb_selection selection,
+                              tb_face_mesh *face) {
+    TB_TRY(choose_face(&item->hints, model, &selection, &work->log));
+    return tb_blame(&work->log,
+                    tb_check_face_uvs(&model->scene, &selection, item->face, &model->arena, face,
+                                      &item->findings, &work->log),
+                    model->path);
+}
+
+static tb_status read_masks(job *work, const asset *item, mask_files *files, tb_face_set *set) {
+    const asset_hints *hints = &item->hints;
+    tb_face_arrangement how;
+    TB_TRY(mask_arrangement(work, &hints->masks_mean, &how));
+    mask_request request = {hints->masks, hints->masks_mean.layers, {item->path}, how.invert};
+    TB_TRY(mask_files_read(work, &request, files));
+    tb_log arranging = {0}; /* its warnings are about the masks, and the bake has given them */
+    tb_status status = tb_face_arrange(files->masks, files->count, &how, set, &arranging);
+    return status == TB_OK
+               ? TB_OK
+               : tb_fail(&work->log, status, "%s: %s", hints->masks.items[0], arranging.error);
+}
+
+static tb_status validate_face_with(job *work, asset *item, tb_model *model, mask_files *files) {
+    const asset_hints *hints = &item->hints;
+    tb_face_subject subject = {&item->image, item->face,
+                               .masks_side = mask_side(&hints->masks_mean)};
+    tb_face_mesh face = {0};
+    if (hints->mesh) {
+        tb_selection selection = {0};
+        TB_TRY(model_choice_read(work, hints->mesh, &hints->choice, false, model, &selection));
+        TB_TRY(validate_uvs(work, item, model, selection, &face));
+        subject.mesh = face.surface ? &face : NULL;
+    }
+    TB_TRY(hints->masks.count > 0 ? read_masks(work, item, files, &subject.masks) : TB_OK);
+    return tb_check_face(&subject, &item->findings, &work->log);
+}
+
+static tb_status validate_face(job *work, asset *item) {
+    tb_model model = {0};
+    mask_files files = {0};
+    tb_status status = validate_face_with(work, item, &model, &files);
+    tb_face_masks_free(files.masks, files.count);
+    tb_model_free(&model);
+    return status;
+}
+
+static tb_status validate_model(job *work, asset *item) {
+    const asset_hints *hints = &item->hints;
+    if (hints->as == ASSET_FACE) {
+        tb_face_mesh face;
+        item->face = (tb_face_convention){
+            (tb_face_target_id)tb_max_int(hints->face_target, TB_FACE_LINEAR), 0.5F};
+        return validate_uvs(work, item, &item->model, item->selection, &face);
+    }
+    bool assumes = hints->as == ASSET_MODEL && !item->has_outline;
+    tb_outline_subject subject = {&item->model.scene, &item->selection,
+                                  hints->outline_target != ASSET_UNSTATED ? &item->outline : NULL,
+                                  assumes ? &tb_outline_target_at(0)->encoding : NULL,
+                                  hints->bakes_only};
+    return tb_blame(&work->log, tb_check_outline(&subject, &item->findings, &work->log),
+                    item->path);
+}
+
+/* An EXR is read again, as the sRGB values that ramps are judged by. */
+static tb_status validate_ramp(job *work, asset *item) {
+    if (!tb_check_finite(&item->image, TB_CODE_FILE_NON_FINITE, &item->findings)) {
+        return TB_OK;
+    }
+    tb_image encoded = {0};
+    tb_status status = item->image.depth >= TB_HALF ? ramp_read(work, item->path, &encoded) : TB_OK;
+    if (status == TB_OK) {
+        status = tb_check_ramp(encoded.pixels ? &encoded : &item->image, item->hints.bands,
+                               &item->ramp, &item->findings, &work->log);
+    }
+    tb_image_free(&encoded);
+    return status;
+}
+
+static tb_status validate_lightmap(job *work, asset *item) {
+    tb_image atlas = {0};
+    tb_ramp_shape shape = {0};
+    tb_status status = item->hints.ramp ? ramp_read(work, item->hints.ramp, &atlas) : TB_OK;
+    if (status == TB_OK && atlas.pixels) {
+        tb_findings of_ramp = {0}; /* told when the ramp itself is checked */
+        status = tb_check_ramp(&atlas, item->hints.bands, &shape, &of_ramp, &work->log);
+        tb_findings_free(&of_ramp);
+    }
+    if (status == TB_OK) {
+        tb_check_lightmap(&item->image, item->lightmap, atlas.pixels ? &atlas : NULL, shape,
+                          &item->findings);
+    }
+    tb_image_free(&atlas);
+    return status;
+}
+
+tb_status asset_validate(job *work, asset *item) {
+    switch (item->kind) {
+    case ASSET_FACE:
+        return validate_face(work, item);
+    case ASSET_RAMP:
+        return validate_ramp(work, item);
+    case ASSET_LUT:
+        return tb_check_lut(&item->image, &item->lut, &item->findings, &work->log);
+    case ASSET_LIGHTMAP:
+        return validate_lightmap(work, item);
+    case ASSET_MODEL:
+        return validate_model(work, item);
+    case ASSET_OUTLINE_MAP:
+        tb_check_outline_map(&item->image, &item->outline, &item->findings);
+        return TB_OK;
+    default:
+        tb_check_finite(&item->image, TB_CODE_FILE_NON_FINITE, &item->findings);
+        if (item->kind == ASSET_OTHER && !item->hints.by_tag) {
+            tb_findings_add(&item->findings, TB_CODE_FILE_UNRECOGNISED, (tb_place){0},
+                            "it does not look like an asset that can be checked");
+        }
+        return TB_OK;
+    }
+}

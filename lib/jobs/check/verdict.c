@@ -1,0 +1,106 @@
+/* Findings as lines, as JSON and as an exit code. */
+#include "jobs/check/inspection.h"
+
+typedef struct verdict {
+    size_t counts[TB_NOTE + 1];
+    size_t waived;
+    const asset *first_failing;
+    tb_code first_code;
+    size_t failing;
+} verdict;
+
+static json_t *place_json(tb_place place) {
+    if (place.kind == TB_AT_TEXELS) {
+        return json_pack("{s:i, s:i, s:i, s:i}", "x", place.x, "y", place.y, "width", place.width,
+                         "height", place.height);
+    }
+    if (place.kind == TB_AT_POINT) {
+        return json_pack("{s:[f, f, f]}", "point", (double)place.point.x, (double)place.point.y,
+                         (double)place.point.z);
+    }
+    return json_null();
+}
+
+static json_t *finding_json(const asset *item, const tb_finding *finding) {
+    const tb_code_row *row = tb_code_get(finding->code);
+    return json_pack("{s:s, s:s, s:o, s:o, s:s, s:o?, s:o*}", "code", row->name, "severity",
+                     tb_severity_name((int)row->severity), "file", job_json_text(item->path),
+                     "message", job_json_text(finding->message), "fix", row->fix, "place",
+                     place_json(finding->place), "reason",
+                     finding->waived ? job_json_text(finding->waived) : NULL);
+}
+
+static void print_finding(tb_buffer *text, const asset *item, const tb_finding *finding) {
+    const tb_code_row *row = tb_code_get(finding->code);
+    const tb_place *place = &finding->place;
+    tb_buffer_print(text, "%s: %s %s: %s", item->path,
+                    finding->waived ? "waived" : tb_severity_name((int)row->severity), row->name,
+                    finding->message);
+    if (place->kind == TB_AT_TEXELS) {
+        tb_buffer_print(text, " (%dx%d texels at %d,%d)", place->width, place->height, place->x,
+                        place->y);
+    } else if (place->kind == TB_AT_POINT) {
+        tb_buffer_print(text, " (at %.3f,%.3f,%.3f)", place->point.x, place->point.y,
+                        place->point.z);
+    }
+    tb_buffer_print(text, "\n    %s %s\n", finding->waived ? "Reason:" : "Fix:",
+                    finding->waived ? finding->waived : row->fix);
+}
+
+static json_t *list_findings(job *work, const inspection *self, bool waived, tb_severity fail_on,
+                             verdict *sum) {
+    json_t *list = json_array();
+    for (size_t number = 0; number < self->count; number++) {
+        const asset *item = &self->assets[number];
+        for (size_t i = 0; i < item->findings.count; i++) {
+            const tb_finding *finding = &item->findings.items[i];
+            tb_severity severity = tb_code_get(finding->code)->severity;
+            if ((finding->waived != NULL) != waived) {
+                continue;
+            }
+            json_array_append_new(list, finding_json(item, finding));
+            print_finding(&work->answer, item, finding);
+            sum->waived += waived;
+            sum->counts[severity] += !waived;
+            if (!waived && severity <= fail_on && sum->failing++ == 0) {
+                sum->first_failing = item;
+                sum->first_code = finding->code;
+            }
+        }
+    }
+    return list;
+}
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+tb_status inspection_conclude(job *work, const inspection_settings *settings,
+                              const inspection *self) {
+    verdict sum = {0};
+    job_set(work, "findings", list_findings(work, self, false, settings->fail_on, &sum));
+    job_set(work, "waived", list_findings(work, self, true, settings->fail_on, &sum));
+    json_t *files = json_array();
+    for (size_t i = 0; i < self->count; i++) {
+        const asset *item = &self->assets[i];
+        json_array_append_new(files, json_pack("{s:o, s:s, s:b}", "file", job_json_text(item->path),
+                                               "kind", asset_kind_name((int)item->kind), "tagged",
+                                               item->tagged));
+        if (!item->tagged && item->kind < ASSET_MODEL && item->hints.as == ASSET_UNSTATED) {
+            job_say(work, "%s has no tag, so it was checked as --as %s.", item->path,
+                    asset_kind_name((int)item->kind));
+        }
+    }
+    job_set(work, "files", files);
+    const size_t *counts = sum.counts;
+    job_say(work, "Checked %zu file%s: %zu error%s, %zu warning%s, %zu note%s, %zu waived.",
+            self->count, plural(self->count), counts[TB_ERROR], plural(counts[TB_ERROR]),
+            counts[TB_WARNING], plural(counts[TB_WARNING]), counts[TB_NOTE],
+            plural(counts[TB_NOTE]), sum.waived);
+    if (self->trouble != TB_OK || !sum.first_failing) {
+        return self->trouble;
+    }
+    return tb_fail(&work->log, TB_CHECK_FAILED,
+                   "%zu finding%s failed the check, starting with %s in %s", sum.failing,
+                   plural(sum.failing), tb_code_name((int)sum.first_code), sum.first_failing->path);
+}

@@ -1,0 +1,196 @@
+#include "jobs/command.h"
+#include "jobs/face/map_file.h"
+#include "jobs/face/mask_files.h"
+#include "jobs/face/mask_options.h"
+#include "jobs/model_choice.h"
+
+typedef struct settings {
+    tb_strings inputs;
+    const char *output;
+    tb_face_options bake;
+    mask_settings masks;
+    tb_strings other_side;
+    const char *other_layers;
+    const char *mesh;
+    model_choice model;
+    const char *into;
+    bool in_place;
+} settings;
+
+static const char *ease_name(int ease) {
+    static const char *const names[] = {"smooth", "linear", NULL};
+    return names[ease];
+}
+
+static const char *ends_name(int ends) {
+    static const char *const names[] = {"seamless", "painted", NULL};
+    return names[ends];
+}
+
+static const option options[] = {
+    {"input", OPTION_INPUTS, offsetof(settings, inputs), "MASKS",
+     "Mask images, a folder of them, or one layered PSD or PSB", .positional = true,
+     .required = true},
+    {"output", OPTION_OUTPUT, offsetof(settings, output), "MAP",
+     "The map to write: .png, .exr or .tga", .letter = 'o', .required = true},
+    {"target", OPTION_CHOICE, offsetof(settings, bake.output.target), "NAME",
+     "The shader that will read the map", .choices = tb_face_target_name},
+    {"masks", OPTION_INCLUDE, offsetof(settings, masks), .members = mask_options},
+    {"map", OPTION_INCLUDE, offsetof(settings, bake.output), .members = map_output_options},
+    {"ease", OPTION_CHOICE, offsetof(settings, bake.ease), "EASE",
+     "How the shadow's edge moves across the masks", .choices = ease_name},
+    {"ends", OPTION_CHOICE, offsetof(settings, bake.ends), "ENDS",
+     "Whether to add keys so that nothing pops at 0 and 180 degrees", .choices = ends_name},
+    {"other-side", OPTION_INPUTS, offsetof(settings, other_side), "MASKS",
+     "Masks lit from the other side, for a face that is not symmetric"},
+    {"other-layers", OPTION_TEXT, offsetof(settings, other_layers), "GROUP",
+     "The group that is lit from the other side"},
+    {"mesh", OPTION_INPUT, offsetof(settings, mesh), "MESH",
+     "The model, for the face's UV island and its symmetry"},
+    {"model", OPTION_INCLUDE, offsetof(settings, model), .members = model_choice_options},
+    {"into", OPTION_INPUT, offsetof(settings, into), "IMAGE",
+     "A texture to copy, with only the target's channels replaced"},
+    {"in-place", OPTION_FLAG, offsetof(settings, in_place), NULL,
+     "Let the output replace the --into texture"},
+    {0},
+};
+
+static void defaults(void *given) {
+    ((settings *)given)->bake = tb_face_defaults();
+    ((settings *)given)->masks.light_side = TB_SIDE_UNSTATED;
+}
+
+/* All that a run must free. */
+typedef struct bake_run {
+    job *work;
+    const settings *chosen;
+    tb_face_options options;
+    tb_model model;
+    tb_face_mesh face;
+    tb_image into;
+    mask_files files[2];
+    tb_face_set sets[2];
+    tb_image map;
+} bake_run;
+
+static tb_status check_options(job *work, const settings *chosen) {
+    const char *problem = NULL;
+    if (!chosen->mesh && (chosen->model.parts.count > 0 || job_given(work, "forward"))) {
+        problem = "--part and --forward choose from a model; add --mesh";
+    } else if (chosen->into && job_given(work, "size")) {
+        problem = "the --into texture sets the size; drop --size";
+    } else if (chosen->in_place && !chosen->into) {
+        problem = "--in-place replaces the --into texture; add --into";
+    }
+    return problem ? tb_fail(&work->log, TB_BAD_USAGE, "%s", problem) : TB_OK;
+}
+
+static tb_status read_side(bake_run *self, mask_request request, tb_face_arrangement how,
+                           int side) {
+    mask_files *files = &self->files[side];
+    TB_TRY(mask_files_read(self->work, &request, files));
+    tb_status status =
+        tb_face_arrange(files->masks, files->count, &how, &self->sets[side], &self->work->log);
+    bool onto_texture = mask_files_same(request.own.output, request.own.texture);
+    for (size_t i = 0; i < files->count; i++) {
+        const tb_face_mask *mask = &files->masks[i];
+        if (mask->skipped) {
+            /* The last output may be replaced. A mask that is used may not. */
+            bool output = !onto_texture && mask_files_same(mask->name, request.own.output);
+            self->work->in_place |= output;
+            mask_files_skip(self->work, mask->name,
+                            output ? "it is the map that this command writes" : mask->skipped);
+        }
+    }
+    return request.inputs.count == 1 && status == TB_BAD_INPUT
+               ? tb_blame(&self->work->log, status, request.inputs.items[0])
+               : status;
+}
+
+static tb_status read_sides(bake_run *self) {
+    const settings *chosen = self->chosen;
+    tb_face_side side = mask_side(&chosen->masks);
+    tb_face_arrangement how;
+    TB_TRY(mask_arrangement(self->work, &chosen->masks, &how));
+    mask_request request = {
+        chosen->inputs, chosen->masks.layers, {chosen->into, chosen->output}, how.invert};
+    TB_TRY(read_side(self, request, how, side));
+    if (chosen->other_side.count == 0 && !chosen->other_layers) {
+        return TB_OK;
+    }
+    request.inputs = chosen->other_side.count > 0 ? chosen->other_side : chosen->inputs;
+    request.group = chosen->other_layers;
+    how.side = side == TB_SIDE_RIGHT ? TB_SIDE_LEFT : TB_SIDE_RIGHT;
+    return read_side(self, request, how, how.side);
+}
+
+static void tell_side(bake_run *self, int side, const tb_face_report *report, json_t *rows) {
+    const tb_face_set *set = &self->sets[side];
+    const tb_face_target *target = tb_face_target_get(self->options.output.target);
+    job_say(self->work, "  Angle  Shows at     Lit  Mask, lit from the %s", mask_side_name(side));
+    for (int i = 0; i < set->count; i++) {
+        const tb_face_mask *mask = &set->masks[i];
+        float angle = i == 0 ? report->first_angle[side] : mask->angle;
+        double shown =
+            tb_face_fitted_angle(target, i == set->count - 1 ? report->last_angle[side] : angle);
+        job_say(self->work, "%7.2f  %8.2f  %5.1f%%  %s", mask->angle, shown, 100 * mask->lit,
+                mask->name);
+        json_array_append_new(rows, json_pack("{so ss sf sf}", "name", job_json_text(mask->name),
+                                              "side", mask_side_name(side), "angle",
+                                              (double)mask->angle, "shows_at", shown));
+    }
+}
+
+static tb_status bake(bake_run *self) {
+    job *work = self->work;
+    const settings *chosen = self->chosen;
+    TB_TRY(check_options(work, chosen));
+    TB_TRY(map_file_plan(work, chosen->output, &self->options.output));
+    if (chosen->mesh) {
+        TB_TRY(map_face_read(work, chosen->mesh, &chosen->model, &self->model, &self->face));
+        self->options.mesh = &self->face;
+    }
+    if (chosen->into) {
+        TB_TRY(job_read_image(work, chosen->into, &self->into, &work->log));
+        self->options.output.into = &self->into;
+        work->in_place = chosen->in_place && mask_files_same(chosen->into, chosen->output);
+    }
+    TB_TRY(read_sides(self));
+    tb_face_report report = {{0}};
+    TB_TRY(tb_face_bake(self->sets, &self->options, &self->map, &report, &work->log));
+    json_t *rows = json_array();
+    for (int side = 0; side < 2; side++) {
+        if (self->sets[side].count > 0) {
+            tell_side(self, side, &report, rows);
+        }
+    }
+    job_set(work, "masks", rows);
+    job_set(work, "repaired", json_integer((json_int_t)report.repaired));
+    return map_file_write(work, chosen->output, &self->options.output, &self->map);
+}
+
+static tb_status run(job *work, const void *given) {
+    const settings *chosen = given;
+    bake_run self = {work, chosen, chosen->bake};
+    tb_status status = bake(&self);
+    for (int side = 0; side < 2; side++) {
+        tb_face_masks_free(self.files[side].masks, self.files[side].count);
+    }
+    tb_image_free(&self.map);
+    tb_image_free(&self.into);
+    tb_model_free(&self.model);
+    return status;
+}
+
+const command face_bake_command = {
+    .name = "face bake",
+    .summary = "Bake painted shadow masks into a face threshold map",
+    .details = "Masks are white where lit, with the light on the image's right. They are put in "
+               "order by their lit areas, and stand evenly from 0 to 180 degrees unless their "
+               "names or --angles say otherwise.",
+    .example = "face bake masks -o try/face.png --target cosine",
+    .options = options,
+    .settings_size = sizeof(settings),
+    .defaults = defaults,
+    .run = run,
+};

@@ -1,0 +1,22 @@
+/* The file of import settings that an engine keeps beside an asset. */
+#ifndef TOONBAKE_JOBS_IMPORT_SETTINGS_SIDECAR_H
+#define TOONBAKE_JOBS_IMPORT_SETTINGS_SIDECAR_H
+
+#include "check/import.h"
+#include "jobs/check/asset.h"
+
+typedef struct sidecar {
+    const char *path;
+    bool exists;
+    tb_span text; /* in the job's arena */
+} sidecar;
+
+tb_status sidecar_read(job *work, const char *asset_path, tb_engine engine, sidecar *self);
+
+/* Of a loaded asset. */
+tb_import_needs sidecar_needs(const asset *item);
+
+/* Adds the findings of each engine's file that stands beside a loaded asset. */
+tb_status sidecar_check(job *work, asset *item);
+
+#endif

@@ -1,0 +1,77 @@
+/* One run of one command, from the command line or as a step of a build. A command touches files
+ * and speaks only through its job: that is how `build` learns what a step depends on, and why steps
+ * can run side by side. */
+#ifndef TOONBAKE_JOBS_JOB_H
+#define TOONBAKE_JOBS_JOB_H
+
+#include "formats/image/image_file.h"
+#include "formats/model_file.h"
+#include "options.h"
+
+/* Told of all that a job reads and writes, perhaps from several threads. */
+typedef struct job_observer {
+    void (*looked)(void *context, const char *path); /* before a read, listing or test of a path */
+    bool (*hides)(void *context, const char *path);  /* from a listing; optional */
+    tb_status (*may_write)(void *context, const tb_output *outputs, size_t count, tb_log *log);
+    void *context;
+} job_observer;
+
+typedef struct job {
+    json_t *given;      /* the options as typed, by key; borrowed */
+    const char *folder; /* of the manifest that they stand in, or NULL on the command line */
+    tb_arena arena;     /* lives as long as the job */
+    tb_log log;
+    json_t *result;    /* the object that --json prints; commands add their own keys */
+    tb_buffer notes;   /* lines for standard error, unless --quiet */
+    tb_buffer answer;  /* lines for standard output, unless --json */
+    json_t *documents; /* keeps alive the JSON that was read */
+    tb_buffer inputs;  /* a tb_file_info for each file that was read */
+    tb_strings outputs;
+    bool in_place; /* a command sets it, on request, to let an output replace an input */
+    bool quiet;    /* for a command that runs long and prints as it goes */
+    const job_observer *observer;
+} job;
+
+void job_start(job *self, json_t *given, const char *folder);
+void job_free(job *self);
+
+/* Whether the user set this option. */
+bool job_given(const job *self, const char *name);
+
+/* Adds a line to the notes. A bake's last line says what it wrote and how to import it. */
+void job_say(job *self, const char *format, ...) TB_PRINTF(2, 3);
+
+/* Adds to the result. JSON must be UTF-8, so other bytes of `text` become U+FFFD. */
+json_t *job_json_text(const char *text);
+void job_set(job *self, const char *key, json_t *value);
+
+/* These are safe on several threads, each with its own `log`. Errors name the file. */
+tb_file_info job_stat(job *self, const char *path);
+tb_status job_read(job *self, const char *path, tb_arena *arena, tb_span *bytes, tb_log *log);
+tb_status job_read_image(job *self, const char *path, tb_image *image, tb_log *log);
+
+tb_status job_list_folder(job *self, const char *folder, tb_strings *paths);
+
+/* Call tb_model_free afterwards, whatever the result. */
+tb_status job_read_model(job *self, const char *path, bool geometry_only, tb_model *model);
+
+/* A spec or a manifest. The job owns the value. */
+tb_status job_read_json(job *self, const char *path, json_t **value);
+
+/* Reads a spec and fills `settings` from it by `table`. Its paths start from its own folder. */
+tb_status job_read_spec(job *self, const char *path, const option *table, void *settings);
+
+/* Atomic. An output that the job has read is refused, unless `in_place`. */
+tb_status job_write_all(job *self, const tb_output *outputs, size_t count);
+tb_status job_write(job *self, const char *path, tb_span bytes);
+
+/* Call before the work: checks the output's extension, and turns `depth` into the nearest that the
+ * format holds. If the user gave `depth` and the format lacks it, that is an error. */
+tb_status job_image_depth(job *self, const char *path, tb_depth *depth);
+
+/* Writes in the format that the extension names, at its nearest depth. */
+tb_status job_write_image(job *self, const char *path, const tb_image *image);
+tb_status job_write_model(job *self, const char *path, tb_model *model, const tb_edit *edits,
+                          size_t edit_count);
+
+#endif

@@ -1,0 +1,192 @@
+#include "jobs/lightmap/sources.h"
+
+#include "formats/psd/psd.h"
+
+#include <string.h>
+
+static tb_status parse_material(job *work, const char *text, tb_ramp_layout materials,
+                                float *value) {
+    const tb_ramp_layout_row *row = tb_ramp_layout_get(materials);
+    tb_nearest nearest = {.typed = text};
+    for (int i = 0; i < row->material_count; i++) {
+        if (tb_equal_ignoring_case(text, row->materials[i].name)) {
+            *value = (float)row->materials[i].code / UINT8_MAX;
+            return TB_OK;
+        }
+        tb_nearest_offer(&nearest, row->materials[i].name);
+    }
+    return tb_fail(&work->log, TB_BAD_USAGE,
+                   "'%s' is no material, number or image; did you mean '%s'?", text,
+                   nearest.best ? nearest.best : "1");
+}
+
+/* Cuts ":LAYER" off a PSD's path. A colon may also follow a drive, or stand in a name. */
+static const char *cut_layer(char *path) {
+    for (char *colon = strchr(path, ':'); colon; colon = strchr(colon + 1, ':')) {
+        *colon = 0;
+        if (tb_is_psd_path(path)) {
+            return colon + 1;
+        }
+        *colon = ':';
+    }
+    return NULL;
+}
+
+tb_status source_parse(job *work, const char *text, const tb_lightmap_options *options, int channel,
+                       tb_lightmap_source *source, source_file *file) {
+    *file = (source_file){0};
+    source->name = text;
+    double number = 0;
+    if (tb_text_to_number(text, &number)) {
+        source->value = (float)fmin(fmax(number, 0), 1);
+        return number >= 0 && number <= 1
+                   ? TB_OK
+                   : tb_fail(&work->log, TB_BAD_USAGE,
+                             "%g is out of range; use 0 to 1, which is a code over 255", number);
+    }
+    if (!strchr(text, '.') && channel == tb_lightmap_find_role(options->layout, TB_ROLE_MATERIAL)) {
+        return parse_material(work, text, options->materials, &source->value);
+    }
+    size_t length = strlen(text);
+    if (length > 2 && text[length - 2] == ':' && strchr("rgba", tb_lower(text[length - 1]))) {
+        source->channel = (int)strcspn("rgba", (char[]){tb_lower(text[length - 1]), 0});
+        length -= 2;
+    }
+    char *path = tb_arena_text(&work->arena, text, length);
+    if (!path) {
+        return tb_out_of_memory(&work->log);
+    }
+    file->layer = cut_layer(path);
+    json_t *value = json_string_nocheck(path);
+    option_source from = {&work->arena, &work->log, work->folder};
+    tb_status status =
+        option_apply(&(option){.type = OPTION_INPUT}, value, &from, (void *)&file->path);
+    json_decref(value);
+    return status;
+}
+
+static tb_status find_layer(const tb_psd *psd, const char *name, int *found, tb_log *log) {
+    tb_nearest nearest = {.typed = name};
+    *found = TB_PSD_ROOT;
+    for (int i = 0; i < psd->layer_count; i++) {
+        tb_nearest_offer(&nearest, psd->layers[i].name);
+        if (!tb_equal_ignoring_case(psd->layers[i].name, name) &&
+            !option_key_is(psd->layers[i].name, name)) {
+            continue;
+        }
+        /* A group follows its layers, and stands for one of its own name inside it. */
+        if (*found != TB_PSD_ROOT && psd->layers[*found].parent != i) {
+            return tb_fail(log, TB_BAD_INPUT, "two layers are named '%s'; rename one", name);
+        }
+        *found = i;
+    }
+    if (*found == TB_PSD_ROOT) {
+        return nearest.best
+                   ? tb_fail(log, TB_BAD_INPUT, "no layer is named '%s'; did you mean '%s'?", name,
+                             nearest.best)
+                   : tb_fail(log, TB_BAD_INPUT, "it has no layers; leave out ':%s'", name);
+    }
+    return TB_OK;
+}
+
+static tb_status open_psd(job *work, const char *path, tb_arena *arena, tb_psd *psd, tb_log *log) {
+    tb_span bytes = {0};
+    TB_TRY(job_read(work, path, arena, &bytes, log));
+    return tb_blame(log, tb_psd_open(bytes, arena, psd, log), path);
+}
+
+static tb_status find_layers(job *work, const char *path, source_file files[TB_ROLE_COUNT]) {
+    tb_arena arena = {0};
+    tb_psd psd = {0};
+    tb_status status = open_psd(work, path, &arena, &psd, &work->log);
+    for (int i = 0; status == TB_OK && i < psd.layer_count; i++) {
+        for (int role = 0; role < TB_ROLE_COUNT; role++) {
+            if (option_key_is(psd.layers[i].name, tb_lightmap_role_name(role))) {
+                files[role] = (source_file){path, tb_lightmap_role_name(role)};
+            }
+        }
+    }
+    tb_arena_free(&arena);
+    return status;
+}
+
+static bool is_image_named(const char *path, const char *role) {
+    static const char *const extensions[] = {"png",  "tga", "exr", "jpg",
+                                             "jpeg", "bmp", "psd", "psb"};
+    for (size_t i = 0; i < TB_COUNT(extensions); i++) {
+        char name[TB_TAG_SIZE];
+        tb_format(name, sizeof name, "%s.%s", role, extensions[i]);
+        if (tb_equal_ignoring_case(tb_path_name(path), name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static tb_status find_images(job *work, const char *folder, source_file files[TB_ROLE_COUNT]) {
+    tb_strings paths = {0};
+    TB_TRY(job_list_folder(work, folder, &paths));
+    for (size_t i = 0; i < paths.count; i++) {
+        for (int role = 0; role < TB_ROLE_COUNT; role++) {
+            if (!is_image_named(paths.items[i], tb_lightmap_role_name(role))) {
+                continue;
+            }
+            if (files[role].path) {
+                return tb_fail(&work->log, TB_BAD_INPUT, "%s and %s have one role; remove one",
+                               files[role].path, paths.items[i]);
+            }
+            files[role].path = paths.items[i];
+        }
+    }
+    return TB_OK;
+}
+
+bool sources_are_in(job *work, const char *path) {
+    return tb_is_psd_path(path) || job_stat(work, path).kind == TB_FOLDER;
+}
+
+tb_status sources_find(job *work, const char *path, source_file files[TB_ROLE_COUNT]) {
+    bool psd = tb_is_psd_path(path);
+    TB_TRY((psd ? find_layers : find_images)(work, path, files));
+    for (int role = 0; role < TB_ROLE_COUNT; role++) {
+        if (files[role].path) {
+            return TB_OK;
+        }
+    }
+    return tb_fail(&work->log, TB_BAD_INPUT,
+                   "%s: no %s is named specular, shadow, shape, material or lines; rename them, or "
+                   "give each its flag, as in --shadow %s",
+                   path, psd ? "layer" : "image", psd ? "FILE.psd:LAYER" : "IMAGE");
+}
+
+static tb_status read_layer(job *work, const source_file *file, tb_arena *arena, tb_image *image,
+                            tb_log *log) {
+    tb_psd psd = {0};
+    int layer = 0;
+    TB_TRY(open_psd(work, file->path, arena, &psd, log));
+    TB_TRY(tb_blame(log, find_layer(&psd, file->layer, &layer, log), file->path));
+    return tb_blame(log, tb_psd_render(&psd, layer, image, log), file->path);
+}
+
+tb_status sources_read(job *work, const source_file files[4], tb_image images[4]) {
+    tb_log *logs = TB_NEW(&work->arena, tb_log, 4);
+    tb_status statuses[4] = {TB_OK};
+    if (!logs) {
+        return tb_out_of_memory(&work->log);
+    }
+#pragma omp parallel for schedule(dynamic)
+    for (int c = 0; c < 4; c++) {
+        tb_arena arena = {0};
+        if (files[c].layer) {
+            statuses[c] = read_layer(work, &files[c], &arena, &images[c], &logs[c]);
+        } else if (files[c].path) {
+            statuses[c] = job_read_image(work, files[c].path, &images[c], &logs[c]);
+        }
+        tb_arena_free(&arena);
+    }
+    for (int c = 0; c < 4; c++) {
+        tb_log_merge(&work->log, &logs[c]);
+        TB_TRY(statuses[c]);
+    }
+    return TB_OK;
+}

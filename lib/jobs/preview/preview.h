@@ -1,0 +1,47 @@
+/* Previews in memory, for any command: open one, stage it, render frames, and close it.
+ *
+ *     preview_settings settings;
+ *     preview_defaults(&settings);          or preview_read_manifest
+ *     settings.input = path;                a model, or an image for a stand-in
+ *     preview shown;
+ *     preview_open(work, &settings, &shown);
+ *     preview_stage(&shown, 0);             again after any change to `parts`
+ *     tb_render(shown.stage, &shown.render, &image, log);   or preview_render for a series
+ *     preview_close(&shown);
+ *
+ * A stage for the colour pass serves every pass. Errors go to the job's log. */
+#ifndef TOONBAKE_JOBS_PREVIEW_PREVIEW_H
+#define TOONBAKE_JOBS_PREVIEW_PREVIEW_H
+
+#include "jobs/preview/settings.h"
+
+typedef struct preview {
+    job *work;
+    preview_settings settings;
+    tb_model model;
+    tb_parts parts;
+    bool *chosen;     /* by part: those that --part names, or NULL if it is not given */
+    bool *focus;      /* likewise */
+    tb_strings files; /* the pictures that settings name; their numbers follow the scene's own */
+    tb_pose pose;
+    unsigned mistakes;
+    tb_stage *stage;
+    tb_render_options render; /* for the first frame */
+} preview;
+
+/* Reads the model and works out each part's style. Call preview_close whatever the result. */
+tb_status preview_open(job *work, const preview_settings *settings, preview *self);
+
+/* Reads the textures, poses the model and aims the camera. `mistakes`, as in
+ * toonbake/render_careless.h, damage the files that the settings name. */
+tb_status preview_stage(preview *self, unsigned mistakes);
+void preview_close(preview *self);
+
+/* The number of frames that the settings ask for: turntable × sweep. */
+int preview_frame_count(const preview_settings *settings);
+
+/* Renders them into zeroed images, labelled after `title` if there are several or it is not "".
+ * Free them afterwards, whatever the result. */
+tb_status preview_render(const preview *self, const char *title, tb_image *frames);
+
+#endif

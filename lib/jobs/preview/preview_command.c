@@ -1,0 +1,204 @@
+#include "jobs/command.h"
+#include "jobs/preview/preview.h"
+
+#include "render/careless.h"
+#include "render/sheet.h"
+
+#include <string.h>
+
+/* The frames of each import, right and then careless, and how they go into the output. */
+typedef struct plan {
+    unsigned mistakes;
+    int count; /* for one import */
+    int imports;
+    int columns;
+    int rows;
+    tb_image *frames;
+} plan;
+
+static tb_status read_mistakes(job *work, tb_strings words, unsigned *mistakes) {
+    for (size_t i = 0; i < words.count; i++) {
+        for (const char *at = words.items[i]; *(at += strspn(at, ", "));) {
+            size_t size = strcspn(at, ", ");
+            const char *word = tb_arena_text(&work->arena, at, size);
+            int mistake = 0;
+            if (!word) {
+                return tb_out_of_memory(&work->log);
+            }
+            if (tb_equal_ignoring_case(word, "all") || strcmp(word, "true") == 0) {
+                *mistakes = (1U << TB_MISTAKE_COUNT) - 1;
+            } else if (strcmp(word, "false") != 0) {
+                tb_status status =
+                    tb_choose(tb_mistake_name, word, &mistake, TB_BAD_USAGE, &work->log);
+                TB_TRY(tb_blame(&work->log, status, "--careless"));
+                *mistakes |= 1U << mistake;
+            }
+            at += size;
+        }
+    }
+    return TB_OK;
+}
+
+static tb_status settle_output(job *work, preview_settings *settings) {
+    if (!settings->output) {
+        return tb_fail(&work->log, TB_BAD_USAGE, "--output is missing; add -o preview.png");
+    }
+    bool apng = tb_path_has_extension(settings->output, "apng");
+    settings->animate = settings->animate || apng;
+    if (settings->animate && !apng && !tb_path_has_extension(settings->output, "png")) {
+        return tb_fail(&work->log, TB_BAD_USAGE, "%s: an animation needs a .png or .apng output",
+                       settings->output);
+    }
+    tb_image_format format = TB_PNG;
+    TB_TRY(apng ? TB_OK : tb_image_format_for(settings->output, &format, &work->log));
+    if (format == TB_JPEG && settings->render.background.w == 0) {
+        settings->render.background = (tb_vec4){1, 1, 1, 1};
+    }
+    TB_TRY(apng ? TB_OK : job_image_depth(work, settings->output, &settings->render.depth));
+    settings->render.depth = tb_image_format_depth(format, settings->render.depth);
+    return TB_OK;
+}
+
+/* Refuses an output over the limits before any frame is drawn. */
+static tb_status lay_out(const preview *shown, plan *made) {
+    const preview_settings *settings = &shown->settings;
+    tb_log *log = &shown->work->log;
+    made->count = preview_frame_count(settings);
+    made->imports = made->mistakes ? 2 : 1;
+    int cells = settings->animate ? made->imports : made->imports * made->count;
+    bool grid = settings->sweep > 1 && settings->turntable > 1;
+    made->columns = made->count == 1 ? cells : tb_sheet_columns(made->count);
+    made->columns = grid ? settings->sweep : made->columns;
+    made->columns = settings->columns > 0 ? settings->columns : made->columns;
+    made->columns = settings->animate ? cells : tb_min_int(made->columns, cells);
+    made->rows = (cells + made->columns - 1) / made->columns;
+    int64_t width = (int64_t)made->columns * shown->render.width;
+    int64_t height = (int64_t)made->rows * shown->render.height;
+    double bytes = 4.0 * (double)tb_sample_size(shown->render.depth) * made->count * made->imports *
+                   shown->render.width * shown->render.height;
+    if (width > TB_MAX_SIDE || height > TB_MAX_SIDE || bytes > (double)TB_MAX_BYTES) {
+        return tb_fail(
+            log, TB_UNSUPPORTED,
+            "%s: %d frames of %dx%d are over the limit of %d pixels a side or 2 GiB; use "
+            "a smaller --size or fewer frames",
+            settings->output, made->count * made->imports, shown->render.width,
+            shown->render.height, TB_MAX_SIDE);
+    }
+    made->frames = TB_NEW(&shown->work->arena, tb_image, (size_t)made->count * made->imports);
+    return made->frames ? TB_OK : tb_out_of_memory(log);
+}
+
+static tb_status render_imports(preview *shown, const plan *made) {
+    if (made->mistakes && shown->files.count == 0) {
+        return tb_fail(
+            &shown->work->log, TB_BAD_USAGE,
+            "--careless has no baked texture to import; add --ramp, --face-map or --skin-lut");
+    }
+    for (int i = 0; i < made->imports; i++) {
+        const char *title = i == 0 ? "right import" : "careless import";
+        TB_TRY(preview_stage(shown, i == 0 ? 0 : made->mistakes));
+        TB_TRY(preview_render(shown, made->mistakes ? title : "", made->frames + i * made->count));
+    }
+    return TB_OK;
+}
+
+static tb_status write_animation(job *work, const preview_settings *settings, const plan *made) {
+    for (int i = 0; made->imports == 2 && i < made->count; i++) {
+        tb_image pair[] = {made->frames[i], made->frames[made->count + i]};
+        tb_image joined = {0};
+        TB_TRY(tb_contact_sheet(pair, 2, 2, &joined, &work->log));
+        tb_image_free(&made->frames[i]);
+        tb_image_free(&made->frames[made->count + i]);
+        made->frames[i] = joined;
+    }
+    tb_buffer file = {0};
+    tb_status status =
+        tb_animation_encode(made->frames, (size_t)made->count, settings->fps, &file, &work->log);
+    status = status == TB_OK ? job_write(work, settings->output, tb_buffer_span(&file)) : status;
+    tb_buffer_free(&file);
+    return status;
+}
+
+static void free_frames(const plan *made) {
+    for (int i = 0; made->frames && i < made->count * made->imports; i++) {
+        tb_image_free(&made->frames[i]);
+    }
+}
+
+static tb_status write_still(job *work, const char *path, const plan *made) {
+    int cells = made->count * made->imports;
+    if (cells == 1) {
+        return job_write_image(work, path, made->frames);
+    }
+    tb_image sheet = {0};
+    TB_TRY(tb_contact_sheet(made->frames, cells, made->columns, &sheet, &work->log));
+    free_frames(made);
+    tb_status status = job_write_image(work, path, &sheet);
+    tb_image_free(&sheet);
+    return status;
+}
+
+static tb_status draw(preview *shown, plan *made) {
+    job *work = shown->work;
+    const preview_settings *settings = &shown->settings;
+    TB_TRY(lay_out(shown, made));
+    TB_TRY(render_imports(shown, made));
+    size_t triangles = tb_stage_triangle_count(shown->stage);
+    preview_close(shown);
+    TB_TRY(settings->animate ? write_animation(work, settings, made)
+                             : write_still(work, settings->output, made));
+    int width = made->columns * shown->render.width;
+    int height = made->rows * shown->render.height;
+    job_set(work, "width", json_integer(width));
+    job_set(work, "height", json_integer(height));
+    job_set(work, "frames", json_integer(made->count));
+    job_set(work, "columns", json_integer(made->columns));
+    job_set(work, "rows", json_integer(made->rows));
+    job_set(work, "triangles", json_integer((json_int_t)triangles));
+    job_say(work, "Wrote %s: %dx%d, %d frame%s of %zu triangles.", settings->output, width, height,
+            made->count, made->count == 1 ? "" : "s", triangles);
+    return TB_OK;
+}
+
+/* The manifest's section, with the job's own options over it. */
+static tb_status merge_manifest(job *work, const preview_settings *given,
+                                preview_settings *merged) {
+    TB_TRY(preview_read_manifest(work, given->input, merged));
+    const char *model = merged->input;
+    option_source source = {&work->arena, &work->log, work->folder};
+    TB_TRY(options_apply(preview_options, work->given, &source, merged));
+    merged->input = model;
+    merged->flags = given->look;
+    return TB_OK;
+}
+
+static tb_status run(job *work, const void *given) {
+    preview_settings settings = *(const preview_settings *)given;
+    if (tb_path_has_extension(settings.input, "json")) {
+        TB_TRY(merge_manifest(work, given, &settings));
+    }
+    plan made = {0};
+    TB_TRY(settle_output(work, &settings));
+    TB_TRY(read_mistakes(work, settings.careless, &made.mistakes));
+    preview shown;
+    tb_status status = preview_open(work, &settings, &shown);
+    status = status == TB_OK ? draw(&shown, &made) : status;
+    preview_close(&shown);
+    free_frames(&made);
+    return status;
+}
+
+const command preview_command = {
+    .name = "preview",
+    .summary = "Draw a model with its baked assets, as a game's shader would",
+    .details =
+        "With no settings it uses the model's own textures and MToon values. A face map, ramp "
+        "or LUT as the input is shown on a stand-in. The \"preview\" section of "
+        "toonbake.json can set every material, light and pose, and flags override it.",
+    .example = "preview out/character.glb --face-map out/face.png --part face --ramp out/ramp.png "
+               "--sweep 8 -o try/sweep.png",
+    .options = preview_options,
+    .settings_size = sizeof(preview_settings),
+    .defaults = preview_defaults,
+    .run = run,
+};

@@ -1,0 +1,59 @@
+/* Packing a lightmap's channels, and finding the levels in them. To unpack one, take each channel
+ * with tb_image_rearrange. */
+#ifndef TOONBAKE_LIGHTMAP_LIGHTMAP_H
+#define TOONBAKE_LIGHTMAP_LIGHTMAP_H
+
+#include "conventions/lightmap_layout.h"
+#include "conventions/ramp_layout.h"
+
+#define TB_SOURCE_GREY (-1)
+
+/* What fills one channel. */
+typedef struct tb_lightmap_source {
+    const char *name;      /* for messages */
+    const tb_image *image; /* or NULL for `value` everywhere */
+    /* The image's channel, 0 to 3, as it is stored. Or TB_SOURCE_GREY: the image must be grey, and
+     * it lies over `value` where it is transparent. */
+    int channel;
+    float value;
+} tb_lightmap_source;
+
+typedef struct tb_lightmap_options {
+    tb_lightmap_layout layout;
+    tb_ramp_layout materials; /* whose codes the ids snap to; TB_RAMP_PLAIN leaves them alone */
+    bool keep_ids;            /* record the materials, but snap nothing */
+    tb_lightmap_source sources[4];
+    int size[2]; /* 0: the images', which must agree */
+    tb_depth depth;
+} tb_lightmap_options;
+
+/* Every channel at its neutral value, in 8 bits, with genshin's materials. */
+tb_lightmap_options tb_lightmap_defaults(tb_lightmap_layout layout);
+
+/* `snapped` counts the texels whose material id was moved to its code. */
+tb_status tb_lightmap_pack(const tb_lightmap_options *options, tb_image *lightmap, size_t *snapped,
+                           tb_log *log);
+
+/* The materials that tb_lightmap_pack recorded, or else genshin's. */
+tb_ramp_layout tb_lightmap_materials(const tb_image *lightmap);
+
+#define TB_CODE_COUNT 256
+#define TB_MAX_LEVELS 12
+
+/* Counts the texels of each 8-bit code in R, G, B and A, as a shader sees them. */
+void tb_lightmap_histogram(const tb_image *lightmap, size_t counts[4][TB_CODE_COUNT]);
+
+/* A code, with the noise around it. */
+typedef struct tb_level {
+    int code;
+    int low;
+    int high;
+    size_t texels;
+} tb_level;
+
+/* The commonest levels of one channel by rising code, and how many there are. What they leave out,
+ * such as a gradient, is counted in `rest`. */
+int tb_lightmap_levels(const size_t counts[TB_CODE_COUNT], tb_level levels[TB_MAX_LEVELS],
+                       size_t *rest);
+
+#endif

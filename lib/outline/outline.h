@@ -1,0 +1,72 @@
+/* Bakes one outline direction for each position, so that a pushed-out hull does not tear. */
+#ifndef TOONBAKE_OUTLINE_OUTLINE_H
+#define TOONBAKE_OUTLINE_OUTLINE_H
+
+#include "conventions/outline_encoding.h"
+
+/* How the faces at a position count. */
+typedef enum tb_outline_weight {
+    TB_WEIGHT_ANGLE, /* by their corner's angle, so that triangulation does not matter */
+    TB_WEIGHT_AREA,
+    TB_WEIGHT_EVEN /* the direction that moves them all out most evenly */
+} tb_outline_weight;
+
+/* NULL past the last. */
+const char *tb_outline_weight_name(int weight);
+
+/* The most that a corner's width is stretched. Alpha holds the width divided by this. */
+#define TB_LONGEST_MITER 2
+
+typedef struct tb_outline_options {
+    tb_outline_encoding encoding;
+    tb_outline_weight weight;
+    float weld_share;   /* the welding radius, as a share of the diagonal */
+    bool across_meshes; /* weld where they stand in the world; needs the scene's skins */
+    bool replace;       /* overwrite painted channels */
+    bool new_tangents;  /* with `pins_frames`, replace the file's by MikkTSpace's */
+
+    /* With any of these, the colour's alpha gets their product. Otherwise it is kept. */
+    float width;               /* from 0 to 1, or negative for none */
+    const tb_image *width_map; /* on UV set 0, or NULL */
+    int width_channel;         /* of that map: 0 for R */
+    bool miter;                /* lengthens corners, so that their faces move by the full width */
+
+    int texture_size; /* pixels a side, for the texture store */
+
+    /* What the file that takes the edits is like. */
+    int uv_width;     /* of a new UV set */
+    bool per_vertex;  /* it cannot give the corners of a vertex different values */
+    bool pins_frames; /* engines use its tangents, so those that it lacks are added */
+} tb_outline_options;
+
+tb_outline_options tb_outline_defaults(void);
+
+static inline bool tb_outline_writes_width(const tb_outline_options *options) {
+    return options->width >= 0 || options->width_map || options->miter;
+}
+
+/* Fails with TB_BAD_USAGE where options do not fit together. Baking checks this too. */
+tb_status tb_outline_check_options(const tb_outline_options *options, tb_log *log);
+
+typedef struct tb_outline_counts {
+    size_t meshes;
+    size_t corners;
+    size_t two_sided; /* positions where sheets stand back to back, and each side has its own */
+    size_t fallbacks; /* corners whose UVs give no tangent */
+} tb_outline_counts;
+
+typedef struct tb_outline_result {
+    tb_edit *edits; /* none where the scene holds this very bake already */
+    size_t edit_count;
+    tb_image texture; /* for the texture store; release it with tb_image_free */
+    tb_outline_counts counts;
+} tb_outline_result;
+
+/* Bakes the selected runs. All faces of a mesh shape its directions, selected or not, so that parts
+ * which are baked apart still meet. The edits live in `arena` and may point into the scene. Fails
+ * with TB_BAD_INPUT rather than overwrite painted channels. */
+tb_status tb_outline_bake(const tb_scene *scene, const tb_selection *selection,
+                          const tb_outline_options *options, tb_arena *arena,
+                          tb_outline_result *result, tb_log *log);
+
+#endif
