@@ -21,14 +21,16 @@
 #define TB_MAX_NESTING 128
 #define TB_MAX_DEFLATE_RATIO 1032 /* the most that one deflated byte can stand for */
 
-/* The values are the command line's exit codes. */
+/* Up to 5 these are the command line's exit codes. It exits with 5 when memory runs out too. */
 typedef enum tb_status {
     TB_OK = 0,
     TB_CHECK_FAILED = 1,
     TB_BAD_USAGE = 2,
-    TB_BAD_INPUT = 3,  /* damaged or ambiguous */
-    TB_IO_ERROR = 4,   /* cannot read or write */
-    TB_UNSUPPORTED = 5 /* or over a limit, or out of memory */
+    TB_BAD_INPUT = 3,   /* damaged or ambiguous */
+    TB_IO_ERROR = 4,    /* cannot read or write */
+    TB_UNSUPPORTED = 5, /* or over a limit */
+    TB_OUT_OF_MEMORY = 6,
+    TB_CANCELLED = 7
 } tb_status;
 
 #define TB_MESSAGE_SIZE 2048
@@ -59,7 +61,7 @@ void tb_set_error(tb_log *log, const char *format, ...) TB_PRINTF(2, 3);
 
 void tb_set_out_of_memory(tb_log *log);
 
-#define tb_out_of_memory(log) (tb_set_out_of_memory(log), TB_UNSUPPORTED)
+#define tb_out_of_memory(log) (tb_set_out_of_memory(log), TB_OUT_OF_MEMORY)
 
 /* Puts "name: " before the recorded error. */
 void tb_prefix_error(tb_log *log, const char *name);

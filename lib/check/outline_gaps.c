@@ -120,7 +120,7 @@ tb_status tb_check_outline_gaps(const tb_scene *scene, const outline_mesh *meshe
         if (percent > GAP_PERCENT) {
             tb_findings_add(
                 findings, TB_CODE_OUTLINE_GAPS, place,
-                "in a render from --view %g,%g, %.1f%% of the line around it is missing",
+                "in a render from `view` %g,%g, %.1f%% of the line around it is missing",
                 views[i].x, views[i].y, percent);
         }
     }

@@ -83,7 +83,7 @@ static tb_status refuse_paint(const merger *self, unsigned painted, tb_log *log)
     }
     return tb_fail(log, TB_BAD_INPUT, "mesh '%s' has %s, in channels %s%s; %s", self->mesh->name,
                    what, letters, cause,
-                   self->bake->advice ? self->bake->advice : "pass --replace to overwrite them");
+                   self->bake->advice ? self->bake->advice : "pass `replace` to overwrite them");
 }
 
 /* Numbers the corners so that those that share a value agree in all that goes into it. Where
@@ -243,7 +243,7 @@ static tb_status write_tag(const merger *self, tb_edit *edit, tb_log *log) {
     if (kept && strcmp(merged->tag.text, self->old->tag.text) != 0) {
         return tb_fail(log, TB_BAD_INPUT,
                        "mesh '%s' has an earlier %s bake with other options in other parts; bake "
-                       "all of them together, or use another --store",
+                       "all of them together, or use another `store`",
                        self->mesh->name, name);
     }
     drop_overwritten(self, &merged->tag);
@@ -260,7 +260,7 @@ static tb_status write_tag(const merger *self, tb_edit *edit, tb_log *log) {
     }
     return held ? TB_OK
                 : tb_fail(log, TB_UNSUPPORTED,
-                          "mesh '%s' has too many bakes in one attribute; use another --store",
+                          "mesh '%s' has too many bakes in one attribute; use another `store`",
                           self->mesh->name);
 }
 

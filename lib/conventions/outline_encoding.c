@@ -83,13 +83,13 @@ tb_status tb_outline_check_encoding(const tb_outline_encoding *encoding, tb_log 
     }
     if (encoding->channels[3] || tb_channels_parse(encoding->channels).count < 2) {
         return tb_fail(log, TB_BAD_USAGE,
-                       "--channels takes two or three different letters of rgba, as in rgb or ag");
+                       "`channels` takes two or three different letters of rgba, as in rgb or ag");
     }
     if (is_signed(encoding) &&
         (encoding->space != TB_OBJECT_SPACE || strcmp(encoding->channels, "rgb") != 0)) {
         return tb_fail(log, TB_BAD_USAGE,
-                       "--store %s holds a whole vector in object space; leave out --space and "
-                       "--channels",
+                       "`store` %s holds a whole vector in object space; leave out `space` and "
+                       "`channels`",
                        store);
     }
     return TB_OK;

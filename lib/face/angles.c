@@ -10,7 +10,7 @@
 #define MASKS_PER_STRAY 4 /* odd names that are commoner are just how the set is named */
 #define NUMBERS_IN_A_NAME 8
 #define LARGEST_NUMBER 1e12 /* a longer run of digits is a date or an id, and counts nothing */
-#define ASK "pass --angles with a list, 'names' or 'even'"
+#define ASK "pass `angles` with a list, 'names' or 'even'"
 
 static bool is_degree_sign(const char *text) {
     text += strspn(text, " _-");
@@ -103,7 +103,7 @@ static tb_status use_names(tb_face_mask *masks, size_t count, const double *numb
     if (!are_angles(sorted, count)) {
         return tb_fail(log, TB_BAD_INPUT,
                        "the numbers in names such as %s are not distinct angles from 0 to 180; "
-                       "pass --angles with a list or 'even'",
+                       "pass `angles` with a list or 'even'",
                        masks[0].name);
     }
     /* Even angles that count from the back say the same as those that count from the front. */
@@ -125,13 +125,13 @@ static tb_status use_list(tb_face_mask *masks, size_t count, const tb_face_arran
                           tb_log *log) {
     if (how->angle_count != count) {
         return tb_fail(log, TB_BAD_USAGE,
-                       "--angles has %zu angles for %zu masks; give one for each", how->angle_count,
+                       "`angles` has %zu angles for %zu masks; give one for each", how->angle_count,
                        count);
     }
     double sorted[TB_MAX_KEYS];
     sort_copy(how->angles, count, sorted);
     if (!are_angles(sorted, count)) {
-        return tb_fail(log, TB_BAD_USAGE, "--angles must all differ, and lie from 0 to 180");
+        return tb_fail(log, TB_BAD_USAGE, "`angles` must all differ, and lie from 0 to 180");
     }
     for (size_t i = 0; i < count; i++) {
         masks[i].angle = (float)sorted[i];
@@ -151,7 +151,7 @@ static tb_status doubt_names(const tb_face_mask *masks, size_t count, const doub
         if (masks[i].odd_name) {
             return tb_fail(log, TB_BAD_INPUT,
                            "%s is named unlike the other masks but could be one, which would move "
-                           "their angles; move it away, or to use it, pass --angles with a list or "
+                           "their angles; move it away, or to use it, pass `angles` with a list or "
                            "'even'",
                            masks[i].name);
         }
@@ -160,7 +160,7 @@ static tb_status doubt_names(const tb_face_mask *masks, size_t count, const doub
         if (i / count < i % count && numbers[i / count] == numbers[i % count]) {
             return tb_fail(log, TB_BAD_INPUT,
                            "%s and %s have the same number; keep one mask for each angle, and give "
-                           "a set lit from the left with --other-side. If both belong, " ASK,
+                           "a set lit from the left with `other-side`. If both belong, " ASK,
                            masks[i / count].name, masks[i % count].name);
         }
     }
@@ -185,7 +185,7 @@ tb_status tb_face_assign_angles(tb_face_mask *masks, size_t count, const tb_face
     bool stated = how->spacing == TB_ANGLES_NAMES;
     if (!read_numbers(masks, count, numbers, &degrees)) {
         return stated ? tb_fail(log, TB_BAD_INPUT,
-                                "names such as %s do not each have a number; pass --angles with a "
+                                "names such as %s do not each have a number; pass `angles` with a "
                                 "list or 'even'",
                                 masks[0].name)
                       : doubt_names(masks, count, NULL, NULL, log);

@@ -71,7 +71,7 @@ static tb_status check_side(const tb_face_mask *masks, size_t count, const tb_fa
     if (left && how->side == TB_SIDE_UNSTATED) {
         return tb_fail(log, TB_BAD_INPUT,
                        "these masks are lit from the left, or they use %s for lit, which looks the "
-                       "same; pass --light-side left for the first, or %s --invert for the second",
+                       "same; pass `light-side` left for the first, or %s `invert` for the second",
                        how->invert ? "white" : "black", how->invert ? "drop" : "pass");
     }
     if (left != (how->side == TB_SIDE_LEFT)) {

@@ -27,8 +27,8 @@ static tb_status find_size(baker *self, const tb_face_set sets[2], tb_log *log) 
     if (sets[0].count > 0 && sets[1].count > 0) {
         if (target->other_channel < 0) {
             return tb_fail(log, TB_BAD_USAGE,
-                           "the target %s mirrors one side, so it cannot hold --other-side; use "
-                           "--target two-sided or liltoon",
+                           "the target %s mirrors one side, so it cannot hold `other-side`; use "
+                           "`target` two-sided or liltoon",
                            target->name);
         }
         if (!tb_face_same_aspect(&sets[0].masks->contours, &sets[1].masks->contours)) {
@@ -204,7 +204,7 @@ static tb_status finish(baker *self, tb_image *map, tb_log *log) {
         convention.mirror_u = mesh->midline_u;
         tb_warn(log,
                 "1-u does not mirror this face, whose midline is at u = %.3f; have the shader read "
-                "at %.4f-u, or use --target two-sided or liltoon",
+                "at %.4f-u, or use `target` two-sided or liltoon",
                 mesh->midline_u, 2 * mesh->midline_u);
     }
     return tb_planes_compose(self->planes, or_null(&self->island), options->output.into, convention,

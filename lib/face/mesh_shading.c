@@ -65,7 +65,7 @@ static tb_status fit_cylinder(const face_surface *surface, float *radius, float 
     if ((float)count < LEAST_FILL * PROFILE_ROWS * PROFILE_ROWS || height > TALLEST * 2 * *radius) {
         return tb_fail(log, TB_BAD_INPUT,
                        "the chosen parts are not shaped like a head; choose the face's skin with "
-                       "--part");
+                       "`part`");
     }
     *axis = quantile(depths, count, forward_points) - *radius;
     return TB_OK;

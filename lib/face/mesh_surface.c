@@ -102,7 +102,7 @@ tb_status tb_face_mesh_create(const tb_scene *scene, const tb_selection *selecti
     if (face->asymmetry > LOPSIDED) {
         tb_warn(log,
                 "the face's two sides differ by %.0f%% of its width, so mirroring is rough; check "
-                "--part and --forward, or paint the other side too",
+                "`part` and `forward`, or paint the other side too",
                 100 * face->asymmetry);
     }
     return TB_OK;

@@ -70,7 +70,7 @@ static tb_status judge_overlaps(const sight *sights, int count, tb_face_mesh *fa
         [MIRRORED] = "its left and right halves are mirrored onto the same texels. Unwrap the two "
                      "halves side by side",
         [STACKED] = "different surfaces lie on the same texels. Choose the face's skin alone with "
-                    "--part, or give it texels of its own",
+                    "`part`, or give it texels of its own",
         [COLLAPSED] = "its triangles have no area on the texture. Unwrap the face"};
     int counts[SHARING_COUNT] = {0};
     for (int i = 0; i < count; i++) {
@@ -138,8 +138,8 @@ tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, bool *
     int count = look_from_front(surface, sights);
     if (count == 0) {
         return tb_fail(log, TB_BAD_INPUT,
-                       "nothing of the chosen parts shows from the front; check --part and "
-                       "--forward");
+                       "nothing of the chosen parts shows from the front; check `part` and "
+                       "`forward`");
     }
     TB_TRY(find_overlaps(surface, sights, count, log));
     TB_TRY(judge_overlaps(sights, count, face, log));

@@ -107,7 +107,7 @@ tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, t
     int channel = side == TB_SIDE_LEFT && !mirrored ? target->other_channel : target->channel;
     bool lacks_alpha = channel == 3 && !tb_image_has_alpha(map);
     if (lacks_alpha || (target->other_channel >= 0 && map->channels < 3)) {
-        return tb_fail(log, TB_BAD_INPUT, "a %s map needs %s, which this lacks; check --from",
+        return tb_fail(log, TB_BAD_INPUT, "a %s map needs %s, which this lacks; check `from`",
                        target->name, lacks_alpha ? "alpha" : "red and green");
     }
     TB_TRY(tb_plane_from_channel(map, channel, plane, log));

@@ -61,17 +61,4 @@ tb_status job_read_json(job *self, const char *path, json_t **value);
 /* Reads a spec and fills `settings` from it by `table`. Its paths start from its own folder. */
 tb_status job_read_spec(job *self, const char *path, const option *table, void *settings);
 
-/* Atomic. An output that the job has read is refused, unless `in_place`. */
-tb_status job_write_all(job *self, const tb_output *outputs, size_t count);
-tb_status job_write(job *self, const char *path, tb_span bytes);
-
-/* Call before the work: checks the output's extension, and turns `depth` into the nearest that the
- * format holds. If the user gave `depth` and the format lacks it, that is an error. */
-tb_status job_image_depth(job *self, const char *path, tb_depth *depth);
-
-/* Writes in the format that the extension names, at its nearest depth. */
-tb_status job_write_image(job *self, const char *path, const tb_image *image);
-tb_status job_write_model(job *self, const char *path, tb_model *model, const tb_edit *edits,
-                          size_t edit_count);
-
 #endif

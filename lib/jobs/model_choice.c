@@ -28,7 +28,7 @@ const option model_choice_options[] = {
 static tb_status turn_forward(tb_scene *scene, int forward, tb_log *log) {
     tb_vec3 facing = tb_normalize(tb_transform_vector(&scene->root, forwards[forward].axis));
     if (fabsf(facing.y) > 0.5F) {
-        return tb_fail(log, TB_BAD_USAGE, "--forward %s is this file's vertical axis; use another",
+        return tb_fail(log, TB_BAD_USAGE, "`forward` %s is this file's vertical axis; use another",
                        forwards[forward].name);
     }
     float yaw = tb_degrees(atan2f(facing.x, facing.z));

@@ -65,7 +65,7 @@ tb_status options_take(const option_rows *rows, const char *key, bool given[OPTI
 static tb_status blame_row(const option *row, const option_source *source, tb_status status) {
     if (status != TB_OK) {
         char name[TB_MESSAGE_SIZE / 8];
-        tb_format(name, sizeof name, source->folder ? "\"%s\"" : "--%s", row->name);
+        tb_format(name, sizeof name, source->folder ? "\"%s\"" : "`%s`", row->name);
         tb_prefix_error(source->log, name);
     }
     return status;

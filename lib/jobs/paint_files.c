@@ -1,6 +1,7 @@
 #include "paint_files.h"
 
 #include "conventions/tag.h"
+#include "jobs/job_output.h"
 
 #include <libdeflate.h>
 #include <string.h>
@@ -43,7 +44,7 @@ static tb_status spare_painting(const char *path, tb_span fresh, tb_log *log) {
     if (painted) {
         return tb_fail(log, TB_BAD_INPUT,
                        "%s was painted on, or comes from elsewhere; choose another folder, or "
-                       "replace it with --force",
+                       "replace it with `force`",
                        path);
     }
     return status == TB_BAD_INPUT ? TB_OK : status;

@@ -37,7 +37,7 @@ static tb_status settle_size(tb_lightmap_options *options, tb_log *log) {
         first = first ? first : at;
         if (at->image->width != first->image->width || at->image->height != first->image->height) {
             return tb_fail(log, TB_BAD_INPUT,
-                           "%s is %dx%d and %s is %dx%d; save them at one size, or pass --size",
+                           "%s is %dx%d and %s is %dx%d; save them at one size, or pass `size`",
                            first->name, first->image->width, first->image->height, at->name,
                            at->image->width, at->image->height);
         }

@@ -46,7 +46,7 @@ static void warn_of_pale_strokes(const tb_image *ink, tb_log *log) {
         }
     }
     if (lost > noticed + kept / noticed) {
-        tb_warn(log, "some paint is too pale to count as a stroke; to keep it, lower --threshold");
+        tb_warn(log, "some paint is too pale to count as a stroke; to keep it, lower `threshold`");
     }
 }
 

@@ -70,7 +70,7 @@ static tb_status edit_mesh(const tb_mesh *mesh, const bool *runs, const float *m
         .runs = runs,
         .per_vertex = options->per_vertex,
         .replace = options->replace,
-        .advice = "choose another --store or --channel, or pass --replace to overwrite them"};
+        .advice = "choose another `store` or `channel`, or pass `replace` to overwrite them"};
     tb_curvature_tag_units(store, &bake.values.tag);
     return tb_channels_edit(mesh, &bake, arena, edit, log);
 }

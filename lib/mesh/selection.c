@@ -27,7 +27,7 @@ static tb_status select_in_node(const tb_scene *scene, const tb_node *node, cons
         }
         *runs = *runs ? *runs : TB_NEW(arena, bool, mesh->run_count);
         if (!*runs) {
-            return TB_UNSUPPORTED;
+            return TB_OUT_OF_MEMORY;
         }
         (*runs)[i] = true;
         *matched = true;

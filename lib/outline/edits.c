@@ -61,7 +61,7 @@ static bool has_normal_map(const tb_mesh_bake *bake) {
 static void warn_of_moved_frame(const tb_mesh_bake *bake, const tb_edit *edit, tb_log *log) {
     const char *store = tb_outline_store_name((int)bake->options->encoding.store);
     if (has_normal_map(bake)) {
-        tb_warn(log, "mesh '%s' has a normal map, which --store %s will distort", bake->mesh->name,
+        tb_warn(log, "mesh '%s' has a normal map, which `store` %s will distort", bake->mesh->name,
                 store);
     }
     for (int other = TB_STORE_COLOR; other < TB_STORE_TANGENT; other++) {
@@ -69,7 +69,7 @@ static void warn_of_moved_frame(const tb_mesh_bake *bake, const tb_edit *edit, t
         tb_outline_encoding earlier;
         if (tb_outline_from_tag(&attribute->tag, other, &earlier) &&
             earlier.space == TB_TANGENT_SPACE && tb_edit_changes(bake->mesh, edit)) {
-            tb_warn(log, "mesh '%s': --store %s moves the frame of the earlier bake in %s",
+            tb_warn(log, "mesh '%s': `store` %s moves the frame of the earlier bake in %s",
                     bake->mesh->name, store, tb_outline_store_name(other));
         }
     }
@@ -88,8 +88,8 @@ static tb_status edit_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *lo
     tb_slot slot = tb_outline_slot(options->encoding.store);
     char advice[ADVICE_SIZE];
     tb_format(advice, sizeof advice,
-              "bake into a free UV set with --store uv%d, pick free channels with --channels, or "
-              "overwrite these with --replace",
+              "bake into a free UV set with `store` uv%d, pick free channels with `channels`, or "
+              "overwrite these with `replace`",
               first_unused_uv_set(bake->mesh));
     int width = slot == TB_NORMAL ? 3 : 4;
     tb_channel_bake channels = {.name = TB_OUTLINE_BAKE,
@@ -163,7 +163,7 @@ static tb_status edit_width(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
                                 .per_vertex = bake->options->per_vertex,
                                 .replace = bake->options->replace,
                                 .advice = "leave out the width to keep it, or overwrite it with "
-                                          "--replace"};
+                                          "`replace`"};
     TB_TRY(compute_widths(bake, arena, &channels.values, log));
     tb_mesh edited = *bake->mesh;
     if (bake->options->encoding.store == TB_STORE_COLOR) {

@@ -111,7 +111,7 @@ static void warn_of_flat_frames(const tb_mesh_bake *bake, tb_log *log) {
     if (count > 0) {
         tb_warn(log,
                 "mesh '%s': at %zu corners the file's tangent lies along the normal, so no shader "
-                "can read a direction and the outline will tear; pass --new-tangents",
+                "can read a direction and the outline will tear; pass `new-tangents`",
                 mesh->name, count);
     }
 }

@@ -33,17 +33,17 @@ tb_status tb_outline_check_options(const tb_outline_options *options, tb_log *lo
     if (options->new_tangents &&
         (encoding->space != TB_TANGENT_SPACE || encoding->store == TB_STORE_TEXTURE)) {
         return tb_fail(log, TB_BAD_USAGE,
-                       "--new-tangents needs a bake in tangent space into the model; leave it out");
+                       "`new-tangents` needs a bake in tangent space into the model; leave it out");
     }
     if (tb_outline_writes_width(options) && encoding->store == TB_STORE_TEXTURE) {
         return tb_fail(log, TB_BAD_USAGE,
-                       "the width goes into vertex colours, which --store texture does not write; "
+                       "the width goes into vertex colours, which `store` texture does not write; "
                        "leave it out");
     }
     if (tb_outline_writes_width(options) && encoding->store == TB_STORE_COLOR &&
         strchr(encoding->channels, 'a')) {
         return tb_fail(log, TB_BAD_USAGE,
-                       "the width goes into alpha, which --channels %s takes; choose others",
+                       "the width goes into alpha, which `channels` %s takes; choose others",
                        encoding->channels);
     }
     return TB_OK;

@@ -71,8 +71,8 @@ static void warn_of_wrong_corners(const painter *self, tb_log *log) {
     if ((double)wrong > TOLERATED_SHARE * (double)count) {
         tb_warn(log,
                 "%.0f%% of corners read a direction over %.0f degrees off, because UVs overlap or "
-                "hard edges share texels; bake one material at a time with --part, raise --size, "
-                "or use --store color",
+                "hard edges share texels; bake one material at a time with `part`, raise `size`, "
+                "or use `store` color",
                 100.0 * (double)wrong / (double)count, WRONG_DEGREES);
     }
 }

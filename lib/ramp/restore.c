@@ -201,7 +201,7 @@ tb_status tb_ramp_explain(const tb_ramp_analysis *analysis, int height, tb_log *
     case TB_RAMP_TOO_FEW_ROWS:
         return tb_fail(log, TB_BAD_INPUT,
                        "%d rows are too few to recover %d bands: a resize to fewer rows than bands "
-                       "cannot be inverted; find the original, or pass --bands %d if each row is a "
+                       "cannot be inverted; find the original, or pass `bands` %d if each row is a "
                        "band",
                        height, analysis->shape.bands, height);
     case TB_RAMP_COMPRESSED:
@@ -211,19 +211,19 @@ tb_status tb_ramp_explain(const tb_ramp_analysis *analysis, int height, tb_log *
     case TB_RAMP_SMOOTH:
         return tb_fail(log, TB_BAD_INPUT,
                        "this is a smooth 2-D ramp, not an atlas of bands, so there is nothing to "
-                       "restore; if it is an atlas, pass --bands N");
+                       "restore; if it is an atlas, pass `bands` N");
     case TB_RAMP_UNEXPLAINED:
         return tb_fail(log, TB_BAD_INPUT,
                        "no resized atlas explains it down to its rounding: it is a 2-D ramp or no "
-                       "atlas, or was compressed, painted over or resized twice; check --bands and "
-                       "--kernel, or find the original");
+                       "atlas, or was compressed, painted over or resized twice; check `bands` and "
+                       "`kernel`, or find the original");
     default:
         return analysis->uncertainty <= TB_MOST_RAMP_UNCERTAINTY
                    ? TB_OK
                    : tb_fail(log, TB_BAD_INPUT,
                              "its %d bands were resized, and restored they could be %d codes off, "
                              "as happens when several kernels fit or dark bands lie beside bright "
-                             "ones; pass --kernel if you know it, or find the original",
+                             "ones; pass `kernel` if you know it, or find the original",
                              analysis->shape.bands, analysis->uncertainty);
     }
 }

@@ -250,7 +250,7 @@ tb_status tb_bin_draws(const viewport *port, const draw *draws, size_t count, bi
     if (out->starts[tiles + 1] > TB_MAX_BYTES / sizeof(void *)) {
         return tb_fail(log, TB_UNSUPPORTED,
                        "too many large triangles overlap for a picture of this size; use a "
-                       "smaller --size");
+                       "smaller `size`");
     }
     out->pieces = tb_arena_adopt(&out->arena, tb_alloc(out->starts[tiles + 1], sizeof(void *)));
     if (!out->pieces) {

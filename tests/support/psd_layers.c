@@ -2,6 +2,7 @@
  * The exit code is the library's status. */
 #include "formats/psd/psd.h"
 #include "jobs/job.h"
+#include "jobs/job_output.h"
 
 #include <stdio.h>
 #include <stdlib.h>

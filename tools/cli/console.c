@@ -1,6 +1,7 @@
 #include "console.h"
 
 #include "host.h"
+#include "jobs/spelling.h"
 
 #include <omp.h>
 #include <stdio.h>
@@ -31,13 +32,16 @@ void console_watch(tb_log *log) {
 
 /* Names from users' files stay text: a control character would drive the terminal. */
 static void print_plain(FILE *stream, const char *text) {
+    tb_buffer spelt = {0};
+    tb_spell_flags(text, &spelt);
     tb_buffer plain = {0};
-    for (; *text; text++) {
+    for (text = tb_buffer_text(&spelt); *text; text++) {
         bool control = (unsigned char)*text < ' ' && *text != '\n' && *text != '\t';
         tb_buffer_append(&plain, control ? "?" : text, 1);
     }
     fputs(tb_buffer_text(&plain), stream);
     tb_buffer_free(&plain);
+    tb_buffer_free(&spelt);
 }
 
 static void print_label(const char *label, const char *color, const char *name) {
@@ -104,10 +108,29 @@ json_t *console_result(job *told, tb_status status) {
     return told->result;
 }
 
+static void spell_strings(json_t *value) {
+    const char *key = NULL;
+    size_t index = 0;
+    json_t *item = NULL;
+    json_object_foreach(value, key, item) {
+        spell_strings(item);
+    }
+    json_array_foreach(value, index, item) {
+        spell_strings(item);
+    }
+    if (json_is_string(value)) {
+        tb_buffer spelt = {0};
+        tb_spell_flags(json_string_value(value), &spelt);
+        json_string_set_nocheck(value, tb_buffer_text(&spelt));
+        tb_buffer_free(&spelt);
+    }
+}
+
 bool console_answer(job *told, tb_status status, bool json) {
     const int float_digits = 7;
     if (json) {
-        json_dumpf(console_result(told, status), stdout, JSON_REAL_PRECISION(float_digits));
+        spell_strings(console_result(told, status));
+        json_dumpf(told->result, stdout, JSON_REAL_PRECISION(float_digits));
         fputs("\n", stdout);
     } else {
         print_plain(stdout, tb_buffer_text(&told->answer));

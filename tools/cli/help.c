@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "image/color.h"
+#include "jobs/spelling.h"
 
 #include <string.h>
 
@@ -81,7 +82,7 @@ static void print_default(const option *row, const void *field, tb_buffer *text)
     const int *whole = field;
     const float *real = field;
     if (row->otherwise) {
-        tb_buffer_print(text, "%s", row->otherwise);
+        tb_spell_flags(row->otherwise, text);
     } else if (row->type == OPTION_FLAG && *(const bool *)field) {
         tb_buffer_print(text, "true");
     } else if (row->type == OPTION_INT && row->word && *whole == OPTION_WORD) {
@@ -105,7 +106,7 @@ static void print_default(const option *row, const void *field, tb_buffer *text)
 }
 
 void help_meaning(const option *row, const void *settings, tb_buffer *text) {
-    tb_buffer_print(text, "%s", row->help);
+    tb_spell_flags(row->help, text);
     for (int i = 0; row->type == OPTION_CHOICE && row->choices(i); i++) {
         tb_buffer_print(text, "%s%s", i > 0 ? ", " : ": ", row->choices(i));
     }
@@ -141,7 +142,10 @@ void help_command(const command *self, tb_buffer *text) {
     help_usage(self, text);
     tb_buffer_print(text, "\n\n");
     if (self->details) {
-        print_wrapped(text, self->details, 0, 0);
+        tb_buffer details = {0};
+        tb_spell_flags(self->details, &details);
+        print_wrapped(text, tb_buffer_text(&details), 0, 0);
+        tb_buffer_free(&details);
         tb_buffer_print(text, "\n");
     }
     tb_arena arena = {0};

@@ -41,6 +41,7 @@ int main(int count, char **words) {
         status = arguments_parse(count - 1, words + 1, &work.arena, &call, &work.log);
         status = status == TB_OK ? perform(&call, &work) : status;
     }
+    status = status == TB_OUT_OF_MEMORY ? TB_UNSUPPORTED : status;
     bool answered = console_answer(&work, status, call.common.json && !call.common.help);
     if (!answered && status == TB_OK) {
         status = tb_fail(&work.log, TB_IO_ERROR, "cannot write to standard output");

@@ -3,6 +3,7 @@
 
 #include "arguments.h"
 #include "help.h"
+#include "jobs/spelling.h"
 
 #include <string.h>
 
@@ -109,7 +110,10 @@ static void print_command(page *self, const command *each) {
     tb_buffer_print(self->text, style->code,
                     finish(self, &usage, style == &man ? man.special : ""));
     if (each->details) {
-        print_paragraph(self, each->details, "");
+        tb_buffer details = {0};
+        tb_spell_flags(each->details, &details);
+        print_paragraph(self, tb_buffer_text(&details), "");
+        tb_buffer_free(&details);
     }
     const char *settings = command_defaults(each, &self->arena);
     if (settings) {

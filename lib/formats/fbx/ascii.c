@@ -159,7 +159,7 @@ tb_status tb_fbx_parse_ascii(fbx_document *document, tb_log *log) {
     tb_status status = parse_children(&p, &document->root, 0);
     const fbx_node *header = tb_fbx_child(&document->root, "FBXHeaderExtension");
     document->version = (uint32_t)tb_fbx_field(document, header, "FBXVersion").integer;
-    if (document->version == 0 && status != TB_UNSUPPORTED) {
+    if (document->version == 0 && status < TB_UNSUPPORTED) {
         return tb_fail(log, TB_BAD_INPUT,
                        "this is not FBX, or its start is lost: it has neither the binary signature "
                        "nor an FBXVersion; check the extension, or export the model again");

@@ -1,6 +1,7 @@
 #include "console.h"
 #include "jobs/build/run.h"
 #include "jobs/build/watch.h"
+#include "jobs/job_output.h"
 
 #include <omp.h>
 
@@ -159,7 +160,7 @@ static _Noreturn void keep_building(const job *outer, settings chosen, planning 
 static tb_status run(job *work, const void *given) {
     const settings *chosen = given;
     if (chosen->watch && chosen->dry_run) {
-        return tb_fail(&work->log, TB_BAD_USAGE, "--watch builds and --dry-run does not; keep one");
+        return tb_fail(&work->log, TB_BAD_USAGE, "`watch` builds and `dry-run` does not; keep one");
     }
     planning looks = {.watched = {chosen->watch ? json_object() : NULL}, .paths = json_object()};
     if (chosen->watch) {

@@ -104,7 +104,7 @@ static tb_status announce(performance *self, const tb_output *output, tb_log *lo
     if (!ours && !patches && !self->run->force && strcmp(old.text, fresh.text) != 0) {
         return tb_fail(log, TB_BAD_INPUT,
                        "%s was edited by hand, or was not made by this build, so it is kept; move "
-                       "it away, or pass --force to replace it",
+                       "it away, or pass `force` to replace it",
                        output->path);
     }
     char both[2 * sizeof(digest)];
@@ -167,7 +167,7 @@ static bool is_up_to_date(performance *self, digest signature) {
             return false;
         }
         if (!same) {
-            tb_warn(&self->work.log, "%s was edited by hand and is kept; --force rebuilds it", key);
+            tb_warn(&self->work.log, "%s was edited by hand and is kept; `force` rebuilds it", key);
         }
         json_object_set_new_nocheck(written ? self->result->outputs : self->result->inputs, key,
                                     json_string(now.text));

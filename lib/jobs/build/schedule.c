@@ -117,7 +117,7 @@ static tb_status mark_named(build_run *run, const char *name) {
     }
     return nearest.best
                ? tb_fail(&plan->work->log, TB_BAD_USAGE,
-                         "--only: no step is named '%s'; did you mean '%s'?", name, nearest.best)
+                         "`only`: no step is named '%s'; did you mean '%s'?", name, nearest.best)
                : TB_OK;
 }
 

@@ -53,7 +53,7 @@ asset asset_of(const char *path) {
 static tb_status load_model(job *work, asset *self) {
     int as = self->hints.as;
     if (as != ASSET_UNSTATED && as != ASSET_MODEL && as != ASSET_FACE) {
-        return tb_fail(&work->log, TB_BAD_INPUT, "%s: this is a model, and no %s; leave out --as",
+        return tb_fail(&work->log, TB_BAD_INPUT, "%s: this is a model, and no %s; leave out `as`",
                        self->path, asset_kind_name(as));
     }
     TB_TRY(model_choice_read(work, self->path, &self->hints.choice, false, &self->model,

@@ -87,7 +87,7 @@ tb_status inspection_conclude(job *work, const inspection_settings *settings,
                                                "kind", asset_kind_name((int)item->kind), "tagged",
                                                item->tagged));
         if (!item->tagged && item->kind < ASSET_MODEL && item->hints.as == ASSET_UNSTATED) {
-            job_say(work, "%s has no tag, so it was checked as --as %s.", item->path,
+            job_say(work, "%s has no tag, so it was checked as `as` %s.", item->path,
                     asset_kind_name((int)item->kind));
         }
     }

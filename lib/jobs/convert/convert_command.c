@@ -3,6 +3,7 @@
 #include "image/rearrange.h"
 #include "image/resample.h"
 #include "jobs/command.h"
+#include "jobs/job_output.h"
 
 #include <string.h>
 
@@ -42,7 +43,7 @@ static const option options[] = {
      "Convert the colours to sRGB or to linear light; alpha stays", "no change",
      .choices = transfer_name},
     {"from", OPTION_CHOICE, offsetof(settings, from), "CURVE", "What the input's values are",
-     "as the file says, or else the other curve than --to", .choices = transfer_name},
+     "as the file says, or else the other curve than `to`", .choices = transfer_name},
     {"in-place", OPTION_FLAG, offsetof(settings, in_place), NULL,
      "Let the output replace the input"},
     {0},
@@ -142,7 +143,7 @@ static tb_status check_losses(job *work, const settings *chosen, const tb_image 
     TB_TRY(tb_image_format_for(chosen->output, &format, &work->log));
     if (format == TB_JPEG && !chosen->how.channels && !is_opaque(image)) {
         return tb_fail(&work->log, TB_BAD_INPUT,
-                       "%s: JPEG cannot hold its alpha; write .png, or drop it with --channels rgb",
+                       "%s: JPEG cannot hold its alpha; write .png, or drop it with `channels` rgb",
                        chosen->input);
     }
     if (job_given(work, "depth") || format == TB_EXR) {
@@ -152,7 +153,7 @@ static tb_status check_losses(job *work, const settings *chosen, const tb_image 
     if (outside > 0) {
         return tb_fail(
             &work->log, TB_BAD_INPUT,
-            "%s: %zu values lie outside 0 to 1; write .exr to keep them, or pass --depth "
+            "%s: %zu values lie outside 0 to 1; write .exr to keep them, or pass `depth` "
             "%s to clip them",
             chosen->input, outside, tb_depth_name((int)chosen->how.depth));
     }
@@ -216,7 +217,7 @@ static tb_status convert(job *work, settings *chosen, tb_image *image) {
     }
     settle_tag(work, chosen, same_channels, image);
     if (image->transfer == TB_SRGB && image->depth >= TB_HALF) {
-        tb_warn(&work->log, "the values are sRGB, and programs read EXR as linear; add --to linear "
+        tb_warn(&work->log, "the values are sRGB, and programs read EXR as linear; add `to` linear "
                             "if they are colours");
     }
     work->in_place = chosen->in_place;

@@ -1,4 +1,5 @@
 #include "jobs/command.h"
+#include "jobs/job_output.h"
 #include "jobs/model_choice.h"
 #include "lut/curvature_bake.h"
 
@@ -93,13 +94,13 @@ static tb_status choose_place(job *work, const settings *chosen, const tb_model_
     store->channel = job_given(work, "channel") ? chosen->channel : store->channel;
     if (!(traits->slots >> store->slot & 1)) {
         return tb_fail(&work->log, TB_UNSUPPORTED,
-                       "%s has no place for %s; choose another --store, or write a texture",
+                       "%s has no place for %s; choose another `store`, or write a texture",
                        traits->name, slot_name(store->slot));
     }
     if (store->slot == TB_COLOR && store->physical) {
         return tb_fail(&work->log, TB_BAD_USAGE,
                        "a colour's 8 bits are too few for physical units; use a UV set, a texture "
-                       "or --scale");
+                       "or `scale`");
     }
     return TB_OK;
 }
@@ -162,7 +163,7 @@ static tb_status write_texture(job *work, const settings *chosen, measured *self
     if (overlap > MIXED_OVERLAP && chosen->model.parts.count == 0 && find_rivals(self, rivals)) {
         return tb_fail(&work->log, TB_BAD_INPUT,
                        "%s: materials such as '%s' and '%s' have textures of their own, and would "
-                       "lie on each other in one; choose with --part, or write a model",
+                       "lie on each other in one; choose with `part`, or write a model",
                        chosen->input, rivals[0]->name, rivals[1]->name);
     }
     if (overlap > MIXED_OVERLAP) {
@@ -187,7 +188,7 @@ static tb_status bake(job *work, const settings *chosen, measured *self, tb_imag
                        chosen->output);
     }
     if (chosen->physical && chosen->scale > 0) {
-        return tb_fail(&work->log, TB_BAD_USAGE, "physical units have no --scale; leave out one");
+        return tb_fail(&work->log, TB_BAD_USAGE, "physical units have no `scale`; leave out one");
     }
     TB_TRY(model_choice_read(work, chosen->input, &chosen->model, false, &self->model,
                              &self->selection));

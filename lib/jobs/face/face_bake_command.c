@@ -51,7 +51,7 @@ static const option options[] = {
     {"into", OPTION_INPUT, offsetof(settings, into), "IMAGE",
      "A texture to copy, with only the target's channels replaced"},
     {"in-place", OPTION_FLAG, offsetof(settings, in_place), NULL,
-     "Let the output replace the --into texture"},
+     "Let the output replace the `into` texture"},
     {0},
 };
 
@@ -76,11 +76,11 @@ typedef struct bake_run {
 static tb_status check_options(job *work, const settings *chosen) {
     const char *problem = NULL;
     if (!chosen->mesh && (chosen->model.parts.count > 0 || job_given(work, "forward"))) {
-        problem = "--part and --forward choose from a model; add --mesh";
+        problem = "`part` and `forward` choose from a model; add `mesh`";
     } else if (chosen->into && job_given(work, "size")) {
-        problem = "the --into texture sets the size; drop --size";
+        problem = "the `into` texture sets the size; drop `size`";
     } else if (chosen->in_place && !chosen->into) {
-        problem = "--in-place replaces the --into texture; add --into";
+        problem = "`in-place` replaces the `into` texture; add `into`";
     }
     return problem ? tb_fail(&work->log, TB_BAD_USAGE, "%s", problem) : TB_OK;
 }
@@ -187,7 +187,7 @@ const command face_bake_command = {
     .summary = "Bake painted shadow masks into a face threshold map",
     .details = "Masks are white where lit, with the light on the image's right. They are put in "
                "order by their lit areas, and stand evenly from 0 to 180 degrees unless their "
-               "names or --angles say otherwise.",
+               "names or `angles` say otherwise.",
     .example = "face bake masks -o try/face.png --target cosine",
     .options = options,
     .settings_size = sizeof(settings),

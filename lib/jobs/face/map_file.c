@@ -1,9 +1,10 @@
 #include "jobs/face/map_file.h"
 
+#include "jobs/job_output.h"
 #include "jobs/model_choice.h"
 
 /* NOLINTNEXTLINE(misc-redundant-expression): that the two are equal is the point */
-_Static_assert(TB_FACE_SIZE_AUTO == OPTION_WORD, "--size auto is stored as it is");
+_Static_assert(TB_FACE_SIZE_AUTO == OPTION_WORD, "`size` auto is stored as it is");
 
 const option map_output_options[] = {
     {"size", OPTION_INT, offsetof(tb_face_output, size), "N|auto",

@@ -127,7 +127,7 @@ static tb_status fail_with_groups(reader *self, const char *path, const char *ca
         }
     }
     tb_set_error(&self->work->log, "%s: %s; %s%s", path, cause,
-                 names.size ? "pass --layers with one of " : "it has no groups, so drop --layers",
+                 names.size ? "pass `layers` with one of " : "it has no groups, so drop `layers`",
                  tb_buffer_text(&names));
     tb_buffer_free(&names);
     return TB_BAD_INPUT;
@@ -219,7 +219,7 @@ static tb_status add_inputs(reader *self) {
     }
     return self->request->group
                ? tb_fail(&self->work->log, TB_BAD_USAGE,
-                         "--layers names a group in one PSD or PSB file; give that file alone")
+                         "`layers` names a group in one PSD or PSB file; give that file alone")
                : TB_OK;
 }
 

@@ -29,7 +29,7 @@ tb_status mask_arrangement(job *work, const mask_settings *chosen, tb_face_arran
     double *angles = NULL;
     if (!options_parse_numbers(text, &work->arena, &angles, &how->angle_count)) {
         return tb_fail(&work->log, TB_BAD_USAGE,
-                       "--angles: '%s' is not 'names', 'even' or numbers parted by commas", text);
+                       "`angles`: '%s' is not 'names', 'even' or numbers parted by commas", text);
     }
     how->spacing = TB_ANGLES_LISTED;
     how->angles = angles;

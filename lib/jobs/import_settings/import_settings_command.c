@@ -1,5 +1,6 @@
 #include "jobs/command.h"
 #include "jobs/import_settings/sidecar.h"
+#include "jobs/job_output.h"
 
 #include <string.h>
 
@@ -66,7 +67,7 @@ static tb_status prepare(task *self, tb_engine engine, const asset *item) {
     bool stated = item->tagged || item->hints.as != ASSET_UNSTATED;
     if (needs.wanted == 0 || !(stated || needs.model)) {
         tb_warn(&work->log, "%s is left alone, since no tag shows a bake in it; if it has one, %s",
-                item->path, needs.model ? "pass --outline-target" : "pass --as");
+                item->path, needs.model ? "pass `outline-target`" : "pass `as`");
         return TB_OK;
     }
     if (engine == TB_GODOT && item->image.depth == TB_U16) {
@@ -118,7 +119,7 @@ static tb_status write_changes(job *work, const settings *chosen, const task *ta
     if (changed + right == 0) {
         return tb_fail(&work->log, TB_BAD_INPUT,
                        "%s: no input is a baked texture or model; name one, or say what it is "
-                       "with --as or --outline-target",
+                       "with `as` or `outline-target`",
                        chosen->inputs.items[0]);
     }
     work->in_place = true;

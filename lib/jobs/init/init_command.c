@@ -1,4 +1,5 @@
 #include "character/character.h"
+#include "jobs/job_output.h"
 #include "reference.h"
 
 typedef struct settings {

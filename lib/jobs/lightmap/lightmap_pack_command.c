@@ -1,4 +1,5 @@
 #include "jobs/command.h"
+#include "jobs/job_output.h"
 #include "jobs/lightmap/lightmap_input.h"
 #include "jobs/lightmap/sources.h"
 
@@ -57,7 +58,7 @@ static tb_status find_inputs(job *work, settings *chosen, source_file files[4]) 
     if (found[TB_ROLE_LINES].path && !job_given(work, "layout")) {
         if (found[TB_ROLE_MATERIAL].path) {
             return tb_fail(&work->log, TB_BAD_INPUT,
-                           "%s: it holds both material and lines; choose one with --layout",
+                           "%s: it holds both material and lines; choose one with `layout`",
                            chosen->input);
         }
         chosen->choice.layout = TB_LIGHTMAP_ILM;
@@ -82,7 +83,7 @@ static tb_status apply_roles(job *work, const settings *chosen, packing *self) {
         }
         if (channel < 0) {
             return tb_fail(&work->log, TB_BAD_USAGE,
-                           "the layout %s has no channel for --%s; choose the other --layout",
+                           "the layout %s has no channel for `%s`; choose the other `layout`",
                            tb_lightmap_layout_name((int)layout), tb_lightmap_role_name(role));
         }
         tb_lightmap_source *source = &self->options.sources[channel];

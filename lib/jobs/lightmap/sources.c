@@ -155,7 +155,7 @@ tb_status sources_find(job *work, const char *path, source_file files[TB_ROLE_CO
     }
     return tb_fail(&work->log, TB_BAD_INPUT,
                    "%s: no %s is named specular, shadow, shape, material or lines; rename them, or "
-                   "give each its flag, as in --shadow %s",
+                   "give each its flag, as in `shadow` %s",
                    path, psd ? "layer" : "image", psd ? "FILE.psd:LAYER" : "IMAGE");
 }
 

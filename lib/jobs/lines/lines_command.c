@@ -1,4 +1,5 @@
 #include "jobs/command.h"
+#include "jobs/job_output.h"
 #include "lines/lines.h"
 
 typedef struct settings {

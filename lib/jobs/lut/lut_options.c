@@ -1,5 +1,7 @@
 #include "jobs/lut/lut_options.h"
 
+#include "jobs/job_output.h"
+
 #define GAUSSIAN_NUMBERS 4
 
 const option lut_shape_options[] = {
@@ -32,7 +34,7 @@ tb_status lut_format_settle(job *work, const char *output, tb_lut_format *format
     }
     if (format->axes.encoding == TB_LUT_SRGB && format->depth >= TB_HALF) {
         return tb_fail(&work->log, TB_BAD_USAGE,
-                       "%s: engines read EXR as linear; use .png for --encoding srgb", output);
+                       "%s: engines read EXR as linear; use .png for `encoding` srgb", output);
     }
     return TB_OK;
 }
@@ -59,7 +61,7 @@ tb_status lut_write(job *work, const char *output, tb_image *lut) {
     if (status == TB_OK) {
         if (axes.encoding == TB_LUT_FACEWORKS && lut->depth < TB_HALF && reaches_an_end(lut)) {
             tb_warn(&work->log, "the faceworks encoding holds only 0.25 to each side of N.L, and "
-                                "clips here; lower --curvature's MAX or write .exr");
+                                "clips here; lower `curvature`'s MAX or write .exr");
         }
         const char *kind = tb_lut_kind_name((int)axes.kind);
         const char *encoding = tb_lut_encoding_name((int)axes.encoding);
@@ -97,11 +99,11 @@ static tb_status add_gaussians(job *work, const char *text, tb_profile *profile)
     if (!options_parse_numbers(text, &work->arena, &numbers, &count) ||
         count % GAUSSIAN_NUMBERS != 0) {
         return tb_fail(&work->log, TB_BAD_USAGE,
-                       "--gaussian: '%s' is not a variance and three weights; write V,R,G,B", text);
+                       "`gaussian`: '%s' is not a variance and three weights; write V,R,G,B", text);
     }
     for (const double *at = numbers; at < numbers + count; at += GAUSSIAN_NUMBERS) {
         if (profile->gaussian_count == TB_MAX_GAUSSIANS) {
-            return tb_fail(&work->log, TB_UNSUPPORTED, "--gaussian: the limit is %d Gaussians",
+            return tb_fail(&work->log, TB_UNSUPPORTED, "`gaussian`: the limit is %d Gaussians",
                            TB_MAX_GAUSSIANS);
         }
         profile->gaussians[profile->gaussian_count++] =
@@ -118,8 +120,8 @@ tb_status lut_profile_settle(job *work, const lut_profile_choice *choice, tb_pro
     }
     if (profile->kind == TB_PROFILE_BURLEY ? choice->gaussians.count > 0 : scatters) {
         return tb_fail(&work->log, TB_BAD_USAGE,
-                       "--gaussian is for --profile gaussians, and --scatter-color and "
-                       "--scatter-distance are for burley; use one profile's options");
+                       "`gaussian` is for `profile` gaussians, and `scatter-color` and "
+                       "`scatter-distance` are for burley; use one profile's options");
     }
     if (choice->gaussians.count > 0) {
         profile->gaussian_count = 0;

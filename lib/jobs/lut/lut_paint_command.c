@@ -12,7 +12,7 @@ typedef struct settings {
 
 static const option options[] = {
     {"input", OPTION_INPUT, offsetof(settings, input), "SPEC.json|IMAGE",
-     "A spec of these options, or a painted LUT to give --impasto", .positional = true},
+     "A spec of these options, or a painted LUT to give `impasto`", .positional = true},
     {"output", OPTION_OUTPUT, offsetof(settings, output), "LUT",
      "The LUT to write: .png, .tga or .exr", .letter = 'o', .required = true},
     {"format", OPTION_INCLUDE, offsetof(settings, spec.paint.format),
@@ -66,7 +66,7 @@ static tb_status repaint(job *work, const settings *chosen, const tb_image *pain
         bool of_impasto = row->offset >= offsetof(paint_spec, impasto) && row->type != OPTION_FLAG;
         if (!of_impasto && job_given(work, row->name)) {
             return tb_fail(&work->log, TB_BAD_USAGE,
-                           "--%s does not apply to an image; leave out one of them", row->name);
+                           "`%s` does not apply to an image; leave out one of them", row->name);
         }
     }
     if (tb_image_has_alpha(painted)) {

@@ -49,7 +49,7 @@ static tb_status choose_ramp_row(job *work, const settings *chosen, const tb_ima
     }
     if (given ? chosen->band >= shape.bands : shape.bands > 1 && !has_skin) {
         return tb_fail(&work->log, given ? TB_BAD_USAGE : TB_BAD_INPUT,
-                       "it holds %d band%s; choose one with --band, from 0 at the top to %d",
+                       "it holds %d band%s; choose one with `band`, from 0 at the top to %d",
                        shape.bands, shape.bands == 1 ? "" : "s", shape.bands - 1);
     }
     int band = given ? chosen->band : tb_ramp_band_for(shape, 1, false);
@@ -70,7 +70,7 @@ static tb_status bake(job *work, const settings *chosen, tb_image *ramp) {
         TB_TRY(tb_blame(&work->log, status, chosen->ramp));
         skin.ramp = ramp;
     } else if (job_given(work, "floor") || job_given(work, "band")) {
-        tb_warn(&work->log, "--floor and --band do nothing without --ramp");
+        tb_warn(&work->log, "`floor` and `band` do nothing without `ramp`");
     }
     tb_image lut = {0};
     TB_TRY(tb_skin_lut_bake(&skin, &lut, &work->log));

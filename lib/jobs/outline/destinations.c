@@ -14,7 +14,7 @@ static tb_status check_output(job *self, size_t input_count, const char *output,
         }
         return self->in_place ? TB_OK
                               : tb_fail(log, TB_BAD_USAGE,
-                                        "--output is missing; add -o MESH, or --in-place to "
+                                        "`output` is missing; add -o MESH, or `in-place` to "
                                         "replace the input");
     }
     bool file = tb_is_model_path(output) || is_image_path(output);
@@ -32,7 +32,7 @@ static tb_status check_output(job *self, size_t input_count, const char *output,
                        output);
     }
     if (!*folder && !to_texture && is_image_path(output)) {
-        return tb_fail(log, TB_BAD_USAGE, "%s: to write an image, add --store texture", output);
+        return tb_fail(log, TB_BAD_USAGE, "%s: to write an image, add `store` texture", output);
     }
     return TB_OK;
 }

@@ -56,8 +56,8 @@ static tb_status refuse(job *self, const char *output, const tb_model_traits *tr
     bool has_uvs = traits->slots >> (TB_UV0 + 1) & 1;
     return tb_fail(&self->log, TB_UNSUPPORTED, "%s: %s cannot hold %s%s; %s", output, traits->name,
                    what, name,
-                   has_uvs ? "use a UV set that it has, such as --store uv1, or --store normal"
-                           : "end the output's name in .glb, or use --store normal or --space "
+                   has_uvs ? "use a UV set that it has, such as `store` uv1, or `store` normal"
+                           : "end the output's name in .glb, or use `store` normal or `space` "
                              "object");
 }
 
@@ -65,7 +65,7 @@ static tb_status check_fit(job *self, const char *output, const tb_model_traits 
                            const tb_outline_options *options) {
     const tb_outline_encoding *encoding = &options->encoding;
     if ((traits->slots >> tb_outline_slot(encoding->store) & 1) == 0) {
-        return refuse(self, output, traits, "--store ", tb_outline_store_name(encoding->store));
+        return refuse(self, output, traits, "`store` ", tb_outline_store_name(encoding->store));
     }
     bool in_color = encoding->store == TB_STORE_COLOR;
     if (in_color && !traits->corner_data && encoding->space == TB_TANGENT_SPACE) {

@@ -1,4 +1,5 @@
 #include "jobs/command.h"
+#include "jobs/job_output.h"
 #include "jobs/model_choice.h"
 #include "jobs/outline/destinations.h"
 #include "jobs/outline/fitting.h"
@@ -47,7 +48,7 @@ static const option options[] = {
     {"width", OPTION_FLOAT, offsetof(settings, bake.width), "WIDTH",
      "Write this width, from 0 to 1, into the colour's alpha", "alpha is kept", .high = 1},
     {"width-map", OPTION_INPUT, offsetof(settings, width_map), "IMAGE",
-     "Take the width from this texture on UV set 0, times --width"},
+     "Take the width from this texture on UV set 0, times `width`"},
     {"width-channel", OPTION_CHOICE, offsetof(settings, bake.width_channel), "CHANNEL",
      "The channel of the width map", .choices = channel_name},
     {"miter", OPTION_FLAG, offsetof(settings, bake.miter), NULL,
@@ -98,7 +99,7 @@ static void tell_of_tint(job *self, const tb_outline_options *bake, const tb_out
                          bool *told) {
     if (!*told && bake->pins_frames && bake->encoding.store == TB_STORE_COLOR &&
         result->counts.meshes > 0) {
-        job_say(self, "Plain glTF viewers tint the model with COLOR_0; --store uv1 avoids that.");
+        job_say(self, "Plain glTF viewers tint the model with COLOR_0; `store` uv1 avoids that.");
         *told = true;
     }
 }
@@ -168,7 +169,7 @@ const command outline_command = {
     .summary = "Bake smoothed normals for outlines that do not tear",
     .details = "Gives all corners at one position the same direction, and stores it beside the "
                "shading normal. The output is the input plus that attribute. Painted channels are "
-               "never overwritten without --replace.",
+               "never overwritten without `replace`.",
     .example = "outline character.glb -o try/character.glb",
     .options = options,
     .settings_size = sizeof(settings),

@@ -83,7 +83,7 @@ tb_status preview_open(job *work, const preview_settings *settings, preview *sel
     *self = (preview){.work = work, .settings = *settings};
     tb_log *log = &work->log;
     if (settings->only && settings->choice.parts.count == 0) {
-        return tb_fail(log, TB_BAD_USAGE, "--only needs a part to draw; add --part NAME");
+        return tb_fail(log, TB_BAD_USAGE, "`only` needs a part to draw; add `part` NAME");
     }
     settle_picture(self);
     TB_TRY(open_model(self));

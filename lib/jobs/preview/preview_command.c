@@ -1,6 +1,7 @@
 #include "jobs/command.h"
 #include "jobs/preview/preview.h"
 
+#include "jobs/job_output.h"
 #include "render/careless.h"
 #include "render/sheet.h"
 
@@ -30,7 +31,7 @@ static tb_status read_mistakes(job *work, tb_strings words, unsigned *mistakes) 
             } else if (strcmp(word, "false") != 0) {
                 tb_status status =
                     tb_choose(tb_mistake_name, word, &mistake, TB_BAD_USAGE, &work->log);
-                TB_TRY(tb_blame(&work->log, status, "--careless"));
+                TB_TRY(tb_blame(&work->log, status, "`careless`"));
                 *mistakes |= 1U << mistake;
             }
             at += size;
@@ -41,7 +42,7 @@ static tb_status read_mistakes(job *work, tb_strings words, unsigned *mistakes) 
 
 static tb_status settle_output(job *work, preview_settings *settings) {
     if (!settings->output) {
-        return tb_fail(&work->log, TB_BAD_USAGE, "--output is missing; add -o preview.png");
+        return tb_fail(&work->log, TB_BAD_USAGE, "`output` is missing; add -o preview.png");
     }
     bool apng = tb_path_has_extension(settings->output, "apng");
     settings->animate = settings->animate || apng;
@@ -80,7 +81,7 @@ static tb_status lay_out(const preview *shown, plan *made) {
         return tb_fail(
             log, TB_UNSUPPORTED,
             "%s: %d frames of %dx%d are over the limit of %d pixels a side or 2 GiB; use "
-            "a smaller --size or fewer frames",
+            "a smaller `size` or fewer frames",
             settings->output, made->count * made->imports, shown->render.width,
             shown->render.height, TB_MAX_SIDE);
     }
@@ -92,7 +93,7 @@ static tb_status render_imports(preview *shown, const plan *made) {
     if (made->mistakes && shown->files.count == 0) {
         return tb_fail(
             &shown->work->log, TB_BAD_USAGE,
-            "--careless has no baked texture to import; add --ramp, --face-map or --skin-lut");
+            "`careless` has no baked texture to import; add `ramp`, `face-map` or `skin-lut`");
     }
     for (int i = 0; i < made->imports; i++) {
         const char *title = i == 0 ? "right import" : "careless import";

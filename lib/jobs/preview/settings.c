@@ -51,7 +51,7 @@ static const option camera_options[] = {
 };
 
 static const option look_options[] = {
-    {"face-map", OPTION_INPUT, AT(look.face_map), "MAP", "A face shadow map, for the --part"},
+    {"face-map", OPTION_INPUT, AT(look.face_map), "MAP", "A face shadow map, for the `part`"},
     {"face-target", OPTION_CHOICE, AT(look.face_target), "NAME", "How to read it",
      "its tag, or linear", .choices = tb_face_target_name},
     {"ramp", OPTION_INPUT, AT(look.ramp), "ATLAS", "A ramp atlas or a 2-D ramp"},
@@ -63,7 +63,7 @@ static const option look_options[] = {
     {"paint-lut", OPTION_INPUT, AT(look.paint_lut), "LUT", "A paint LUT, for the skin"},
     {"curvature-map", OPTION_INPUT, AT(look.curvature_map), "IMAGE",
      "Curvature that was baked to a texture"},
-    {"lines-map", OPTION_INPUT, AT(look.lines_map), "SDF", "Inner lines, for the --part"},
+    {"lines-map", OPTION_INPUT, AT(look.lines_map), "SDF", "Inner lines, for the `part`"},
     {"model", OPTION_CHOICE, AT(look.model), "NAME", "The diffuse model of every part",
      "what its maps call for", .choices = tb_diffuse_name},
     {"outline", OPTION_CHOICE, AT(look.outline), "STYLE", "How outlines are drawn",
@@ -132,7 +132,7 @@ const option preview_options[] = {
      "the manifest's", .letter = 'o'},
     {"camera", OPTION_INCLUDE, .members = camera_options},
     {"parts", OPTION_INCLUDE, AT(choice), .members = model_choice_options},
-    {"only", OPTION_FLAG, AT(only), NULL, "Draw the --part alone"},
+    {"only", OPTION_FLAG, AT(only), NULL, "Draw the `part` alone"},
     {"as", OPTION_CHOICE, AT(as), "KIND", "What an input image is", "by its tag or its looks",
      .choices = preview_asset_name},
     {"look", OPTION_INCLUDE, .members = look_options},

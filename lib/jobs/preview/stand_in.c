@@ -64,7 +64,7 @@ static tb_status find_asset(preview *self) {
     TB_TRY(read_input(self->work, self->settings.input, &image));
     bool tagged_lut = self->settings.as == PREVIEW_AS_LUT && asset_of(&image) == PREVIEW_AS_PAINT;
     if (self->settings.as == PREVIEW_UNSET && !image.tag.text[0]) {
-        job_say(self->work, "%s has no tag, so it is shown as --as %s.", self->settings.input,
+        job_say(self->work, "%s has no tag, so it is shown as `as` %s.", self->settings.input,
                 preview_asset_name((int)asset_of(&image)));
     }
     if (self->settings.as == PREVIEW_UNSET || tagged_lut) {

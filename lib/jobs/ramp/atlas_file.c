@@ -1,6 +1,7 @@
 #include "jobs/ramp/atlas_file.h"
 
 #include "image/color.h"
+#include "jobs/job_output.h"
 
 static void curve_colors(tb_image *image, void (*curve)(float *, size_t), tb_transfer transfer) {
     size_t channels = (size_t)image->channels;
@@ -32,7 +33,7 @@ tb_status ramp_find_bands(job *work, const char *path, const tb_image *atlas, in
     }
     if (shape->bands > atlas->height && (bands || evidence == TB_RAMP_TAGGED)) {
         return tb_fail(&work->log, TB_BAD_INPUT,
-                       "%s: %d rows cannot hold %d bands; check --bands, or find the original",
+                       "%s: %d rows cannot hold %d bands; check `bands`, or find the original",
                        path, atlas->height, shape->bands);
     }
     if (shape->axes == TB_RAMP_BANDS && tb_ramp_rows_agree(atlas, *shape)) {
@@ -41,7 +42,7 @@ tb_status ramp_find_bands(job *work, const char *path, const tb_image *atlas, in
     if (!bands) {
         return tb_fail(&work->log, TB_BAD_INPUT,
                        "%s: its rows do not repeat as an atlas's do; if it was resized, run "
-                       "'toonbake ramp restore' first, or pass --bands N to take the middle row of "
+                       "'toonbake ramp restore' first, or pass `bands` N to take the middle row of "
                        "each of N bands",
                        path);
     }

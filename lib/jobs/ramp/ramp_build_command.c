@@ -1,4 +1,5 @@
 #include "jobs/command.h"
+#include "jobs/job_output.h"
 #include "jobs/ramp/atlas_file.h"
 #include "jobs/ramp/spec.h"
 

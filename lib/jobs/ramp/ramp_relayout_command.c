@@ -45,7 +45,7 @@ static tb_status parse_order(job *work, const char *text, int bands, int *order,
     *count = (int)length;
     return valid ? TB_OK
                  : tb_fail(&work->log, TB_BAD_USAGE,
-                           "--order: '%s' is not a list of up to %d bands from 0 to %d, parted by "
+                           "`order`: '%s' is not a list of up to %d bands from 0 to %d, parted by "
                            "commas",
                            text, TB_MAX_BANDS, bands - 1);
 }
@@ -75,7 +75,7 @@ static tb_status relayout(job *work, const settings *chosen, const tb_image *sou
     int bands = chosen->bands;
     int expected = stated ? tb_ramp_layout_get(chosen->from)->bands : 0;
     if (bands && expected && bands != expected) {
-        return tb_fail(&work->log, TB_BAD_USAGE, "--from %s has %d bands; leave --bands out",
+        return tb_fail(&work->log, TB_BAD_USAGE, "`from` %s has %d bands; leave `bands` out",
                        tb_ramp_layout_name((int)chosen->from), expected);
     }
     tb_ramp_shape shape = {0};

@@ -61,7 +61,7 @@ static void report(job *work, const tb_ramp_analysis *found, int height, bool gu
     }
     if (!guessed && found->uncertainty > SURE_CODES) {
         tb_warn(&work->log,
-                "the restored colours may be up to %d codes off; pass --kernel if you know what "
+                "the restored colours may be up to %d codes off; pass `kernel` if you know what "
                 "resized the atlas",
                 found->uncertainty);
     }
@@ -76,7 +76,7 @@ static tb_status restore(job *work, const settings *chosen, const tb_image *imag
     tb_log cause = {0};
     bool guessed = tb_ramp_explain(&found, image->height, &cause) != TB_OK;
     if (guessed && !chosen->restore.estimate) {
-        return tb_fail(log, TB_BAD_INPUT, "%s: %s. --estimate writes a best guess", chosen->input,
+        return tb_fail(log, TB_BAD_INPUT, "%s: %s. `estimate` writes a best guess", chosen->input,
                        cause.error);
     }
     TB_TRY(tb_blame(log, tb_ramp_lay_out(strip, NULL, found.shape, chosen->height, atlas, log),

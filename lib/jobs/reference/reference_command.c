@@ -1,3 +1,4 @@
+#include "jobs/job_output.h"
 #include "reference.h"
 
 typedef struct settings {

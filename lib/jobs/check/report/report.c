@@ -2,6 +2,7 @@
 #include "jobs/check/report/report.h"
 
 #include "jobs/check/report/card.h"
+#include "jobs/job_output.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,20 @@
+/* How a job writes. */
+#ifndef TOONBAKE_JOBS_JOB_OUTPUT_H
+#define TOONBAKE_JOBS_JOB_OUTPUT_H
+
+#include "jobs/job.h"
+
+/* Atomic. An output that the job has read is refused, unless `in_place`. */
+tb_status job_write_all(job *self, const tb_output *outputs, size_t count);
+tb_status job_write(job *self, const char *path, tb_span bytes);
+
+/* Call before the work: checks the output's extension, and turns `depth` into the nearest that the
+ * format holds. If the user gave `depth` and the format lacks it, that is an error. */
+tb_status job_image_depth(job *self, const char *path, tb_depth *depth);
+
+/* Writes in the format that the extension names, at its nearest depth. */
+tb_status job_write_image(job *self, const char *path, const tb_image *image);
+tb_status job_write_model(job *self, const char *path, tb_model *model, const tb_edit *edits,
+                          size_t edit_count);
+
+#endif
