@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "check/import.h"
+#include "formats/engine/import_file.h"
 
 #include <string.h>
 
@@ -16,11 +16,13 @@ static bool mends(tb_engine engine, tb_span text) {
     tb_import_needs needs = tb_import_needs_of_image("a.png", "ramp", &(tb_image){256, 20, 4});
     tb_buffer once = {0};
     tb_buffer twice = {0};
-    tb_findings findings = {0};
+    tb_buffer faults = {0};
     bool written = tb_import_write(&needs, engine, text, "a", &once, NULL) == TB_OK;
-    tb_import_check(&needs, engine, written ? tb_buffer_span(&once) : text, &findings);
-    if ((findings.count == 0) != written) {
-        fail_msg("%zu findings in:\n%s", findings.count, tb_buffer_text(&once));
+    tb_span result = written ? tb_buffer_span(&once) : text;
+    bool passes =
+        tb_import_audit(&needs, engine, result, &faults, NULL) == TB_OK && faults.size == 0;
+    if (passes != written) {
+        fail_msg("the audit and the writer disagree on:\n%s", tb_buffer_text(&once));
     }
     if (written) {
         assert_int_equal(tb_import_write(&needs, engine, tb_buffer_span(&once), "b", &twice, NULL),
@@ -29,7 +31,7 @@ static bool mends(tb_engine engine, tb_span text) {
     }
     tb_buffer_free(&once);
     tb_buffer_free(&twice);
-    tb_findings_free(&findings);
+    tb_buffer_free(&faults);
     return written;
 }
 

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_JOBS_IMPORT_SETTINGS_SIDECAR_H
 #define TOONBAKE_JOBS_IMPORT_SETTINGS_SIDECAR_H
 
-#include "check/import.h"
+#include "formats/engine/import_file.h"
 #include "jobs/check/asset.h"
 
 typedef struct sidecar {

@@ -1,6 +1,5 @@
 /* Checks and writes an engine's file of settings, in one walk over its importer's rules. */
-#include "check/import_rules.h"
-#include "check/import_text.h"
+#include "formats/engine/importers.h"
 
 #include "base/file.h"
 
@@ -17,7 +16,7 @@
 
 typedef struct walk {
     const tb_import_needs *needs;
-    tb_findings *findings; /* NULL to mend the text instead */
+    tb_buffer *faults; /* NULL to mend the text instead */
     tb_settings_text text;
     const tb_importer *importer;
 } walk;
@@ -87,14 +86,15 @@ static void tell(const walk *self, const tb_import_rule *rule, const tb_setting 
         tb_format(target, sizeof target, " for %.*s", (int)platform->value.size,
                   (const char *)platform->value.data);
     }
-    tb_findings_add(
-        self->findings, rule->code, (tb_place){0}, "its %s file has %s %.*s %s, so %s; %s%s",
-        tb_engine_suffix(self->text.engine), dot ? dot + 1 : rule->key, (int)line->value.size,
-        (const char *)line->value.data, place, tb_import_harm(rule->need), rule->remedy, target);
+    tb_import_fault fault = {rule->need};
+    tb_format(fault.setting, sizeof fault.setting, "%s %.*s %s", dot ? dot + 1 : rule->key,
+              (int)line->value.size, (const char *)line->value.data, place);
+    tb_format(fault.remedy, sizeof fault.remedy, "%s%s", rule->remedy, target);
+    tb_buffer_append(self->faults, &fault, sizeof fault);
 }
 
 static void follow_rules(walk *self, const tb_import_rule *rules, tb_setting *block) {
-    unsigned wanted = self->needs->wanted & ~(self->findings ? self->needs->harmless : 0);
+    unsigned wanted = self->needs->wanted & ~(self->faults ? self->needs->harmless : 0);
     const char *told = "";
     for (const tb_import_rule *rule = rules; rule->key; rule++) {
         const tb_setting absent = {.value = tb_span_of(rule->absent)};
@@ -103,7 +103,7 @@ static void follow_rules(walk *self, const tb_import_rule *rules, tb_setting *bl
         if (!(wanted & rule->need) || is_moot(rule, block) || is_met(self, rule, line)) {
             continue;
         }
-        if (!self->findings) {
+        if (!self->faults) {
             mend(self, rule, block);
         } else if (strcmp(told, rule->remedy) != 0) {
             tell(self, rule, line, tb_setting_find(block, "buildTarget"));
@@ -115,7 +115,7 @@ static void follow_rules(walk *self, const tb_import_rule *rules, tb_setting *bl
 /* The block with this key. One that is missing is added if the text is being mended. */
 static tb_setting *block_at(walk *self, tb_setting *parent, const char *key) {
     tb_setting *block = tb_setting_find(parent, key);
-    return block || self->findings ? block : tb_setting_add(&self->text, parent, tb_span_of(key));
+    return block || self->faults ? block : tb_setting_add(&self->text, parent, tb_span_of(key));
 }
 
 static void follow_platforms(walk *self, tb_setting *block) {
@@ -131,7 +131,7 @@ static void follow_platforms(walk *self, tb_setting *block) {
         }
     }
     if (!has_default) {
-        tb_setting *item = self->findings ? NULL : tb_setting_add(&self->text, list, dash);
+        tb_setting *item = self->faults ? NULL : tb_setting_add(&self->text, list, dash);
         set_all(self, item, PLATFORM_START);
         follow_rules(self, rules, item);
     }
@@ -223,17 +223,16 @@ static void follow(walk *self) {
     }
 }
 
-void tb_import_check(const tb_import_needs *needs, tb_engine engine, tb_span text,
-                     tb_findings *findings) {
-    walk self = {needs, findings};
-    tb_log log = {0};
-    if (open_text(&self, engine, text, &log) == TB_OK) {
+tb_status tb_import_audit(const tb_import_needs *needs, tb_engine engine, tb_span text,
+                          tb_buffer *faults, tb_log *log) {
+    walk self = {needs, faults};
+    tb_status status = open_text(&self, engine, text, log);
+    if (status == TB_OK) {
         follow(&self);
-    } else {
-        tb_findings_add(findings, TB_CODE_IMPORT_UNREADABLE, (tb_place){0},
-                        "its %s file was not checked: %s", tb_engine_suffix(engine), log.error);
+        status = faults->failed ? tb_out_of_memory(log) : TB_OK;
     }
     tb_arena_free(&self.text.arena);
+    return status;
 }
 
 /* Each byte goes through a full mix, so that names a letter apart share nothing. */

@@ -1,9 +1,17 @@
 /* An engine's file of import settings as a tree of lines, so that one value can change while every
  * other byte stays. It knows as much of Unity's YAML and of Godot's INI as those engines write. */
-#ifndef TOONBAKE_CHECK_IMPORT_TEXT_H
-#define TOONBAKE_CHECK_IMPORT_TEXT_H
+#ifndef TOONBAKE_FORMATS_ENGINE_SETTINGS_TEXT_H
+#define TOONBAKE_FORMATS_ENGINE_SETTINGS_TEXT_H
 
-#include "check/import.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+typedef enum tb_engine { TB_UNITY, TB_GODOT, TB_ENGINE_COUNT } tb_engine;
+
+const char *tb_engine_name(int engine); /* NULL past the last */
+
+/* What follows an asset's whole name in the name of its settings, such as ".meta". */
+const char *tb_engine_suffix(tb_engine engine);
 
 /* A line is its head, its value and its tail. An item of a YAML list is a line of its own, with
  * the key "-" and no tail, and its first key follows it. */

@@ -1,9 +1,20 @@
-#include "check/import_text.h"
+#include "formats/engine/settings_text.h"
+
+#include "base/vector.h"
 
 #include <string.h>
 
 #define MAX_LINES (1 << 21) /* a model with thousands of clips has a tenth of this */
 #define YAML_STEP 2
+
+const char *tb_engine_name(int engine) {
+    static const char *const names[] = {"unity", "godot", NULL};
+    return names[engine];
+}
+
+const char *tb_engine_suffix(tb_engine engine) {
+    return engine == TB_UNITY ? ".meta" : ".import";
+}
 
 static bool is_item(const tb_setting *line) {
     return line->key.size == 1 && line->key.data[0] == '-';

@@ -1,9 +1,9 @@
 /* How each of the engines' importers spells what assets need. Checking and writing both go by it.
  */
-#ifndef TOONBAKE_CHECK_IMPORT_RULES_H
-#define TOONBAKE_CHECK_IMPORT_RULES_H
+#ifndef TOONBAKE_FORMATS_ENGINE_IMPORTERS_H
+#define TOONBAKE_FORMATS_ENGINE_IMPORTERS_H
 
-#include "check/import.h"
+#include "formats/engine/import_file.h"
 
 /* Files from Unity 5 have one wrap for both axes, and live on in projects until they are edited. */
 #define TB_OLD_WRAP_KEY "textureSettings.wrapMode"
@@ -18,7 +18,6 @@ typedef enum tb_rule_form {
 /* A list ends with a zeroed row. */
 typedef struct tb_import_rule {
     tb_import_need need;
-    tb_code code;
     const char *key;    /* keys parted by dots */
     const char *right;  /* values parted by spaces; the first is written */
     const char *absent; /* the engine's default */
@@ -38,8 +37,5 @@ typedef struct tb_importer {
 
 /* Ends with a zeroed row. */
 extern const tb_importer tb_importers[];
-
-/* What goes wrong if a need is not met. */
-const char *tb_import_harm(tb_import_need need);
 
 #endif

@@ -1,7 +1,7 @@
-/* What each kind of asset needs on import, in any engine. */
-#include "check/import.h"
+#include "conventions/import_needs.h"
 
 #include "conventions/curvature_store.h"
+#include "conventions/lut_axes.h"
 
 #include <string.h>
 
