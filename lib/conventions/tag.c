@@ -63,6 +63,21 @@ double tb_tag_number(const tb_tag *tag, const char *key, double otherwise) {
     return tb_tag_get(tag, key, found) && tb_text_to_number(found, &number) ? number : otherwise;
 }
 
+tb_tag tb_tag_with_curve(const tb_image *image) {
+    tb_tag tag = image->tag;
+    if (image->transfer == TB_LINEAR) {
+        tb_tag_set(&tag, "curve", "linear");
+    }
+    return tag;
+}
+
+void tb_tag_take_curve(tb_image *image) {
+    if (tb_tag_is(&image->tag, "curve", "linear")) {
+        image->transfer = TB_LINEAR;
+        tb_tag_remove(&image->tag, "curve");
+    }
+}
+
 tb_tag tb_tag_from(tb_span text) {
     tb_tag tag = {{0}};
     for (size_t i = 0; i < text.size; i++) {

@@ -19,6 +19,14 @@ bool tb_tag_get(const tb_tag *tag, const char *key, char value[TB_TAG_SIZE]);
 bool tb_tag_is(const tb_tag *tag, const char *key, const char *value);
 double tb_tag_number(const tb_tag *tag, const char *key, double otherwise);
 
+/* The image's tag as PNG and TGA store it, with `curve=linear` for linear values. A gamma chunk
+ * would say the same, but Godot and browsers obey one, and so change the data. */
+tb_tag tb_tag_with_curve(const tb_image *image);
+
+/* The reverse: moves the word from a file's tag into `transfer`. It outranks the file's chunks,
+ * which a paint program adds without converting anything. */
+void tb_tag_take_curve(tb_image *image);
+
 /* The tag in text from a file. Text that is too long or not printable ASCII gives an empty one. */
 tb_tag tb_tag_from(tb_span text);
 

@@ -1,4 +1,4 @@
-"""Our PNG unfiltering and parallel deflating, against zlib and the specification's filters."""
+"""Our PNG unfiltering and deflating, against zlib, libpng and the specification's filters."""
 import struct
 import zlib
 from pathlib import Path
@@ -52,7 +52,7 @@ def test_every_filter_is_undone(toonbake, channels, dtype):
 
 
 @pytest.mark.parametrize("kind", ["patches", "noise", "short matches", "blank"])
-def test_zlib_accepts_a_stream_made_in_parallel(toonbake, kind):
+def test_other_readers_accept_our_stream(toonbake, kind):
     random = np.random.default_rng(5)
     pixels = {"patches": lambda: patchwork(701, 900, 3, np.uint8, seed=1),
               "noise": lambda: random.integers(0, 256, (401, 500, 3), np.uint8),
@@ -62,3 +62,17 @@ def test_zlib_accepts_a_stream_made_in_parallel(toonbake, kind):
     data = Path("out.png").read_bytes()
     assert len(zlib.decompress(data[data.index(b"IDAT") + 4:-16])) == pixels.size + len(pixels)
     assert np.array_equal(Image.open("out.png"), pixels)
+    assert np.array_equal(read_codes("out.png"), pixels)
+
+
+def test_linear_data_has_no_gamma_chunk_and_an_old_one_still_counts(toonbake):
+    header = chunk(b"IHDR", struct.pack(">IIBBxxx", 1, 1, 8, 0))
+    Path("old.png").write_bytes(
+        b"\x89PNG\r\n\x1a\n" + header + chunk(b"gAMA", struct.pack(">I", 100000))
+        + chunk(b"IDAT", zlib.compress(bytes([0, 128]))) + chunk(b"IEND", b""))
+    for name in ("new.png", "new.tga"):
+        toonbake("convert", "old.png", "-o", name)
+    assert not {"gamma", "srgb"} & set(Image.open("new.png").info)
+    for name in ("old.png", "new.png", "new.tga"):
+        toonbake("convert", name, "--to", "linear", "-o", "same.exr")
+        assert read_codes("same.exr").item() == pytest.approx(128 / 255)

@@ -20,7 +20,8 @@ static void print_file(const float *values, tb_buffer *text) {
     fbx_document document;
     assert_int_equal(tb_fbx_parse(tb_span_of(empty_file), &arena, &document, NULL), TB_OK);
     fbx_node *node = tb_fbx_child(tb_fbx_child(&document.root, "Objects"), "Numbers");
-    tb_fbx_encode_arrays(&document, &(fbx_new_array){node, values, NULL, COUNT});
+    assert_int_equal(
+        tb_fbx_encode_arrays(&document, &(fbx_new_array){node, values, NULL, COUNT}, NULL), TB_OK);
     tb_buffer pieces = {0};
     assert_int_equal(tb_fbx_write(&document, &pieces, NULL), TB_OK);
     for (size_t i = 0; i < pieces.size / sizeof(tb_span); i++) {

@@ -33,7 +33,7 @@ typedef struct fbx_new_array {
 } fbx_new_array;
 
 /* Makes each array the value of its node, all side by side. */
-void tb_fbx_encode_arrays(fbx_document *document, const fbx_new_array *arrays);
+tb_status tb_fbx_encode_arrays(fbx_document *document, const fbx_new_array *arrays, tb_log *log);
 
 /* ASCII: the spaces and tabs before a node's name. */
 tb_span tb_fbx_indent(const fbx_node *node);

@@ -44,7 +44,7 @@ static tb_status patch_fbx(tb_model *model, const tb_edit *edits, size_t edit_co
     if (file->document.out_of_memory) {
         return tb_out_of_memory(log);
     }
-    tb_fbx_encode_arrays(&file->document, new_arrays);
+    TB_TRY(tb_fbx_encode_arrays(&file->document, new_arrays, log));
     tb_buffer pieces = {0};
     tb_status status = tb_fbx_write(&file->document, &pieces, log);
     if (status != TB_OK) {

@@ -3,17 +3,16 @@
 
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "formats/decimal.h"
-#include "formats/deflate_parts.h"
+#include "formats/deflate.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define DEFLATE_LEVEL 1
-#define LEAST_DEFLATED 128            /* bytes */
-#define PART_SIZE ((size_t)255 << 10) /* whole numbers, and four of the deflater's blocks */
-#define LEAST_SHARED (8 * PART_SIZE)  /* an array this large gets all threads to itself */
+#define LEAST_DEFLATED 128 /* bytes */
 #define ARRAY_HEADER_SIZE 13
 #define NUMBERS_PER_LINE 128
 #define NUMBERS_PER_TASK ((size_t)256 * NUMBERS_PER_LINE)
@@ -31,44 +30,40 @@ static size_t element_size(const fbx_new_array *array) {
     return array->floats ? sizeof(double) : sizeof(uint32_t);
 }
 
-static void pack(const fbx_new_array *array, size_t first, size_t count, bool big_endian,
-                 uint8_t *restrict bytes) {
-    for (size_t i = 0; array->floats && i < count; i++) {
-        double number = array->floats[first + i];
+static void pack(const fbx_new_array *array, bool big_endian, uint8_t *restrict bytes) {
+    for (size_t i = 0; array->floats && i < array->count; i++) {
+        double number = array->floats[i];
         uint64_t bits = 0;
         memcpy(&bits, &number, sizeof bits);
         tb_store_uint(bytes + i * sizeof bits, bits, sizeof bits, big_endian);
     }
-    for (size_t i = 0; array->integers && i < count; i++) {
-        tb_store_uint(bytes + i * sizeof(uint32_t), array->integers[first + i], sizeof(uint32_t),
+    for (size_t i = 0; array->integers && i < array->count; i++) {
+        tb_store_uint(bytes + i * sizeof(uint32_t), array->integers[i], sizeof(uint32_t),
                       big_endian);
     }
-}
-
-static bool pack_part(const void *context, size_t part, uint8_t *bytes) {
-    const fbx_new_array *array = context;
-    size_t most = PART_SIZE / element_size(array);
-    size_t left = array->count - part * most;
-    pack(array, part * most, left < most ? left : most, false, bytes);
-    return true;
 }
 
 /* Returns a block from malloc, or NULL. */
 static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_t *size) {
     size_t plain_size = array->count * element_size(array);
+    uint8_t *plain = tb_alloc(plain_size, 1);
+    if (!plain) {
+        return NULL;
+    }
+    pack(array, big_endian, plain);
     tb_buffer value = {0};
     tb_buffer_extend(&value, ARRAY_HEADER_SIZE);
     /* Autodesk's SDK does not read deflated arrays in a big-endian file. */
     bool deflated = plain_size >= LEAST_DEFLATED && !big_endian;
     if (deflated) {
-        tb_deflate_parts(pack_part, array, plain_size, PART_SIZE, DEFLATE_LEVEL, &value);
+        tb_deflate((tb_span){plain, plain_size}, DEFLATE_LEVEL, &value);
         deflated = value.size <= ARRAY_HEADER_SIZE + plain_size;
     }
     if (!deflated && !value.failed) {
         value.size = ARRAY_HEADER_SIZE;
-        uint8_t *plain = tb_buffer_extend(&value, plain_size);
-        pack(array, 0, plain ? array->count : 0, big_endian, plain);
+        tb_buffer_append(&value, plain, plain_size);
     }
+    free(plain);
     if (value.failed || !value.data) {
         tb_buffer_free(&value);
         return NULL;
@@ -165,37 +160,33 @@ static int largest_first(const void *a, const void *b) {
     return (cost(a) < cost(b)) - (cost(a) > cost(b));
 }
 
-/* False if memory runs out. */
-static bool encode(const fbx_document *document, const task *t) {
+typedef struct encoding {
+    const fbx_document *document;
+    const task *tasks;
+} encoding;
+
+static tb_status encode(void *context, tb_range range, tb_log *log) {
+    const encoding *self = context;
+    const fbx_document *document = self->document;
+    const task *t = &self->tasks[range.first];
     size_t size = 0;
     uint8_t *bytes = document->ascii ? encode_text(t, document->newline, &size)
                                      : encode_binary(t->array, document->big_endian, &size);
     bytes = tb_arena_adopt(document->arena, bytes);
     *t->piece = (tb_span){bytes, bytes ? size : 0};
-    return bytes != NULL;
+    return bytes ? TB_OK : tb_out_of_memory(log);
 }
 
-void tb_fbx_encode_arrays(fbx_document *document, const fbx_new_array *arrays) {
+tb_status tb_fbx_encode_arrays(fbx_document *document, const fbx_new_array *arrays, tb_log *log) {
     tb_buffer list = {0};
-    size_t numbers = 0;
     for (const fbx_new_array *array = arrays; array; array = array->next) {
         add_tasks(document, array, &list);
-        numbers += array->count;
     }
     task *tasks = tb_fbx_keep(document, &list);
     size_t count = list.size / sizeof *tasks;
     if (count == 0) {
-        return;
+        return TB_OK;
     }
     qsort(tasks, count, sizeof *tasks, largest_first);
-    bool failed = false;
-    size_t shared = 0;
-    for (; shared < count && cost(&tasks[shared]) >= LEAST_SHARED; shared++) {
-        failed = failed || !encode(document, &tasks[shared]);
-    }
-#pragma omp parallel for schedule(dynamic) reduction(|| : failed) if (numbers > TB_PARALLEL_WORK)
-    for (size_t i = shared; i < count; i++) {
-        failed = failed || !encode(document, &tasks[i]);
-    }
-    document->out_of_memory |= failed;
+    return tb_parallel_tasks((uint32_t)count, 1, encode, &(encoding){document, tasks}, log);
 }

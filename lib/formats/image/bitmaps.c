@@ -100,8 +100,10 @@ tb_status tb_tga_decode(tb_span bytes, tb_image *image, tb_log *log) {
         mirror(image);
     }
     tb_tag id = tb_tag_from((tb_span){bytes.data + TGA_HEADER_SIZE, bytes.data[0]});
-    if (strncmp(id.text, "kind=", strlen("kind=")) == 0) {
+    char kind[TB_TAG_SIZE];
+    if (tb_tag_get(&id, "kind", kind) || tb_tag_is(&id, "curve", "linear")) {
         image->tag = id;
+        tb_tag_take_curve(image);
     }
     return TB_OK;
 }
@@ -198,12 +200,13 @@ tb_status tb_tga_encode(const tb_image *image, tb_buffer *file, tb_log *log) {
     size_t start = file->size;
     stbi_write_tga_to_func(append, file, image->width, image->height, image->channels,
                            image->pixels);
-    size_t id_size = strlen(image->tag.text);
+    tb_tag tag = tb_tag_with_curve(image);
+    size_t id_size = strlen(tag.text);
     size_t pixels_size = file->size - start - TGA_HEADER_SIZE;
     if (tb_buffer_extend(file, id_size) && !file->failed) {
         uint8_t *id = file->data + start + TGA_HEADER_SIZE;
         memmove(id + id_size, id, pixels_size);
-        memcpy(id, image->tag.text, id_size);
+        memcpy(id, tag.text, id_size);
         file->data[start] = (uint8_t)id_size;
     }
     tb_image_free(&widened);

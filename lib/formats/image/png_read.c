@@ -190,6 +190,7 @@ static bool decode_usual(const png_chunks *chunks, tb_image *image) {
 tb_status tb_png_decode(tb_span bytes, tb_image *image, tb_log *log) {
     png_chunks chunks = {{0}};
     tb_status status = read_chunks(bytes, &chunks, image, log);
+    tb_tag_take_curve(image);
     bool decoded = status == TB_OK && decode_usual(&chunks, image);
     tb_buffer_free(&chunks.packed);
     return status != TB_OK || decoded ? status : tb_decode_with_stb(bytes, "PNG", image, log);

@@ -1,17 +1,18 @@
 /* PNG and animated PNG, at 8 and 16 bits, with tags. */
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "conventions/tag.h"
-#include "formats/deflate_parts.h"
+#include "formats/deflate.h"
 #include "formats/image/codecs.h"
 #include "formats/image/png_parts.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
 
-#define STRIP 16                      /* rows that share a filter */
-#define MARGIN 8                      /* zeros before a row, for the texel left of its first */
-#define PART_SIZE ((size_t)240 << 10) /* what a thread filters and deflates within its cache */
+#define STRIP 16 /* rows that share a filter */
+#define MARGIN 8 /* zeros before a row, for the texel left of its first */
+#define SMALL_STREAM ((size_t)128 << 10)
 #define LARGEST_CHUNK ((size_t)1 << 30)
 
 TB_INLINE uint8_t paeth(int16_t left, int16_t up, int16_t corner) {
@@ -97,29 +98,38 @@ static bool filter_strip(const tb_image *image, int top, uint8_t *out) {
     return true;
 }
 
-static int rows_in_part(const tb_image *image) {
-    return STRIP * tb_max_int((int)(PART_SIZE / (STRIP * (tb_image_row_size(image) + 1))), 1);
-}
+typedef struct filtering {
+    const tb_image *image;
+    uint8_t *rows;
+} filtering;
 
-static bool filter_part(const void *context, size_t part, uint8_t *bytes) {
-    const tb_image *image = context;
-    int top = (int)part * rows_in_part(image);
-    int bottom = tb_min_int(top + rows_in_part(image), image->height);
-    bool filtered = true;
-    for (int y = top; filtered && y < bottom; y += STRIP) {
-        filtered =
-            filter_strip(image, y, bytes + (size_t)(y - top) * (tb_image_row_size(image) + 1));
+static tb_status filter_strips(void *context, tb_range strips, tb_log *log) {
+    const filtering *self = context;
+    size_t strip_size = STRIP * (tb_image_row_size(self->image) + 1);
+    for (uint32_t strip = strips.first; strip < strips.end; strip++) {
+        if (!filter_strip(self->image, (int)strip * STRIP, self->rows + strip * strip_size)) {
+            return tb_out_of_memory(log);
+        }
     }
-    return filtered;
+    return TB_OK;
 }
 
-/* Sets `packed->failed` if memory runs out. */
-static void pack_pixels(const tb_image *image, tb_buffer *packed) {
+static tb_status pack_pixels(const tb_image *image, tb_buffer *packed, tb_log *log) {
     size_t line = tb_image_row_size(image) + 1;
-    /* For a small picture this takes a millisecond or two more than level 1, and saves a little. */
-    const int small_level = 4;
-    tb_deflate_parts(filter_part, image, line * (size_t)image->height,
-                     line * (size_t)rows_in_part(image), small_level, packed);
+    size_t size = line * (size_t)image->height;
+    filtering work = {image, tb_alloc(size, 1)};
+    if (!work.rows) {
+        return tb_out_of_memory(log);
+    }
+    uint32_t strips = (uint32_t)(image->height + STRIP - 1) / STRIP;
+    tb_status status =
+        tb_parallel_tasks(strips, tb_rows_per_range(line * STRIP / 4), filter_strips, &work, log);
+    if (status == TB_OK) {
+        /* A small picture takes a millisecond or two more at level 4, and shrinks a little. */
+        tb_deflate((tb_span){work.rows, size}, size < SMALL_STREAM ? 4 : 1, packed);
+    }
+    free(work.rows);
+    return status == TB_OK && packed->failed ? tb_out_of_memory(log) : status;
 }
 
 static size_t begin_chunk(tb_buffer *file, const char *type) {
@@ -138,7 +148,6 @@ static void end_chunk(tb_buffer *file, size_t start) {
 
 static void write_header(const tb_image *image, tb_buffer *file) {
     static const uint8_t type_by_channels[] = {0, 0, 4, 2, 6};
-    const uint32_t gamma_one = 100000;
     tb_buffer_print(file, "%s", TB_PNG_SIGNATURE);
     size_t chunk = begin_chunk(file, "IHDR");
     tb_append_uint(file, (uint64_t)image->width, 4, true);
@@ -147,23 +156,22 @@ static void write_header(const tb_image *image, tb_buffer *file) {
     tb_append_uint(file, type_by_channels[image->channels], 1, true);
     tb_append_uint(file, 0, 3, true);
     end_chunk(file, chunk);
-    if (image->transfer != TB_UNTAGGED) {
-        bool srgb = image->transfer == TB_SRGB;
-        chunk = begin_chunk(file, srgb ? "sRGB" : "gAMA");
-        tb_append_uint(file, srgb ? 0 : gamma_one, srgb ? 1 : 4, true);
+    if (image->transfer == TB_SRGB) {
+        chunk = begin_chunk(file, "sRGB");
+        tb_append_uint(file, 0, 1, true); /* the perceptual intent */
         end_chunk(file, chunk);
     }
-    if (image->tag.text[0]) {
+    tb_tag tag = tb_tag_with_curve(image);
+    if (tag.text[0]) {
         chunk = begin_chunk(file, "tEXt");
         tb_buffer_append(file, TB_TAG_KEY, sizeof TB_TAG_KEY);
-        tb_buffer_print(file, "%s", image->tag.text);
+        tb_buffer_print(file, "%s", tag.text);
         end_chunk(file, chunk);
     }
 }
 
 /* `sequence` numbers the chunks of an animation's later frames, and is NULL for a first image. */
 static void write_pixels(const tb_buffer *packed, uint32_t *sequence, tb_buffer *file) {
-    file->failed = file->failed || packed->failed;
     for (size_t done = 0; done < packed->size; done += LARGEST_CHUNK) {
         size_t left = packed->size - done;
         size_t chunk = begin_chunk(file, sequence ? "fdAT" : "IDAT");
@@ -177,12 +185,12 @@ static void write_pixels(const tb_buffer *packed, uint32_t *sequence, tb_buffer 
 
 tb_status tb_png_encode(const tb_image *image, tb_buffer *file, tb_log *log) {
     tb_buffer packed = {0};
-    pack_pixels(image, &packed);
+    tb_status status = pack_pixels(image, &packed, log);
     write_header(image, file);
     write_pixels(&packed, NULL, file);
     end_chunk(file, begin_chunk(file, "IEND"));
     tb_buffer_free(&packed);
-    return file->failed ? tb_out_of_memory(log) : TB_OK;
+    return status;
 }
 
 static void write_frame_control(const tb_image *frame, int frames_per_second, uint32_t sequence,
@@ -198,25 +206,35 @@ static void write_frame_control(const tb_image *frame, int frames_per_second, ui
     end_chunk(file, chunk);
 }
 
+typedef struct animation {
+    const tb_image *frames;
+    tb_buffer *packed;
+} animation;
+
+static tb_status pack_frame(void *context, tb_range range, tb_log *log) {
+    const animation *self = context;
+    return pack_pixels(&self->frames[range.first], &self->packed[range.first], log);
+}
+
 tb_status tb_animation_encode(const tb_image *frames, size_t count, int frames_per_second,
                               tb_buffer *file, tb_log *log) {
+    animation work = {frames, tb_alloc_zeroed(count, sizeof(tb_buffer))};
+    if (!work.packed) {
+        return tb_out_of_memory(log);
+    }
+    tb_status status = tb_parallel_tasks((uint32_t)count, 1, pack_frame, &work, log);
     write_header(&frames[0], file);
     size_t chunk = begin_chunk(file, "acTL");
     tb_append_uint(file, count, 4, true);
     tb_append_uint(file, 0, 4, true); /* loops for ever */
     end_chunk(file, chunk);
     uint32_t sequence = 0;
-#pragma omp parallel for ordered schedule(dynamic)
     for (size_t i = 0; i < count; i++) {
-        tb_buffer packed = {0};
-        pack_pixels(&frames[i], &packed);
-#pragma omp ordered
-        {
-            write_frame_control(&frames[i], frames_per_second, sequence++, file);
-            write_pixels(&packed, i > 0 ? &sequence : NULL, file);
-        }
-        tb_buffer_free(&packed);
+        write_frame_control(&frames[i], frames_per_second, sequence++, file);
+        write_pixels(&work.packed[i], i > 0 ? &sequence : NULL, file);
+        tb_buffer_free(&work.packed[i]);
     }
+    free(work.packed);
     end_chunk(file, begin_chunk(file, "IEND"));
-    return file->failed ? tb_out_of_memory(log) : TB_OK;
+    return status == TB_OK && file->failed ? tb_out_of_memory(log) : status;
 }
