@@ -6,7 +6,8 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 set(TOONBAKE_DEPENDENCIES OpenMP::OpenMP_C m)
 
 # Sets `sources` to the folder of the fetched release, or to "" where the system has the library.
-macro(toonbake_find name header library repository release)
+# The further arguments say where FetchContent gets it.
+macro(toonbake_find name header library)
   set(sources "")
   find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES stb)
   if(NOT "${library}" STREQUAL "")
@@ -20,8 +21,7 @@ macro(toonbake_find name header library repository release)
       $<BUILD_INTERFACE:${${name}_LIBRARY}>$<INSTALL_INTERFACE:-l${library}>)
   else()
     message(STATUS "${name} is not installed, so it is built from source")
-    FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git
-      GIT_TAG ${release} SOURCE_SUBDIR no-project)
+    FetchContent_Declare(${name} ${ARGN} SOURCE_SUBDIR no-project)
     FetchContent_MakeAvailable(${name})
     set(sources ${${name}_SOURCE_DIR})
     list(APPEND TOONBAKE_INCLUDES ${sources})
@@ -34,9 +34,11 @@ macro(toonbake_depend_on target)
   set(TOONBAKE_BUILDS_DEPENDENCIES ON)
 endmacro()
 
-toonbake_find(stb stb_image.h "" nothings/stb 8b5f1f3)
+toonbake_find(stb stb_image.h ""
+  GIT_REPOSITORY https://github.com/nothings/stb.git GIT_TAG 8b5f1f3)
 
-toonbake_find(libdeflate libdeflate.h deflate ebiggers/libdeflate v1.14)
+toonbake_find(libdeflate libdeflate.h deflate
+  GIT_REPOSITORY https://github.com/ebiggers/libdeflate.git GIT_TAG v1.14)
 if(sources)
   file(GLOB_RECURSE files ${sources}/lib/*.c)
   add_library(toonbake_deflate STATIC ${files})
@@ -44,7 +46,8 @@ if(sources)
   toonbake_depend_on(toonbake_deflate)
 endif()
 
-toonbake_find(jansson jansson.h jansson akheron/jansson v2.14)
+toonbake_find(jansson jansson.h jansson
+  GIT_REPOSITORY https://github.com/akheron/jansson.git GIT_TAG v2.14)
 if(sources)
   option(JANSSON_BUILD_DOCS "" OFF)
   option(JANSSON_EXAMPLES "" OFF)
@@ -55,7 +58,18 @@ if(sources)
   toonbake_depend_on(jansson)
 endif()
 
-toonbake_find(tinyexr tinyexr.h tinyexr syoyo/tinyexr v1.0.1)
+toonbake_find(libsquish squish.h squish
+  URL https://downloads.sourceforge.net/libsquish/libsquish-1.15.tgz)
+if(sources)
+  enable_language(CXX)
+  file(GLOB files ${sources}/*.cpp)
+  add_library(toonbake_squish STATIC ${files})
+  target_include_directories(toonbake_squish PRIVATE ${sources})
+  toonbake_depend_on(toonbake_squish)
+endif()
+
+toonbake_find(tinyexr tinyexr.h tinyexr
+  GIT_REPOSITORY https://github.com/syoyo/tinyexr.git GIT_TAG v1.0.1)
 if(sources)
   enable_language(CXX)
   find_package(ZLIB REQUIRED)

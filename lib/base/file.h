@@ -3,23 +3,10 @@
 #define TOONBAKE_BASE_FILE_H
 
 #include "base/memory.h"
-
-typedef enum tb_file_kind { TB_MISSING, TB_REGULAR, TB_FOLDER, TB_SPECIAL } tb_file_kind;
-
-typedef struct tb_file_info {
-    tb_file_kind kind;
-    uint64_t size;
-    int64_t modified; /* nanoseconds since 1970 */
-    int64_t changed;  /* the same, but set by the system alone, so that a copy cannot keep it */
-    uint64_t device;  /* with `id`, the same for all names of one file */
-    uint64_t id;
-} tb_file_info;
+#include "toonbake/file.h"
 
 tb_file_info tb_file_stat(const char *path);
 bool tb_file_same(const tb_file_info *a, const tb_file_info *b);
-
-/* Reads a regular file into `arena`, with a NUL after its last byte. */
-tb_status tb_file_read(const char *path, tb_arena *arena, tb_span *bytes, tb_log *log);
 
 /* A file to be written, in pieces, so that unchanged parts of an input need no copy. */
 typedef struct tb_output {
@@ -31,7 +18,6 @@ typedef struct tb_output {
 /* Writes every file beside its target, making folders as needed, and only then renames them into
  * place, in order. A failure or a kill before that leaves the old files whole. */
 tb_status tb_file_write_all(const tb_output *outputs, size_t count, tb_log *log);
-tb_status tb_file_write(const char *path, tb_span bytes, tb_log *log);
 
 typedef struct tb_strings {
     const char **items;
@@ -57,7 +43,6 @@ bool tb_path_has_extension(const char *path, const char *extension);
 bool tb_path_is_absolute(const char *path);
 
 /* These return NULL if memory runs out, or if a path given to them is NULL. */
-const char *tb_path_stem(tb_arena *arena, const char *path);
 const char *tb_path_folder(tb_arena *arena, const char *path); /* "." for a bare name */
 const char *tb_path_join(tb_arena *arena, const char *folder, const char *path);
 

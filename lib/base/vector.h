@@ -2,27 +2,12 @@
 #ifndef TOONBAKE_BASE_VECTOR_H
 #define TOONBAKE_BASE_VECTOR_H
 
+#include "toonbake/base.h"
+
 #include <math.h>
 #include <stdbool.h>
 
 #define TB_PI 3.14159265358979323846
-
-typedef struct tb_vec2 {
-    float x, y;
-} tb_vec2;
-
-typedef struct tb_vec3 {
-    float x, y, z;
-} tb_vec3;
-
-typedef struct tb_vec4 {
-    float x, y, z, w;
-} tb_vec4;
-
-/* The columns of a 3×4 matrix: where the axes and the origin go. */
-typedef struct tb_affine {
-    tb_vec3 x, y, z, origin;
-} tb_affine;
 
 static inline float tb_radians(float degrees) {
     return degrees * (float)(TB_PI / 180);

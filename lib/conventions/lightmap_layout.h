@@ -4,8 +4,7 @@
 #define TOONBAKE_CONVENTIONS_LIGHTMAP_LAYOUT_H
 
 #include "image/image.h"
-
-typedef enum tb_lightmap_layout { TB_LIGHTMAP_GENSHIN, TB_LIGHTMAP_ILM } tb_lightmap_layout;
+#include "toonbake/layouts.h"
 
 typedef enum tb_lightmap_role {
     TB_ROLE_SPECULAR,       /* R. genshin: which kind of highlight; ilm: its strength */

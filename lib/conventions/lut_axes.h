@@ -11,30 +11,13 @@
 #define TOONBAKE_CONVENTIONS_LUT_AXES_H
 
 #include "image/image.h"
+#include "toonbake/layouts.h"
 
 #define TB_LUT_FLOOR 0.5F /* the share of a skin's colour that stays where no light arrives */
-
-typedef enum tb_lut_kind { TB_LUT_SKIN, TB_LUT_PAINT, TB_LUT_SHADOW, TB_LUT_SPECULAR } tb_lut_kind;
-
-typedef enum tb_lut_encoding {
-    TB_LUT_LINEAR,
-    TB_LUT_SRGB,
-    TB_LUT_FACEWORKS, /* 2(D − max(N·L, 0)) + 0.5, for skin */
-    TB_LUT_BECKMANN   /* 0.5·P^0.1, for specular */
-} tb_lut_encoding;
 
 /* Each gives NULL past the last. */
 const char *tb_lut_kind_name(int kind);
 const char *tb_lut_encoding_name(int encoding);
-
-typedef struct tb_lut_axes {
-    tb_lut_kind kind;
-    tb_lut_encoding encoding;
-    bool flip_v;      /* v rises from the image's top instead */
-    float v_range[2]; /* what v = 0 and v = 1 stand for */
-    bool ramped;      /* skin: the value is already ramp × mix(floor, 1, D) */
-    float floor;
-} tb_lut_axes;
 
 /* A kind's usual axes, and its usual encoding at that depth: sRGB in 8 bits, otherwise linear. */
 tb_lut_axes tb_lut_axes_defaults(tb_lut_kind kind, tb_depth depth);
@@ -44,12 +27,6 @@ tb_status tb_lut_axes_check(const tb_lut_axes *axes, tb_log *log);
 
 /* Records the axes in the image's tag, and sets its transfer. */
 void tb_lut_axes_write(const tb_lut_axes *axes, tb_image *image);
-
-/* The axes that the tag states. An untagged image is taken for the kind `assumed` with its usual
- * axes: linear if the file says so, as EXR does, and otherwise sRGB. Fails on another kind of asset
- * and on words that this release does not know. The kind found may differ from `assumed`. */
-tb_status tb_lut_axes_read(const tb_image *image, tb_lut_kind assumed, tb_lut_axes *axes,
-                           tb_log *log);
 
 /* The import settings in words, such as "sRGB on, Clamp, no compression, no mipmaps". */
 const char *tb_lut_import_advice(const tb_lut_axes *axes);

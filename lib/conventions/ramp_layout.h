@@ -4,16 +4,10 @@
 #define TOONBAKE_CONVENTIONS_RAMP_LAYOUT_H
 
 #include "image/image.h"
+#include "toonbake/layouts.h"
 
 #define TB_MAX_BANDS 256
 #define TB_MAX_RAMP_MATERIALS 8
-
-typedef enum tb_ramp_layout {
-    TB_RAMP_PLAIN, /* any number of bands, with no materials: alpha 1 takes the top one */
-    TB_RAMP_GENSHIN,
-    TB_RAMP_ORDERED,
-    TB_RAMP_STARRAIL
-} tb_ramp_layout;
 
 typedef struct tb_ramp_material {
     const char *name;
@@ -41,20 +35,7 @@ tb_ramp_layout tb_ramp_layout_for(int bands);
 /* The index into `materials` for a lightmap alpha, or -1 where the layout has none. */
 int tb_ramp_material_for(tb_ramp_layout layout, float alpha);
 
-/* What v means. Along u, every ramp runs from unlit to lit. */
-typedef enum tb_ramp_axes {
-    TB_RAMP_BANDS,    /* an atlas */
-    TB_RAMP_SOFTNESS, /* 2-D: the top row is soft and the bottom row is hard */
-    TB_RAMP_VIEW      /* 2-D: N·V is 1 on the top row and 0 on the bottom row */
-} tb_ramp_axes;
-
 const char *tb_ramp_axes_name(int axes); /* NULL past the last */
-
-typedef struct tb_ramp_shape {
-    tb_ramp_axes axes;
-    tb_ramp_layout layout;
-    int bands; /* 1 for a 2-D ramp */
-} tb_ramp_shape;
 
 /* The band that a lightmap alpha selects. With no lightmap, pass 1: that is skin. */
 int tb_ramp_band_for(tb_ramp_shape shape, float alpha, bool night);

@@ -5,17 +5,7 @@
 
 #include "base/memory.h"
 #include "image/image.h"
-
-/* Closed loops with a point at each traced texel, clockwise about what is covered. A shape
- * that the image's frame cuts off is closed by points outside the frame, which are no edge. */
-typedef struct tb_contours {
-    int width;
-    int height;
-    tb_vec2 *points;
-    size_t point_count;
-    uint32_t *loop_ends; /* one past each loop's last point */
-    size_t loop_count;
-} tb_contours;
+#include "toonbake/face.h"
 
 /* The half-coverage contours of an 8-bit grey image. The stairs of hard edges are smoothed and
  * their corners kept. The loops enclose exactly the centres of the texels of 128 and more. */
