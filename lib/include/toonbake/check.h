@@ -63,7 +63,9 @@ typedef enum tb_code {
 typedef struct tb_code_row {
     const char *name; /* stable, such as "face-banding" */
     tb_severity severity;
-    const char *fix;
+    const char *fix;     /* what to do by hand, as a sentence */
+    const char *command; /* these two are the usual tb_remedy's, or NULL */
+    const char *options;
 } tb_code_row;
 
 TB_API const tb_code_row *tb_code_get(tb_code code);
@@ -82,12 +84,21 @@ typedef struct tb_place {
 } tb_place;
 
 #define TB_FINDING_SIZE 512
+#define TB_REMEDY_SIZE 128
+
+/* What mends one finding. A validator knows no file names: `check` adds them to make the fix. */
+typedef struct tb_remedy {
+    const char *advice;           /* what to do by hand, as a sentence */
+    const char *command;          /* one that does it, such as "face refine", or NULL */
+    char options[TB_REMEDY_SIZE]; /* for that command: KEY and KEY=VALUE, parted by spaces */
+} tb_remedy;
 
 typedef struct tb_finding {
     tb_code code;
     tb_place place;
     char message[TB_FINDING_SIZE]; /* what was measured; names from a file may be in any encoding */
     const char *waived;            /* the reason that a user gave for accepting it, or NULL */
+    tb_remedy remedy;
 } tb_finding;
 
 /* Start it zeroed. Once memory runs out, `storage.failed` stays set and adding does nothing. */
