@@ -1,7 +1,9 @@
 /* Reads one mesh's directions as a shader would, and holds them against each other and against the
  * smoothed ones. Where they are far off, it tries the usual mistakes for one that explains it. */
+#include "base/parallel.h"
 #include "check/outline_meshes.h"
 #include "image/color.h"
+#include "mesh/long_loops.h"
 #include "mesh/surface.h"
 #include "mesh/weld.h"
 
@@ -97,14 +99,23 @@ static void read_one(const tb_outline_reader *reader, reading *item) {
     item->direction = read.width > 0 ? tb_normalize(read.vector) : (tb_vec3){0, 0, 0};
 }
 
-/* Returns how far the baked directions are from the smoothed ones in all. */
-static double read_directions(const survey *self, const tb_outline_reader *reader) {
-#pragma omp parallel for schedule(dynamic, BLOCK) if (self->count > 2 * BLOCK)
-    for (uint32_t i = 0; i < self->count; i++) {
-        if (self->readings[i].judged) {
-            read_one(reader, &self->readings[i]);
+typedef struct reading_list {
+    const tb_outline_reader *reader;
+    reading *readings;
+} reading_list;
+
+static void read_range(const void *context, uint32_t first, uint32_t end) {
+    const reading_list *self = context;
+    for (reading *item = self->readings + first; item < self->readings + end; item++) {
+        if (item->judged) {
+            read_one(self->reader, item);
         }
     }
+}
+
+/* Returns how far the baked directions are from the smoothed ones in all. */
+static double read_directions(const survey *self, const tb_outline_reader *reader) {
+    tb_parallel_ranges(self->count, BLOCK, read_range, &(reading_list){reader, self->readings});
     double error = 0;
     for (const reading *item = self->readings; item < self->readings + self->count; item++) {
         if (item->covered) {
@@ -168,7 +179,7 @@ static void judge_run(const survey *self, uint32_t run, const uint32_t *leaders,
                       position *positions) {
     const tb_mesh *mesh = self->mesh;
     uint32_t end = mesh->runs[run].first_face + mesh->runs[run].face_count;
-    for (uint32_t face = mesh->runs[run].first_face; face < end; face++) {
+    for (uint32_t face = mesh->runs[run].first_face; face < end && tb_loop_goes_on(face); face++) {
         for (uint32_t corner = tb_face_start(mesh, face); corner < tb_face_start(mesh, face + 1);
              corner++) {
             if (self->judged->covered[run]) {
@@ -244,6 +255,7 @@ tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log) {
             judge_run(&work, run, welding.leaders, positions);
         }
     }
+    TB_TRY(tb_carry_on(log));
     for (int kind = FAULT_SRGB; kind < FAULT_ASTRAY; kind++) {
         self->found[kind].of = self->found[FAULT_ASTRAY].of;
     }

@@ -1,5 +1,5 @@
 /* Merges a bake into a vertex attribute, keeping all that is not its own. */
-#include "base/kernel.h"
+#include "base/parallel.h"
 #include "conventions/channel_tags.h"
 #include "mesh/weld.h"
 
@@ -152,6 +152,34 @@ static void merge_value(const merger *self, const float *old, const float *baked
     }
 }
 
+typedef struct merging {
+    const merger *merger;
+    const tb_sharing *sharing;
+    const uint8_t *actions; /* by value */
+    const tb_attribute *merged;
+} merging;
+
+static tb_status merge_range(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const merging *work = context;
+    const merger *self = work->merger;
+    const tb_attribute *baked = &self->bake->values;
+    const uint32_t *corners = work->sharing->corners;
+    int width = work->merged->width;
+    for (size_t i = range.first; i < range.end; i++) {
+        const float *old = NULL;
+        size_t index = i;
+        if (corners) {
+            bool used = corners[i] != TB_NO_CORNER;
+            old = self->old->values && used ? tb_attribute_at(self->old, corners[i]) : NULL;
+            index = tb_attribute_index(baked, used ? corners[i] : 0);
+        }
+        merge_value(self, old, baked->values + index * baked->width, work->actions[i],
+                    work->merged->values + width * i, width);
+    }
+    return TB_OK;
+}
+
 static tb_status merge_values(const merger *self, int width, tb_arena *arena, tb_attribute *merged,
                               tb_log *log) {
     tb_sharing sharing = {0};
@@ -162,23 +190,9 @@ static tb_status merge_values(const merger *self, int width, tb_arena *arena, tb
     if (!values) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for if (sharing.count > TB_PARALLEL_WORK)
-    for (uint32_t i = 0; i < sharing.count; i++) {
-        const tb_attribute *baked = &self->bake->values;
-        const float *old = NULL;
-        size_t index = i;
-        if (sharing.corners) {
-            uint32_t corner = sharing.corners[i] == TB_NO_CORNER ? 0 : sharing.corners[i];
-            old = self->old->values && sharing.corners[i] != TB_NO_CORNER
-                      ? tb_attribute_at(self->old, corner)
-                      : NULL;
-            index = tb_attribute_index(baked, corner);
-        }
-        merge_value(self, old, baked->values + index * baked->width, fresh[i],
-                    values + (size_t)width * i, width);
-    }
     *merged = (tb_attribute){values, sharing.count, width, sharing.indices, self->old->tag};
-    return TB_OK;
+    return tb_parallel_tasks(sharing.count, TB_ITEMS_PER_RANGE, merge_range,
+                             &(merging){self, &sharing, fresh, merged}, log);
 }
 
 static void drop_overwritten(const merger *self, tb_tag *tag) {

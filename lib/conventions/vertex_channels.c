@@ -1,5 +1,5 @@
 /* Which channels and runs a tag gives to a bake, and whether they still hold it. */
-#include "base/kernel.h"
+#include "base/parallel.h"
 #include "conventions/channel_tags.h"
 
 #include <stdlib.h>
@@ -47,6 +47,20 @@ static uint32_t hash_value(const float *value, const tb_channels *channels) {
     return (codes ^ codes >> 15) * odd;
 }
 
+typedef struct hashing {
+    const tb_attribute *attribute;
+    tb_channels channels;
+    uint32_t *hashes; /* by value */
+} hashing;
+
+static void hash_values(const void *context, uint32_t first, uint32_t end) {
+    const hashing *self = context;
+    const tb_attribute *attribute = self->attribute;
+    for (size_t i = first; i < end; i++) {
+        self->hashes[i] = hash_value(attribute->values + attribute->width * i, &self->channels);
+    }
+}
+
 /* A sum over corners, so that it outlasts reordering and splitting. Files keep it: never change
  * how it is computed. */
 uint32_t tb_channels_checksum(const tb_mesh *mesh, tb_slot slot, const char *bake,
@@ -58,10 +72,8 @@ uint32_t tb_channels_checksum(const tb_mesh *mesh, tb_slot slot, const char *bak
     if (!hashes) {
         return 0; /* which reads as painted over, the safe side */
     }
-#pragma omp parallel for if (attribute->count > TB_PARALLEL_WORK)
-    for (uint32_t i = 0; i < attribute->count; i++) {
-        hashes[i] = hash_value(attribute->values + (size_t)attribute->width * i, &channels);
-    }
+    tb_parallel_ranges(attribute->count, TB_ITEMS_PER_RANGE, hash_values,
+                       &(hashing){attribute, channels, hashes});
     uint32_t sum = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         tb_run run = run_after(mesh, i, edit);

@@ -1,10 +1,7 @@
 #include "lut/curvature_bake.h"
 
-#include "base/kernel.h"
 #include "conventions/vertex_channels.h"
 #include "mesh/uv_raster.h"
-
-#include <stdlib.h>
 
 #define LEAST_SCALE 1e-5F /* a radius of 100 m: on a plane, only rounding noise is below it */
 
@@ -97,25 +94,6 @@ tb_status tb_curvature_edits(const tb_scene *scene, const tb_selection *selectio
     return TB_OK;
 }
 
-static tb_status paint_rows(const tb_uv_raster *raster, const float *values, tb_image *texture,
-                            tb_log *log) {
-    bool failed = false;
-#pragma omp parallel reduction(|| : failed) if (texture->width * texture->height > TB_PARALLEL_WORK)
-    {
-        float *row = tb_alloc((size_t)texture->width, sizeof(float));
-        failed = !row;
-#pragma omp for schedule(dynamic, 16)
-        for (int y = 0; y < texture->height; y++) {
-            if (row) {
-                tb_uv_raster_row(raster, y, values, 1, row);
-                tb_image_store_row(texture, y, row);
-            }
-        }
-        free(row);
-    }
-    return failed ? tb_out_of_memory(log) : tb_pad_islands(texture, raster->counts, log);
-}
-
 static tb_status draw(const tb_scene *scene, const tb_selection *selection,
                       const tb_curvature *curvature, const tb_curvature_store *store,
                       tb_arena *arena, tb_uv_raster *raster, tb_image *texture, tb_log *log) {
@@ -131,7 +109,7 @@ static tb_status draw(const tb_scene *scene, const tb_selection *selection,
         values[i] = tb_curvature_encode(store, curvature->meshes[mesh][vertex]);
     }
     TB_TRY(tb_uv_rasterize(&layout, texture->width, texture->height, raster, log));
-    return paint_rows(raster, values, texture, log);
+    return tb_uv_raster_paint(raster, values, texture, log);
 }
 
 tb_status tb_curvature_texture(const tb_scene *scene, const tb_selection *selection,

@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "mesh/long_loops.h"
 #include "mesh/surface.h"
 #include "mesh/weld.h"
 
@@ -68,7 +69,7 @@ static tb_vec3 corner_share(const tb_mesh *mesh, uint32_t before, uint32_t corne
 /* Sums the faces' normals at creased points. Where they cancel, one face's stands for all. */
 static void take_shape_normals(measuring *self, tb_vec3 *sums) {
     const tb_mesh *mesh = self->mesh;
-    for (uint32_t face = 0; face < mesh->face_count; face++) {
+    for (uint32_t face = 0; face < mesh->face_count && tb_loop_goes_on(face); face++) {
         uint32_t first = tb_face_start(mesh, face);
         uint32_t last = tb_face_start(mesh, face + 1) - 1;
         for (uint32_t corner = first; corner <= last; corner++) {
@@ -96,11 +97,11 @@ static void take_shape_normals(measuring *self, tb_vec3 *sums) {
     }
 }
 
-static void pose_normals(measuring *self) {
+static void pose_normals(const void *context, uint32_t first, uint32_t end) {
+    const measuring *self = context;
     const tb_posed_mesh *posed = &self->posed;
     tb_affine rigid = tb_affine_for_normals(posed->rigid);
-#pragma omp parallel for if (self->mesh->vertex_count > TB_PARALLEL_WORK)
-    for (uint32_t point = 0; point < self->mesh->vertex_count; point++) {
+    for (uint32_t point = first; point < end; point++) {
         tb_vec3 normal = self->normals[point];
         if (posed->normal_offsets) {
             normal = tb_add(normal, posed->normal_offsets[point]);
@@ -134,7 +135,7 @@ TB_INLINE void add_neighbours(measuring *self, uint32_t a, uint32_t b) {
 TB_INLINE void sweep_edges(measuring *self, void (*add)(measuring *, uint32_t, uint32_t),
                            float share) {
     const tb_mesh *mesh = self->mesh;
-    for (uint32_t face = 0; face < mesh->face_count; face++) {
+    for (uint32_t face = 0; face < mesh->face_count && tb_loop_goes_on(face); face++) {
         uint32_t end = tb_face_start(mesh, face + 1);
         uint32_t before = self->points[end - 1];
         for (uint32_t corner = tb_face_start(mesh, face); corner < end; corner++) {
@@ -179,16 +180,15 @@ static tb_status measure_mesh(measuring *self, const bool *selected, int smoothi
     if (!self->values || !self->points || !self->flags || !self->normals || !self->means || !sums) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for if (mesh->corner_count > TB_PARALLEL_WORK)
     for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
         self->points[corner] = welding.leaders[mesh->corner_vertices[corner]];
     }
     if (take_file_normals(self, selected)) {
         take_shape_normals(self, sums);
     }
-    pose_normals(self);
+    tb_parallel_ranges(mesh->vertex_count, TB_ITEMS_PER_RANGE, pose_normals, self);
     sweep_edges(self, add_bend, 1);
-    for (int pass = 0; pass < smoothing; pass++) {
+    for (int pass = 0; pass < smoothing && !tb_cancelled(); pass++) {
         sweep_edges(self, add_neighbours, 0.5F);
     }
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
@@ -199,7 +199,7 @@ static tb_status measure_mesh(measuring *self, const bool *selected, int smoothi
             *sample = self->values[vertex];
         }
     }
-    return samples->failed ? tb_out_of_memory(log) : TB_OK;
+    return tb_step_status(!samples->failed, log);
 }
 
 /* Floats that are not negative sort as their bits do, so it is found a byte at a time. */

@@ -1,5 +1,5 @@
 /* Blend shapes and linear blend skinning. */
-#include "base/kernel.h"
+#include "base/parallel.h"
 #include "mesh/surface.h"
 
 #include <string.h>
@@ -65,6 +65,16 @@ static bool apply_shapes(const tb_mesh *mesh, tb_arena *arena, tb_posed_mesh *po
     return true;
 }
 
+static tb_status move_vertices(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const tb_posed_mesh *posed = context;
+    for (uint32_t vertex = range.first; vertex < range.end; vertex++) {
+        tb_affine transform = tb_posed_transform(posed, vertex);
+        posed->positions[vertex] = tb_transform_point(&transform, posed->positions[vertex]);
+    }
+    return TB_OK;
+}
+
 tb_status tb_node_pose(const tb_scene *scene, const tb_node *node, tb_arena *arena,
                        tb_posed_mesh *posed, tb_log *log) {
     const tb_mesh *mesh = &scene->meshes[node->mesh];
@@ -82,10 +92,5 @@ tb_status tb_node_pose(const tb_scene *scene, const tb_node *node, tb_arena *are
     if (!apply_shapes(mesh, arena, posed)) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for if (mesh->vertex_count > TB_PARALLEL_WORK)
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        tb_affine transform = tb_posed_transform(posed, vertex);
-        posed->positions[vertex] = tb_transform_point(&transform, posed->positions[vertex]);
-    }
-    return TB_OK;
+    return tb_parallel_tasks(mesh->vertex_count, TB_ITEMS_PER_RANGE, move_vertices, posed, log);
 }

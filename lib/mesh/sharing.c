@@ -1,12 +1,41 @@
 /* Which corners can share a value. */
 #include "mesh/weld.h"
 
-#include "base/kernel.h"
+#include "base/parallel.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define UNSETTLED UINT32_MAX
+
+typedef struct comparison {
+    const tb_sharing *sharing;
+    const uint32_t *other;
+    uint32_t *indices;
+    atomic_uint *disagreeing;
+} comparison;
+
+static bool agrees_with_first(const comparison *self, uint32_t corner) {
+    uint32_t first = self->sharing->corners[self->sharing->indices[corner]];
+    return self->other[first] == self->other[corner];
+}
+
+static void count_disagreeing(const void *context, uint32_t first, uint32_t end) {
+    const comparison *self = context;
+    uint32_t count = 0;
+    for (uint32_t corner = first; corner < end; corner++) {
+        count += !agrees_with_first(self, corner);
+    }
+    *self->disagreeing += count;
+}
+
+static void settle_agreeing(const void *context, uint32_t first, uint32_t end) {
+    const comparison *self = context;
+    for (uint32_t corner = first; corner < end; corner++) {
+        self->indices[corner] =
+            agrees_with_first(self, corner) ? self->sharing->indices[corner] : UNSETTLED;
+    }
+}
 
 /* Gives new numbers to the corners that disagree with their value's first. Each is compared with
  * only a few of that value's latest, which keeps the time linear and rarely misses one. */
@@ -22,11 +51,8 @@ static tb_status split(uint32_t corner_count, const uint32_t *other, uint32_t di
         return tb_out_of_memory(log);
     }
     memcpy(corners, sharing->corners, sharing->count * sizeof *corners);
-#pragma omp parallel for if (corner_count > TB_PARALLEL_WORK)
-    for (uint32_t corner = 0; corner < corner_count; corner++) {
-        uint32_t base = sharing->indices[corner];
-        indices[corner] = other[corners[base]] == other[corner] ? base : UNSETTLED;
-    }
+    tb_parallel_ranges(corner_count, TB_ITEMS_PER_RANGE, settle_agreeing,
+                       &(comparison){sharing, other, indices});
     for (uint32_t corner = 0; corner < corner_count; corner++) {
         if (indices[corner] != UNSETTLED) {
             continue;
@@ -66,10 +92,9 @@ tb_status tb_share_corners(uint32_t corner_count, const tb_attribute *base, cons
     if (!indices || other == indices) {
         return TB_OK;
     }
-    uint32_t disagreeing = 0;
-#pragma omp parallel for reduction(+ : disagreeing) if (corner_count > TB_PARALLEL_WORK)
-    for (uint32_t corner = 0; corner < corner_count; corner++) {
-        disagreeing += other[corner] != other[corners[indices[corner]]];
-    }
+    atomic_uint disagreeing = 0;
+    tb_parallel_ranges(corner_count, TB_ITEMS_PER_RANGE, count_disagreeing,
+                       &(comparison){sharing, other, .disagreeing = &disagreeing});
+    TB_TRY(tb_carry_on(log));
     return disagreeing ? split(corner_count, other, disagreeing, arena, sharing, log) : TB_OK;
 }

@@ -162,6 +162,9 @@ static bool find_neighbours(seams *self, uint32_t point_count) {
         places[ends[self->work->groups[self->corners[place]]]++] = place;
     }
     for (uint32_t point = 0, start = 0; point < point_count; point++) {
+        if (!tb_loop_goes_on(point)) {
+            return false;
+        }
         if (ends[point] - start > 1) {
             match_edges(self, places + start, ends[point] - start, spokes);
         }
@@ -256,7 +259,7 @@ bool tb_find_fans(tb_tangent_work *work) {
     bool done = self.balances && self.remap;
     if (done) {
         weigh_edges(&self);
-        done = list_corners(&self);
+        done = !tb_cancelled() && list_corners(&self);
     }
     free(self.balances);
     done = done && find_neighbours(&self, point_count) && grow_and_lend_fans(&self, point_count);

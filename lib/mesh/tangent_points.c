@@ -109,7 +109,7 @@ static bool make_room(point_table *self, size_t more) {
     if (needed <= self->mask) {
         return true;
     }
-    size_t mask = SIZE_MAX >> __builtin_clzll(needed);
+    size_t mask = (size_t)(UINT64_MAX >> __builtin_clzll(needed));
     entry *entries = tb_alloc_zeroed(mask + 1, sizeof *entries);
     for (size_t i = 0; entries && self->entries && i <= self->mask; i++) {
         size_t at = self->entries[i].hash & mask;
@@ -177,8 +177,8 @@ TB_INLINE void add_batch(point_table *self, uint32_t first, uint32_t count, bool
 
 static bool add_corners(point_table *self, uint32_t first, uint32_t end) {
     self->scope = first;
-    for (; first < end; first += BATCH) {
-        if (!make_room(self, BATCH) ||
+    for (uint32_t done = 0; first < end; first += BATCH, done += BATCH) {
+        if (!tb_loop_goes_on(done) || !make_room(self, BATCH) ||
             !tb_buffer_reserve(&self->work->firsts, BATCH * sizeof(uint32_t))) {
             return false;
         }

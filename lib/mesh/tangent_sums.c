@@ -149,12 +149,12 @@ bool tb_sum_fans(const tb_tangent_work *work, tb_vec4 *sums) {
     if (!self.blocks) {
         return false;
     }
-    for (; self.first < total; self.first += most) {
+    for (; self.first < total && !tb_cancelled(); self.first += most) {
         uint32_t count = total - self.first < most ? total - self.first : most;
         tb_parallel_ranges(count, total < most ? most : TB_LANES * BLOCKS_PER_RANGE, weigh_range,
                            &self);
         add_batch(&self, count, sums);
     }
     free(self.blocks);
-    return true;
+    return self.first >= total;
 }

@@ -3,6 +3,7 @@
 #ifndef TOONBAKE_MESH_TANGENT_WORK_H
 #define TOONBAKE_MESH_TANGENT_WORK_H
 
+#include "mesh/long_loops.h"
 #include "mesh/surface.h"
 #include "mesh/weld.h"
 
@@ -52,7 +53,7 @@ static inline bool tb_same_position(tb_vec3 a, tb_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-/* These return false if memory runs out. */
+/* These return false if memory runs out or the run is cancelled. */
 bool tb_find_triangles(tb_tangent_work *work, tb_arena *arena);
 bool tb_find_points(tb_tangent_work *work);
 

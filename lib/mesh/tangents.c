@@ -308,5 +308,5 @@ tb_status tb_mesh_frames(const tb_scene *scene, const tb_mesh *mesh, bool recomp
         (computed > 0 || frames->tangents.indices != frames->normals.indices)) {
         done = mix_by_corner(mesh, arena, frames);
     }
-    return done ? TB_OK : tb_out_of_memory(log);
+    return tb_step_status(done, log);
 }

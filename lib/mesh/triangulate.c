@@ -120,10 +120,11 @@ typedef struct cutter {
     uint32_t *corners;
 } cutter;
 
-static void cut_range(const void *context, uint32_t first, uint32_t end) {
+static tb_status cut_range(void *context, tb_range faces, tb_log *log) {
+    (void)log;
     const cutter *self = context;
-    for (; first < end; first += TB_LANES) {
-        int count = tb_min_int(TB_LANES, (int)(end - first));
+    for (uint32_t first = faces.first; first < faces.end; first += TB_LANES) {
+        int count = tb_min_int(TB_LANES, (int)(faces.end - first));
         uint32_t pivots[TB_LANES];
         find_pivots(self->mesh, first, count, pivots);
         for (int i = 0; i < count; i++) {
@@ -131,6 +132,7 @@ static void cut_range(const void *context, uint32_t first, uint32_t end) {
                      self->corners + (size_t)3 * tb_face_triangle(self->mesh, first + i));
         }
     }
+    return TB_OK;
 }
 
 tb_status tb_mesh_triangulate(const tb_mesh *mesh, tb_arena *arena, tb_triangles *triangles,
@@ -143,7 +145,7 @@ tb_status tb_mesh_triangulate(const tb_mesh *mesh, tb_arena *arena, tb_triangles
     if (!corners) {
         return tb_out_of_memory(log);
     }
-    tb_parallel_ranges(mesh->face_count, TB_ITEMS_PER_RANGE, cut_range, &(cutter){mesh, corners});
     triangles->corners = corners;
-    return TB_OK;
+    return tb_parallel_tasks(mesh->face_count, TB_ITEMS_PER_RANGE, cut_range,
+                             &(cutter){mesh, corners}, log);
 }

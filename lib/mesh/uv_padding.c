@@ -1,6 +1,7 @@
 /* Padding by the exact Euclidean feature transform: Meijster, Roerdink and Hesselink, "A general
  * algorithm for computing distance transforms in linear time", 2000. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "mesh/uv_raster.h"
 
 #include <stdlib.h>
@@ -107,23 +108,34 @@ static void pad_any_row(tb_image *image, const int16_t *rows, int y, candidate *
     }
 }
 
+typedef struct padding {
+    tb_image *image;
+    const int16_t *rows;
+    candidate *hulls; /* a row's worth for each worker */
+} padding;
+
+static tb_status pad_rows(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const padding *self = context;
+    size_t width = (size_t)self->image->width;
+    for (uint32_t y = range.first; y < range.end; y++) {
+        pad_any_row(self->image, self->rows + y * width, (int)y,
+                    self->hulls + range.worker * width);
+    }
+    return TB_OK;
+}
+
 tb_status tb_pad_islands(tb_image *image, const uint8_t *covered, tb_log *log) {
-    const int bands = 16;
     size_t width = (size_t)image->width;
     int16_t *rows = tb_alloc(width * image->height, sizeof *rows);
-    candidate *hulls = tb_alloc(width * bands, sizeof *hulls);
-    bool allocated = rows && hulls;
-    if (allocated) {
+    candidate *hulls = tb_alloc(width * tb_worker_count(), sizeof *hulls);
+    tb_status status = rows && hulls ? TB_OK : tb_out_of_memory(log);
+    if (status == TB_OK) {
         find_rows(covered, image->width, image->height, rows);
-#pragma omp parallel for schedule(dynamic) if (width * image->height > TB_PARALLEL_WORK)
-        for (int band = 0; band < bands; band++) {
-            int end = (band + 1) * image->height / bands;
-            for (int y = band * image->height / bands; y < end; y++) {
-                pad_any_row(image, rows + y * width, y, hulls + band * width);
-            }
-        }
+        status = tb_parallel_tasks((uint32_t)image->height, tb_rows_per_range(width), pad_rows,
+                                   &(padding){image, rows, hulls}, log);
     }
     free(rows);
     free(hulls);
-    return allocated ? TB_OK : tb_out_of_memory(log);
+    return status;
 }

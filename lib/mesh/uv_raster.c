@@ -2,14 +2,16 @@
 #include "mesh/uv_raster.h"
 
 #include "base/kernel.h"
+#include "mesh/long_loops.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define SUBTEXELS 256
-#define REACH 32.0F   /* tiles: farther UVs are pulled in, so that edge functions fit 64 bits */
-#define BANDS 8       /* of rows, each drawn by one thread */
-#define MOST_WORK 8e9 /* texels drawn, counting each layer of stacked triangles */
+#define REACH 32.0F /* tiles: farther UVs are pulled in, so that edge functions fit 64 bits */
+#define BANDS 8     /* of rows, each drawn by one thread */
+#define TRIANGLES_BETWEEN_ASKING 64 /* for a cancel; one may cover a whole band */
+#define MOST_WORK 8e9               /* texels drawn, counting each layer of stacked triangles */
 
 /* The origin is the centre of the first texel. */
 typedef struct point {
@@ -106,6 +108,23 @@ static tb_status check_work(const tb_uv_layout *layout, int width, int height, t
     return TB_OK;
 }
 
+typedef struct drawing {
+    const tb_uv_raster *raster;
+    uint32_t triangle_count;
+} drawing;
+
+static tb_status draw_band(void *context, tb_range rows, tb_log *log) {
+    const drawing *self = context;
+    /* Backwards, so that the first triangle on a texel is the one that stays. */
+    for (uint32_t triangle = self->triangle_count; triangle-- > 0;) {
+        draw(self->raster, triangle, (int)rows.first, (int)rows.end);
+        if (triangle % TRIANGLES_BETWEEN_ASKING == 0) {
+            TB_TRY(tb_carry_on(log));
+        }
+    }
+    return TB_OK;
+}
+
 tb_status tb_uv_rasterize(const tb_uv_layout *layout, int width, int height, tb_uv_raster *raster,
                           tb_log *log) {
     *raster = (tb_uv_raster){.width = width, .height = height, .uvs = layout->uvs};
@@ -118,12 +137,12 @@ tb_status tb_uv_rasterize(const tb_uv_layout *layout, int width, int height, tb_
         tb_uv_raster_free(raster);
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for schedule(dynamic) if (texels > TB_PARALLEL_WORK)
-    for (int band = 0; band < BANDS; band++) {
-        /* Backwards, so that the first triangle on a texel is the one that stays. */
-        for (uint32_t triangle = layout->count; triangle-- > 0;) {
-            draw(raster, triangle, band * height / BANDS, (band + 1) * height / BANDS);
-        }
+    uint32_t band_rows = (uint32_t)(texels > TB_PARALLEL_WORK ? height / BANDS + 1 : height);
+    tb_status status = tb_parallel_tasks((uint32_t)height, band_rows, draw_band,
+                                         &(drawing){raster, layout->count}, log);
+    if (status != TB_OK) {
+        tb_uv_raster_free(raster);
+        return status;
     }
     for (uint32_t triangle = 0; triangle < layout->count; triangle++) {
         keep_if_vanished(raster, triangle);
@@ -220,4 +239,32 @@ void tb_uv_raster_row(const tb_uv_raster *raster, int y, const float *values, in
                       float *row) {
     memset(row, 0, (size_t)raster->width * channels * sizeof(float));
     interpolate_row(raster, y, values, channels, row);
+}
+
+typedef struct painting {
+    const tb_uv_raster *raster;
+    const float *values;
+    tb_image *texture;
+} painting;
+
+static tb_status paint_rows(void *context, tb_range rows, tb_log *log) {
+    const painting *self = context;
+    tb_image *texture = self->texture;
+    float *row = tb_alloc((size_t)texture->width * texture->channels, sizeof *row);
+    if (!row) {
+        return tb_out_of_memory(log);
+    }
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        tb_uv_raster_row(self->raster, y, self->values, texture->channels, row);
+        tb_image_store_row(texture, y, row);
+    }
+    free(row);
+    return TB_OK;
+}
+
+tb_status tb_uv_raster_paint(const tb_uv_raster *raster, const float *values, tb_image *texture,
+                             tb_log *log) {
+    TB_TRY(tb_parallel_tasks((uint32_t)texture->height, tb_rows_per_range((size_t)texture->width),
+                             paint_rows, &(painting){raster, values, texture}, log));
+    return tb_pad_islands(texture, raster->counts, log);
 }

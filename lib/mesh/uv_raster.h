@@ -46,6 +46,11 @@ tb_vec3 tb_uv_raster_weights(const tb_uv_raster *raster, int x, int y);
 void tb_uv_raster_row(const tb_uv_raster *raster, int y, const float *values, int channels,
                       float *row);
 
+/* Fills a texture of the raster's size from `values`, as tb_uv_raster_row does for each row, and
+ * pads its islands. */
+tb_status tb_uv_raster_paint(const tb_uv_raster *raster, const float *values, tb_image *texture,
+                             tb_log *log);
+
 /* Gives each texel whose byte of `covered` is 0 the value of the nearest one whose byte is not, so
  * that filtering and mipmaps bleed nothing. A raster's `counts` will do. Takes linear time. */
 tb_status tb_pad_islands(tb_image *image, const uint8_t *covered, tb_log *log);

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/kernel.h"
+#include "mesh/long_loops.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -123,7 +124,7 @@ TB_INLINE void find_cells(const grid *self, const float *coordinates, double ori
 }
 
 TB_KERNEL static void add_positions(const grid *self, uint32_t count) {
-    for (uint32_t first = 0; first < count; first += BATCH) {
+    for (uint32_t first = 0; first < count && tb_loop_goes_on(first); first += BATCH) {
         uint32_t batch = count - first < BATCH ? count - first : BATCH;
         uint32_t home[3][BATCH];
         uint32_t beyond[3][BATCH];
@@ -142,9 +143,6 @@ TB_KERNEL static void add_positions(const grid *self, uint32_t count) {
         for (uint32_t i = 0; i < batch; i++) {
             add_position(self, first + i, &places[i]);
         }
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        self->leaders[i] = self->leaders[self->leaders[i]];
     }
 }
 
@@ -170,5 +168,9 @@ tb_status tb_weld(const tb_vec3 *positions, uint32_t count, float share, tb_aren
     free(self.buckets);
     free(self.before);
     free(self.filter);
-    return allocated ? TB_OK : tb_out_of_memory(log);
+    TB_TRY(tb_step_status(allocated, log));
+    for (uint32_t i = 0; i < count; i++) {
+        self.leaders[i] = self.leaders[self.leaders[i]];
+    }
+    return TB_OK;
 }

@@ -2,7 +2,7 @@
  * draws, so that a model gives the same directions from a format that has only those. */
 #include "outline/directions.h"
 
-#include "base/kernel.h"
+#include "base/parallel.h"
 #include "mesh/weld.h"
 #include "outline/face_weights.h"
 #include "outline/tips.h"
@@ -150,7 +150,7 @@ static tb_vec3 own_normal(const tb_mesh *mesh, uint32_t corner) {
 /* All zero where the group has none. */
 static tb_vec4 direction_of(const smoother *self, uint32_t group) {
     tb_vec3 mean = tb_mean_normal(self->sums[group]);
-    if (!(tb_dot(mean, mean) > TB_CANCELLED * TB_CANCELLED * TB_CANCELLED)) {
+    if (!(tb_dot(mean, mean) > TB_LEAST_MEAN * TB_LEAST_MEAN * TB_LEAST_MEAN)) {
         return (tb_vec4){0, 0, 0, 0};
     }
     tb_vec3 unit = tb_normalize(self->moments ? even_step(&self->moments[group], mean) : mean);
@@ -158,14 +158,18 @@ static tb_vec4 direction_of(const smoother *self, uint32_t group) {
     return (tb_vec4){unit.x, unit.y, unit.z, tb_min(1 / tb_dot(unit, mean), TB_LONGEST_MITER)};
 }
 
+static void turn_sums_to_directions(const void *context, uint32_t first, uint32_t end) {
+    const smoother *self = context;
+    for (uint32_t group = first; group < end; group++) {
+        self->sums[group] = direction_of(self, group);
+    }
+}
+
 /* Turns the sums into directions, and hands each vertex its group's. */
 static void finish(const smoother *self, const uint32_t *indices) {
     const tb_mesh *mesh = self->mesh;
     tb_vec4 *values = self->sums;
-#pragma omp parallel for if (self->group_count > TB_PARALLEL_WORK)
-    for (uint32_t group = 0; group < self->group_count; group++) {
-        values[group] = direction_of(self, group);
-    }
+    tb_parallel_ranges(self->group_count, TB_ITEMS_PER_RANGE, turn_sums_to_directions, self);
     bool lacking = false;
     for (uint32_t side = mesh->vertex_count; side < self->group_count; side++) {
         lacking |= values[side].w == 0;
@@ -198,15 +202,15 @@ static tb_status smooth(smoother *self, const tb_outline_options *options, tb_at
         return tb_out_of_memory(log);
     }
     tb_each_corner(&self->weigher, NULL, self->weigher.triangles.count, add_to_position, self);
-    if (!tb_keep_tips(&self->weigher, self->leaders, self->sums) || !part_sides(self)) {
-        return tb_out_of_memory(log);
-    }
+    TB_TRY(tb_step_status(
+        tb_keep_tips(&self->weigher, self->leaders, self->sums) && part_sides(self), log));
     if (options->weight == TB_WEIGHT_EVEN) {
         self->moments = TB_NEW(&self->scratch, tb_affine, self->group_count);
         if (!self->moments) {
             return tb_out_of_memory(log);
         }
         tb_each_corner(&self->weigher, NULL, self->weigher.triangles.count, add_moment, self);
+        TB_TRY(tb_carry_on(log));
     }
     *directions =
         (tb_attribute){(float *)self->sums, self->indices ? self->group_count : mesh->vertex_count,

@@ -1,5 +1,5 @@
 /* The edits that a mesh's bake makes: its directions, its width, and the frames that they need. */
-#include "base/kernel.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "mesh/weld.h"
 #include "outline/mesh_bake.h"
@@ -124,6 +124,22 @@ static float width_at(const tb_mesh_bake *bake, uint32_t corner, bool mapped) {
     return tb_color_channel(width);
 }
 
+typedef struct width_list {
+    const tb_mesh_bake *bake;
+    const uint32_t *corners; /* by value */
+    bool mapped;
+    float *values;
+} width_list;
+
+static void list_widths(const void *context, uint32_t first, uint32_t end) {
+    const width_list *self = context;
+    for (uint32_t i = first; i < end; i++) {
+        if (self->corners[i] != TB_NO_CORNER) {
+            self->values[i] = width_at(self->bake, self->corners[i], self->mapped);
+        }
+    }
+}
+
 static tb_status compute_widths(const tb_mesh_bake *bake, tb_arena *arena, tb_attribute *widths,
                                 tb_log *log) {
     const tb_mesh *mesh = bake->mesh;
@@ -141,12 +157,8 @@ static tb_status compute_widths(const tb_mesh_bake *bake, tb_arena *arena, tb_at
     if (!values) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for if (sharing.count > TB_PARALLEL_WORK)
-    for (uint32_t i = 0; i < sharing.count; i++) {
-        if (sharing.corners[i] != TB_NO_CORNER) {
-            values[i] = width_at(bake, sharing.corners[i], mapped);
-        }
-    }
+    tb_parallel_ranges(sharing.count, TB_ITEMS_PER_RANGE, list_widths,
+                       &(width_list){bake, sharing.corners, mapped, values});
     *widths = (tb_attribute){values, sharing.count, 1, sharing.indices};
     if (bake->options->miter) {
         tb_tag_set(&widths->tag, TB_WIDTH_SCALE_KEY, "%d", TB_LONGEST_MITER);

@@ -1,4 +1,5 @@
 /* Puts directions into the frame that the engine will use, and encodes them. */
+#include "base/parallel.h"
 #include "mesh/lanes.h"
 #include "mesh/surface.h"
 #include "mesh/weld.h"
@@ -93,26 +94,40 @@ static void complete_normals(const tb_mesh_bake *bake, tb_log *log) {
     }
 }
 
+typedef struct flat_count {
+    const tb_frames *frames;
+    uint32_t first_corner;
+    atomic_size_t *count;
+} flat_count;
+
+static void count_flat_frames(const void *context, uint32_t first, uint32_t end) {
+    const flat_count *self = context;
+    size_t count = 0;
+    for (uint32_t corner = self->first_corner + first; corner < self->first_corner + end;
+         corner++) {
+        tb_vec3 side = tb_cross(tb_attribute_vec3(&self->frames->normals, corner),
+                                tb_attribute_vec3(&self->frames->tangents, corner));
+        count += !(tb_dot(side, side) > FLATTEST_FRAME);
+    }
+    *self->count += count;
+}
+
 /* Exporters write +X where UVs give no tangent, even if the normal is +X too. */
 static void warn_of_flat_frames(const tb_mesh_bake *bake, tb_log *log) {
     const tb_mesh *mesh = bake->mesh;
-    size_t count = 0;
+    atomic_size_t count = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         bool own = bake->runs[i] && !(bake->frames.computed && bake->frames.computed[i]);
         uint32_t start = tb_run_start(mesh, &mesh->runs[i]);
         uint32_t end = own ? tb_run_end(mesh, &mesh->runs[i]) : start;
-#pragma omp parallel for reduction(+ : count) if (end - start > TB_PARALLEL_WORK)
-        for (uint32_t corner = start; corner < end; corner++) {
-            tb_vec3 side = tb_cross(tb_attribute_vec3(&bake->frames.normals, corner),
-                                    tb_attribute_vec3(&bake->frames.tangents, corner));
-            count += !(tb_dot(side, side) > FLATTEST_FRAME);
-        }
+        tb_parallel_ranges(end - start, TB_ITEMS_PER_RANGE, count_flat_frames,
+                           &(flat_count){&bake->frames, start, &count});
     }
     if (count > 0) {
         tb_warn(log,
                 "mesh '%s': at %zu corners the file's tangent lies along the normal, so no shader "
                 "can read a direction and the outline will tear; pass `new-tangents`",
-                mesh->name, count);
+                mesh->name, (size_t)count);
     }
 }
 
@@ -157,6 +172,22 @@ static void warn_of_compromise(const tb_mesh_bake *bake, tb_log *log) {
     }
 }
 
+typedef struct encoder {
+    const tb_mesh_bake *bake;
+    const uint32_t *corners; /* by value */
+} encoder;
+
+static tb_status encode_range(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const encoder *self = context;
+    const tb_attribute *encoded = &self->bake->encoded;
+    for (size_t i = range.first; i < range.end; i += TB_LANES) {
+        encode_block(self->bake, self->corners + i, tb_min_int(TB_LANES, (int)(range.end - i)),
+                     encoded->values + encoded->width * i, encoded->width);
+    }
+    return TB_OK;
+}
+
 tb_status tb_encode_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     const tb_mesh *mesh = bake->mesh;
     const tb_outline_options *options = bake->options;
@@ -174,13 +205,10 @@ tb_status tb_encode_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log)
     if (!values) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for if (sharing.count > TB_PARALLEL_WORK / 16)
-    for (uint32_t i = 0; i < sharing.count; i += TB_LANES) {
-        encode_block(bake, sharing.corners + i, tb_min_int(TB_LANES, (int)(sharing.count - i)),
-                     values + (size_t)width * i, width);
-    }
     bake->encoded = (tb_attribute){values, sharing.count, width, sharing.indices,
                                    tb_outline_tag(&options->encoding)};
+    TB_TRY(tb_parallel_tasks(sharing.count, TB_ITEMS_PER_RANGE / 4, encode_range,
+                             &(encoder){bake, sharing.corners}, log));
     if (options->per_vertex && splits) {
         warn_of_compromise(bake, log);
     }

@@ -3,6 +3,7 @@
 #define TOONBAKE_OUTLINE_FACE_WEIGHTS_H
 
 #include "mesh/lanes.h"
+#include "mesh/long_loops.h"
 #include "mesh/surface.h"
 
 typedef struct tb_weigher {
@@ -38,10 +39,11 @@ typedef struct tb_weighed_corner {
     float weight;
 } tb_weighed_corner;
 
-/* Goes through the corners of the listed triangles, or with NULL, of all. */
+/* Goes through the corners of the listed triangles, or with NULL, of all. A cancel ends it early.
+ */
 TB_INLINE void tb_each_corner(const tb_weigher *weigher, const uint32_t *listed, uint32_t count,
                               void (*visit)(void *, tb_weighed_corner), void *context) {
-    for (uint32_t first = 0; first < count; first += TB_LANES) {
+    for (uint32_t first = 0; first < count && tb_loop_goes_on(first); first += TB_LANES) {
         int size = tb_min_int(TB_LANES, (int)(count - first));
         uint32_t triangles[TB_LANES];
         for (int i = 0; i < size; i++) {
@@ -72,11 +74,11 @@ static inline tb_vec3 tb_mean_normal(tb_vec4 sum) {
 }
 
 /* In a mean normal shorter than this, faces have cancelled each other. */
-#define TB_CANCELLED 0.1F
+#define TB_LEAST_MEAN 0.1F
 
 static inline bool tb_has_cancelled(tb_vec4 sum) {
     tb_vec3 mean = tb_mean_normal(sum);
-    return sum.w > 0 && tb_dot(mean, mean) < TB_CANCELLED * TB_CANCELLED;
+    return sum.w > 0 && tb_dot(mean, mean) < TB_LEAST_MEAN * TB_LEAST_MEAN;
 }
 
 #endif

@@ -1,15 +1,11 @@
 #include "outline/outline.h"
 
-#include "base/kernel.h"
+#include "base/parallel.h"
 #include "mesh/weld.h"
 #include "outline/directions.h"
 #include "outline/mesh_bake.h"
 
-#include <omp.h>
-#include <stdlib.h>
 #include <string.h>
-
-#define MESHES_AT_ONCE 64 /* each has a log of its own, so that messages keep their order */
 
 const char *tb_outline_weight_name(int weight) {
     static const char *const names[] = {"angle", "area", "even"};
@@ -56,30 +52,29 @@ static tb_status find_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *lo
                                 &bake->counts.two_sided, log);
 }
 
-/* About half of each step is serial, so they run side by side. Threads that have neither, or have
- * finished theirs, help with the other halves. */
-static tb_status find_both(tb_mesh_bake *bake, tb_arena *for_directions, tb_arena *arena,
-                           tb_log *log) {
-    if (omp_in_parallel() || for_directions == arena ||
-        bake->mesh->corner_count < TB_PARALLEL_WORK / 4) {
-        TB_TRY(find_directions(bake, for_directions, log));
-        return tb_find_frames(bake, arena, log);
+enum { FRAME_STEP, DIRECTION_STEP, STEP_COUNT };
+
+typedef struct first_steps {
+    tb_mesh_bake *bake;
+    tb_arena *for_directions;
+    tb_arena *for_frames;
+} first_steps;
+
+static tb_status take_first_steps(void *context, tb_range steps, tb_log *log) {
+    const first_steps *self = context;
+    for (uint32_t step = steps.first; step < steps.end; step++) {
+        TB_TRY(step == FRAME_STEP ? tb_find_frames(self->bake, self->for_frames, log)
+                                  : find_directions(self->bake, self->for_directions, log));
     }
-    tb_status smoothed = TB_OK;
-    tb_status framed = TB_OK;
-#pragma omp parallel sections
-    {
-#pragma omp section
-        framed = tb_find_frames(bake, arena, log);
-#pragma omp section
-        smoothed = find_directions(bake, for_directions, log);
-    }
-    return smoothed != TB_OK ? smoothed : framed;
+    return TB_OK;
 }
 
 static tb_status bake_in(tb_mesh_bake *bake, tb_arena *scratch, tb_arena *arena, tb_log *log) {
     const tb_outline_encoding *encoding = &bake->options->encoding;
-    TB_TRY(find_both(bake, encoding->space == TB_TANGENT_SPACE ? scratch : arena, arena, log));
+    /* About half of each first step is serial, so on a large mesh they run side by side. */
+    first_steps steps = {bake, encoding->space == TB_TANGENT_SPACE ? scratch : arena, arena};
+    uint32_t steps_per_thread = bake->mesh->corner_count < TB_ITEMS_PER_RANGE ? STEP_COUNT : 1;
+    TB_TRY(tb_parallel_tasks(STEP_COUNT, steps_per_thread, take_first_steps, &steps, log));
     TB_TRY(tb_encode_directions(bake, arena, log));
     return encoding->store == TB_STORE_TEXTURE ? TB_OK : tb_make_edits(bake, arena, log);
 }
@@ -101,44 +96,27 @@ static tb_status bake_mesh(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     return status;
 }
 
-/* Side by side, unless one mesh is most of the work and had better have the threads to itself. */
-static bool side_by_side(const tb_mesh_bake *bakes, uint32_t count) {
-    size_t total = 0;
-    size_t largest = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        size_t corners = bakes[i].runs ? bakes[i].mesh->corner_count : 0;
-        total += corners;
-        largest = corners > largest ? corners : largest;
+typedef struct mesh_list {
+    tb_mesh_bake *bakes;
+    tb_arena *arena;
+} mesh_list;
+
+static tb_status bake_range(void *context, tb_range meshes, tb_log *log) {
+    const mesh_list *self = context;
+    for (uint32_t i = meshes.first; i < meshes.end; i++) {
+        TB_TRY(bake_mesh(&self->bakes[i], self->arena, log));
     }
-    return total > TB_PARALLEL_WORK / 4 && 4 * largest < 3 * total;
+    return TB_OK;
 }
 
 static tb_status bake_meshes(tb_mesh_bake *bakes, uint32_t count, tb_arena *arena, tb_log *log) {
-    tb_log *logs = tb_alloc_zeroed(MESHES_AT_ONCE, sizeof *logs);
-    tb_status status = logs ? TB_OK : tb_out_of_memory(log);
-    for (uint32_t first = 0; status == TB_OK && first < count; first += MESHES_AT_ONCE) {
-        uint32_t batch = count - first < MESHES_AT_ONCE ? count - first : MESHES_AT_ONCE;
-        tb_status statuses[MESHES_AT_ONCE];
-        /* An `if` clause would make the regions inside nested ones, which start new threads. */
-        if (side_by_side(bakes + first, batch)) {
-#pragma omp parallel for schedule(dynamic)
-            for (uint32_t i = 0; i < batch; i++) {
-                statuses[i] = bake_mesh(&bakes[first + i], arena, &logs[i]);
-            }
-        } else {
-            for (uint32_t i = 0; i < batch; i++) {
-                statuses[i] = bake_mesh(&bakes[first + i], arena, &logs[i]);
-                tb_progress(log, (first + i + 1.0) / count);
-            }
-        }
-        for (uint32_t i = 0; status == TB_OK && i < batch; i++) {
-            status = statuses[i];
-            tb_log_merge(log, &logs[i]);
-            logs[i].warning_count = 0;
-        }
+    size_t corners = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        corners += bakes[i].runs ? bakes[i].mesh->corner_count : 0;
     }
-    free(logs);
-    return status;
+    uint32_t meshes_per_range = corners < TB_ITEMS_PER_RANGE ? count : 1;
+    return tb_parallel_with_progress(count, meshes_per_range, bake_range,
+                                     &(mesh_list){bakes, arena}, log);
 }
 
 static void collect(const tb_mesh_bake *bake, uint32_t mesh, tb_outline_result *result) {

@@ -1,9 +1,9 @@
 /* The texture store. A shader taps it at vertices alone, so corners are what must come out right.
  */
+#include "base/parallel.h"
 #include "mesh/uv_raster.h"
 #include "outline/mesh_bake.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define WRONG_DEGREES 10.0F
@@ -17,6 +17,7 @@ typedef struct painter {
     tb_channels channels;
     float *values; /* for each of the layout's corners, one for each of the texture's channels */
     tb_image *texture;
+    atomic_size_t wrong; /* corners that read another direction than their own */
 } painter;
 
 static void list_values(const painter *self, const tb_mesh_bake *bakes) {
@@ -30,25 +31,6 @@ static void list_values(const painter *self, const tb_mesh_bake *bakes) {
     }
 }
 
-static bool draw_rows(const painter *self) {
-    tb_image *texture = self->texture;
-    bool drawn = true;
-#pragma omp parallel reduction(&& : drawn)
-    {
-        float *row = tb_alloc((size_t)texture->width * texture->channels, sizeof *row);
-        drawn = row != NULL;
-#pragma omp for schedule(dynamic, 16)
-        for (int y = 0; y < texture->height; y++) {
-            if (row) {
-                tb_uv_raster_row(&self->raster, y, self->values, texture->channels, row);
-                tb_image_store_row(texture, y, row);
-            }
-        }
-        free(row);
-    }
-    return drawn;
-}
-
 static tb_vec3 decode(const painter *self, const float *texel) {
     float values[4] = {0};
     for (int k = 0; k < self->channels.count; k++) {
@@ -57,17 +39,25 @@ static tb_vec3 decode(const painter *self, const float *texel) {
     return tb_normalize(tb_outline_decode(self->encoding, values));
 }
 
-static void warn_of_wrong_corners(const painter *self, tb_log *log) {
+static tb_status count_wrong_corners(void *context, tb_range corners, tb_log *log) {
+    (void)log;
+    painter *self = context;
     float least = cosf(tb_radians(WRONG_DEGREES));
-    size_t count = (size_t)3 * self->layout.count;
     size_t wrong = 0;
-#pragma omp parallel for reduction(+ : wrong)
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = corners.first; i < corners.end; i++) {
         tb_vec2 uv = self->layout.uvs[i];
         tb_vec4 tap = tb_image_sample(self->texture, tb_repeat(uv.x), tb_repeat(uv.y));
         tb_vec3 read = decode(self, (float[]){tap.x, tap.y, tap.z, tap.w});
         wrong += tb_dot(read, decode(self, self->values + i * self->texture->channels)) < least;
     }
+    self->wrong += wrong;
+    return TB_OK;
+}
+
+static tb_status warn_of_wrong_corners(painter *self, tb_log *log) {
+    uint32_t count = 3 * self->layout.count;
+    TB_TRY(tb_parallel_tasks(count, TB_ITEMS_PER_RANGE, count_wrong_corners, self, log));
+    size_t wrong = self->wrong;
     if ((double)wrong > TOLERATED_SHARE * (double)count) {
         tb_warn(log,
                 "%.0f%% of corners read a direction over %.0f degrees off, because UVs overlap or "
@@ -75,6 +65,7 @@ static void warn_of_wrong_corners(const painter *self, tb_log *log) {
                 "or use `store` color",
                 100.0 * (double)wrong / (double)count, WRONG_DEGREES);
     }
+    return TB_OK;
 }
 
 static tb_status draw(painter *self, const tb_mesh_bake *bakes, int size, tb_log *log) {
@@ -87,10 +78,8 @@ static tb_status draw(painter *self, const tb_mesh_bake *bakes, int size, tb_log
         return tb_out_of_memory(log);
     }
     list_values(self, bakes);
-    TB_TRY(draw_rows(self) ? tb_pad_islands(self->texture, self->raster.counts, log)
-                           : tb_out_of_memory(log));
-    warn_of_wrong_corners(self, log);
-    return TB_OK;
+    TB_TRY(tb_uv_raster_paint(&self->raster, self->values, self->texture, log));
+    return warn_of_wrong_corners(self, log);
 }
 
 tb_status tb_draw_outline(const tb_scene *scene, const tb_selection *selection,
