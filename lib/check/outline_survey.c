@@ -247,7 +247,7 @@ tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log) {
         return tb_out_of_memory(log);
     }
     tb_welding welding;
-    TB_TRY(tb_weld(mesh->positions, mesh->vertex_count, TB_WELD_SHARE, arena, &welding, log));
+    TB_TRY(tb_weld_mesh(mesh, TB_WELD_SHARE, arena, &welding, log));
     list_readings(&work);
     double error = read_directions(&work, &self->reader);
     for (uint32_t run = 0; run < mesh->run_count; run++) {

@@ -171,7 +171,7 @@ static tb_status measure_mesh(measuring *self, const bool *selected, int smoothi
                               tb_arena *scratch, tb_buffer *samples, tb_log *log) {
     const tb_mesh *mesh = self->mesh;
     tb_welding welding = {0};
-    TB_TRY(tb_weld(mesh->positions, mesh->vertex_count, TB_WELD_SHARE, scratch, &welding, log));
+    TB_TRY(tb_weld_mesh(mesh, TB_WELD_SHARE, scratch, &welding, log));
     self->points = TB_NEW(scratch, uint32_t, mesh->corner_count);
     self->flags = TB_NEW(scratch, uint8_t, mesh->vertex_count);
     self->normals = TB_NEW(scratch, tb_vec3, mesh->vertex_count);

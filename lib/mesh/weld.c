@@ -16,6 +16,11 @@
 /* A position this close to a listed one, in radii, is not listed. That bounds a cell's list. */
 #define CROWDED 0.25
 
+/* No surface is wider than so many of its usual edges: a square of the most triangles has 7,000.
+ * A mesh that seems to be has a stray face. */
+#define MOST_EDGES_ACROSS 1e4
+#define EDGE_SAMPLES 64
+
 typedef struct grid {
     const tb_vec3 *positions;
     uint32_t *leaders;
@@ -28,14 +33,24 @@ typedef struct grid {
     double radius;
 } grid;
 
-static double measure(const tb_vec3 *positions, uint32_t count, tb_vec3 *low) {
-    *low = count > 0 ? positions[0] : (tb_vec3){0, 0, 0};
-    tb_vec3 high = *low;
+typedef struct box {
+    tb_vec3 low;
+    tb_vec3 high;
+} box;
+
+/* Around the positions that are `counted`, or with NULL around all. */
+TB_INLINE box box_around(const tb_vec3 *positions, uint32_t count, const bool *counted) {
+    box bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (uint32_t i = 0; i < count; i++) {
-        *low = tb_min3(*low, positions[i]);
-        high = tb_max3(high, positions[i]);
+        if (!counted || counted[i]) {
+            bounds = (box){tb_min3(bounds.low, positions[i]), tb_max3(bounds.high, positions[i])};
+        }
     }
-    return hypot(hypot((double)high.x - low->x, (double)high.y - low->y), (double)high.z - low->z);
+    return bounds.low.x <= bounds.high.x ? bounds : (box){0};
+}
+
+static double distance(tb_vec3 a, tb_vec3 b) {
+    return hypot(hypot((double)a.x - b.x, (double)a.y - b.y), (double)a.z - b.z);
 }
 
 typedef struct cell {
@@ -146,12 +161,13 @@ TB_KERNEL static void add_positions(const grid *self, uint32_t count) {
     }
 }
 
-tb_status tb_weld(const tb_vec3 *positions, uint32_t count, float share, tb_arena *arena,
-                  tb_welding *welding, tb_log *log) {
-    tb_vec3 low;
-    *welding = (tb_welding){TB_NEW_UNSET(arena, uint32_t, count), measure(positions, count, &low)};
+/* The caller has set the welding's diagonal. All positions lie in `bounds`. */
+static tb_status weld_within(const tb_vec3 *positions, uint32_t count, box bounds, float share,
+                             tb_arena *arena, tb_welding *welding, tb_log *log) {
+    tb_vec3 low = bounds.low;
+    welding->leaders = TB_NEW_UNSET(arena, uint32_t, count);
     int bits = 64 - __builtin_clzll((uint64_t)count + count / 2 + 1);
-    double radius = fmax(share, SMALLEST_SHARE) * welding->diagonal;
+    double radius = fmax(share * welding->diagonal, SMALLEST_SHARE * distance(low, bounds.high));
     grid self = {.positions = positions,
                  .leaders = welding->leaders,
                  .buckets = tb_alloc_zeroed((size_t)1 << bits, sizeof(uint32_t)),
@@ -173,4 +189,63 @@ tb_status tb_weld(const tb_vec3 *positions, uint32_t count, float share, tb_aren
         self.leaders[i] = self.leaders[self.leaders[i]];
     }
     return TB_OK;
+}
+
+tb_status tb_weld(const tb_vec3 *positions, uint32_t count, float share, tb_arena *arena,
+                  tb_welding *welding, tb_log *log) {
+    box bounds = box_around(positions, count, NULL);
+    welding->diagonal = distance(bounds.low, bounds.high);
+    return weld_within(positions, count, bounds, share, arena, welding, log);
+}
+
+static int compare_lengths(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The upper quartile of a sample, so that neither slivers nor strays decide it. */
+static double usual_edge(const tb_mesh *mesh) {
+    double lengths[EDGE_SAMPLES] = {0};
+    for (uint64_t i = 0; mesh->face_count > 0 && i < EDGE_SAMPLES; i++) {
+        uint32_t corner = tb_face_start(mesh, (uint32_t)(i * mesh->face_count / EDGE_SAMPLES));
+        lengths[i] =
+            distance(tb_corner_position(mesh, corner), tb_corner_position(mesh, corner + 1));
+    }
+    qsort(lengths, EDGE_SAMPLES, sizeof *lengths, compare_lengths);
+    return lengths[3 * EDGE_SAMPLES / 4];
+}
+
+static tb_status weld_surface(const tb_mesh *mesh, float share, tb_arena *scratch, tb_arena *arena,
+                              tb_welding *welding, tb_log *log) {
+    uint32_t count = mesh->vertex_count;
+    bool *used = TB_NEW(scratch, bool, count);
+    if (!used) {
+        return tb_out_of_memory(log);
+    }
+    const uint32_t *vertices = mesh->corner_vertices;
+    for (uint32_t corner = 0, end = mesh->corner_count; corner < end; corner++) {
+        used[vertices[corner]] = true;
+    }
+    box bounds = box_around(mesh->positions, count, used);
+    tb_vec3 *positions = mesh->positions;
+    if (count > 0 && memchr(used, false, count)) {
+        positions = TB_NEW_UNSET(scratch, tb_vec3, count);
+        if (!positions) {
+            return tb_out_of_memory(log);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            positions[i] = tb_min3(tb_max3(mesh->positions[i], bounds.low), bounds.high);
+        }
+    }
+    double whole = distance(bounds.low, bounds.high);
+    double least = whole * SMALLEST_SHARE / TB_WELD_SHARE;
+    welding->diagonal = fmin(whole, fmax(MOST_EDGES_ACROSS * usual_edge(mesh), least));
+    return weld_within(positions, count, bounds, share, arena, welding, log);
+}
+
+tb_status tb_weld_mesh(const tb_mesh *mesh, float share, tb_arena *arena, tb_welding *welding,
+                       tb_log *log) {
+    tb_arena scratch = {0};
+    tb_status status = weld_surface(mesh, share, &scratch, arena, welding, log);
+    tb_arena_free(&scratch);
+    return status;
 }

@@ -18,6 +18,11 @@ typedef struct tb_welding {
 tb_status tb_weld(const tb_vec3 *positions, uint32_t count, float share, tb_arena *arena,
                   tb_welding *welding, tb_log *log);
 
+/* Welds a mesh's vertices. Only its surface sets the radius: vertices that no face uses do not
+ * count toward `diagonal`, and neither does most of the way to a stray face far from the rest. */
+tb_status tb_weld_mesh(const tb_mesh *mesh, float share, tb_arena *arena, tb_welding *welding,
+                       tb_log *log);
+
 /* A numbering of a mesh's corners, for an attribute whose values are yet to be computed. */
 typedef struct tb_sharing {
     const uint32_t *indices; /* as in tb_attribute */

@@ -190,8 +190,7 @@ static tb_status smooth(smoother *self, const tb_outline_options *options, tb_at
                         tb_log *log) {
     const tb_mesh *mesh = self->mesh;
     tb_welding welding = {0};
-    TB_TRY(tb_weld(mesh->positions, mesh->vertex_count, options->weld_share, &self->scratch,
-                   &welding, log));
+    TB_TRY(tb_weld_mesh(mesh, options->weld_share, &self->scratch, &welding, log));
     self->leaders = welding.leaders;
     self->weigher = (tb_weigher){.mesh = mesh,
                                  .scale = tb_weigher_scale(welding.diagonal),

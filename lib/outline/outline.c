@@ -23,6 +23,12 @@ tb_outline_options tb_outline_defaults(void) {
 tb_status tb_outline_check_options(const tb_outline_options *options, tb_log *log) {
     const tb_outline_encoding *encoding = &options->encoding;
     TB_TRY(tb_outline_check_encoding(encoding, log));
+    if (!tb_outline_weight_name((int)options->weight)) {
+        return tb_fail(log, TB_BAD_USAGE, "there is no such `weight`");
+    }
+    if (!(options->weld_share >= 0 && options->weld_share <= TB_WIDEST_WELD)) {
+        return tb_fail(log, TB_BAD_USAGE, "`weld-radius` must be from 0 to %g", TB_WIDEST_WELD);
+    }
     if (options->width_channel < 0 || options->width_channel > 3) {
         return tb_fail(log, TB_BAD_USAGE, "the width map's channel must be from 0 to 3");
     }
@@ -148,6 +154,9 @@ tb_status tb_outline_bake(const tb_scene *scene, const tb_selection *selection,
     }
     for (uint32_t i = 0; i < count; i++) {
         const tb_mesh *mesh = &scene->meshes[i];
+        if (mesh->face_count > 0 && mesh->run_count == 0) {
+            return tb_fail(log, TB_BAD_USAGE, "mesh %u has faces but no run that covers them", i);
+        }
         bakes[i] = (tb_mesh_bake){scene, options, mesh,
                                   mesh->face_count > 0 ? selection->runs[i] : NULL, directions[i]};
     }

@@ -17,6 +17,8 @@ const char *tb_outline_weight_name(int weight);
 /* The most that a corner's width is stretched. Alpha holds the width divided by this. */
 #define TB_LONGEST_MITER 2
 
+#define TB_WIDEST_WELD 0.01F /* as a share of the diagonal */
+
 typedef struct tb_outline_options {
     tb_outline_encoding encoding;
     tb_outline_weight weight;
