@@ -1,6 +1,7 @@
 /* Tells strokes from paper, whatever their tones. */
 #include "lines/ink.h"
 
+#include "base/parallel.h"
 #include "image/grey.h"
 
 #include <string.h>
@@ -51,16 +52,29 @@ static void count_row(const uint8_t *tones, int width, size_t *counts) {
     }
 }
 
-/* Lays 8-bit art on paper of one tone. */
-static histogram flatten(const tb_image *art, uint8_t paper, tb_image *tones) {
-    histogram all = {0};
-    size_t *counts = all.counts;
-#pragma omp parallel for reduction(+ : counts[:CODES])
-    for (int y = 0; y < art->height; y++) {
-        flatten_row(tb_image_row(art, y), art->width, art->channels, paper, tb_image_row(tones, y));
-        count_row(tb_image_row(tones, y), art->width, counts);
+/* Lays 8-bit art on paper of one tone, and counts the tones that come of it. */
+typedef struct flattening {
+    const tb_image *art;
+    uint8_t paper;
+    tb_image *tones;
+    histogram all;
+} flattening;
+
+static tb_status flatten_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    flattening *self = context;
+    const tb_image *art = self->art;
+    histogram own = {0};
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        uint8_t *tones = tb_image_row(self->tones, y);
+        flatten_row(tb_image_row(art, y), art->width, art->channels, self->paper, tones);
+        count_row(tones, art->width, own.counts);
     }
-    return all;
+#pragma omp critical(tb_lines_tones)
+    for (int tone = 0; tone < CODES; tone++) {
+        self->all.counts[tone] += own.counts[tone];
+    }
+    return TB_OK;
 }
 
 typedef struct paint_sums {
@@ -142,22 +156,32 @@ static tb_status find_levels(const histogram *tones, float threshold, tb_strokes
     return TB_OK;
 }
 
+typedef struct levelling {
+    tb_image *ink;
+    uint8_t levels[CODES];
+} levelling;
+
+static tb_status level_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const levelling *self = context;
+    uint8_t *end = tb_image_row(self->ink, (int)rows.end);
+    for (uint8_t *texel = tb_image_row(self->ink, (int)rows.first); texel < end; texel++) {
+        *texel = self->levels[*texel];
+    }
+    return TB_OK;
+}
+
 static tb_status find_ink(const tb_image *art, const tb_lines_options *options, tb_image *ink,
                           tb_strokes *strokes, tb_log *log) {
     TB_TRY(tb_image_create(ink, art->width, art->height, 1, TB_U8, log));
     *strokes =
         options->strokes != TB_STROKES_AUTO ? options->strokes : strokes_on_transparency(art);
-    histogram tones = flatten(art, *strokes == TB_STROKES_LIGHT ? 0 : UINT8_MAX, ink);
-    uint8_t levels[CODES];
-    TB_TRY(find_levels(&tones, options->threshold, strokes, levels, log));
-#pragma omp parallel for
-    for (int y = 0; y < ink->height; y++) {
-        uint8_t *row = tb_image_row(ink, y);
-        for (int x = 0, width = ink->width; x < width; x++) {
-            row[x] = levels[row[x]];
-        }
-    }
-    return TB_OK;
+    uint32_t grain = tb_rows_per_range((size_t)ink->width);
+    flattening flat = {art, *strokes == TB_STROKES_LIGHT ? 0 : UINT8_MAX, ink};
+    TB_TRY(tb_parallel_tasks((uint32_t)ink->height, grain, flatten_rows, &flat, log));
+    levelling task = {ink};
+    TB_TRY(find_levels(&flat.all, options->threshold, strokes, task.levels, log));
+    return tb_parallel_tasks((uint32_t)ink->height, grain, level_rows, &task, log);
 }
 
 tb_status tb_lines_find_ink(const tb_image *art, const tb_lines_options *options, tb_image *ink,

@@ -1,10 +1,12 @@
 #include "lines/lines.h"
 
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "image/contour_parts.h"
 #include "image/resample.h"
 #include "lines/ink.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define FAINTEST 0.2F /* texels' worth of ink across the thinnest stroke that is kept */
@@ -146,6 +148,40 @@ static bool fill_block(const baker *self, tb_edge_cursor *cursor, int block, tb_
     return true;
 }
 
+typedef struct block_filling {
+    const baker *from;
+    tb_image *texture;
+    tb_edge_cursor *cursors; /* by worker */
+} block_filling;
+
+static tb_status fill_blocks(void *context, tb_range blocks, tb_log *log) {
+    const block_filling *self = context;
+    for (uint32_t block = blocks.first; block < blocks.end; block++) {
+        if (!fill_block(self->from, &self->cursors[blocks.worker], (int)block, self->texture)) {
+            return tb_out_of_memory(log);
+        }
+    }
+    return TB_OK;
+}
+
+static tb_status fill_texture(const baker *self, int side, tb_image *texture, tb_log *log) {
+    int workers = tb_worker_count();
+    block_filling task = {self, texture, tb_alloc((size_t)workers, sizeof(tb_edge_cursor))};
+    if (!task.cursors) {
+        return tb_out_of_memory(log);
+    }
+    for (int i = 0; i < workers; i++) {
+        task.cursors[i] = (tb_edge_cursor){&self->edges, side, self->spread};
+    }
+    tb_status status =
+        tb_parallel_with_progress((uint32_t)tb_block_count(side), 1, fill_blocks, &task, log);
+    for (int i = 0; i < workers; i++) {
+        tb_edge_cursor_free(&task.cursors[i]);
+    }
+    free(task.cursors);
+    return status;
+}
+
 static tb_status bake(baker *self, const tb_image *art, const tb_lines_options *options,
                       tb_image *texture, tb_strokes *found, tb_log *log) {
     int longer = tb_max_int(art->width, art->height);
@@ -160,18 +196,7 @@ static tb_status bake(baker *self, const tb_image *art, const tb_lines_options *
         tb_samples_store((uint8_t *)self->paper + i * tb_sample_size(texture->depth),
                          texture->depth, &(float){1}, 1);
     }
-    bool done = true;
-    int blocks = tb_block_count(side);
-#pragma omp parallel reduction(&& : done) if (blocks > 1)
-    {
-        tb_edge_cursor cursor = {&self->edges, side, self->spread};
-#pragma omp for schedule(dynamic)
-        for (int block = 0; block < blocks; block++) {
-            done = done && fill_block(self, &cursor, block, texture);
-        }
-        tb_edge_cursor_free(&cursor);
-    }
-    return done ? TB_OK : tb_out_of_memory(log);
+    return fill_texture(self, side, texture, log);
 }
 
 tb_status tb_lines_bake(const tb_image *art, const tb_lines_options *options, tb_image *texture,

@@ -1,11 +1,13 @@
 /* A stroke thinner than a texel is drawn pale, and its half-coverage contour is a row of beads or
  * nothing. Its ink still tells its centre, so it is drawn again there, wider. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "lines/ink.h"
 
 #include <string.h>
 
 #define REACH 2     /* texels to each side of a crest */
+#define BAND 32     /* rows in one task */
 #define STRETCH 256 /* texels at a time, on the stack */
 
 /* Across the stroke is along `step`, and `other` leads along the stroke. */
@@ -71,24 +73,39 @@ static void widen_row(const uint8_t *row, int width, way across, int faintest, u
     }
 }
 
+/* A row writes to its neighbours, so the even bands of rows go first, and then the odd ones. */
+typedef struct widening {
+    const tb_image *ink;
+    tb_image *wide;
+    int faintest;
+    int turn;
+} widening;
+
+static tb_status widen_bands(void *context, tb_range pairs, tb_log *log) {
+    (void)log;
+    const widening *self = context;
+    int width = self->ink->width;
+    for (int pair = (int)pairs.first; pair < (int)pairs.end; pair++) {
+        int top = REACH + (2 * pair + self->turn) * BAND;
+        for (int y = top; y < tb_min_int(top + BAND, self->ink->height - REACH); y++) {
+            const uint8_t *row = tb_image_row(self->ink, y);
+            widen_row(row, width, (way){1, width}, self->faintest, tb_image_row(self->wide, y));
+            widen_row(row, width, (way){width, 1}, self->faintest, tb_image_row(self->wide, y));
+        }
+    }
+    return TB_OK;
+}
+
 tb_status tb_lines_widen(tb_image *ink, float faintest, tb_log *log) {
-    const int band = 32;
     tb_image wide = {0};
     TB_TRY(tb_image_convert(ink, 1, TB_U8, &wide, log));
-    int least = (int)(faintest * UINT8_MAX) + 1;
-    int end = ink->height - REACH;
-    /* A row writes to its neighbours, so bands that touch take turns. */
-    for (int turn = 0; turn < 2; turn++) {
-#pragma omp parallel for schedule(dynamic)
-        for (int top = REACH + turn * band; top < end; top += 2 * band) {
-            for (int y = top; y < tb_min_int(top + band, end); y++) {
-                const uint8_t *row = tb_image_row(ink, y);
-                widen_row(row, ink->width, (way){1, ink->width}, least, tb_image_row(&wide, y));
-                widen_row(row, ink->width, (way){ink->width, 1}, least, tb_image_row(&wide, y));
-            }
-        }
+    widening task = {ink, &wide, (int)(faintest * UINT8_MAX) + 1};
+    uint32_t pairs = (uint32_t)ink->height / (2 * BAND) + 1;
+    tb_status status = TB_OK;
+    for (; status == TB_OK && task.turn < 2; task.turn++) {
+        status = tb_parallel_tasks(pairs, 1, widen_bands, &task, log);
     }
     tb_image_free(ink);
     *ink = wide;
-    return TB_OK;
+    return status;
 }

@@ -4,6 +4,7 @@
  * light enters at. Only the unlit half is integrated, at φ = asin(−N·L) past the terminator: the
  * lit half follows from D(c) − D(−c) = c × the profile's mean of cos γ. */
 #include "base/approximate.h"
+#include "base/parallel.h"
 #include "conventions/tag.h"
 #include "image/color.h"
 #include "lut/profile.h"
@@ -116,10 +117,10 @@ static double mean_light(double level, double swing) {
     return (level * acos(-level / swing) + sqrt(swing * swing - level * level)) / TB_PI;
 }
 
-static void fill_kernel(integral *self) {
-    bool large = self->column_count * self->node_count > TB_PARALLEL_WORK;
-#pragma omp parallel for schedule(dynamic, 8) if (large)
-    for (int j = 0; j < self->node_count; j++) {
+static tb_status fill_kernel(void *context, tb_range nodes, tb_log *log) {
+    (void)log;
+    integral *self = context;
+    for (int j = (int)nodes.first; j < (int)nodes.end; j++) {
         node at = self->nodes[j];
         for (int i = 0; i < self->column_count; i++) {
             const column *here = &self->columns[i];
@@ -128,6 +129,7 @@ static void fill_kernel(integral *self) {
             self->kernel_widths[j] = light > 0 ? i + 1 : self->kernel_widths[j];
         }
     }
+    return TB_OK;
 }
 
 static int nodes_within(const integral *self, double chord) {
@@ -306,7 +308,8 @@ static tb_status bake(const tb_skin_lut_options *options, tb_arena *arena, tb_im
     }
     place_nodes(&self);
     if (self.sphere) {
-        fill_kernel(&self);
+        TB_TRY(tb_parallel_tasks((uint32_t)self.node_count, tb_rows_per_range(columns), fill_kernel,
+                                 &self, log));
     }
     tb_lut_rows rows = {make_row, &self, 3, 3 * ((size_t)self.node_count + columns)};
     TB_TRY(tb_lut_fill(&options->format, &rows, lut, log));

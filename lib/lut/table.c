@@ -1,7 +1,7 @@
 #include "lut/table.h"
 
-#include "base/kernel.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 
 #include <stdlib.h>
 
@@ -22,29 +22,37 @@ tb_status tb_lut_format_check(const tb_lut_format *format, tb_lut_kind kind, tb_
     return tb_image_check_size(format->size[0], format->size[1], channels, format->depth, log);
 }
 
+typedef struct filling {
+    const tb_lut_axes *axes;
+    const tb_lut_rows *rows;
+    tb_image *lut;
+} filling;
+
+static tb_status fill_rows(void *context, tb_range range, tb_log *log) {
+    const filling *self = context;
+    size_t value_count = (size_t)self->lut->width * (size_t)self->lut->channels;
+    float *values = tb_alloc(value_count + self->rows->scratch_count, sizeof(float));
+    if (!values) {
+        return tb_out_of_memory(log);
+    }
+    for (int row = (int)range.first; row < (int)range.end; row++) {
+        self->rows->make(self->rows->context, row, values, values + value_count);
+        tb_lut_store_row(self->axes, self->lut, row, values);
+    }
+    free(values);
+    return TB_OK;
+}
+
 tb_status tb_lut_fill(const tb_lut_format *format, const tb_lut_rows *rows, tb_image *lut,
                       tb_log *log) {
     TB_TRY(
         tb_image_create(lut, format->size[0], format->size[1], rows->channels, format->depth, log));
     tb_lut_axes_write(&format->axes, lut);
-    size_t value_count = (size_t)lut->width * (size_t)lut->channels;
-    bool failed = false;
-#pragma omp parallel reduction(|| : failed) if (lut->width * lut->height > TB_PARALLEL_WORK)
-    {
-        float *values = tb_alloc(value_count + rows->scratch_count, sizeof(float));
-        failed = !values;
-#pragma omp for schedule(dynamic, 16)
-        for (int row = 0; row < lut->height; row++) {
-            if (values) {
-                rows->make(rows->context, row, values, values + value_count);
-                tb_lut_store_row(&format->axes, lut, row, values);
-            }
-        }
-        free(values);
-    }
-    if (failed) {
+    filling task = {&format->axes, rows, lut};
+    tb_status status = tb_parallel_with_progress(
+        (uint32_t)lut->height, tb_rows_per_range((size_t)lut->width), fill_rows, &task, log);
+    if (status != TB_OK) {
         tb_image_free(lut);
-        return tb_out_of_memory(log);
     }
-    return TB_OK;
+    return status;
 }

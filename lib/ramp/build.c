@@ -2,6 +2,7 @@
 #include "ramp/ramp.h"
 
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "image/color.h"
 
 #include <stdlib.h>
@@ -32,19 +33,30 @@ static tb_vec4 band_at(const tb_ramp_band *band, float u) {
     return tb_blend_leave(TB_BLEND_LINEAR, (tb_vec4){light.x, light.y, light.z, color.w});
 }
 
-/* Fills a float RGBA strip, in the space `blend`. Returns whether all of it is opaque. */
-static bool paint(const tb_ramp_band *bands, tb_blend blend, tb_image *strip) {
+/* A float RGBA strip to fill, in the space `blend`. */
+typedef struct strip_painting {
+    const tb_ramp_band *bands;
+    tb_blend blend;
+    tb_image *strip;
+    atomic_bool translucent;
+} strip_painting;
+
+static tb_status paint_bands(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    strip_painting *self = context;
     bool opaque = true;
-#pragma omp parallel for reduction(&& : opaque) if (strip->width * strip->height > TB_PARALLEL_WORK)
-    for (int y = 0; y < strip->height; y++) {
-        tb_vec4 *row = tb_image_row(strip, y);
-        for (int x = 0; x < strip->width; x++) {
-            float u = ((float)x + 0.5F) / (float)strip->width;
-            row[x] = tb_blend_enter(blend, band_at(&bands[y], u));
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        tb_vec4 *row = tb_image_row(self->strip, y);
+        for (int x = 0; x < self->strip->width; x++) {
+            float u = ((float)x + 0.5F) / (float)self->strip->width;
+            row[x] = tb_blend_enter(self->blend, band_at(&self->bands[y], u));
             opaque = opaque && row[x].w >= 1;
         }
     }
-    return opaque;
+    if (!opaque) {
+        self->translucent = true;
+    }
+    return TB_OK;
 }
 
 typedef struct surface {
@@ -54,6 +66,7 @@ typedef struct surface {
      * second difference is the band under a triangle of any width, at one cost. */
     double (*sums)[RGBA];
     int margin;
+    tb_image *ramp;
 } surface;
 
 static bool sum_twice(surface *self) {
@@ -124,20 +137,30 @@ static void fill_row(const surface *self, tb_image *ramp, int y) {
     }
 }
 
+static tb_status fill_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const surface *self = context;
+    for (uint32_t y = rows.first; y < rows.end; y++) {
+        fill_row(self, self->ramp, (int)y);
+    }
+    return TB_OK;
+}
+
 static tb_status build_surface(const tb_image *strip, int channels, const tb_ramp_options *options,
                                tb_image *ramp, tb_log *log) {
     int height = options->height ? options->height : options->width;
     TB_TRY(tb_image_create(ramp, options->width, height, channels, options->depth, log));
-    surface self = {strip, options};
-    if (options->axes == TB_RAMP_SOFTNESS && !sum_twice(&self)) {
-        tb_image_free(ramp);
-        return tb_out_of_memory(log);
-    }
-#pragma omp parallel for if (ramp->width * height > TB_PARALLEL_WORK)
-    for (int y = 0; y < height; y++) {
-        fill_row(&self, ramp, y);
-    }
+    surface self = {strip, options, .ramp = ramp};
+    tb_status status =
+        options->axes == TB_RAMP_SOFTNESS && !sum_twice(&self)
+            ? tb_out_of_memory(log)
+            : tb_parallel_with_progress((uint32_t)height, tb_rows_per_range((size_t)ramp->width),
+                                        fill_rows, &self, log);
     free(self.sums);
+    if (status != TB_OK) {
+        tb_image_free(ramp);
+        return status;
+    }
     ramp->transfer = TB_SRGB;
     tb_ramp_tag_write(ramp, (tb_ramp_shape){options->axes, TB_RAMP_PLAIN, 1});
     return TB_OK;
@@ -177,9 +200,13 @@ tb_status tb_ramp_build(const tb_ramp_band *bands, int count, const tb_ramp_opti
     tb_image strip = {0};
     TB_TRY(tb_image_create(&strip, options->width, count, RGBA, TB_FLOAT, log));
     bool banded = options->axes == TB_RAMP_BANDS;
-    int channels = paint(bands, banded ? TB_BLEND_SRGB : options->blend, &strip) ? 3 : RGBA;
-    tb_status status = banded ? build_atlas(&strip, channels, options, atlas, log)
-                              : build_surface(&strip, channels, options, atlas, log);
+    strip_painting task = {bands, banded ? TB_BLEND_SRGB : options->blend, &strip, false};
+    tb_status status = tb_parallel_tasks((uint32_t)count, tb_rows_per_range((size_t)strip.width),
+                                         paint_bands, &task, log);
+    if (status == TB_OK) {
+        int channels = task.translucent ? RGBA : 3;
+        status = (banded ? build_atlas : build_surface)(&strip, channels, options, atlas, log);
+    }
     tb_image_free(&strip);
     return status;
 }

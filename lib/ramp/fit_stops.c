@@ -1,5 +1,6 @@
 /* Fitting stops to a row. A shortest path joins texel centres by straight lines that stay within a
  * code. Then stops slide off the centres, to merge in pairs and to land on round positions. */
+#include "base/session.h"
 #include "ramp/ramp.h"
 
 #include <string.h>
@@ -198,6 +199,7 @@ static void round_positions(fit *self) {
 
 tb_status tb_ramp_fit_stops(const tb_image *image, int top, int rows, tb_arena *arena,
                             tb_stops *stops, tb_log *log) {
+    TB_TRY(tb_carry_on(log));
     size_t width = (size_t)image->width;
     tb_arena scratch = {0};
     fit self = {image->width, TB_NEW(&scratch, target, width), TB_NEW(&scratch, knot, width)};

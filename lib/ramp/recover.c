@@ -1,6 +1,6 @@
 #include "ramp/recover.h"
 
-#include "base/kernel.h"
+#include "base/parallel.h"
 #include "image/color.h"
 
 #include <string.h>
@@ -17,43 +17,68 @@ typedef struct solution {
     float *values;
 } solution;
 
-/* Returns the largest error left, or a negative number if memory runs out. */
-static float solve_all(const solution *self, int tallest, bool jitter, tb_arena *arena) {
-    const tb_image *image = self->image;
+/* One thread's solver, started when it is first needed. */
+typedef struct solver_room {
+    solver work;
+    observed_row *rows;
+    float worst;
+} solver_room;
+
+typedef struct solving {
+    const solution *solved;
+    reading how;
+    int tallest;
+    solver_room *rooms;
+    tb_arena *arena;
+} solving;
+
+static tb_status solve_columns(void *context, tb_range range, tb_log *log) {
+    const solving *task = context;
+    const solution *self = task->solved;
+    solver_room *room = &task->rooms[range.worker];
+    if (!room->rows) {
+        room->rows = TB_NEW(task->arena, observed_row, (size_t)self->image->height);
+        if (!room->rows ||
+            !tb_solver_start(&room->work, self->image->height, task->tallest, task->arena)) {
+            return tb_out_of_memory(log);
+        }
+        tb_solver_assume(&room->work, self->account);
+    }
+    for (int first = (int)range.first; first < (int)range.end; first += LANES) {
+        int count = tb_min_int(LANES, self->columns - first);
+        int columns[LANES];
+        for (int lane = 0; lane < LANES; lane++) {
+            columns[lane] = first + lane;
+        }
+        tb_observe(self->image, columns, count, task->how, room->rows);
+        tb_solve(&room->work, room->rows, INFINITY);
+        room->worst = tb_max(room->work.worst, room->worst);
+        for (int band = 0; band < self->account->shape.bands; band++) {
+            memcpy(self->values + (size_t)band * (size_t)self->columns + first,
+                   room->work.bands[band], (size_t)count * sizeof(float));
+        }
+    }
+    return TB_OK;
+}
+
+/* Sets `worst` to the largest error left. */
+static tb_status solve_all(const solution *self, int tallest, bool jitter, tb_arena *arena,
+                           float *worst, tb_log *log) {
     const tb_resampler *resampler = &self->account->resampler;
     reading how = {resampler->linear_light, resampler->filter == TB_FILTER_MITCHELL,
                    .jitter = jitter};
-    float worst = 0;
-    bool enough_memory = true;
-#pragma omp parallel reduction(max : worst) reduction(&& : enough_memory)                          \
-    if (self->columns * image->height > TB_PARALLEL_WORK)
-    {
-        solver work;
-        observed_row *rows = TB_NEW(arena, observed_row, (size_t)image->height);
-        enough_memory = rows && tb_solver_start(&work, image->height, tallest, arena);
-        if (enough_memory) {
-            tb_solver_assume(&work, self->account);
-        }
-#pragma omp for schedule(static)
-        for (int first = 0; first < self->columns; first += LANES) {
-            int count = tb_min_int(LANES, self->columns - first);
-            int columns[LANES];
-            for (int lane = 0; lane < LANES; lane++) {
-                columns[lane] = first + lane;
-            }
-            if (!enough_memory) {
-                continue;
-            }
-            tb_observe(image, columns, count, how, rows);
-            tb_solve(&work, rows, INFINITY);
-            worst = tb_max(work.worst, worst);
-            for (int band = 0; band < self->account->shape.bands; band++) {
-                memcpy(self->values + (size_t)band * (size_t)self->columns + first,
-                       work.bands[band], (size_t)count * sizeof(float));
-            }
-        }
+    int workers = tb_worker_count();
+    solving task = {self, how, tallest, TB_NEW(arena, solver_room, (size_t)workers), arena};
+    if (!task.rooms) {
+        return tb_out_of_memory(log);
     }
-    return enough_memory ? worst : -1;
+    uint32_t grain = LANES * tb_rows_per_range((size_t)LANES * self->image->height);
+    TB_TRY(tb_parallel_tasks((uint32_t)self->columns, grain, solve_columns, &task, log));
+    *worst = 0;
+    for (int i = 0; i < workers; i++) {
+        *worst = tb_max(task.rooms[i].worst, *worst);
+    }
+    return TB_OK;
 }
 
 static size_t value_count(const solution *self) {
@@ -144,10 +169,10 @@ tb_status tb_ramp_recover(search *found, const hypothesis *account, tb_arena *ar
         solved[kind] = (solution){image, account, columns, values + kind * count};
     }
     int tallest = tb_search_tallest(found);
-    *result = (recovery){.worst = solve_all(&solved[PLAIN], tallest, false, arena)};
-    if (result->worst < 0 || solve_all(&solved[JITTERED], tallest, true, arena) < 0) {
-        return tb_out_of_memory(log);
-    }
+    *result = (recovery){0};
+    float jittered_worst = 0;
+    TB_TRY(solve_all(&solved[PLAIN], tallest, false, arena, &result->worst, log));
+    TB_TRY(solve_all(&solved[JITTERED], tallest, true, arena, &jittered_worst, log));
     result->sideways = is_blurred_sideways(&solved[PLAIN]);
     if (result->sideways) {
         sharpen(&solved[PLAIN], &solved[SHARP], values + KINDS * count);

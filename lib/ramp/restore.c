@@ -1,6 +1,7 @@
 /* From an image to a verdict: clean, blurred and by what, or beyond repair and why. */
 #include "ramp/restore.h"
 
+#include "base/session.h"
 #include "conventions/tag.h"
 #include "ramp/ramp.h"
 #include "ramp/recover.h"
@@ -169,6 +170,7 @@ static tb_status analyze(search *self, const tb_ramp_restore_options *options, t
     if (self->fits.failed) {
         return tb_out_of_memory(log);
     }
+    TB_TRY(tb_carry_on(log)); /* a cancel cuts the search short */
     bool wanted = analysis->state == TB_RAMP_BLURRED || options->estimate;
     return wanted ? recover(self, arena, analysis, strip, log) : TB_OK;
 }

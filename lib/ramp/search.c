@@ -1,5 +1,6 @@
 #include "ramp/search.h"
 
+#include "base/session.h"
 #include "image/color.h"
 
 #include <string.h>
@@ -245,7 +246,7 @@ size_t tb_search_bands(search *self, int bands, bool guess) {
         4 * bands,           8 * bands, 16 * bands, USUAL_ROWS % bands ? 0 : USUAL_ROWS};
     int rows = self->image->height;
     self->fits.size = 0;
-    for (size_t i = 0; i < TB_COUNT(heights); i++) {
+    for (size_t i = 0; i < TB_COUNT(heights) && !tb_cancelled(); i++) {
         int height = heights[i];
         bool likely = height * MOST_GROWTH >= rows && height <= MOST_SHRINK * rows;
         bool wanted = height >= bands && (i == 0 || (guess ? height <= 2 * bands : likely));

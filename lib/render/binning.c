@@ -1,5 +1,6 @@
 /* From projected triangles to lists of pieces for each tile. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "render/raster.h"
 
 #include <stdlib.h>
@@ -171,46 +172,70 @@ static chunk *cut_chunks(const draw *draws, size_t draw_count, bool vertices, tb
     return chunks;
 }
 
-static bool set_up_pieces(bins *out, const draw *draws, size_t draw_count, chunk *chunks,
-                          size_t chunk_count) {
-    size_t stretch_count = 0;
-    const chunk *stretches = cut_chunks(draws, draw_count, true, &out->arena, &stretch_count);
+/* What the tasks that turn triangles into pieces share. */
+typedef struct set_up {
+    bins *out;
+    const draw *draws;
+    const size_t *offsets; /* by draw, into `snapped` */
+    grid_point *snapped;
+    const chunk *vertex_chunks;
+    chunk *triangle_chunks;
+} set_up;
+
+static tb_status snap_chunks(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const set_up *self = context;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        const chunk *task = &self->vertex_chunks[i];
+        snap_points(self->out->port, self->out->grid_bits,
+                    self->draws[task->draw].points + task->first, task->end - task->first,
+                    self->snapped + self->offsets[task->draw] + task->first);
+    }
+    return TB_OK;
+}
+
+static tb_status set_up_chunks(void *context, tb_range range, tb_log *log) {
+    const set_up *self = context;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        chunk *task = &self->triangle_chunks[i];
+        set_up_chunk(self->out, &self->draws[task->draw], self->snapped + self->offsets[task->draw],
+                     task);
+        if (!tb_arena_adopt(&self->out->arena, task->pieces.data) || task->pieces.failed) {
+            return tb_out_of_memory(log);
+        }
+    }
+    return TB_OK;
+}
+
+static tb_status set_up_pieces(bins *out, const draw *draws, size_t draw_count, chunk *chunks,
+                               size_t chunk_count, tb_log *log) {
+    size_t vertex_chunk_count = 0;
     size_t *offsets = TB_NEW(&out->arena, size_t, draw_count + 1);
-    if (!stretches || !offsets) {
-        return false;
+    set_up self = {out, draws, offsets, .triangle_chunks = chunks};
+    self.vertex_chunks = cut_chunks(draws, draw_count, true, &out->arena, &vertex_chunk_count);
+    if (!self.vertex_chunks || !offsets) {
+        return tb_out_of_memory(log);
     }
     for (size_t i = 0; i < draw_count; i++) {
         offsets[i + 1] = offsets[i] + draws[i].vertex_count;
     }
-    grid_point *snapped = tb_alloc(offsets[draw_count], sizeof *snapped);
-    if (!snapped) {
-        return false;
+    self.snapped = tb_alloc(offsets[draw_count], sizeof *self.snapped);
+    if (!self.snapped) {
+        return tb_out_of_memory(log);
     }
-    bool whole = true;
-#pragma omp parallel
-    {
-#pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < stretch_count; i++) {
-            const chunk *task = &stretches[i];
-            const draw *source = &draws[task->draw];
-            snap_points(out->port, out->grid_bits, source->points + task->first,
-                        task->end - task->first, snapped + offsets[task->draw] + task->first);
-        }
-#pragma omp for schedule(dynamic) reduction(&& : whole)
-        for (size_t i = 0; i < chunk_count; i++) {
-            chunk *task = &chunks[i];
-            set_up_chunk(out, &draws[task->draw], snapped + offsets[task->draw], task);
-            whole = tb_arena_adopt(&out->arena, task->pieces.data) && !task->pieces.failed && whole;
-        }
+    tb_status status = tb_parallel_tasks((uint32_t)vertex_chunk_count, 1, snap_chunks, &self, log);
+    if (status == TB_OK) {
+        status = tb_parallel_tasks((uint32_t)chunk_count, 1, set_up_chunks, &self, log);
     }
-    free(snapped);
-    return whole;
+    free(self.snapped);
+    return status;
 }
 
 /* Counts each tile's pieces in `cursors`, or with a list, files them there. */
-TB_INLINE void file_pieces(const bins *out, const chunk *chunks, size_t count, size_t *cursors,
-                           const piece **list) {
+TB_INLINE tb_status file_pieces(const bins *out, const chunk *chunks, size_t count, size_t *cursors,
+                                const piece **list, tb_log *log) {
     for (size_t i = 0; i < count; i++) {
+        TB_TRY(tb_carry_on(log));
         const piece *pieces = (const piece *)chunks[i].pieces.data;
         for (size_t k = 0; k < chunks[i].pieces.size / sizeof *pieces; k++) {
             const uint16_t *box = pieces[k].box;
@@ -224,6 +249,7 @@ TB_INLINE void file_pieces(const bins *out, const chunk *chunks, size_t count, s
             }
         }
     }
+    return TB_OK;
 }
 
 tb_status tb_bin_draws(const viewport *port, const draw *draws, size_t count, bins *out,
@@ -239,11 +265,12 @@ tb_status tb_bin_draws(const viewport *port, const draw *draws, size_t count, bi
     size_t chunk_count = 0;
     chunk *chunks = cut_chunks(draws, count, false, &out->arena, &chunk_count);
     out->starts = TB_NEW(&out->arena, size_t, tiles + 2);
-    if (!chunks || !out->starts || !set_up_pieces(out, draws, count, chunks, chunk_count)) {
+    if (!chunks || !out->starts) {
         return tb_out_of_memory(log);
     }
+    TB_TRY(set_up_pieces(out, draws, count, chunks, chunk_count, log));
     /* Filing moves each tile's cursor from its start to the next tile's. */
-    file_pieces(out, chunks, chunk_count, out->starts + 2, NULL);
+    TB_TRY(file_pieces(out, chunks, chunk_count, out->starts + 2, NULL, log));
     for (size_t tile = 2; tile < tiles + 2; tile++) {
         out->starts[tile] += out->starts[tile - 1];
     }
@@ -256,6 +283,5 @@ tb_status tb_bin_draws(const viewport *port, const draw *draws, size_t count, bi
     if (!out->pieces) {
         return tb_out_of_memory(log);
     }
-    file_pieces(out, chunks, chunk_count, out->starts + 1, out->pieces);
-    return TB_OK;
+    return file_pieces(out, chunks, chunk_count, out->starts + 1, out->pieces, log);
 }

@@ -1,6 +1,7 @@
 #include "render/careless.h"
 
 #include "base/bytes.h"
+#include "base/parallel.h"
 #include "image/color.h"
 #include "image/resample.h"
 #include "render/stage.h"
@@ -73,13 +74,15 @@ static void compress_block(tb_image *image, int left, int top) {
     }
 }
 
-static void compress(tb_image *image) {
-#pragma omp parallel for
-    for (int top = 0; top < image->height; top += BLOCK) {
+static tb_status compress_block_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    tb_image *image = context;
+    for (int top = (int)rows.first; top < (int)rows.end; top += BLOCK) {
         for (int left = 0; left < image->width; left += BLOCK) {
             compress_block(image, left, top);
         }
     }
+    return TB_OK;
 }
 
 /* Changes the values so that reading them rightly gives what reading them wrongly would. */
@@ -119,7 +122,7 @@ tb_status tb_import_carelessly(tb_image *image, int map, unsigned mistakes, tb_l
         TB_TRY(convert(image, TB_U8, log));
     }
     if (mistakes >> TB_MISTAKE_BC1 & 1) {
-        compress(image);
+        TB_TRY(tb_parallel_tasks((uint32_t)image->height, BLOCK, compress_block_rows, image, log));
     }
     if (mistakes >> TB_MISTAKE_SRGB & 1) {
         TB_TRY(convert(image, TB_FLOAT, log));

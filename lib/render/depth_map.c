@@ -1,5 +1,6 @@
 #include "render/depth_map.h"
 
+#include "base/parallel.h"
 #include "render/fragments.h"
 
 #include <stdlib.h>
@@ -18,22 +19,43 @@ TB_KERNEL static void store_tile(depth_map map, const float *nearness, uint16_t 
     }
 }
 
-static bool fill_map(const view *seen, depth_map *map) {
-    bool whole = true;
-#pragma omp parallel reduction(&& : whole)
-    {
-        tile_work *work = tb_tile_work_create();
-        whole = work != NULL;
-#pragma omp for schedule(dynamic, 4)
-        for (int tile = 0; tile < seen->tiles.columns * seen->tiles.rows; tile++) {
-            if (whole && !tile_is_empty(seen, tile)) {
-                whole = tb_tile_rasterise(work, seen, tile);
-                store_tile(*map, work->samples.nearness, map->codes + tile * TILE_SAMPLES);
-            }
+typedef struct map_filling {
+    const view *seen;
+    const depth_map *map;
+    tile_work **rooms; /* by worker, made when first needed */
+} map_filling;
+
+static tb_status fill_tiles(void *context, tb_range tiles, tb_log *log) {
+    const map_filling *self = context;
+    tile_work **work = &self->rooms[tiles.worker];
+    for (int tile = (int)tiles.first; tile < (int)tiles.end; tile++) {
+        if (tile_is_empty(self->seen, tile)) {
+            continue;
         }
-        tb_tile_work_free(work);
+        *work = *work ? *work : tb_tile_work_create();
+        if (!*work || !tb_tile_rasterise(*work, self->seen, tile)) {
+            return tb_out_of_memory(log);
+        }
+        store_tile(*self->map, (*work)->samples.nearness, self->map->codes + tile * TILE_SAMPLES);
     }
-    return whole;
+    return TB_OK;
+}
+
+static tb_status fill_map(view *seen, depth_map *map, tb_log *log) {
+    const uint32_t tiles_per_task = 8;
+    uint32_t tiles = (uint32_t)(seen->tiles.columns * seen->tiles.rows);
+    int workers = tb_worker_count();
+    map->columns = seen->tiles.columns;
+    map->codes = tb_alloc_zeroed(tiles, TILE_SAMPLES * sizeof *map->codes);
+    map_filling task = {seen, map, TB_NEW(&seen->arena, tile_work *, (size_t)workers)};
+    if (!map->codes || !task.rooms) {
+        return tb_out_of_memory(log);
+    }
+    tb_status status = tb_parallel_tasks(tiles, tiles_per_task, fill_tiles, &task, log);
+    for (int i = 0; i < workers; i++) {
+        tb_tile_work_free(task.rooms[i]);
+    }
+    return status;
 }
 
 tb_status tb_depth_map_create(const tb_stage *stage, const projection *lens, view_content content,
@@ -42,12 +64,7 @@ tb_status tb_depth_map_create(const tb_stage *stage, const projection *lens, vie
                        .codes_per_metre = (UINT16_MAX - 1) / (lens->farthest - lens->nearest)};
     view seen;
     tb_status status = tb_view_create(stage, lens, content, &seen, log);
-    if (status == TB_OK) {
-        map->columns = seen.tiles.columns;
-        map->codes = tb_alloc_zeroed((size_t)seen.tiles.columns * seen.tiles.rows,
-                                     TILE_SAMPLES * sizeof *map->codes);
-        status = map->codes && fill_map(&seen, map) ? TB_OK : tb_out_of_memory(log);
-    }
+    status = status == TB_OK ? fill_map(&seen, map, log) : status;
     tb_view_free(&seen);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "render/paint.h"
 
+#include "base/parallel.h"
 #include "image/srgb.h"
 #include "render/fragments.h"
 
@@ -239,23 +240,48 @@ static bool paint_tile(const painting *task, easel *room, int tile) {
     return true;
 }
 
-tb_status tb_paint_pictures(const painting *task, tb_log *log) {
-    const bins *tiles = &task->frame.seen->tiles;
-    bool whole = true;
-#pragma omp parallel reduction(&& : whole)
-    {
-        easel room = {tb_tile_work_create(), tb_alloc_zeroed(task->count + 1, sizeof(canvas))};
-        whole = room.work && room.steady;
-        room.keyed = whole ? room.steady + 1 : NULL;
-        for (int pixel = 0; pixel < TILE_PIXELS; pixel++) {
-            room.kept[pixel] = 1;
-        }
-#pragma omp for schedule(dynamic, 2)
-        for (int tile = 0; tile < tiles->columns * tiles->rows; tile++) {
-            whole = whole && paint_tile(task, &room, tile);
-        }
-        tb_tile_work_free(room.work);
-        free(room.steady);
+static bool set_up_easel(easel *room, size_t picture_count) {
+    room->work = tb_tile_work_create();
+    room->steady = tb_alloc_zeroed(picture_count + 1, sizeof(canvas));
+    if (!room->work || !room->steady) {
+        return false;
+    }
+    room->keyed = room->steady + 1;
+    for (int pixel = 0; pixel < TILE_PIXELS; pixel++) {
+        room->kept[pixel] = 1;
+    }
+    return true;
+}
+
+typedef struct workshop {
+    const painting *task;
+    easel *easels; /* by worker, set up when first needed */
+} workshop;
+
+static tb_status paint_tiles(void *context, tb_range tiles, tb_log *log) {
+    const workshop *self = context;
+    easel *room = &self->easels[tiles.worker];
+    bool whole = room->keyed || set_up_easel(room, self->task->count);
+    for (uint32_t tile = tiles.first; whole && tile < tiles.end; tile++) {
+        whole = paint_tile(self->task, room, (int)tile);
     }
     return whole ? TB_OK : tb_out_of_memory(log);
+}
+
+tb_status tb_paint_pictures(const painting *task, tb_log *log) {
+    const uint32_t tiles_per_task = 4;
+    const bins *tiles = &task->frame.seen->tiles;
+    int workers = tb_worker_count();
+    workshop self = {task, tb_alloc_zeroed((size_t)workers, sizeof(easel))};
+    if (!self.easels) {
+        return tb_out_of_memory(log);
+    }
+    tb_status status = tb_parallel_with_progress((uint32_t)(tiles->columns * tiles->rows),
+                                                 tiles_per_task, paint_tiles, &self, log);
+    for (int i = 0; i < workers; i++) {
+        tb_tile_work_free(self.easels[i].work);
+        free(self.easels[i].steady);
+    }
+    free(self.easels);
+    return status;
 }

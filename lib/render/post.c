@@ -1,5 +1,7 @@
 #include "render/post.h"
 
+#include "base/parallel.h"
+
 #include <stdlib.h>
 
 #define BOX_PASSES 3 /* three boxes are nearly a Gaussian */
@@ -53,35 +55,65 @@ static float edge_at(const tb_image *normals, const depth_map *depths,
     return tb_smoothstep(0.5F, 1.5F, strength);
 }
 
-tb_status tb_find_edges(const tb_image *normals, const depth_map *depths,
-                        const tb_render_options *options, tb_image *edges, tb_log *log) {
-    TB_TRY(tb_image_create(edges, normals->width, normals->height, 1, TB_U8, log));
-#pragma omp parallel for schedule(dynamic, 8)
-    for (int y = 0; y < edges->height; y++) {
-        uint8_t *row = tb_image_row(edges, y);
-        for (int x = 0; x < edges->width; x++) {
-            row[x] = (uint8_t)(edge_at(normals, depths, options, x, y) * 255 + 0.5F);
+typedef struct edge_search {
+    const tb_image *normals;
+    const depth_map *depths;
+    const tb_render_options *options;
+    tb_image *edges;
+} edge_search;
+
+static tb_status find_edge_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const edge_search *search = context;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        uint8_t *row = tb_image_row(search->edges, y);
+        for (int x = 0; x < search->edges->width; x++) {
+            float share = edge_at(search->normals, search->depths, search->options, x, y);
+            row[x] = (uint8_t)(share * UINT8_MAX + 0.5F);
         }
     }
     return TB_OK;
 }
 
-/* A box along each row, written out as a column, so that two calls blur both ways. */
-static void blur_across(const float *from, int width, int height, int reach, float *to) {
-#pragma omp parallel for if (width * height > TB_PARALLEL_WORK)
-    for (int y = 0; y < height; y++) {
-        const float *row = from + (size_t)4 * y * width;
+tb_status tb_find_edges(const tb_image *normals, const depth_map *depths,
+                        const tb_render_options *options, tb_image *edges, tb_log *log) {
+    const uint32_t rows_per_task = 8;
+    TB_TRY(tb_image_create(edges, normals->width, normals->height, 1, TB_U8, log));
+    edge_search search = {normals, depths, options, edges};
+    return tb_parallel_tasks((uint32_t)edges->height, rows_per_task, find_edge_rows, &search, log);
+}
+
+/* A box along each row of RGBA floats, written out as a column, so that two such blur both ways. */
+typedef struct box_blur {
+    const float *from;
+    int width;
+    int height;
+    int reach;
+    float *to;
+} box_blur;
+
+static void blur_rows(const void *context, uint32_t first, uint32_t end) {
+    const box_blur *blur = context;
+    int reach = blur->reach;
+    for (size_t y = first; y < end; y++) {
+        const float *row = blur->from + 4 * y * blur->width;
         double sums[4] = {0};
-        for (int x = -reach; x < width; x++) {
+        for (int x = -reach; x < blur->width; x++) {
             for (int c = 0; c < 4; c++) {
-                sums[c] += x + reach < width ? row[4 * (x + reach) + c] : 0;
+                sums[c] += x + reach < blur->width ? row[4 * (x + reach) + c] : 0;
                 sums[c] -= x > reach ? row[4 * (x - reach - 1) + c] : 0;
                 if (x >= 0) {
-                    to[4 * ((size_t)x * height + y) + c] = (float)(sums[c] / (2 * reach + 1));
+                    blur->to[4 * ((size_t)x * blur->height + y) + c] =
+                        (float)(sums[c] / (2 * reach + 1));
                 }
             }
         }
     }
+}
+
+static void blur_across(box_blur blur) {
+    tb_parallel_ranges((uint32_t)blur.height, tb_rows_per_range((size_t)blur.width), blur_rows,
+                       &blur);
 }
 
 tb_status tb_spread_bloom(tb_image *glow, float radius, tb_log *log) {
@@ -96,8 +128,8 @@ tb_status tb_spread_bloom(tb_image *glow, float radius, tb_log *log) {
     }
     int reach = (int)tb_clamp(radius / BOX_PASSES + 0.5F, 1, TB_MAX_SIDE);
     for (int pass = 0; pass < BOX_PASSES; pass++) {
-        blur_across(values, glow->width, glow->height, reach, turned);
-        blur_across(turned, glow->height, glow->width, reach, values);
+        blur_across((box_blur){values, glow->width, glow->height, reach, turned});
+        blur_across((box_blur){turned, glow->height, glow->width, reach, values});
     }
     free(turned);
     return TB_OK;

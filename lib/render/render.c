@@ -1,6 +1,7 @@
 /* One view under many lights: what the passes and terms need first, and then the pictures. */
 #include "render/paint.h"
 #include "render/post.h"
+#include "render/progress.h"
 
 #include <stdlib.h>
 
@@ -133,7 +134,11 @@ static tb_status paint_all(const tb_stage *stage, const tb_render_options *optio
     for (size_t first = 0; first < count; first += group) {
         task.count = count - first < group ? count - first : group;
         task.pictures = frames + first;
-        TB_TRY(paint_group(stage, task, directions + first, shadows, log));
+        progress_share share;
+        enter_share(log, &share, (double)first / (double)count, (double)task.count / (double)count);
+        tb_status status = paint_group(stage, task, directions + first, shadows, log);
+        leave_share(log, &share);
+        TB_TRY(status);
     }
     return TB_OK;
 }
@@ -145,7 +150,10 @@ tb_status tb_render_sweep(const tb_stage *stage, const tb_render_options *option
     }
     TB_TRY(tb_image_check_size(options->width, options->height, 4, options->depth, log));
     preparation made = {0};
+    progress_share none; /* the pictures that effects are made from do not count */
+    enter_share(log, &none, 0, 0);
     tb_status status = prepare(stage, options, &made, log);
+    leave_share(log, &none);
     if (status == TB_OK) {
         status = paint_all(stage, options, &made, directions, count, frames, log);
     }

@@ -1,6 +1,7 @@
 #include "render/sheet.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
 #include <stb_easy_font.h>
 #include <string.h>
@@ -54,6 +55,27 @@ int tb_sheet_columns(int count) {
     return best;
 }
 
+typedef struct pasting {
+    const tb_image *frames;
+    int count;
+    int columns;
+    tb_image *sheet;
+} pasting;
+
+static tb_status paste_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const pasting *self = context;
+    size_t size = tb_image_row_size(self->frames);
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        uint8_t *row = tb_image_row(self->sheet, y);
+        int first = y / self->frames->height * self->columns;
+        for (int i = first; i < tb_min_int(first + self->columns, self->count); i++, row += size) {
+            memcpy(row, tb_image_row(&self->frames[i], y % self->frames->height), size);
+        }
+    }
+    return TB_OK;
+}
+
 tb_status tb_contact_sheet(const tb_image *frames, int count, int columns, tb_image *sheet,
                            tb_log *log) {
     int rows = (count + columns - 1) / columns;
@@ -62,13 +84,11 @@ tb_status tb_contact_sheet(const tb_image *frames, int count, int columns, tb_im
     TB_TRY(tb_image_create(sheet, columns * frames->width, rows * frames->height, 4, frames->depth,
                            log));
     sheet->transfer = frames->transfer;
-    size_t size = tb_image_row_size(frames);
-#pragma omp parallel for
-    for (int i = 0; i < count; i++) {
-        for (int y = 0; y < frames->height; y++) {
-            uint8_t *row = tb_image_row(sheet, i / columns * frames->height + y);
-            memcpy(row + (size_t)(i % columns) * size, tb_image_row(&frames[i], y), size);
-        }
+    pasting task = {frames, count, columns, sheet};
+    tb_status status = tb_parallel_tasks(
+        (uint32_t)sheet->height, tb_rows_per_range((size_t)sheet->width), paste_rows, &task, log);
+    if (status != TB_OK) {
+        tb_image_free(sheet);
     }
-    return TB_OK;
+    return status;
 }

@@ -1,10 +1,9 @@
 /* Which textures a stage needs, and how each is read. */
 #include "render/stage.h"
 
+#include "base/parallel.h"
 #include "conventions/line_texture.h"
 #include "conventions/tag.h"
-
-#include <stdlib.h>
 
 typedef struct map_traits {
     texture_use use;
@@ -118,25 +117,17 @@ static tb_status load_map(stage_map *map, const tb_stage_options *options, tb_lo
     return status;
 }
 
-static tb_status load_all(tb_stage *stage, const tb_stage_options *options, tb_log *log) {
-    struct {
-        tb_log log;
-        tb_status status;
-    } *tasks = tb_alloc_zeroed(stage->map_count, sizeof *tasks);
-    if (!tasks) {
-        return tb_out_of_memory(log);
+typedef struct loading {
+    stage_map *maps;
+    const tb_stage_options *options;
+} loading;
+
+static tb_status load_maps(void *context, tb_range range, tb_log *log) {
+    const loading *self = context;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        TB_TRY(load_map(&self->maps[i], self->options, log));
     }
-#pragma omp parallel for schedule(dynamic) if (stage->map_count > 1)
-    for (size_t i = 0; i < stage->map_count; i++) {
-        tasks[i].status = load_map(&stage->maps[i], options, &tasks[i].log);
-    }
-    tb_status status = TB_OK;
-    for (size_t i = 0; status == TB_OK && i < stage->map_count; i++) {
-        tb_log_merge(log, &tasks[i].log);
-        status = tasks[i].status;
-    }
-    free(tasks);
-    return status;
+    return TB_OK;
 }
 
 tb_status tb_stage_load_maps(tb_stage *stage, const tb_stage_options *options, tb_log *log) {
@@ -156,7 +147,8 @@ tb_status tb_stage_load_maps(tb_stage *stage, const tb_stage_options *options, t
             }
         }
     }
-    TB_TRY(load_all(stage, options, log));
+    loading task = {stage->maps, options};
+    TB_TRY(tb_parallel_tasks((uint32_t)stage->map_count, 1, load_maps, &task, log));
     for (size_t i = 0; i < stage->part_count * TB_MAP_COUNT; i++) {
         const stage_map **map = &stage->parts[i / TB_MAP_COUNT].maps[i % TB_MAP_COUNT];
         *map = *map && (*map)->sampled.image.pixels ? *map : NULL;

@@ -1,11 +1,13 @@
 /* From a decoded image to a texture with mipmaps. */
 #include "render/texture.h"
 
+#include "base/session.h"
 #include "image/color.h"
 
 #include <stdlib.h>
 
 #define WIDE_MAX 65535
+#define ROWS_BETWEEN_CANCELS 32
 
 static int level_side(int side, int level) {
     return tb_max_int(side >> level, 1);
@@ -25,7 +27,7 @@ static tb_status make_linear(tb_image *image, tb_depth depth, bool srgb, tb_log 
         return tb_out_of_memory(log);
     }
     float *stored = row + (size_t)4 * image->width;
-    for (int y = 0; srgb && y < image->height; y++) {
+    for (int y = 0; srgb && y < image->height && !tb_cancelled(); y++) {
         tb_image_load_row(image, y, row);
         tb_image_load_row(image, y, stored);
         tb_srgb_to_linear_all(row, (size_t)4 * image->width);
@@ -35,7 +37,7 @@ static tb_status make_linear(tb_image *image, tb_depth depth, bool srgb, tb_log 
         tb_image_store_row(image, y, row);
     }
     free(row);
-    return TB_OK;
+    return tb_carry_on(log);
 }
 
 /* The mean of four texels of bytes. `step` is 0 in an image that is one texel wide. */
@@ -101,11 +103,13 @@ TB_KERNEL static void halve_rows(const uint16_t *upper, const uint16_t *lower, i
     }
 }
 
-static void fill_level(texture *self, int level, const uint16_t *table, uint16_t *scratch) {
+static tb_status fill_level(texture *self, int level, const uint16_t *table, uint16_t *scratch,
+                            tb_log *log) {
     const tb_image *image = &self->image;
     int width = level_side(image->width, level - 1);
     int height = level_side(image->height, level - 1);
     for (int y = 0; y < level_side(image->height, level); y++) {
+        TB_TRY(y % ROWS_BETWEEN_CANCELS == 0 ? tb_carry_on(log) : TB_OK);
         uint16_t *out = self->levels[level] + (size_t)4 * level_side(width, 1) * y;
         if (level == 1 && image->depth == TB_U8) {
             halve_bytes(image, table, y, out);
@@ -116,6 +120,7 @@ static void fill_level(texture *self, int level, const uint16_t *table, uint16_t
                        width, out);
         }
     }
+    return TB_OK;
 }
 
 static tb_status make_levels(texture *self, tb_log *log) {
@@ -134,7 +139,7 @@ static tb_status make_levels(texture *self, tb_log *log) {
         if (level > 1) {
             self->levels[level] = self->levels[level - 1] + level_samples(image, level - 1);
         }
-        fill_level(self, level, table, self->levels[1] + total);
+        TB_TRY(fill_level(self, level, table, self->levels[1] + total, log));
     }
     return TB_OK;
 }

@@ -1,6 +1,7 @@
 /* From a node's mesh to posed vertices that triangles share, as a vertex shader would make them. */
 #include "render/stage.h"
 
+#include "base/parallel.h"
 #include "conventions/outline_encoding.h"
 #include "mesh/surface.h"
 
@@ -9,7 +10,7 @@
 
 #define NONE UINT32_MAX
 #define LONGEST_SEARCH 16 /* vertices at one position; beyond it, a corner gets its own */
-#define PARALLEL_VERTICES 4096
+#define VERTICES_PER_TASK 2048
 
 /* What the parts of a node share. */
 typedef struct node_source {
@@ -34,6 +35,8 @@ typedef struct part_source {
     const tb_run *run;
     bool covered;
     bool has_uv[2];
+    const made_vertex *made;
+    stage_part *part;
 } part_source;
 
 static bool needs_tangents(const stage_part *part) {
@@ -98,13 +101,14 @@ static bool corners_agree(const tb_attribute **list, int count, uint32_t a, uint
 }
 
 /* Fills the part's indices, with one vertex for the corners that agree in everything. */
-static void share_corners(node_source *node, uint32_t first, bool mirrored, made_vertex *made,
-                          stage_part *part) {
+static tb_status share_corners(node_source *node, uint32_t first, bool mirrored, made_vertex *made,
+                               stage_part *part, tb_log *log) {
     const tb_attribute *splitting[TB_SLOT_COUNT + 3];
     int splitting_count = list_splitting(node, splitting);
     const uint32_t *positions = node->mesh->corner_vertices;
     uint32_t count = 0;
     for (uint32_t triangle = 0; triangle < part->triangle_count; triangle++) {
+        TB_TRY(triangle % TB_ITEMS_PER_RANGE == 0 ? tb_carry_on(log) : TB_OK);
         for (int k = 0; k < 3; k++) {
             uint32_t corner =
                 tb_triangle_corner(&node->triangles, first + triangle, mirrored ? 2 - k : k);
@@ -126,6 +130,7 @@ static void share_corners(node_source *node, uint32_t first, bool mirrored, made
     for (uint32_t i = 0; i < count; i++) {
         node->latest[positions[made[i].corner]] = NONE;
     }
+    return TB_OK;
 }
 
 static void mark_baked(const tb_channels *channels, bool *painted) {
@@ -246,13 +251,19 @@ static void fill_vertex(const part_source *source, uint32_t corner, uint32_t ind
     }
 }
 
-static void *new_array(tb_arena *arena, size_t count, size_t size) {
-    return tb_arena_adopt(arena, tb_alloc(count, size));
+static tb_status fill_vertex_range(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const part_source *source = context;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        fill_vertex(source, source->made[i].corner, i, source->part);
+    }
+    return TB_OK;
 }
 
-static bool fill_vertices(const node_source *node, const tb_run *run, const made_vertex *made,
-                          stage_part *part, tb_arena *arena) {
-    part_source source = {node, run, tb_outline_covers(&node->outline, run)};
+static tb_status fill_vertices(const node_source *node, const tb_run *run, const made_vertex *made,
+                               stage_part *part, tb_arena *arena, tb_log *log) {
+    part_source source = {node, run, tb_outline_covers(&node->outline, run), .made = made,
+                          .part = part};
     for (int k = 0; k < 2; k++) {
         source.has_uv[k] = part->uv_sets[k] >= 0 && part->uv_sets[k] < TB_MAX_UV_SETS &&
                            tb_run_has(node->mesh, run, TB_UV0 + part->uv_sets[k]);
@@ -260,18 +271,15 @@ static bool fill_vertices(const node_source *node, const tb_run *run, const made
     find_paint(&source, part);
     bool paint = needs_tangents(part) || part->painted[0] || part->painted[1] || part->painted[2] ||
                  part->painted[3];
-    part->positions = new_array(arena, part->vertex_count, sizeof *part->positions);
-    part->surface = new_array(arena, part->vertex_count, sizeof *part->surface);
-    part->hull = new_array(arena, part->vertex_count, sizeof *part->hull);
-    part->paint = paint ? new_array(arena, part->vertex_count, sizeof *part->paint) : NULL;
+    part->positions = TB_NEW_UNSET(arena, tb_vec3, part->vertex_count);
+    part->surface = TB_NEW_UNSET(arena, surface_vertex, part->vertex_count);
+    part->hull = TB_NEW_UNSET(arena, hull_vertex, part->vertex_count);
+    part->paint = paint ? TB_NEW_UNSET(arena, paint_vertex, part->vertex_count) : NULL;
     if (!part->positions || !part->surface || !part->hull || (paint && !part->paint)) {
-        return false;
+        return tb_out_of_memory(log);
     }
-#pragma omp parallel for if (part->vertex_count > PARALLEL_VERTICES)
-    for (uint32_t i = 0; i < part->vertex_count; i++) {
-        fill_vertex(&source, made[i].corner, i, part);
-    }
-    return true;
+    return tb_parallel_tasks(part->vertex_count, VERTICES_PER_TASK, fill_vertex_range, &source,
+                             log);
 }
 
 static tb_status build_part(node_source *node, const tb_run *run, stage_part *part, tb_arena *arena,
@@ -283,17 +291,17 @@ static tb_status build_part(node_source *node, const tb_run *run, stage_part *pa
     const tb_mesh *mesh = node->mesh;
     uint32_t first = tb_face_triangle(mesh, run->first_face);
     part->triangle_count = tb_face_triangle(mesh, run->first_face + run->face_count) - first;
-    part->indices = new_array(arena, part->triangle_count, 3 * sizeof *part->indices);
+    part->indices = TB_NEW_UNSET(arena, uint32_t, (size_t)3 * part->triangle_count);
     made_vertex *made = tb_alloc(part->triangle_count, 3 * sizeof *made);
-    bool whole = part->indices && made;
-    if (whole) {
+    tb_status status = part->indices && made ? TB_OK : tb_out_of_memory(log);
+    if (status == TB_OK) {
         uint32_t position = mesh->corner_vertices[tb_face_start(mesh, run->first_face)];
         tb_affine transform = tb_posed_transform(&node->posed, position);
-        share_corners(node, first, tb_affine_determinant(&transform) < 0, made, part);
-        whole = fill_vertices(node, run, made, part, arena);
+        status = share_corners(node, first, tb_affine_determinant(&transform) < 0, made, part, log);
     }
+    status = status == TB_OK ? fill_vertices(node, run, made, part, arena, log) : status;
     free(made);
-    return whole ? TB_OK : tb_out_of_memory(log);
+    return status;
 }
 
 static tb_status build_parts(node_source *node, const tb_part *parts, size_t count,
@@ -302,7 +310,7 @@ static tb_status build_parts(node_source *node, const tb_part *parts, size_t cou
     TB_TRY(tb_node_pose(node->scene, &node->scene->nodes[parts->node], &node->scratch, &node->posed,
                         log));
     TB_TRY(tb_mesh_triangulate(mesh, &node->scratch, &node->triangles, log));
-    node->latest = new_array(&node->scratch, mesh->vertex_count, sizeof *node->latest);
+    node->latest = TB_NEW_UNSET(&node->scratch, uint32_t, mesh->vertex_count);
     if (!node->latest) {
         return tb_out_of_memory(log);
     }

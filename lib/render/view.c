@@ -1,6 +1,8 @@
 /* Projects the parts and their outline hulls. */
 #include "render/view.h"
 
+#include "base/parallel.h"
+
 #define STRETCH 8192 /* vertices in one task */
 
 TB_KERNEL static void project_surface(projection lens, const tb_vec3 *positions, size_t count,
@@ -42,39 +44,53 @@ TB_KERNEL static void project_hull(projection lens, tb_line_style style, const t
     }
 }
 
-static void project_stretch(const view *self, size_t index, uint32_t first) {
-    const stage_part *part = self->purposes[index].part;
-    clip_point *points = (clip_point *)self->draws[index].points + first;
-    size_t count = part->vertex_count - first < STRETCH ? part->vertex_count - first : STRETCH;
-    if (self->purposes[index].role == HULL_DRAW) {
-        project_hull(self->lens, part->style.lines, part->positions + first, part->hull + first,
-                     count, points);
-    } else {
-        project_surface(self->lens, part->positions + first, count, points);
-    }
-}
+/* The draws' points lie end to end, and a task takes a stretch of them, of one draw or several. */
+typedef struct projecting {
+    const view *seen;
+    clip_point *points;
+    const uint32_t *starts; /* by draw, and the end */
+} projecting;
 
-static bool project_draws(view *self) {
-    size_t total = 0;
-    for (size_t i = 0; i < self->draw_count; i++) {
-        total += self->draws[i].vertex_count;
-    }
-    clip_point *points = tb_arena_adopt(&self->arena, tb_alloc(total, sizeof *points));
-    if (!points) {
-        return false;
-    }
-    for (size_t i = 0; i < self->draw_count; i++) {
-        self->draws[i].points = points;
-        points += self->draws[i].vertex_count;
-    }
-#pragma omp parallel if (total > STRETCH)
-    for (size_t i = 0; i < self->draw_count; i++) {
-#pragma omp for schedule(dynamic) nowait
-        for (uint32_t first = 0; first < self->draws[i].vertex_count; first += STRETCH) {
-            project_stretch(self, i, first);
+static tb_status project_stretch(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const projecting *self = context;
+    for (size_t i = 0; self->starts[i] < range.end; i++) {
+        uint32_t from = self->starts[i] > range.first ? self->starts[i] : range.first;
+        uint32_t to = self->starts[i + 1] < range.end ? self->starts[i + 1] : range.end;
+        if (from >= to) {
+            continue;
+        }
+        const draw_purpose *purpose = &self->seen->purposes[i];
+        const stage_part *part = purpose->part;
+        uint32_t first = from - self->starts[i];
+        if (purpose->role == HULL_DRAW) {
+            project_hull(self->seen->lens, part->style.lines, part->positions + first,
+                         part->hull + first, to - from, self->points + from);
+        } else {
+            project_surface(self->seen->lens, part->positions + first, to - from,
+                            self->points + from);
         }
     }
-    return true;
+    return TB_OK;
+}
+
+static tb_status project_draws(view *self, tb_log *log) {
+    uint32_t *starts = TB_NEW(&self->arena, uint32_t, self->draw_count + 1);
+    if (!starts) {
+        return tb_out_of_memory(log);
+    }
+    for (size_t i = 0; i < self->draw_count; i++) {
+        starts[i + 1] = starts[i] + self->draws[i].vertex_count;
+    }
+    uint32_t total = starts[self->draw_count];
+    projecting task = {self, TB_NEW_UNSET(&self->arena, clip_point, total), starts};
+    if (!task.points) {
+        return tb_out_of_memory(log);
+    }
+    for (size_t i = 0; i < self->draw_count; i++) {
+        self->draws[i].points = task.points + starts[i];
+    }
+    return tb_parallel_tasks(total, STRETCH, project_stretch, &task, log);
 }
 
 static bool is_drawn(const stage_part *part, draw_role role, view_content content) {
@@ -133,9 +149,7 @@ tb_status tb_view_create(const tb_stage *stage, const projection *lens, view_con
     list_draws(stage, content, TB_OPAQUE, out);
     list_draws(stage, content, TB_CUTOUT, out);
     list_draws(stage, content, TB_BLEND, out);
-    if (!project_draws(out)) {
-        return tb_out_of_memory(log);
-    }
+    TB_TRY(project_draws(out, log));
     return tb_bin_draws(&lens->port, out->draws, out->draw_count, &out->tiles, log);
 }
 

@@ -1,6 +1,7 @@
 /* Loads a preview's model, pose and textures. */
 #include "jobs/preview/styles.h"
 
+#include "base/session.h"
 #include "render/careless.h"
 
 #define FOCUS_ZOOM 0.7F /* leaves room for what surrounds the part, as hair does a face */
@@ -115,6 +116,7 @@ static tb_status load_own_picture(const preview *self, const tb_picture *picture
         if (failure.out_of_memory) {
             return tb_out_of_memory(log);
         }
+        TB_TRY(tb_carry_on(log));
         tb_warn(log, "%s: a texture is drawn as a flat colour: %s", self->settings.input,
                 failure.error);
     }

@@ -1,6 +1,7 @@
 /* Sweeps and turntables. */
 #include "jobs/preview/preview.h"
 
+#include "render/progress.h"
 #include "render/sheet.h"
 
 #include <stdlib.h>
@@ -61,9 +62,11 @@ tb_status preview_render(const preview *self, const char *title, tb_image *frame
     tb_vec2 *directions = tb_alloc(sweep, sizeof *directions);
     tb_status status = lights && directions ? TB_OK : tb_out_of_memory(&self->work->log);
     for (int i = 0; status == TB_OK && i < turns; i++) {
+        progress_share share;
+        enter_share(&self->work->log, &share, (double)i / turns, 1.0 / turns);
         status = render_turn(self, title, 360 * (float)i / (float)turns, lights, directions,
                              frames + (size_t)i * sweep);
-        tb_progress(&self->work->log, (double)(i + 1) / turns);
+        leave_share(&self->work->log, &share);
     }
     free(lights);
     free(directions);
