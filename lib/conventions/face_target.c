@@ -3,7 +3,10 @@
 #include "base/text.h"
 #include "conventions/tag.h"
 
+#include <string.h>
+
 #define CENTRE 0.5F
+#define CHANNEL_LETTERS "rgba"
 /* PrimoToon raises c to (1.5 − _LightArea)³, and _LightArea is 0.55 unless it is changed. */
 #define PRIMOTOON_POWER (0.95 * 0.95 * 0.95)
 
@@ -48,30 +51,36 @@ static double liltoon_angle(double value) {
     return cosine_angle((value + 0.5) / 2);
 }
 
-#define IN_GREY                                                                                    \
-    1, {                                                                                           \
-        TB_FACE_THIS_SIDE, TB_FACE_THIS_SIDE, TB_FACE_THIS_SIDE                                    \
-    }
-#define IN_ALPHA 4, {[3] = TB_FACE_THIS_SIDE}, 3, -1
-
 /* clang-format off */
+#define IN_GREY 1, {TB_FACE_THIS_SIDE, TB_FACE_THIS_SIDE, TB_FACE_THIS_SIDE}, 0, -1
+#define IN_ALPHA(blue) 4, {TB_FACE_UNUSED, TB_FACE_UNUSED, blue, TB_FACE_THIS_SIDE}, 3, -1
+
 static const tb_face_target targets[TB_FACE_TARGET_COUNT] = {
-    {"linear", "value > angle/180", linear_threshold, linear_angle, 0, 180, IN_GREY, 1, -1,
-     "compare with angle/180, and read at 1-u for light from the other side"},
-    {"cosine", "value > c", cosine_threshold, cosine_angle, 0, 180, IN_GREY, 0, -1,
-     "leave the shadow offset at 0; Poiyomi needs the wrap mode Repeat"},
-    {"starrail", "alpha > c", cosine_threshold, cosine_angle, 0, 180, IN_ALPHA,
+    {"linear", "value > angle/180", linear_threshold, linear_angle, 0, 180, IN_GREY,
+     "compare with angle/180, and read at 1-u for light from the other side", .packs = true},
+    {"cosine", "value > c", cosine_threshold, cosine_angle, 0, 180, IN_GREY,
+     "leave the shadow offset at 0", .packs = true},
+    {"starrail", "alpha > c", cosine_threshold, cosine_angle, 0, 180, IN_ALPHA(TB_FACE_UNUSED),
      "use it as the Face Map, with Alpha Is Transparency off"},
+    /* This shader multiplies the width of the face's outline by B. */
     {"hoyotoon", "alpha > smoothstep(0, 1, c)", hoyotoon_threshold, hoyotoon_angle, 0, 180,
-     IN_ALPHA, "use it as _FaceMapTex, with _FaceMapRotateOffset 0 and Alpha Is Transparency off"},
-    {"primotoon", "alpha > c^0.857", primotoon_threshold, primotoon_angle, 0, 180, IN_ALPHA,
-     "use it as the face's _LightMapTex, with _LightArea 0.55 and Alpha Is Transparency off"},
+     IN_ALPHA(TB_FACE_ONE),
+     "use it as _FaceMapTex, with _FaceMapRotateOffset 0 and Alpha Is Transparency off"},
+    {"primotoon", "alpha > c^0.857", primotoon_threshold, primotoon_angle, 0, 180,
+     IN_ALPHA(TB_FACE_UNUSED),
+     "use it as the face's _LightMapTex, with _LightArea 0.55 and Alpha Is Transparency off, and "
+     "give Face Shadow a texture whose alpha is 0"},
     {"liltoon", "value > 0.5 - cos(angle)", liltoon_threshold, liltoon_angle, 60, 120,
      4, {TB_FACE_THIS_SIDE, TB_FACE_OTHER_SIDE, TB_FACE_ZERO, TB_FACE_ONE}, 0, 1,
-     "use it as the shadow mask with the mask type SDF, Border 0.5 and _ShadowFlatBlur near 0"},
+     "use it as the shadow mask with the mask type SDF, Border 0.5 and Blend Y Direction near 0"},
     {"two-sided", "value > angle/180", linear_threshold, linear_angle, 0, 180,
      3, {TB_FACE_THIS_SIDE, TB_FACE_OTHER_SIDE, TB_FACE_ISLAND}, 0, 1,
-     "compare with angle/180; read R for light from the right of a front view, and G for the left"},
+     "compare with angle/180; read R for light from the right of a front view, and G for the left",
+     .packs = true},
+    /* It reads the other side at -u, through the sampler of the material's main texture. */
+    {"poiyomi", "value > c", cosine_threshold, cosine_angle, 0, 180, IN_GREY,
+     "use it as SDF with the Lighting Type SDF, and give the material's main texture the wrap mode "
+     "Repeat, since the map is read through that texture's sampler"},
 };
 /* clang-format on */
 
@@ -85,6 +94,22 @@ const char *tb_face_target_name(int id) {
 
 const char *tb_face_import_settings(void) {
     return "sRGB off, no compression, bilinear";
+}
+
+int tb_face_channel_of(tb_face_convention convention, bool other_side) {
+    const tb_face_target *target = &targets[convention.target];
+    if (target->other_channel >= 0) {
+        return other_side ? target->other_channel : target->channel;
+    }
+    return convention.channels ? __builtin_ctz(convention.channels) : target->channel;
+}
+
+tb_face_channel tb_face_channel_use(tb_face_convention convention, int channel) {
+    const tb_face_target *target = &targets[convention.target];
+    if (convention.channels == 0 || target->other_channel >= 0) {
+        return target->use[channel];
+    }
+    return convention.channels >> channel & 1 ? TB_FACE_THIS_SIDE : TB_FACE_UNUSED;
 }
 
 double tb_face_fitted_angle(const tb_face_target *target, double key_degrees) {
@@ -113,6 +138,18 @@ void tb_face_tag_write(tb_face_convention convention, tb_tag *tag) {
     if (convention.mirror_u != CENTRE && targets[convention.target].other_channel < 0) {
         tb_tag_set(tag, "mirror", "%.5f", convention.mirror_u);
     }
+    char letters[sizeof CHANNEL_LETTERS] = "";
+    bool elsewhere = false;
+    for (int channel = 0, count = 0; channel < 4; channel++) {
+        bool holds = tb_face_channel_use(convention, channel) == TB_FACE_THIS_SIDE;
+        elsewhere |= holds != (targets[convention.target].use[channel] == TB_FACE_THIS_SIDE);
+        if (holds) {
+            letters[count++] = CHANNEL_LETTERS[channel];
+        }
+    }
+    if (elsewhere) {
+        tb_tag_set(tag, "channels", "%s", letters);
+    }
 }
 
 tb_status tb_face_tag_read(const tb_tag *tag, tb_face_convention *convention, tb_log *log) {
@@ -127,6 +164,10 @@ tb_status tb_face_tag_read(const tb_tag *tag, tb_face_convention *convention, tb
                         "the target in its tag"));
     }
     *convention = (tb_face_convention){id, (float)unit(tb_tag_number(tag, "mirror", CENTRE))};
+    tb_tag_get(tag, "channels", value);
+    for (int channel = 0; channel < 4; channel++) {
+        convention->channels |= strchr(value, CHANNEL_LETTERS[channel]) ? 1U << channel : 0;
+    }
     return TB_OK;
 }
 
@@ -136,7 +177,7 @@ float tb_face_sample(const tb_image *map, tb_face_convention convention, float u
     bool mirrored = degrees < 0 && target->other_channel < 0;
     tb_vec4 tap = tb_image_sample(map, mirrored ? 2 * convention.mirror_u - u : u, v);
     const float channels[] = {tap.x, tap.y, tap.z, tap.w};
-    return channels[degrees < 0 && !mirrored ? target->other_channel : target->channel];
+    return channels[tb_face_channel_of(convention, degrees < 0)];
 }
 
 float tb_face_threshold(tb_face_convention convention, float degrees) {

@@ -104,7 +104,7 @@ tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, t
                            tb_image *plane, tb_log *log) {
     const tb_face_target *target = tb_face_target_get(convention.target);
     bool mirrored = side == TB_SIDE_LEFT && target->other_channel < 0;
-    int channel = side == TB_SIDE_LEFT && !mirrored ? target->other_channel : target->channel;
+    int channel = tb_face_channel_of(convention, side == TB_SIDE_LEFT);
     bool lacks_alpha = channel == 3 && !tb_image_has_alpha(map);
     if (lacks_alpha || (target->other_channel >= 0 && map->channels < 3)) {
         return tb_fail(log, TB_BAD_INPUT, "a %s map needs %s, which this lacks; check `from`",

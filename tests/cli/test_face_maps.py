@@ -84,6 +84,37 @@ def test_a_map_is_cut_back_into_its_masks(toonbake, target):
                           shader_lit(target, read_image("map.png"), -shows_at(target, 60)))
 
 
+@pytest.mark.parametrize("target, name", [("linear", "a.png"), ("cosine", "a.tga"),
+                                          ("two-sided", "a.png")])
+def test_a_packed_map_holds_sixteen_bits_in_bytes(toonbake, target, name):
+    words = "face", "bake", write_set("masks", face_masks(160)), "--target", target
+    toonbake(*words, "-o", "deep.png")
+    toonbake(*words, "-o", name, "--depth", "packed")
+    deep, packed = read_codes("deep.png"), read_codes(name)
+    assert packed.dtype == np.uint8
+    sides = 2 if target == "two-sided" else 1
+    assert np.array_equal(256 * packed[..., :sides].astype(int) + packed[..., 2:],
+                          deep[..., :sides])
+    assert np.array_equal(packed[..., 1], deep[..., sides - 1] >> 8)
+    for source in ("deep.png", name):
+        toonbake("face", "refine", source, "-o", f"{source}.exr")
+    assert np.array_equal(read_image("deep.png.exr"), read_image(f"{name}.exr"))
+    assert toonbake.json("face", "refine", name, "-o", "b.png")["depth"] == "packed"
+
+
+def test_packing_is_refused_where_it_cannot_be_read_or_would_lose_a_channel(toonbake):
+    words = "face", "bake", write_set("masks", face_masks(64)), "--depth", "packed", "-o", "a.png"
+    assert "cannot read a packed" in toonbake(*words, "--target", "liltoon", status=2).stderr
+    texture = write_image("texture.png", np.zeros((64, 64, 4), np.uint8))
+    assert "other channels" in toonbake(*words, "--into", texture, status=2).stderr
+
+
+@pytest.mark.parametrize("target, blue", [("hoyotoon", 1), ("starrail", 0), ("primotoon", 0)])
+def test_blue_leaves_the_outline_of_a_hoyotoon_face_at_full_width(toonbake, target, blue):
+    toonbake("face", "bake", write_set("masks", face_masks(64)), "-o", "a.png", "--target", target)
+    assert (read_image("a.png")[..., :3] == [0, 0, blue]).all()
+
+
 def test_cut_edges_are_anti_aliased(toonbake):
     x, y = centres(200)
     along = x * 0.96 + y * 0.28

@@ -60,11 +60,12 @@ def shader_lit(target, pixels, degrees):
     if target in ("liltoon", "two-sided"):
         value = pixels[..., 0 if degrees >= 0 else 1]
     else:
-        value = pixels[..., 0 if target in ("linear", "cosine") else 3]
+        value = pixels[..., 0 if target in ("linear", "cosine", "poiyomi") else 3]
         value = value if degrees >= 0 else value[:, ::-1]
     if target == "liltoon":
         return cosine * 0.5 + value * 0.5 + 0.25 > 0.5
-    return value > {"cosine": c, "starrail": c, "hoyotoon": c * c * (3 - 2 * c),
+    return value > {"cosine": c, "poiyomi": c, "starrail": c,
+                    "hoyotoon": c * c * (3 - 2 * c),
                     "primotoon": c ** (2 - (0.55 + 0.5)) ** 3}.get(target, abs(degrees) / 180)
 
 
@@ -72,4 +73,5 @@ def shows_at(target, degrees):
     return 60 + degrees / 3 if target == "liltoon" else degrees
 
 
-TARGETS = ["linear", "cosine", "starrail", "hoyotoon", "primotoon", "liltoon", "two-sided"]
+TARGETS = ["linear", "cosine", "starrail", "hoyotoon", "primotoon", "liltoon", "two-sided",
+           "poiyomi"]

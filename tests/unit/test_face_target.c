@@ -32,8 +32,8 @@ TEST(tags_carry_the_convention) {
 TEST(the_other_side_is_mirrored_or_in_a_channel) {
     float texels[] = {1, 2, 3, 4, 5, 6, 7, 8};
     tb_image map = {2, 1, 4, TB_FLOAT, texels};
-    const float expected[TB_FACE_TARGET_COUNT][2] = {{2, 6}, {1, 5}, {4, 8}, {4, 8},
-                                                     {4, 8}, {1, 2}, {1, 2}};
+    const float expected[TB_FACE_TARGET_COUNT][2] = {{1, 5}, {1, 5}, {4, 8}, {4, 8},
+                                                     {4, 8}, {1, 2}, {1, 2}, {1, 5}};
     for (int id = 0; id < TB_FACE_TARGET_COUNT; id++) {
         tb_face_convention convention = {id, 0.5F};
         assert_true(tb_face_sample(&map, convention, 0.25F, 0.5F, 30) == expected[id][0]);

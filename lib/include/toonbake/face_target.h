@@ -18,6 +18,7 @@ typedef enum tb_face_target_id {
     TB_FACE_PRIMOTOON,
     TB_FACE_LILTOON,
     TB_FACE_TWO_SIDED,
+    TB_FACE_POIYOMI,
     TB_FACE_TARGET_COUNT
 } tb_face_target_id;
 
@@ -44,6 +45,7 @@ typedef struct tb_face_target {
     int channel;            /* the one that the shader reads for positive angles */
     int other_channel;      /* and for negative ones; -1 where it mirrors u instead */
     const char *material;   /* the settings under which the rule holds */
+    bool packs;             /* it is for shaders that users write, which can read a packed map */
 } tb_face_target;
 
 TB_API const tb_face_target *tb_face_target_get(tb_face_target_id id);
@@ -62,9 +64,13 @@ TB_API double tb_face_decode(const tb_face_target *target, double value);
 typedef struct tb_face_convention {
     tb_face_target_id target;
     float mirror_u; /* where u is mirrored, the line that it is mirrored about: 0.5 for 1 - u */
+    /* Where u is mirrored, a bit for each of R, G, B and A that holds a copy of the map, with R the
+     * lowest. 0 stands for the target's own channels. */
+    unsigned channels;
 } tb_face_convention;
 
-/* "kind=face target=NAME", with "mirror=U" where that is not 0.5. */
+/* "kind=face target=NAME", with "mirror=U" where that is not 0.5, and "channels=rga" or the like
+ * where they are not the target's own. */
 TB_API void tb_face_tag_write(tb_face_convention convention, tb_tag *tag);
 
 /* An untagged map is `linear`. Fails on another kind of asset, or on an unknown target. */

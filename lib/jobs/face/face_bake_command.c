@@ -8,6 +8,7 @@ typedef struct settings {
     tb_strings inputs;
     const char *output;
     tb_face_options bake;
+    map_form form;
     mask_settings masks;
     tb_strings other_side;
     const char *other_layers;
@@ -36,7 +37,7 @@ static const option options[] = {
     {"target", OPTION_CHOICE, offsetof(settings, bake.output.target), "NAME",
      "The shader that will read the map", .choices = tb_face_target_name},
     {"masks", OPTION_INCLUDE, offsetof(settings, masks), .members = mask_options},
-    {"map", OPTION_INCLUDE, offsetof(settings, bake.output), .members = map_output_options},
+    {"map", OPTION_INCLUDE, offsetof(settings, form), .members = map_form_options},
     {"ease", OPTION_CHOICE, offsetof(settings, bake.ease), "EASE",
      "How the shadow's edge moves across the masks", .choices = ease_name},
     {"ends", OPTION_CHOICE, offsetof(settings, bake.ends), "ENDS",
@@ -145,7 +146,8 @@ static tb_status bake(bake_run *self) {
     job *work = self->work;
     const settings *chosen = self->chosen;
     TB_TRY(check_options(work, chosen));
-    TB_TRY(map_file_plan(work, chosen->output, &self->options.output));
+    map_form form = chosen->form;
+    TB_TRY(map_file_plan(work, chosen->output, &form, &self->options.output));
     if (chosen->mesh) {
         TB_TRY(map_face_read(work, chosen->mesh, &chosen->model, &self->model, &self->face));
         self->options.mesh = &self->face;
@@ -166,7 +168,7 @@ static tb_status bake(bake_run *self) {
     }
     job_set(work, "masks", rows);
     job_set(work, "repaired", json_integer((json_int_t)report.repaired));
-    return map_file_write(work, chosen->output, &self->options.output, &self->map);
+    return map_file_write(work, chosen->output, &form, &self->map);
 }
 
 static tb_status run(job *work, const void *given) {

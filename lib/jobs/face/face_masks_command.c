@@ -56,16 +56,15 @@ static tb_status shade_model(job *work, const settings *chosen, tb_image *masks)
 }
 
 static tb_status cut_map(job *work, const settings *chosen, tb_image *masks) {
-    tb_image map = {0};
-    tb_face_convention convention = {0};
-    tb_status status = map_file_read(work, chosen->input, chosen->from, &map, &convention);
+    map_file map = {0};
+    tb_status status = map_file_read(work, chosen->input, chosen->from, &map);
     if (status == TB_OK) {
         tb_face_side side = chosen->masks.other_side ? TB_SIDE_LEFT : TB_SIDE_RIGHT;
-        status = tb_face_cut(&map, convention, side, chosen->size, chosen->masks.count, masks,
-                             &work->log);
+        status = tb_face_cut(&map.image, map.convention, side, chosen->size, chosen->masks.count,
+                             masks, &work->log);
         tb_blame(&work->log, status, chosen->input);
     }
-    tb_image_free(&map);
+    tb_image_free(&map.image);
     return status;
 }
 

@@ -5,7 +5,8 @@ typedef struct settings {
     const char *input;
     const char *output;
     tb_face_target_id from;
-    tb_face_output map;
+    tb_face_target_id target;
+    map_form form;
     bool in_place;
 } settings;
 
@@ -17,35 +18,33 @@ static const option options[] = {
     {"from", OPTION_CHOICE, offsetof(settings, from), "NAME",
      "The target that the input was made for", "its tag's, or linear",
      .choices = tb_face_target_name},
-    {"target", OPTION_CHOICE, offsetof(settings, map.target), "NAME",
+    {"target", OPTION_CHOICE, offsetof(settings, target), "NAME",
      "The shader that will read the map", "the input's", .choices = tb_face_target_name},
-    {"map", OPTION_INCLUDE, offsetof(settings, map), .members = map_output_options},
+    {"map", OPTION_INCLUDE, offsetof(settings, form), .members = map_form_options},
     {"in-place", OPTION_FLAG, offsetof(settings, in_place), NULL,
      "Let the output replace the input"},
     {0},
 };
 
-static void defaults(void *given) {
-    ((settings *)given)->map = tb_face_defaults().output;
-}
-
-static tb_status refine(job *work, const settings *chosen, tb_image *source, tb_image *map) {
-    tb_face_output output = chosen->map;
-    tb_face_convention from = {0};
+static tb_status refine(job *work, const settings *chosen, map_file *source, tb_image *map) {
     work->in_place = chosen->in_place;
-    TB_TRY(map_file_plan(work, chosen->output, &output));
-    TB_TRY(map_file_read(work, chosen->input, chosen->from, source, &from));
-    output.target = job_given(work, "target") ? output.target : from.target;
-    TB_TRY(tb_blame(&work->log, tb_face_refine(source, from, &output, map, &work->log),
+    TB_TRY(map_file_read(work, chosen->input, chosen->from, source));
+    tb_face_output output = {job_given(work, "target") ? chosen->target
+                                                       : source->convention.target};
+    map_form form = chosen->form;
+    form.packed = source->packed && tb_face_target_get(output.target)->packs;
+    TB_TRY(map_file_plan(work, chosen->output, &form, &output));
+    TB_TRY(tb_blame(&work->log,
+                    tb_face_refine(&source->image, source->convention, &output, map, &work->log),
                     chosen->input));
-    return map_file_write(work, chosen->output, &output, map);
+    return map_file_write(work, chosen->output, &form, map);
 }
 
 static tb_status run(job *work, const void *given) {
-    tb_image source = {0};
+    map_file source = {0};
     tb_image map = {0};
     tb_status status = refine(work, given, &source, &map);
-    tb_image_free(&source);
+    tb_image_free(&source.image);
     tb_image_free(&map);
     return status;
 }
@@ -57,6 +56,5 @@ const command face_refine_command = {
     .example = "face refine out/face.png -o try/face.exr --target hoyotoon --size auto",
     .options = options,
     .settings_size = sizeof(settings),
-    .defaults = defaults,
     .run = run,
 };

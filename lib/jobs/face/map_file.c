@@ -6,24 +6,35 @@
 /* NOLINTNEXTLINE(misc-redundant-expression): that the two are equal is the point */
 _Static_assert(TB_FACE_SIZE_AUTO == OPTION_WORD, "`size` auto is stored as it is");
 
-const option map_output_options[] = {
-    {"size", OPTION_INT, offsetof(tb_face_output, size), "N|auto",
+#define PACKED (TB_FLOAT + 1) /* the choice after those of tb_depth */
+
+static const char *depth_name(int depth) {
+    return depth == PACKED ? "packed" : (depth < PACKED ? tb_depth_name(depth) : NULL);
+}
+
+const option map_form_options[] = {
+    {"size", OPTION_INT, offsetof(map_form, size), "N|auto",
      "The longer side; auto is the least power of two that keeps the edges in place", "the input's",
      .low = 1, .high = TB_MAX_SIDE, .word = "auto"},
-    {"depth", OPTION_CHOICE, offsetof(tb_face_output, depth), "DEPTH", "Bits for each sample",
-     "16, or float in an .exr", .choices = tb_depth_name},
+    {"depth", OPTION_CHOICE, offsetof(map_form, depth), "DEPTH",
+     "Bits for each sample; packed is 16 in two 8-bit channels, for Godot and browsers",
+     "16, or float in an .exr", .choices = depth_name},
     {0},
 };
 
-tb_status map_file_read(job *work, const char *path, tb_face_target_id from, tb_image *map,
-                        tb_face_convention *convention) {
-    TB_TRY(job_read_image(work, path, map, &work->log));
-    TB_TRY(tb_blame(&work->log, tb_face_tag_read(&map->tag, convention, &work->log), path));
-    convention->target = job_given(work, "from") ? from : convention->target;
+tb_status map_file_read(job *work, const char *path, tb_face_target_id from, map_file *map) {
+    tb_log *log = &work->log;
+    TB_TRY(job_read_image(work, path, &map->image, log));
+    map->packed = tb_face_is_packed(&map->image.tag);
+    TB_TRY(tb_blame(log, tb_face_unpack(&map->image, log), path));
+    TB_TRY(tb_blame(log, tb_face_tag_read(&map->image.tag, &map->convention, log), path));
+    if (job_given(work, "from")) {
+        map->convention.target = from;
+    }
     return TB_OK;
 }
 
-tb_status map_file_plan(job *work, const char *path, tb_face_output *output) {
+tb_status map_file_plan(job *work, const char *path, map_form *form, tb_face_output *output) {
     tb_image_format format = TB_PNG;
     TB_TRY(tb_image_format_for(path, &format, &work->log));
     if (format == TB_JPEG) {
@@ -31,35 +42,51 @@ tb_status map_file_plan(job *work, const char *path, tb_face_output *output) {
                        "%s: JPEG would damage a face map; end the name in .png, .exr or .tga",
                        path);
     }
-    return job_image_depth(work, path, &output->depth);
+    bool stated = job_given(work, "depth");
+    form->packed = stated ? form->depth == PACKED : form->packed && format != TB_EXR;
+    if (form->packed && format == TB_EXR) {
+        return tb_fail(&work->log, TB_BAD_USAGE,
+                       "%s: an .exr needs no packing; drop `depth`, or end the name in .png", path);
+    }
+    output->size = form->size;
+    output->depth = stated && !form->packed ? (tb_depth)form->depth : TB_U16;
+    return form->packed ? TB_OK : job_image_depth(work, path, &output->depth);
 }
 
-tb_status map_file_write(job *work, const char *path, const tb_face_output *output,
-                         const tb_image *map) {
-    const tb_face_target *target = tb_face_target_get(output->target);
-    const char *depth = tb_depth_name((int)map->depth);
+static void tell_use(job *work, const char *path, const tb_image *map, const char *depth,
+                     tb_face_convention convention) {
+    const tb_face_target *target = tb_face_target_get(convention.target);
+    char flip[64] = "";
+    if (convention.mirror_u != 0.5F) {
+        tb_format(flip, sizeof flip, " For this face, the other side is at %.4f-u.",
+                  2 * convention.mirror_u);
+    }
+    bool packed = tb_face_is_packed(&map->tag);
+    job_say(work, "Wrote %s: %dx%d, depth %s, target %s. Import it with %s; %s.%s", path,
+            map->width, map->height, depth, target->name,
+            packed ? "sRGB off, no compression and no mipmaps; the value is (256 R + B)/257"
+                   : tb_face_import_settings(),
+            target->material, flip);
+}
+
+tb_status map_file_write(job *work, const char *path, const map_form *form, tb_image *map) {
+    tb_face_convention convention;
+    TB_TRY(tb_face_tag_read(&map->tag, &convention, &work->log));
+    const char *depth = depth_name(form->packed ? PACKED : (int)map->depth);
+    TB_TRY(form->packed ? tb_face_pack(map, &work->log) : TB_OK);
     TB_TRY(job_write_image(work, path, map));
-    job_set(work, "target", json_string(target->name));
+    job_set(work, "target", json_string(tb_face_target_name((int)convention.target)));
     job_set(work, "width", json_integer(map->width));
     job_set(work, "height", json_integer(map->height));
     job_set(work, "depth", json_string(depth));
-    if (output->size == TB_FACE_SIZE_AUTO) {
+    if (form->size == TB_FACE_SIZE_AUTO) {
         job_say(work,
                 "At %dx%d, shadow edges stay within %g texels of the input on average, %g in any "
                 "one place, and %g beside a jump.",
                 map->width, map->height, TB_FACE_MEAN_SHIFT, TB_FACE_LOCAL_SHIFT,
                 TB_FACE_JUMP_SHIFT);
     }
-    tb_face_convention convention;
-    TB_TRY(tb_face_tag_read(&map->tag, &convention, &work->log));
-    char flip[64] = "";
-    if (convention.mirror_u != 0.5F) {
-        tb_format(flip, sizeof flip, " For this face, the other side is at %.4f-u.",
-                  2 * convention.mirror_u);
-    }
-    job_say(work, "Wrote %s: %dx%d, depth %s, target %s. Import it with %s; %s.%s", path,
-            map->width, map->height, depth, target->name, tb_face_import_settings(),
-            target->material, flip);
+    tell_use(work, path, map, depth, convention);
     return TB_OK;
 }
 

@@ -5,20 +5,32 @@
 #include "face/face.h"
 #include "jobs/job.h"
 
-/* --size and --depth, for OPTION_INCLUDE of a tb_face_output. */
-extern const option map_output_options[];
+typedef struct map_file {
+    tb_image image; /* unpacked */
+    tb_face_convention convention;
+    bool packed; /* in the file */
+} map_file;
 
-/* Reads a map and its convention: the tag's, but with the target `from` if --from was given. Call
- * tb_image_free afterwards, whatever the result. */
-tb_status map_file_read(job *work, const char *path, tb_face_target_id from, tb_image *map,
-                        tb_face_convention *convention);
+/* Reads a map and its convention, with the target `from` if that option was given. Free the image
+ * afterwards, whatever the result. */
+tb_status map_file_read(job *work, const char *path, tb_face_target_id from, map_file *map);
 
-/* Call before the work: checks that the format can hold the map, and settles the depth. */
-tb_status map_file_plan(job *work, const char *path, tb_face_output *output);
+/* How a map is stored. Start it zeroed. */
+typedef struct map_form {
+    int size;
+    int depth;   /* the option's choice, which counts only if it was given */
+    bool packed; /* a command may set it beforehand, as its own default */
+} map_form;
 
-/* Writes the map, and says how to use it. */
-tb_status map_file_write(job *work, const char *path, const tb_face_output *output,
-                         const tb_image *map);
+/* `size` and `depth`, for OPTION_INCLUDE of a map_form. */
+extern const option map_form_options[];
+
+/* Call before the work: checks that the format can hold the map, and sets the size and the depth of
+ * `output`. */
+tb_status map_file_plan(job *work, const char *path, map_form *form, tb_face_output *output);
+
+/* Writes a tagged map, packing it first if that is its form, and says how to use it. */
+tb_status map_file_write(job *work, const char *path, const map_form *form, tb_image *map);
 
 /* Reads the model's face. Call tb_model_free afterwards, whatever the result. */
 struct model_choice;
