@@ -174,18 +174,27 @@ static tb_status read_skins(tb_gltf *gltf, tb_log *log) {
     return TB_OK;
 }
 
+/* VRM 1.0 has its bones in an object, and 0.x in a list. */
+static int humanoid_bone(const tb_scene *scene, const json_t *bones, const char *name) {
+    const json_t *bone = json_object_get(bones, name);
+    for (size_t i = 0; i < json_array_size(bones); i++) {
+        if (strcmp(tb_gltf_text(json_array_get(bones, i), "bone"), name) == 0) {
+            bone = json_array_get(bones, i);
+        }
+    }
+    return tb_gltf_index(json_object_get(bone, "node"), scene->node_count);
+}
+
 static void read_humanoid(tb_gltf *gltf) {
     tb_scene *scene = &gltf->model->scene;
     const json_t *current = tb_gltf_extension(gltf->root, "VRMC_vrm");
     const json_t *vrm = current ? current : tb_gltf_extension(gltf->root, "VRM");
     const json_t *bones = json_object_get(json_object_get(vrm, "humanoid"), "humanBones");
-    const json_t *head = json_object_get(bones, "head");
-    for (size_t i = 0; i < json_array_size(bones); i++) {
-        if (strcmp(tb_gltf_text(json_array_get(bones, i), "bone"), "head") == 0) {
-            head = json_array_get(bones, i);
-        }
-    }
-    scene->head = tb_gltf_index(json_object_get(head, "node"), scene->node_count);
+    scene->vrm = vrm != NULL;
+    scene->head = humanoid_bone(scene, bones, "head");
+    scene->neck = humanoid_bone(scene, bones, "neck");
+    scene->eyes[0] = humanoid_bone(scene, bones, "leftEye");
+    scene->eyes[1] = humanoid_bone(scene, bones, "rightEye");
     if (vrm && !current) { /* VRM 0.x faces -Z */
         scene->root.x.x = -1;
         scene->root.z.z = -1;

@@ -263,6 +263,21 @@ static void sort_members(const tb_mesh *mesh, const tb_gltf_primitive *primitive
     qsort(members, mesh->run_count, sizeof *members, compare_members);
 }
 
+/* UniVRM copies the whole buffer for each primitive unless all of them share it. So in a VRM, the
+ * primitives that an edit passes over get its attribute too. Members are sorted by leader. */
+static void keep_sharing(member *members, uint32_t count) {
+    for (uint32_t start = 0, end = 0; start < count; start = end) {
+        uint32_t slots = 0;
+        for (; end < count && members[end].leader == members[start].leader; end++) {
+            slots |= members[end].slots;
+        }
+        for (uint32_t i = start; i < end; i++) {
+            members[i].slots = slots;
+        }
+    }
+    qsort(members, count, sizeof *members, compare_members);
+}
+
 /* `edits` is by slot. */
 static tb_status patch_mesh(tb_gltf_store *store, uint32_t index, const tb_edit *const *edits,
                             tb_log *log) {
@@ -276,6 +291,9 @@ static tb_status patch_mesh(tb_gltf_store *store, uint32_t index, const tb_edit 
         return tb_out_of_memory(log);
     }
     sort_members(mesh, primitives, edits, members);
+    if (store->gltf->model->scene.vrm) {
+        keep_sharing(members, mesh->run_count);
+    }
     for (uint32_t start = 0, end = 0; start < mesh->run_count; start = end) {
         member first = members[start];
         for (; end < mesh->run_count && members[end].leader == first.leader &&

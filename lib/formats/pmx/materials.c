@@ -72,7 +72,9 @@ static void read_maps(tb_pmx_reader *reader, tb_material *material) {
 }
 
 static void read_material(tb_pmx_reader *reader, tb_material *material) {
-    material->name = tb_pmx_name(reader);
+    const char *japanese = tb_pmx_decode(reader, tb_pmx_text(reader));
+    material->other_name = tb_pmx_decode(reader, tb_pmx_text(reader));
+    material->name = *japanese ? japanese : material->other_name;
     tb_vec3 diffuse = tb_pmx_vec3(reader);
     float alpha = tb_saturate(tb_read_float(&reader->in));
     tb_read_span(&reader->in, 4 * sizeof(float)); /* specular colour and power */

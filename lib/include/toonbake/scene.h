@@ -158,6 +158,7 @@ typedef struct tb_material {
     tb_width_mode outline_mode;
     float outline_width; /* metres, or a share of the picture's height */
     tb_vec3 outline_color;
+    const char *other_name; /* PMX's English one; may be NULL */
 } tb_material;
 
 typedef struct tb_scene {
@@ -175,6 +176,9 @@ typedef struct tb_scene {
     tb_material *materials;
     uint32_t picture_count;
     tb_picture *pictures;
+    bool vrm;    /* the file has a VRM extension, of either version */
+    int neck;    /* more nodes of the humanoid */
+    int eyes[2]; /* its left, then its right */
 } tb_scene;
 
 /* An empty scene; a node with nothing on it; a white, opaque material with no textures. */
@@ -187,7 +191,9 @@ TB_API tb_status tb_scene_update(tb_scene *scene, tb_log *log);
 
 /* Which runs of which meshes a name stands for. */
 typedef struct tb_selection {
-    bool **runs; /* by mesh, then by run; NULL for a mesh with none selected */
+    bool **runs;  /* by mesh, then by run; NULL for a mesh with none selected */
+    bool **faces; /* NULL, or NULL for a mesh, where whole runs are meant; else by mesh, then by
+                     face */
 } tb_selection;
 
 /* Selects the union of `parts`: each a mesh, node or material name, or MESH/MATERIAL. No parts
