@@ -14,6 +14,12 @@ static inline tb_place tb_place_point(tb_vec3 point) {
     return (tb_place){.kind = TB_AT_POINT, .point = point};
 }
 
+static inline tb_place tb_place_at_angle(tb_place place, double degrees) {
+    place.has_angle = true;
+    place.angle = (float)degrees;
+    return place;
+}
+
 /* The finding starts with the remedy that its code's row gives. */
 void tb_findings_add(tb_findings *findings, tb_code code, tb_place place, const char *format, ...)
     TB_PRINTF(4, 5);

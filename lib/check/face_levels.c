@@ -6,10 +6,15 @@
 #include <stdlib.h>
 
 #define CODE_COUNT (UINT16_MAX + 1)
-#define FLAT_PERCENT 2.0 /* of the face */
-#define FLAT_RATIO 4     /* of a flat band's area to the mean level's */
-#define BANDED_LEVELS 1024
-#define BANDED_WIDTH 1.5 /* texels */
+#define FLAT_PERCENT 2.0   /* of the face */
+#define FLAT_RATIO 4       /* of a flat band's area to the mean level's */
+#define BANDED_LEVELS 1024 /* more levels than this never show as bands */
+#define BANDED_WIDTH                                                                               \
+    1.5 /* texels by which the shadow's edge may jump from one level to the next                   \
+         */
+#define EARLIEST_DARK                                                                              \
+    45.0 /* degrees: light from nearer the front than this must light something                    \
+          */
 
 typedef struct level {
     uint32_t texels;
@@ -61,66 +66,103 @@ static bool is_padding(const face_planes *planes, int code) {
     const uint16_t *codes = planes->codes;
     size_t width = (size_t)planes->width;
     size_t last_row = (size_t)(planes->height - 1) * width;
-    bool framed = false;
+    bool on_frame = false;
     for (size_t x = 0; x < width; x++) {
-        framed |= codes[x] == code || codes[last_row + x] == code;
+        on_frame |= codes[x] == code || codes[last_row + x] == code;
     }
     for (size_t start = 0; start <= last_row; start += width) {
-        framed |= codes[start] == code || codes[start + width - 1] == code;
+        on_frame |= codes[start] == code || codes[start + width - 1] == code;
     }
-    return planes->padded && framed;
+    return planes->padded && on_frame;
 }
 
-static bool judge_levels(const face_planes *planes, const level *levels, tb_findings *findings) {
-    size_t moving = 0;
-    size_t flat = 0;
-    size_t used = 0;
+/* Sums over the levels between black and white. */
+typedef struct spread {
+    size_t levels; /* those in use */
+    size_t texels;
+    size_t flat;
+    size_t face; /* their texels, and the white ones */
+    int brightest;
+} spread;
+
+static spread sum_levels(const level *levels) {
+    spread sum = {0};
     for (int code = 1; code < UINT16_MAX; code++) {
-        moving += levels[code].texels;
-        flat += levels[code].flat;
-        used += levels[code].texels > 0;
+        sum.levels += levels[code].texels > 0;
+        sum.texels += levels[code].texels;
+        sum.flat += levels[code].flat;
+        sum.brightest = levels[code].texels > 0 ? code : sum.brightest;
     }
-    size_t face = moving + levels[UINT16_MAX].texels;
-    size_t usual = used > 0 ? moving / used : 0;
-    const tb_face_target *target = tb_face_target_get(planes->subject->convention.target);
+    sum.face = sum.texels + levels[UINT16_MAX].texels;
+    sum.brightest = levels[UINT16_MAX].texels > 0 ? UINT16_MAX : sum.brightest;
+    return sum;
+}
+
+static double angle_of(const face_planes *planes, int code) {
+    return tb_face_target_get(planes->subject->convention.target)->angle((double)code / UINT16_MAX);
+}
+
+/* Takes the flat bands out of `sum`, so that they do not count as banding too. */
+static void check_flat_bands(const face_planes *planes, const level *levels, spread *sum,
+                             tb_findings *findings) {
+    size_t usual_texels = sum->levels > 0 ? sum->texels / sum->levels : 0;
     for (int code = 1; code < UINT16_MAX; code++) {
-        double percent = percent_of(levels[code].flat, face);
-        if (percent <= FLAT_PERCENT || levels[code].texels <= FLAT_RATIO * usual) {
+        double percent = percent_of(levels[code].flat, sum->face);
+        if (percent <= FLAT_PERCENT || levels[code].texels <= FLAT_RATIO * usual_texels) {
             continue;
         }
-        moving -= levels[code].texels;
-        flat -= levels[code].flat;
+        sum->texels -= levels[code].texels;
+        sum->flat -= levels[code].flat;
         /* A target's curve levels off at its ends, where the last step must hold many angles. */
-        bool end = code <= planes->rounding || code >= UINT16_MAX - planes->rounding;
-        if (!end && !is_padding(planes, code)) {
+        bool at_an_end = code <= planes->rounding || code >= UINT16_MAX - planes->rounding;
+        if (!at_an_end && !is_padding(planes, code)) {
+            double angle = angle_of(planes, code);
             tb_findings_add(
-                findings, TB_CODE_FACE_FLAT_BAND, place_of(planes, code, code),
+                findings, TB_CODE_FACE_FLAT_BAND,
+                tb_place_at_angle(place_of(planes, code, code), angle),
                 "%.0f%% of the face has one value, and goes dark all at once at %.0f degrees",
-                percent, target->angle((double)code / UINT16_MAX));
+                percent, angle);
         }
     }
-    double terrace = (double)moving / (double)(moving - flat + 1);
-    bool banded = used <= BANDED_LEVELS && terrace > BANDED_WIDTH;
+}
+
+/* True if the map is too coarse to follow an edge in. */
+static bool judge_levels(const face_planes *planes, const level *levels, tb_findings *findings) {
+    spread sum = sum_levels(levels);
+    if (sum.face > 0 && angle_of(planes, sum.brightest) < EARLIEST_DARK) {
+        double angle = angle_of(planes, sum.brightest);
+        tb_findings_add(findings, TB_CODE_FACE_DARK, tb_place_at_angle((tb_place){0}, angle),
+                        "its brightest value is %.3f, so the whole face is dark past %.0f degrees",
+                        (double)sum.brightest / UINT16_MAX, angle);
+        return true;
+    }
+    if (sum.face > 0 && sum.levels == 0) {
+        tb_findings_add(findings, TB_CODE_FACE_BANDING, (tb_place){0},
+                        "it has no level between black and white, so the shadow never moves");
+        tb_findings_advise(findings, "This is one mask. Bake a map from the whole set.");
+        return true;
+    }
+    check_flat_bands(planes, levels, &sum, findings);
+    /* Each terrace has one texel across its width that is not flat. */
+    double terrace_width = (double)sum.texels / (double)(sum.texels - sum.flat + 1);
+    bool banded = sum.levels <= BANDED_LEVELS && terrace_width > BANDED_WIDTH;
     if (banded) {
         tb_findings_add(findings, TB_CODE_FACE_BANDING, place_of(planes, 1, UINT16_MAX - 1),
                         "it has only %zu levels between black and white, so the shadow's edge "
                         "moves in jumps of %.1f texels",
-                        used, terrace);
-    } else if (face > 0 && used == 0) {
-        tb_findings_add(findings, TB_CODE_FACE_BANDING, (tb_place){0},
-                        "it has no level between black and white, so the shadow never moves");
+                        sum.levels, terrace_width);
     }
     return banded;
 }
 
-tb_status tb_check_face_levels(const face_planes *planes, bool *banded, tb_findings *findings,
+tb_status tb_check_face_levels(const face_planes *planes, bool *coarse, tb_findings *findings,
                                tb_log *log) {
     level *levels = tb_alloc_zeroed(CODE_COUNT, sizeof *levels);
     if (!levels) {
         return tb_out_of_memory(log);
     }
     count_levels(planes, levels);
-    *banded = judge_levels(planes, levels, findings);
+    *coarse = judge_levels(planes, levels, findings);
     free(levels);
     return TB_OK;
 }

@@ -1,10 +1,11 @@
 /* Whether a map, cut at each mask's angle, gives that mask back. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "check/face_planes.h"
 
 #include <stdlib.h>
 
-#define UNSURE UINT16_MAX     /* on a mask's edge, off the island, or where the masks do not nest */
+#define UNSURE UINT16_MAX     /* on a mask's edge, or where the masks do not nest */
 #define MISMATCH_PERCENT 0.05 /* of the image */
 #define SLACK 0.5             /* degrees, for a map that was resized or smoothed */
 
@@ -15,34 +16,44 @@ typedef struct comparison {
     int high[TB_MAX_KEYS + 1];
 } comparison;
 
-TB_KERNEL static void add_mask(uint16_t *bands, const uint8_t *coverage, size_t count,
-                               uint16_t index) {
+typedef struct stacking {
+    const comparison *compared;
+    const uint8_t *coverage; /* of one mask */
+    uint16_t index;
+} stacking;
+
+/* A texel moves up a band if this mask lights it wholly, as all the masks before it did. */
+TB_KERNEL static void stack_texels(uint16_t *bands, const uint8_t *coverage, size_t count,
+                                   uint16_t index) {
     for (size_t i = 0; i < count; i++) {
         uint16_t lit = coverage[i] == UINT8_MAX && bands[i] == index ? index + 1 : UNSURE;
         bands[i] = coverage[i] == 0 ? bands[i] : lit;
     }
 }
 
-static tb_status find_bands(const comparison *self, tb_log *log) {
+static tb_status stack_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const stacking *self = context;
+    size_t width = (size_t)self->compared->planes->width;
+    stack_texels(self->compared->bands + rows.first * width, self->coverage + rows.first * width,
+                 (rows.end - rows.first) * width, self->index);
+    return TB_OK;
+}
+
+static tb_status stack_mask(const comparison *self, int index, tb_log *log) {
     const face_planes *planes = self->planes;
-    const tb_face_set *set = &planes->subject->masks;
-    size_t texels = (size_t)planes->width * (size_t)planes->height;
-    for (size_t i = 0; i < texels; i++) {
-        self->bands[i] = planes->island && !planes->island[i] ? UNSURE : 0;
+    tb_contours fitted = {0};
+    tb_image coverage = {0};
+    tb_status status = tb_contours_resize(&planes->subject->masks.masks[index].contours,
+                                          planes->width, planes->height, &fitted, log);
+    status = status == TB_OK ? tb_contours_draw(&fitted, &coverage, log) : status;
+    if (status == TB_OK) {
+        status =
+            tb_parallel_tasks((uint32_t)planes->height, tb_rows_per_range((size_t)planes->width),
+                              stack_rows, &(stacking){self, coverage.pixels, (uint16_t)index}, log);
     }
-    tb_status status = TB_OK;
-    for (int i = 0; status == TB_OK && i < set->count; i++) {
-        tb_contours fitted = {0};
-        tb_image coverage = {0};
-        status = tb_contours_resize(&set->masks[i].contours, planes->width, planes->height, &fitted,
-                                    log);
-        status = status == TB_OK ? tb_contours_draw(&fitted, &coverage, log) : status;
-        if (status == TB_OK) {
-            add_mask(self->bands, coverage.pixels, texels, (uint16_t)i);
-        }
-        tb_contours_free(&fitted);
-        tb_image_free(&coverage);
-    }
+    tb_contours_free(&fitted);
+    tb_image_free(&coverage);
     return status;
 }
 
@@ -70,11 +81,13 @@ static void find_limits(comparison *self) {
 static uint32_t count_wrong(const void *context, int y, int first, int end) {
     const comparison *self = context;
     size_t start = (size_t)y * self->planes->width;
+    const uint8_t *island = self->planes->island;
     const uint16_t *codes = face_row(self->planes, self->planes->subject->masks_side, y);
     uint32_t count = 0;
     for (int x = first; x < end; x++) {
         int band = self->bands[start + x];
-        count += band != UNSURE && (codes[x] < self->low[band] || codes[x] > self->high[band]);
+        bool judged = band != UNSURE && (!island || island[start + x]);
+        count += judged && (codes[x] < self->low[band] || codes[x] > self->high[band]);
     }
     return count;
 }
@@ -95,22 +108,35 @@ static const tb_face_mask *contradicted(const comparison *self, tb_place place) 
     return planes->subject->masks.masks;
 }
 
+static void tell_mismatch(const comparison *self, tb_findings *findings) {
+    const face_planes *planes = self->planes;
+    const tb_face_subject *subject = planes->subject;
+    tally wrong = tb_tally_image(planes->width, planes->height, count_wrong, self);
+    size_t count = tb_tally_count(&wrong);
+    double percent = percent_of(count, (size_t)planes->width * (size_t)planes->height);
+    if (percent <= MISMATCH_PERCENT) {
+        return;
+    }
+    tb_place place = tb_tally_place(&wrong);
+    const tb_face_mask *mask = contradicted(self, place);
+    double angle =
+        tb_face_fitted_angle(tb_face_target_get(subject->convention.target), mask->angle);
+    tb_findings_add(findings, TB_CODE_FACE_MASK_MISMATCH,
+                    tb_place_at_angle(place, subject->masks_side == TB_SIDE_LEFT ? -angle : angle),
+                    "%zu texels (%.1f%%) disagree with its masks, among them %s at %g degrees",
+                    count, percent, mask->label, mask->angle);
+}
+
 tb_status tb_check_face_masks(const face_planes *planes, tb_findings *findings, tb_log *log) {
     size_t texels = (size_t)planes->width * (size_t)planes->height;
-    comparison self = {planes, tb_alloc(texels, sizeof(uint16_t))};
-    tb_status status = self.bands ? find_bands(&self, log) : tb_out_of_memory(log);
+    comparison self = {planes, tb_alloc_zeroed(texels, sizeof(uint16_t))};
+    tb_status status = self.bands ? TB_OK : tb_out_of_memory(log);
+    for (int i = 0; status == TB_OK && i < planes->subject->masks.count; i++) {
+        status = stack_mask(&self, i, log);
+    }
     if (status == TB_OK) {
         find_limits(&self);
-        tally wrong = tb_tally_image(planes->width, planes->height, count_wrong, &self);
-        size_t count = tb_tally_count(&wrong);
-        if (percent_of(count, texels) > MISMATCH_PERCENT) {
-            tb_place place = tb_tally_place(&wrong);
-            const tb_face_mask *mask = contradicted(&self, place);
-            tb_findings_add(
-                findings, TB_CODE_FACE_MASK_MISMATCH, place,
-                "%zu texels (%.1f%%) disagree with its masks, among them %s at %g degrees", count,
-                percent_of(count, texels), mask->label, mask->angle);
-        }
+        tell_mismatch(&self, findings);
     }
     free(self.bands);
     return status;

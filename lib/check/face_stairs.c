@@ -1,17 +1,19 @@
 /* Follows the shadow's edge at many thresholds, as a bilinear tap draws it, and measures how far it
  * strays from a smooth curve. The edge of a 1-bit mask is off by 0.29 texel RMS. */
-
+#include "base/session.h"
 #include "check/face_planes.h"
 
-#define CUTS 48     /* thresholds at k/48 meet the keys of most even sets */
-#define REACH 4     /* rows to each side that the curve is fitted to */
-#define SIDESTEP 4  /* texels that an edge may move in one row, */
-#define TREAD 32    /* unless it stands still in most rows, as beside a large block */
-#define STILL 0.01F /* texels */
-#define JUMP 4096   /* codes: a larger step is an edge that stands still, such as the island's */
-#define ROUGH 0.15F /* texels */
+#define CUTS 48 /* thresholds to follow the edge at; k/48 meets the keys of most even sets */
+#define REACH 4 /* rows to each side that the curve is fitted to */
+/* An edge may move this many texels from one row to the next and still be followed. */
+#define SIDESTEP 4
+/* Beside large blocks it stands still in most rows and then leaps, by up to this many texels. */
+#define LONGEST_LEAP 32
+#define STILL 0.01F /* texels that an edge moves in a row while it counts as standing still */
+#define CLIFF 4096  /* codes: a larger step between texels is a fixed edge, such as the island's */
+#define ROUGH 0.15F /* texels off the smooth curve */
 #define ROUGH_PERCENT 20.0 /* of one edge, which is more than painted corners account for */
-#define LEAST_POINTS 48
+#define LEAST_POINTS 48    /* on an edge, for its share of rough ones to mean anything */
 
 typedef struct edge_counts {
     uint32_t points[CUTS];
@@ -36,14 +38,15 @@ static bool is_copy(const uint16_t *texel, int width) {
 static bool cross(const face_planes *planes, int y, int cut, int sign, int *x, float *place) {
     const uint16_t *row = planes->codes + (size_t)y * planes->width;
     float threshold = (float)cut * (UINT16_MAX + 1) / CUTS - 0.5F;
-    for (int moves = 0; moves <= TREAD && *x > 0 && *x + 2 < planes->width; moves++) {
+    for (int moves = 0; moves <= LONGEST_LEAP && *x > 0 && *x + 2 < planes->width; moves++) {
         float before = ((float)row[*x] - threshold) * (float)sign;
         float after = ((float)row[*x + 1] - threshold) * (float)sign;
         if (before < 0 && after >= 0) {
             *place = (float)*x + before / (before - after);
-            return after - before < JUMP && face_code_moves(row[*x]) &&
-                   face_code_moves(row[*x + 1]) &&
-                   !(planes->padded && is_copy(row + *x, planes->width));
+            bool moves_with_light =
+                after - before < CLIFF && face_code_moves(row[*x]) && face_code_moves(row[*x + 1]);
+            bool is_padding = planes->padded && is_copy(row + *x, planes->width);
+            return moves_with_light && !is_padding;
         }
         *x += before >= 0 ? -1 : 1;
     }
@@ -60,7 +63,7 @@ static float roughness(const face_planes *planes, int start, int y, int cut, int
         return -1;
     }
     float residual = 0;
-    float run = 0;
+    float run = 0; /* texels across for each row down */
     float longest = 0;
     int still = 0;
     for (int way = -1; way <= 1; way += 2) {
@@ -109,7 +112,7 @@ static void follow_row(const face_planes *planes, int y, edge_counts *counts, in
 void tb_check_face_stairs(const face_planes *planes, tb_findings *findings) {
     int end = planes->height - REACH - 1;
     edge_counts counts = {0};
-    for (int y = REACH + 1; y < end; y += planes->stride) {
+    for (int y = REACH + 1; y < end && !tb_cancelled(); y += planes->stride) {
         follow_row(planes, y, &counts, 0, NULL);
     }
     int worst = 0;
@@ -125,11 +128,12 @@ void tb_check_face_stairs(const face_planes *planes, tb_findings *findings) {
         return;
     }
     tally where = {planes->width, planes->height};
-    for (int y = REACH + 1; y < end; y += planes->stride) {
+    for (int y = REACH + 1; y < end && !tb_cancelled(); y += planes->stride) {
         follow_row(planes, y, &counts, worst, &where);
     }
-    const tb_face_target *target = tb_face_target_get(planes->subject->convention.target);
-    tb_findings_add(findings, TB_CODE_FACE_STAIRS, tb_tally_place(&where),
-                    "with the light at %.0f degrees, %.0f%% of the shadow's edge is jagged",
-                    target->angle((double)worst / CUTS), percent);
+    double angle =
+        tb_face_target_get(planes->subject->convention.target)->angle((double)worst / CUTS);
+    tb_findings_add(findings, TB_CODE_FACE_STAIRS, tb_place_at_angle(tb_tally_place(&where), angle),
+                    "with the light at %.0f degrees, %.0f%% of the shadow's edge is jagged", angle,
+                    percent);
 }

@@ -26,6 +26,11 @@ static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
                                 "bake again. If it should switch at once, waive this."},
     [TB_CODE_FACE_REVERSED] = {"face-reversed", TB_ERROR, "Flip the map from left to right.",
                                "face refine", "mirror"},
+    [TB_CODE_FACE_ONE_SIDED] = {"face-one-sided", TB_ERROR,
+                                "Put the map for light from the left in its own channel."},
+    [TB_CODE_FACE_DARK] = {"face-dark", TB_ERROR,
+                           "Go back to the map as it was before its levels were changed, or bake "
+                           "it again from its masks."},
     [TB_CODE_FACE_SRGB] = {"face-srgb", TB_WARNING,
                            "Save it with no colour profile, and import it with sRGB off.",
                            "face refine"},
@@ -67,6 +72,20 @@ static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
     [TB_CODE_OUTLINE_CHANNEL_CLASH] = {"outline-channel-clash", TB_WARNING,
                                        "Give each use its own channels: bake again with `store` or "
                                        "`channels`, and set the shader to match."},
+    [TB_CODE_OUTLINE_SEAM] = {"outline-seam", TB_ERROR, "Bake with `across-meshes`.", "outline",
+                              "across-meshes"},
+    [TB_CODE_OUTLINE_UNBAKED] =
+        {"outline-unbaked", TB_WARNING,
+         "Bake these parts too, or give them a material that does not read the bake.", "outline"},
+    [TB_CODE_OUTLINE_NO_NORMALS] =
+        {"outline-no-normals", TB_ERROR,
+         "Recalculate the normals in the modelling program, and bake again."},
+    [TB_CODE_OUTLINE_NO_WIDTH] = {"outline-no-width", TB_ERROR,
+                                  "Paint the width into vertex alpha, or bake with `width` 1.",
+                                  "outline", "width=1 replace"},
+    [TB_CODE_OUTLINE_STRAY_INK] = {"outline-stray-ink", TB_NOTE,
+                                   "Bake with `width` auto, or paint the width to 0 there.",
+                                   "outline", "width=auto"},
     [TB_CODE_OUTLINE_TINT] =
         {"outline-tint", TB_NOTE,
          "Nothing, under a toon shader. For plain viewers, bake with `store` uv1."},
@@ -103,6 +122,11 @@ static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
     [TB_CODE_IMPORT_MAX_SIZE] = {"import-max-size", TB_WARNING, IMPORT_FIX, "import-settings"},
     [TB_CODE_IMPORT_FILTER] = {"import-filter", TB_WARNING, IMPORT_FIX, "import-settings"},
     [TB_CODE_IMPORT_CHANNELS] = {"import-channels", TB_WARNING, IMPORT_FIX, "import-settings"},
+    [TB_CODE_IMPORT_DEPTH] = {"import-depth", TB_ERROR,
+                              "Bake the map as an EXR, or with `depth` packed.", "face refine",
+                              "depth=packed"},
+    [TB_CODE_IMPORT_PLUG_IN] = {"import-plug-in", TB_ERROR,
+                                "Bake with the `target` of the plug-in that imports it."},
     [TB_CODE_IMPORT_UNREADABLE] = {"import-unreadable", TB_WARNING,
                                    "Restore the file, or let the engine save it again."},
 };

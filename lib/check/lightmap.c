@@ -6,23 +6,62 @@
 #include <stdlib.h>
 
 #define ID_CHANNEL 3
-#define ID_NOISE 8 /* codes: real ids are rounded by hand and by compression */
-#define NEARLY (1.5F / UINT8_MAX)
+#define ID_NOISE 8                /* codes: real ids are rounded by hand and by compression */
+#define NEARLY (1.5F / UINT8_MAX) /* how close to white or black a blank band is */
 
 typedef struct id_search {
     const tb_image *lightmap;
     bool wanted[TB_CODE_COUNT];
+    bool skips_borders;
 } id_search;
+
+static int id_at(const tb_image *lightmap, int x, int y) {
+    return (int)(tb_saturate(tb_image_texel(lightmap, x, y).w) * UINT8_MAX + 0.5F);
+}
+
+/* A soft border between two ids passes through those between them, in a line too thin to see. */
+static bool is_on_border(const tb_image *lightmap, int x, int y) {
+    int id = id_at(lightmap, x, y);
+    for (int near_y = tb_max_int(y - 1, 0); near_y <= tb_min_int(y + 1, lightmap->height - 1);
+         near_y++) {
+        for (int near_x = tb_max_int(x - 1, 0); near_x <= tb_min_int(x + 1, lightmap->width - 1);
+             near_x++) {
+            if (abs(id_at(lightmap, near_x, near_y) - id) > ID_NOISE) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool is_between_islands(const tb_image *lightmap, int x, int y) {
+    tb_vec4 texel = tb_image_texel(lightmap, x, y);
+    return texel.x + texel.y + texel.z + texel.w == 0;
+}
 
 static uint32_t count_wanted(const void *context, int y, int first, int end) {
     const id_search *self = context;
+    const tb_image *lightmap = self->lightmap;
     uint32_t count = 0;
     for (int x = first; x < end; x++) {
-        tb_vec4 texel = tb_image_texel(self->lightmap, x, y);
-        bool empty = texel.x + texel.y + texel.z + texel.w == 0; /* between the islands */
-        count += !empty && self->wanted[(int)(tb_saturate(texel.w) * UINT8_MAX + 0.5F)];
+        if (self->wanted[id_at(lightmap, x, y)] && !is_between_islands(lightmap, x, y)) {
+            count += !self->skips_borders || !is_on_border(lightmap, x, y);
+        }
     }
     return count;
+}
+
+/* The wanted code with the most texels, or -1 if none has any. */
+static int commonest_wanted(const id_search *search, const size_t *counts) {
+    int commonest = -1;
+    size_t most = 0;
+    for (int code = 0; code < TB_CODE_COUNT; code++) {
+        if (search->wanted[code] && counts[code] > most) {
+            commonest = code;
+            most = counts[code];
+        }
+    }
+    return commonest;
 }
 
 /* Marks the codes that are no material's, and counts their texels. */
@@ -37,7 +76,7 @@ static size_t mark_strays(const size_t *counts, tb_ramp_layout materials, id_sea
     count = count > 0 ? count : tb_lightmap_levels(counts, levels, &rest);
     size_t strays = 0;
     for (int code = 0; code < TB_CODE_COUNT; code++) {
-        bool stray = code != UINT8_MAX; /* as an image with no alpha has it */
+        bool stray = code != UINT8_MAX; /* which an image with no alpha reads as, in any layout */
         for (int i = 0; i < count; i++) {
             stray = stray && abs(code - levels[i].code) > ID_NOISE;
         }
@@ -54,17 +93,15 @@ static void check_strays(const tb_image *lightmap, const size_t *counts, tb_ramp
     if (strays == 0) {
         return;
     }
-    int commonest = -1;
-    for (int code = 0; code < TB_CODE_COUNT; code++) {
-        commonest = search.wanted[code] && (commonest < 0 || counts[code] > counts[commonest])
-                        ? code
-                        : commonest;
-    }
     tally found = tb_tally_image(lightmap->width, lightmap->height, count_wanted, &search);
     tb_findings_add(
         findings, TB_CODE_LIGHTMAP_STRAY_LEVELS, tb_tally_place(&found),
         "%zu texels have an alpha that is no material id of the %s layout, most often %d", strays,
-        tb_ramp_layout_name((int)materials), commonest);
+        tb_ramp_layout_name((int)materials), commonest_wanted(&search, counts));
+    if (tb_ramp_layout_get(materials)->material_count > 0) {
+        tb_findings_fix(findings, "lightmap pack", "materials=%s",
+                        tb_ramp_layout_name((int)materials));
+    }
 }
 
 /* Artists leave a band white, and some programs leave it black. */
@@ -83,16 +120,12 @@ static bool is_blank(const tb_image *atlas, tb_ramp_shape shape, int band) {
 static void check_band(const tb_image *lightmap, const size_t *counts, tb_ramp_shape shape,
                        int band, tb_findings *findings) {
     int night = tb_ramp_layout_get(shape.layout)->night;
-    id_search search = {lightmap};
-    int commonest = -1;
+    bool by_night = night > 0 && band >= night;
+    id_search search = {lightmap, .skips_borders = true};
     for (int code = 0; code < TB_CODE_COUNT; code++) {
-        search.wanted[code] =
-            counts[code] > 0 &&
-            band == tb_ramp_band_for(shape, (float)code / UINT8_MAX, night > 0 && band >= night);
-        commonest = search.wanted[code] && (commonest < 0 || counts[code] > counts[commonest])
-                        ? code
-                        : commonest;
+        search.wanted[code] = band == tb_ramp_band_for(shape, (float)code / UINT8_MAX, by_night);
     }
+    int commonest = commonest_wanted(&search, counts);
     if (commonest < 0) {
         return;
     }
@@ -112,9 +145,11 @@ static void check_bands(const tb_image *lightmap, const size_t *counts, const tb
     for (int band = night; night > 0 && band < shape.bands; band++) {
         has_night = has_night || !is_blank(atlas, shape, band);
     }
-    for (int band = 0; band < (night > 0 && !has_night ? night : shape.bands); band++) {
-        bool told = night > 0 && band >= night && is_blank(atlas, shape, band - night);
-        if (!told && is_blank(atlas, shape, band)) {
+    int painted_bands =
+        night > 0 && !has_night ? night : shape.bands; /* all of night may be left out */
+    for (int band = 0; band < painted_bands; band++) {
+        bool told_by_day = night > 0 && band >= night && is_blank(atlas, shape, band - night);
+        if (!told_by_day && is_blank(atlas, shape, band)) {
             check_band(lightmap, counts, shape, band, findings);
         }
     }

@@ -5,18 +5,39 @@
 #define SAFE_ROWS 6     /* a band this high keeps its centre under any usual kernel */
 #define VISIBLE_CODES 2 /* of error in a tap */
 
-static void check_height(const tb_image *atlas, tb_ramp_shape shape, tb_findings *findings) {
+/* As Unity's importer rounds. */
+static int nearest_power_of_two(int height) {
     int above = 1;
-    while (above < atlas->height) {
+    while (above < height) {
         above *= 2;
     }
-    int nearest = above - atlas->height <= atlas->height - above / 2 ? above : above / 2;
+    return above - height <= height - above / 2 ? above : above / 2;
+}
+
+/* The last finding goes once the bands have a fitting height. */
+static void offer_new_height(const tb_image *atlas, const tb_ramp_analysis *analysis,
+                             tb_findings *findings) {
+    tb_ramp_shape shape = analysis->shape;
+    bool intact = analysis->state == TB_RAMP_CLEAN && tb_ramp_rows_agree(atlas, shape);
+    bool restorable = analysis->state == TB_RAMP_BLURRED &&
+                      tb_ramp_explain(analysis, atlas->height, NULL) == TB_OK;
+    if (intact || restorable) {
+        tb_findings_fix(findings, intact ? "ramp relayout" : "ramp restore", "bands=%d height=%d",
+                        shape.bands, tb_ramp_default_height(shape.bands));
+    }
+}
+
+static void check_height(const tb_image *atlas, const tb_ramp_analysis *analysis,
+                         tb_findings *findings) {
+    tb_ramp_shape shape = analysis->shape;
+    int nearest = nearest_power_of_two(atlas->height);
     if (nearest != atlas->height && shape.bands > 1 && nearest < SAFE_ROWS * shape.bands) {
         tb_findings_add(
             findings, TB_CODE_RAMP_RESCALED, (tb_place){0},
             "its height of %d is no power of two, so by default Unity rescales it to %d "
             "rows and its %d bands bleed into each other",
             atlas->height, nearest, shape.bands);
+        offer_new_height(atlas, analysis, findings);
     }
 }
 
@@ -39,19 +60,24 @@ static tap worse_tap(const tb_image *atlas, float v, tap worst) {
     return worst;
 }
 
-/* Tutorials take v, running up, straight from the lightmap's alpha. */
+/* Tutorials' shaders scale the lightmap's alpha into a v that runs up, and add to it by day. */
 static float tutorial_v(int code, bool night) {
-    return 1 - (0.45F * (float)code / UINT8_MAX + (night ? 0 : 0.55F));
+    const float scale = 0.45F;
+    const float day_offset = 0.55F;
+    return 1 - (scale * (float)code / UINT8_MAX + (night ? 0 : day_offset));
 }
 
-static void check_taps(const tb_image *atlas, tb_ramp_shape shape, tb_findings *findings) {
+static void check_taps(const tb_image *atlas, const tb_ramp_analysis *analysis,
+                       tb_findings *findings) {
+    tb_ramp_shape shape = analysis->shape;
     tap worst = {0};
     for (int band = 0; band < shape.bands; band++) {
         worst = worse_tap(atlas, tb_ramp_band_v(shape, band), worst);
     }
     const tb_ramp_layout_row *layout = tb_ramp_layout_get(shape.layout);
-    for (int i = 0; layout->alpha_tap && i < 2 * layout->material_count; i++) {
-        worst = worse_tap(atlas, tutorial_v(layout->materials[i / 2].code, i % 2), worst);
+    for (int i = 0; layout->alpha_tap && i < layout->material_count; i++) {
+        worst = worse_tap(atlas, tutorial_v(layout->materials[i].code, false), worst);
+        worst = worse_tap(atlas, tutorial_v(layout->materials[i].code, true), worst);
     }
     if (worst.codes >= VISIBLE_CODES) {
         tb_findings_add(
@@ -59,7 +85,12 @@ static void check_taps(const tb_image *atlas, tb_ramp_shape shape, tb_findings *
             "with %d bands in %d rows, a tap falls on the border between rows %d and %d, "
             "and is up to %.0f codes off",
             shape.bands, atlas->height, worst.row, worst.row + 1, worst.codes);
+        offer_new_height(atlas, analysis, findings);
     }
+}
+
+static bool is_explained(const tb_ramp_analysis *analysis) {
+    return analysis->state == TB_RAMP_CLEAN || analysis->state == TB_RAMP_BLURRED;
 }
 
 /* `known`: a tag or the user says that it has bands, so it is not simply a 2-D ramp. */
@@ -72,6 +103,7 @@ static void tell_damage(const tb_image *atlas, const tb_ramp_analysis *analysis,
             findings, TB_CODE_RAMP_BLURRED, all,
             "it was resized to %d rows, so its %d bands are mixed and taps are up to %d codes off",
             atlas->height, bands, analysis->damage);
+        offer_new_height(atlas, analysis, findings);
     } else if (analysis->state == TB_RAMP_COMPRESSED) {
         tb_findings_add(
             findings, TB_CODE_RAMP_BLURRED, all,
@@ -79,7 +111,7 @@ static void tell_damage(const tb_image *atlas, const tb_ramp_analysis *analysis,
     } else if (known && bands > atlas->height) {
         tb_findings_add(findings, TB_CODE_RAMP_BLURRED, all, "%d rows cannot hold %d bands",
                         atlas->height, bands);
-    } else if (known && analysis->state > TB_RAMP_BLURRED) {
+    } else if (known && !is_explained(analysis)) {
         tb_findings_add(findings, TB_CODE_RAMP_BLURRED, all,
                         "the rows within its %d bands differ, in a way that no one resize explains",
                         bands);
@@ -90,8 +122,8 @@ tb_status tb_check_ramp(const tb_image *atlas, int bands, tb_ramp_shape *shape,
                         tb_findings *findings, tb_log *log) {
     tb_ramp_evidence evidence = tb_ramp_shape_of(atlas, shape);
     bool tagged = evidence == TB_RAMP_TAGGED;
-    if (!tb_check_finite(atlas, TB_CODE_FILE_NON_FINITE, findings) ||
-        (tagged && !bands && shape->axes != TB_RAMP_BANDS)) {
+    bool has_no_bands = tagged && !bands && shape->axes != TB_RAMP_BANDS;
+    if (!tb_check_finite(atlas, TB_CODE_FILE_NON_FINITE, findings) || has_no_bands) {
         return TB_OK;
     }
     /* Bands that are crisp need no explaining, even if the shader expects another number. */
@@ -109,14 +141,14 @@ tb_status tb_check_ramp(const tb_image *atlas, int bands, tb_ramp_shape *shape,
         analysis.shape = (tb_ramp_shape){TB_RAMP_BANDS, tb_ramp_layout_for(bands), bands};
     }
     tell_damage(atlas, &analysis, tagged || bands, findings);
-    if (tagged || bands || analysis.state <= TB_RAMP_BLURRED) {
+    if (tagged || bands || is_explained(&analysis)) {
         *shape = analysis.shape;
-        check_height(atlas, *shape, findings);
+        check_height(atlas, &analysis, findings);
     } else if (analysis.state == TB_RAMP_SMOOTH) {
         *shape = (tb_ramp_shape){TB_RAMP_SOFTNESS, TB_RAMP_PLAIN, 1};
     }
     if (analysis.state == TB_RAMP_CLEAN) {
-        check_taps(atlas, *shape, findings);
+        check_taps(atlas, &analysis, findings);
     }
     return TB_OK;
 }

@@ -1,21 +1,40 @@
 #include "check/tally.h"
 
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "check/check_assets.h"
 
 #include <float.h>
 
-tally tb_tally_rows(int width, int height, int stride, tally_counter count, const void *context) {
-    tally found = {width, height};
-#pragma omp parallel for schedule(dynamic) if (width * height / stride > TB_PARALLEL_WORK)
-    for (int row = 0; row < TALLY_TILES; row++) {
+typedef struct counting {
+    tally *found;
+    int stride;
+    tally_counter count;
+    const void *context;
+} counting;
+
+static void count_tile_rows(const void *context, uint32_t first, uint32_t end) {
+    const counting *self = context;
+    int width = self->found->width;
+    int height = self->found->height;
+    for (int row = (int)first; row < (int)end; row++) {
         for (int y = tally_edge(height, row); y < tally_edge(height, row + 1); y++) {
-            for (int column = 0; y % stride == 0 && column < TALLY_TILES; column++) {
-                found.tiles[row][column] +=
-                    count(context, y, tally_edge(width, column), tally_edge(width, column + 1));
+            if (y % self->stride != 0 || tb_cancelled()) {
+                continue;
+            }
+            for (int column = 0; column < TALLY_TILES; column++) {
+                self->found->tiles[row][column] += self->count(
+                    self->context, y, tally_edge(width, column), tally_edge(width, column + 1));
             }
         }
     }
+}
+
+tally tb_tally_rows(int width, int height, int stride, tally_counter count, const void *context) {
+    tally found = {width, height};
+    size_t texels_in_tile_row = (size_t)width * (size_t)height / (size_t)stride / TALLY_TILES;
+    tb_parallel_ranges(TALLY_TILES, tb_rows_per_range(texels_in_tile_row), count_tile_rows,
+                       &(counting){&found, stride, count, context});
     return found;
 }
 

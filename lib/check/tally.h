@@ -26,7 +26,8 @@ static inline void tally_add(tally *self, int x, int y) {
 /* Counts the faulty texels of row `y`, from `first` up to `end`. */
 typedef uint32_t (*tally_counter)(const void *context, int y, int first, int end);
 
-/* Goes over one row in `stride`, on all threads. */
+/* Goes over one row in `stride`, on all threads. A cancel cuts the count short, so the caller must
+ * pass tb_carry_on before it shows a result. */
 tally tb_tally_rows(int width, int height, int stride, tally_counter count, const void *context);
 
 static inline tally tb_tally_image(int width, int height, tally_counter count,
@@ -35,6 +36,8 @@ static inline tally tb_tally_image(int width, int height, tally_counter count,
 }
 
 size_t tb_tally_count(const tally *self);
+
+/* The tile with the most. */
 tb_place tb_tally_place(const tally *self);
 
 static inline double percent_of(size_t part, size_t whole) {

@@ -57,6 +57,15 @@ typedef enum tb_code {
     TB_CODE_IMPORT_FILTER,
     TB_CODE_IMPORT_CHANNELS,
     TB_CODE_IMPORT_UNREADABLE,
+    TB_CODE_IMPORT_DEPTH,
+    TB_CODE_IMPORT_PLUG_IN,
+    TB_CODE_FACE_ONE_SIDED,
+    TB_CODE_FACE_DARK,
+    TB_CODE_OUTLINE_SEAM,
+    TB_CODE_OUTLINE_UNBAKED,
+    TB_CODE_OUTLINE_NO_NORMALS,
+    TB_CODE_OUTLINE_NO_WIDTH,
+    TB_CODE_OUTLINE_STRAY_INK,
     TB_FINDING_CODE_COUNT
 } tb_code;
 
@@ -80,7 +89,9 @@ typedef struct tb_place {
     int y;
     int width;
     int height;
-    tb_vec3 point; /* on the posed model, in glTF's space */
+    tb_vec3 point;  /* on the posed model, in glTF's space */
+    bool has_angle; /* the fault shows only with the light at `angle`, in degrees from the front */
+    float angle;
 } tb_place;
 
 #define TB_FINDING_SIZE 512
