@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "face/arrange.h"
 #include "face/keys.h"
 #include "face/planes.h"
@@ -96,16 +97,32 @@ static void drop_cut_rim(const tb_image *island, const tb_image *plane, int y, i
     }
 }
 
+typedef struct rim_search {
+    const tb_image *island;
+    const tb_image *plane;
+    int rim;
+    tb_image *sound;
+} rim_search;
+
+static tb_status drop_cut_rims(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const rim_search *self = context;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        drop_cut_rim(self->island, self->plane, y, self->rim, tb_image_row(self->sound, y));
+    }
+    return TB_OK;
+}
+
 static tb_status pad(const baker *self, tb_image *plane, tb_log *log) {
     tb_image sound = {0};
     TB_TRY(tb_image_create(&sound, plane->width, plane->height, 1, TB_U8, log));
     float texel = tb_max(self->keys[0].texel, self->keys[1].texel);
     int rim = (int)ceilf(texel * (float)plane->width / (float)self->full.width);
-#pragma omp parallel for
-    for (int y = 0; y < plane->height; y++) {
-        drop_cut_rim(&self->island, plane, y, rim, tb_image_row(&sound, y));
+    tb_status status =
+        tb_each_row(plane, drop_cut_rims, &(rim_search){&self->island, plane, rim, &sound}, log);
+    if (status == TB_OK) {
+        status = tb_pad_islands(plane, sound.pixels, log);
     }
-    tb_status status = tb_pad_islands(plane, sound.pixels, log);
     tb_image_free(&sound);
     return status;
 }

@@ -1,5 +1,6 @@
 /* From a map back to masks. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "face/planes.h"
 
 #include <string.h>
@@ -60,6 +61,22 @@ TB_KERNEL static void cut_row(const tb_image *plane, int y, const float *thresho
     }
 }
 
+typedef struct cutting {
+    const tb_image *plane;
+    const float *thresholds;
+    int count;
+    tb_image *masks;
+} cutting;
+
+static tb_status cut_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const cutting *self = context;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        cut_row(self->plane, y, self->thresholds, self->count, self->masks);
+    }
+    return TB_OK;
+}
+
 static tb_status cut_plane(const tb_image *plane, const tb_face_target *target, int count,
                            tb_image *masks, tb_log *log) {
     const float below_one = 1 - 1e-6F; /* so that the last mask shows what is always lit */
@@ -69,11 +86,7 @@ static tb_status cut_plane(const tb_image *plane, const tb_face_target *target, 
         double angle = (double)TB_FACE_BACK * i / (count - 1);
         thresholds[i] = i == 0 ? 0 : tb_min((float)tb_face_encode(target, angle), below_one);
     }
-#pragma omp parallel for if (plane->width * plane->height > TB_PARALLEL_WORK)
-    for (int y = 0; y < plane->height; y++) {
-        cut_row(plane, y, thresholds, count, masks);
-    }
-    return TB_OK;
+    return tb_each_row(plane, cut_rows, &(cutting){plane, thresholds, count, masks}, log);
 }
 
 tb_status tb_face_cut(const tb_image *map, tb_face_convention convention, tb_face_side side,

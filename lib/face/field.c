@@ -1,5 +1,6 @@
 /* Fills a map a tile at a time. A tile measures only to the edges of the bands that it holds. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "face/easing.h"
 #include "face/keys.h"
 
@@ -261,41 +262,69 @@ static bool fill_block(worker *self, int block) {
     return true;
 }
 
-static bool run_pass(field *self, bool surveying, tb_log *log) {
-    int side = tb_max_int(self->plane->width, self->plane->height);
-    int blocks = tb_block_count(side);
-    bool done = true;
-#pragma omp parallel reduction(&& : done) if (blocks > 1)
-    {
-        worker *own = tb_alloc_zeroed(1, sizeof *own);
-        int bands = own ? self->band_count : 0;
-        for (int i = 0; i < 2 * bands; i++) {
-            own->cursors[i / 2][i % 2] = (tb_edge_cursor){edges_at(self, i / 2, i % 2), side};
-        }
-        if (own) {
-            own->shared = self;
-            own->surveying = surveying;
-        }
-#pragma omp for schedule(dynamic)
-        for (int block = 0; block < blocks; block++) {
-            done = done && own && fill_block(own, block);
-            if (!surveying && block % PROGRESS_STEP == 0) {
-                tb_progress(log, 0.5 + 0.5 * block / blocks); /* reading is the first half */
+typedef struct pass {
+    field *shared;
+    bool surveying;
+    int side;         /* the plane's longer one */
+    worker **workers; /* each is made by its first block */
+    tb_log *progress;
+} pass;
+
+static worker *create_worker(const pass *self) {
+    worker *own = tb_alloc_zeroed(1, sizeof *own);
+    if (own) {
+        own->shared = self->shared;
+        own->surveying = self->surveying;
+        for (int band = 0; band < self->shared->band_count; band++) {
+            for (int end = FROM; end <= TO; end++) {
+                own->cursors[band][end] =
+                    (tb_edge_cursor){edges_at(self->shared, band, end), self->side};
             }
         }
-#pragma omp critical(face_field)
-        for (int band = 0; band < bands; band++) {
-            tb_open_band *open = &self->plans[band].open;
-            open->farthest = tb_max(open->farthest, own->farthest[band]);
-            for (int bin = 0; bin < TB_TRAVEL_BINS; bin++) {
-                open->areas[bin] += own->areas[band][bin];
-            }
-            tb_edge_cursor_free(&own->cursors[band][FROM]);
-            tb_edge_cursor_free(&own->cursors[band][TO]);
-        }
-        free(own);
     }
-    return done;
+    return own;
+}
+
+/* Adds what a worker surveyed to the plans, and frees it. */
+static void retire_worker(field *self, worker *own) {
+    for (int band = 0; own && band < self->band_count; band++) {
+        tb_open_band *open = &self->plans[band].open;
+        open->farthest = tb_max(open->farthest, own->farthest[band]);
+        for (int bin = 0; bin < TB_TRAVEL_BINS; bin++) {
+            open->areas[bin] += own->areas[band][bin];
+        }
+        tb_edge_cursor_free(&own->cursors[band][FROM]);
+        tb_edge_cursor_free(&own->cursors[band][TO]);
+    }
+    free(own);
+}
+
+static tb_status block_task(void *context, tb_range range, tb_log *log) {
+    const pass *self = context;
+    int block = (int)range.first;
+    worker **own = &self->workers[range.worker];
+    *own = *own ? *own : create_worker(self);
+    if (!self->surveying && block % PROGRESS_STEP == 0) {
+        /* Reading the masks was the first half. */
+        tb_progress(self->progress, 0.5 + 0.5 * block / tb_block_count(self->side));
+    }
+    return *own && fill_block(*own, block) ? TB_OK : tb_out_of_memory(log);
+}
+
+static tb_status run_pass(field *self, bool surveying, tb_log *log) {
+    int count = tb_worker_count();
+    pass work = {self, surveying, tb_max_int(self->plane->width, self->plane->height),
+                 (worker **)tb_alloc_zeroed((size_t)count, sizeof(worker *)), log};
+    if (!work.workers) {
+        return tb_out_of_memory(log);
+    }
+    tb_status status =
+        tb_parallel_tasks((uint32_t)tb_block_count(work.side), 1, block_task, &work, log);
+    for (int i = 0; i < count; i++) {
+        retire_worker(self, work.workers[i]);
+    }
+    free((void *)work.workers);
+    return status;
 }
 
 /* The nearest value to one side of a key's that the depth can store. */
@@ -353,11 +382,11 @@ static tb_status fill(field *self, const tb_face_target *target, tb_log *log) {
         plan_band(self, band, target);
         any_open |= self->plans[band].anchor != CLOSED;
     }
-    bool done = !any_open || run_pass(self, true, log);
+    TB_TRY(any_open ? run_pass(self, true, log) : TB_OK);
     for (int band = 0; band < self->band_count; band++) {
         tb_ease_plan(&self->plans[band].open);
     }
-    return done && run_pass(self, false, log) ? TB_OK : tb_out_of_memory(log);
+    return run_pass(self, false, log);
 }
 
 tb_status tb_face_field(const tb_keys *keys, const tb_face_options *options, const tb_image *island,

@@ -1,4 +1,5 @@
 /* From a picture, however it was saved, to coverage and its contours. */
+#include "base/session.h"
 #include "conventions/tag.h"
 #include "face/face.h"
 #include "image/grey.h"
@@ -103,7 +104,7 @@ static tb_status apply_alpha(const tb_image *image, tb_face_ground ground, float
     tb_image alpha = {0};
     TB_TRY(tb_image_create(&alpha, image->width, image->height, 1, TB_U8, log));
     uint64_t ink[2] = {0, 0};
-    for (int y = 0; y < image->height; y++) {
+    for (int y = 0; y < image->height && !tb_cancelled(); y++) {
         uint8_t *row = tb_image_row(&alpha, y);
         alpha_row(row_codes(image, y, scratch), image->channels, image->width, row);
         weigh_ink(tb_image_row(grey, y), row, image->width, ink);
@@ -113,7 +114,7 @@ static tb_status apply_alpha(const tb_image *image, tb_face_ground ground, float
     lay_over(grey->pixels, alpha.pixels, (size_t)image->width * (size_t)image->height,
              white ? UINT8_MAX : 0);
     tb_image_free(&alpha);
-    return TB_OK;
+    return tb_carry_on(log);
 }
 
 static tb_status make_grey(const tb_image *image, tb_face_ground ground, tb_image *grey,
@@ -124,12 +125,12 @@ static tb_status make_grey(const tb_image *image, tb_face_ground ground, tb_imag
         return tb_out_of_memory(log);
     }
     bool opaque = true;
-    for (int y = 0; y < image->height; y++) {
+    for (int y = 0; y < image->height && !tb_cancelled(); y++) {
         opaque &= grey_row(row_codes(image, y, scratch), image->channels, image->width,
                            tb_image_row(grey, y)) == UINT8_MAX;
     }
     tb_status status = opaque || ground == TB_GROUND_IGNORED
-                           ? TB_OK
+                           ? tb_carry_on(log)
                            : apply_alpha(image, ground, scratch, grey, mask, log);
     free(scratch);
     return status;

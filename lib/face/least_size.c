@@ -1,6 +1,7 @@
 /* The least size at which a map's edges stay in place. Summed over all thresholds, the difference
  * of two maps is the area between their edges, and the gradient is those edges' length. The ratio
  * of the two is the edges' mean shift. */
+#include "base/parallel.h"
 #include "face/planes.h"
 
 #include <stdlib.h>
@@ -67,6 +68,23 @@ static bool edges_stay(const shift *windows, int columns, int rows) {
     return moving.area <= TB_FACE_MEAN_SHIFT * moving.length;
 }
 
+typedef struct comparison {
+    const tb_image *plane;
+    const tb_image *copy;
+    int columns;
+    shift *windows;
+} comparison;
+
+static tb_status compare_windows(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const comparison *self = context;
+    for (int i = (int)range.first; i < (int)range.end; i++) {
+        self->windows[i] = window_shift(self->plane, self->copy, i % self->columns * WINDOW,
+                                        i / self->columns * WINDOW);
+    }
+    return TB_OK;
+}
+
 static tb_status try_side(const tb_image *plane, int side, bool *stays, tb_log *log) {
     tb_plane_size full = {plane->width, plane->height};
     int columns = (full.width + WINDOW - 1) / WINDOW;
@@ -76,10 +94,11 @@ static tb_status try_side(const tb_image *plane, int side, bool *stays, tb_log *
     shift *windows = tb_alloc((size_t)columns * (size_t)rows, sizeof *windows);
     tb_status status = windows ? tb_plane_resize(&copy, full, log) : tb_out_of_memory(log);
     if (status == TB_OK) {
-#pragma omp parallel for
-        for (int i = 0; i < columns * rows; i++) {
-            windows[i] = window_shift(plane, &copy, i % columns * WINDOW, i / columns * WINDOW);
-        }
+        status = tb_parallel_tasks((uint32_t)(columns * rows),
+                                   tb_rows_per_range((size_t)WINDOW * WINDOW), compare_windows,
+                                   &(comparison){plane, &copy, columns, windows}, log);
+    }
+    if (status == TB_OK) {
         *stays = edges_stay(windows, columns, rows);
     }
     free(windows);

@@ -2,6 +2,7 @@
 #include "face/mesh_surface.h"
 
 #include "base/kernel.h"
+#include "base/parallel.h"
 
 #include <string.h>
 
@@ -17,6 +18,9 @@ typedef struct mirror {
     tb_vec2 *twin_uvs; /* by corner: its reflection, where `has_twin` */
     bool *has_twin;    /* by triangle: its corners' reflections tell the rest */
     uint32_t *guesses; /* by triangle: the one nearest to its centre's reflection */
+    const tb_image *source;
+    tb_image *image;
+    float *scratch; /* for each worker: a place and a value for each texel of a row */
 } mirror;
 
 static float uv_gap(tb_vec2 a, tb_vec2 b) {
@@ -161,38 +165,45 @@ TB_KERNEL static void tap_row(const tb_image *source, const uint8_t *counts, con
     }
 }
 
-static tb_status reflect(mirror *self, const tb_image *source, tb_image *image, tb_arena *arena,
-                         tb_log *log) {
+static tb_status find_twins(void *context, tb_range triangles, tb_log *log) {
+    (void)log;
+    const mirror *self = context;
+    for (uint32_t i = triangles.first; i < triangles.end; i++) {
+        find_twin(self, i, i > triangles.first ? self->guesses[i - 1] : 0);
+    }
+    return TB_OK;
+}
+
+static tb_status reflect_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const mirror *self = context;
+    size_t width = (size_t)self->image->width;
+    float *places = self->scratch + (size_t)rows.worker * 3 * width;
+    float *values = places + 2 * width;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        reflect_row(self, y, (tb_vec2 *)places);
+        tap_row(self->source, self->raster.counts + (size_t)y * width, (tb_vec2 *)places, values);
+        tb_image_store_row(self->image, y, values);
+    }
+    return TB_OK;
+}
+
+static tb_status reflect(mirror *self, tb_arena *arena, tb_log *log) {
     const uint32_t batch = 256;
-    const int bands = 32;
+    tb_image *image = self->image;
     uint32_t count = self->surface->layout.count;
-    size_t band_size = 3 * (size_t)image->width; /* a place and a value for each texel */
     self->twin_uvs = TB_NEW(arena, tb_vec2, 3 * (size_t)count);
     self->has_twin = TB_NEW(arena, bool, count);
     self->guesses = TB_NEW(arena, uint32_t, count);
-    float *scratch = TB_NEW(arena, float, band_size *bands);
-    if (!self->twin_uvs || !self->has_twin || !self->guesses || !scratch) {
+    self->scratch = TB_NEW(arena, float, 3 * (size_t)image->width * (size_t)tb_worker_count());
+    if (!self->twin_uvs || !self->has_twin || !self->guesses || !self->scratch) {
         return tb_out_of_memory(log);
     }
     TB_TRY(
         tb_uv_rasterize(&self->surface->layout, image->width, image->height, &self->raster, log));
-#pragma omp parallel for schedule(dynamic)
-    for (uint32_t first = 0; first < count; first += batch) {
-        for (uint32_t i = first; i < count && i < first + batch; i++) {
-            find_twin(self, i, i > first ? self->guesses[i - 1] : 0);
-        }
-    }
-#pragma omp parallel for schedule(dynamic)
-    for (int band = 0; band < bands; band++) {
-        float *places = scratch + band * band_size;
-        float *values = places + 2 * (size_t)image->width;
-        for (int y = band * image->height / bands; y < (band + 1) * image->height / bands; y++) {
-            reflect_row(self, y, (tb_vec2 *)places);
-            tap_row(source, self->raster.counts + (size_t)y * image->width, (tb_vec2 *)places,
-                    values);
-            tb_image_store_row(image, y, values);
-        }
-    }
+    TB_TRY(tb_parallel_tasks(count, batch, find_twins, self, log));
+    TB_TRY(tb_parallel_tasks((uint32_t)image->height, tb_rows_per_range((size_t)image->width),
+                             reflect_rows, self, log));
     return tb_pad_islands(image, self->raster.counts, log);
 }
 
@@ -209,8 +220,8 @@ tb_status tb_face_mesh_mirror(const tb_face_mesh *face, const tb_image *source, 
     }
     TB_TRY(tb_image_create(mirrored, source->width, source->height, 1, source->depth, log));
     tb_arena arena = {0};
-    mirror self = {face->surface};
-    tb_status status = reflect(&self, source, mirrored, &arena, log);
+    mirror self = {face->surface, .source = source, .image = mirrored};
+    tb_status status = reflect(&self, &arena, log);
     tb_uv_raster_free(&self.raster);
     tb_arena_free(&arena);
     if (status != TB_OK) {

@@ -1,6 +1,7 @@
 /* Not all of a mask's contour is a shadow's edge on its way somewhere. A stretch that a band's two
  * keys share stands still. So does the island's border, which shows as a stretch shared with the
  * outermost key: an edge slides along it, unless it has nowhere else to come from or go to. */
+#include "base/parallel.h"
 #include "face/keys.h"
 
 #include <stdlib.h>
@@ -206,22 +207,38 @@ static bool select_band(const tb_keys *keys, const grid *grids, int band, const 
     return !edges->from.failed && !edges->to.failed;
 }
 
+typedef struct selection {
+    const tb_keys *keys;
+    const tb_image *island;
+    tb_vec2 scale;
+    tb_band_edges *bands;
+    grid grids[TB_KEY_ROOM];
+} selection;
+
+static tb_status grid_task(void *context, tb_range key, tb_log *log) {
+    selection *self = context;
+    bool done =
+        grid_create(&self->grids[key.first], &self->keys->contours[key.first], self->keys->texel);
+    return done ? TB_OK : tb_out_of_memory(log);
+}
+
+static tb_status band_task(void *context, tb_range band, tb_log *log) {
+    const selection *self = context;
+    bool done = select_band(self->keys, self->grids, (int)band.first, self->island, self->scale,
+                            &self->bands[band.first]);
+    return done ? TB_OK : tb_out_of_memory(log);
+}
+
 tb_status tb_moving_edges(const tb_keys *keys, const tb_image *island, tb_vec2 scale,
                           tb_band_edges *bands, tb_log *log) {
-    grid grids[TB_KEY_ROOM] = {{0}};
-    bool done = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : done)
-    for (int key = 0; key < keys->count; key++) {
-        done = grid_create(&grids[key], &keys->contours[key], keys->texel) && done;
-    }
-    int count = done ? keys->count - 1 : 0;
-#pragma omp parallel for schedule(dynamic) reduction(&& : done)
-    for (int band = 0; band < count; band++) {
-        done = select_band(keys, grids, band, island, scale, &bands[band]) && done;
+    selection self = {keys, island, scale, bands};
+    tb_status status = tb_parallel_tasks((uint32_t)keys->count, 1, grid_task, &self, log);
+    if (status == TB_OK) {
+        status = tb_parallel_tasks((uint32_t)keys->count - 1, 1, band_task, &self, log);
     }
     for (int key = 0; key < keys->count; key++) {
-        free(grids[key].starts);
-        free(grids[key].segments);
+        free(self.grids[key].starts);
+        free(self.grids[key].segments);
     }
-    return done ? TB_OK : tb_out_of_memory(log);
+    return status;
 }

@@ -1,4 +1,5 @@
 /* Levels, and the repair of masks that do not nest. */
+#include "base/parallel.h"
 #include "face/keys.h"
 
 #include <stdlib.h>
@@ -100,9 +101,21 @@ static void overrule(uint8_t *restrict codes, int count, bool lit) {
     }
 }
 
-static tb_status repair_key(tb_contours *contours, int key, const tb_levels *levels) {
+typedef struct repairs {
+    tb_keys *keys;
+    const tb_levels *levels;
+} repairs;
+
+static tb_status repair_key(void *context, tb_range range, tb_log *log) {
+    const repairs *self = context;
+    const tb_levels *levels = self->levels;
+    int key = (int)range.first;
+    if (levels->overruled[key] == 0) {
+        return TB_OK;
+    }
+    tb_contours *contours = &self->keys->contours[key];
     tb_image coverage = {0};
-    TB_TRY(tb_contours_draw(contours, &coverage, NULL));
+    TB_TRY(tb_contours_draw(contours, &coverage, log));
     for (int y = 0; y < coverage.height; y++) {
         uint8_t *row = tb_image_row(&coverage, y);
         int x = 0;
@@ -112,7 +125,7 @@ static tb_status repair_key(tb_contours *contours, int key, const tb_levels *lev
         }
     }
     tb_contours_free(contours);
-    tb_status status = tb_contours_trace(&coverage, contours, NULL);
+    tb_status status = tb_contours_trace(&coverage, contours, log);
     tb_image_free(&coverage);
     return status;
 }
@@ -134,14 +147,7 @@ static tb_status repair(const tb_face_set *set, const tb_levels *levels, tb_keys
             "fewest; %zu are in %s, near x=%d y=%d",
             levels->contradicted, levels->overruled[worst], set->masks[worst].name,
             levels->worst_x[worst], levels->worst_y[worst]);
-    bool done = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : done)
-    for (int key = 0; key < keys->count; key++) {
-        if (levels->overruled[key] > 0) {
-            done = repair_key(&keys->contours[key], key, levels) == TB_OK && done;
-        }
-    }
-    return done ? TB_OK : tb_out_of_memory(log);
+    return tb_parallel_tasks((uint32_t)keys->count, 1, repair_key, &(repairs){keys, levels}, log);
 }
 
 tb_status tb_keys_create(const tb_face_set *set, int width, int height, tb_keys *keys,

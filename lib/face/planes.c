@@ -1,6 +1,7 @@
 #include "face/planes.h"
 
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "image/rearrange.h"
 #include "image/resample.h"
 
@@ -8,8 +9,13 @@
 
 #define STRETCH 256 /* texels at a time, on the stack */
 
-static bool is_large(const tb_image *image) {
-    return image->width * image->height > TB_PARALLEL_WORK;
+/* Fills a new image by rows, and frees it on failure. */
+static tb_status fill_rows(tb_image *image, tb_task *task, void *context, tb_log *log) {
+    tb_status status = tb_each_row(image, task, context, log);
+    if (status != TB_OK) {
+        tb_image_free(image);
+    }
+    return status;
 }
 
 tb_plane_size tb_plane_size_for(tb_plane_size full, int side) {
@@ -55,21 +61,33 @@ TB_KERNEL static void reverse(const uint8_t *from, uint8_t *to, size_t count, si
     }
 }
 
+typedef struct flip {
+    const tb_image *plane;
+    tb_image *mirrored;
+    int left; /* of the columns whose reflections are on the image */
+    int count;
+} flip;
+
+static tb_status flip_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const flip *self = context;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        reverse(tb_image_at(self->plane, self->left, y), tb_image_at(self->mirrored, self->left, y),
+                (size_t)self->count, tb_sample_size(self->plane->depth));
+    }
+    return TB_OK;
+}
+
 tb_status tb_plane_mirror(const tb_image *plane, const tb_face_mesh *mesh, float mirror_u,
                           tb_image *mirrored, tb_log *log) {
     if (mesh) {
         return tb_face_mesh_mirror(mesh, plane, mirrored, log);
     }
     TB_TRY(tb_image_create(mirrored, plane->width, plane->height, 1, plane->depth, log));
-    size_t size = tb_sample_size(plane->depth);
     int sum = (int)(2 * mirror_u * (float)plane->width + 0.5F);
     int left = tb_max_int(sum - plane->width, 0);
     int count = tb_min_int(sum, plane->width) - left;
-#pragma omp parallel for if (is_large(plane))
-    for (int y = 0; y < plane->height; y++) {
-        reverse(tb_image_at(plane, left, y), tb_image_at(mirrored, left, y), (size_t)count, size);
-    }
-    return TB_OK;
+    return fill_rows(mirrored, flip_rows, &(flip){plane, mirrored, left, count}, log);
 }
 
 /* One of R, G, B and A, as a shader sees it. */
@@ -78,26 +96,41 @@ static void load_channel(const tb_image *image, int channel, int x, int y, int c
     float texels[4 * STRETCH];
     int channels = image->channels;
     int place = tb_image_channel_offset(image, channel);
-    bool absent = place < 0;
-    tb_load_stretch(image, x, y, count, channels == 1 && !absent ? values : texels);
-    for (int i = 0; (channels > 1 || absent) && i < count; i++) {
-        values[i] = absent ? 1 : texels[i * channels + place];
+    if (channels == 1 && place == 0) {
+        tb_load_stretch(image, x, y, count, values);
+        return;
+    }
+    tb_load_stretch(image, x, y, count, texels);
+    for (int i = 0; i < count; i++) {
+        values[i] = place < 0 ? 1 : texels[i * channels + place];
     }
 }
 
-tb_status tb_plane_from_channel(const tb_image *map, int channel, tb_image *plane, tb_log *log) {
-    TB_TRY(tb_image_create(plane, map->width, map->height, 1, TB_FLOAT, log));
-#pragma omp parallel for if (is_large(map))
-    for (int y = 0; y < map->height; y++) {
-        float *row = tb_image_row(plane, y);
-        for (int x = 0; x < map->width; x += STRETCH) {
-            load_channel(map, channel, x, y, tb_min_int(STRETCH, map->width - x), row + x);
+typedef struct extraction {
+    const tb_image *map;
+    int channel;
+    tb_image *plane;
+} extraction;
+
+static tb_status extract_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const extraction *self = context;
+    int width = self->map->width;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        float *row = tb_image_row(self->plane, y);
+        for (int x = 0; x < width; x += STRETCH) {
+            load_channel(self->map, self->channel, x, y, tb_min_int(STRETCH, width - x), row + x);
         }
-        for (int x = 0; x < map->width; x++) {
+        for (int x = 0; x < width; x++) {
             row[x] = tb_saturate(row[x]);
         }
     }
     return TB_OK;
+}
+
+tb_status tb_plane_from_channel(const tb_image *map, int channel, tb_image *plane, tb_log *log) {
+    TB_TRY(tb_image_create(plane, map->width, map->height, 1, TB_FLOAT, log));
+    return fill_rows(plane, extract_rows, &(extraction){map, channel, plane}, log);
 }
 
 tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, tb_face_side side,
@@ -126,6 +159,7 @@ typedef struct sources {
     const tb_image *planes;
     const tb_image *island;
     const tb_image *into;
+    tb_image *map;
 } sources;
 
 static void load_use(const sources *from, int channel, int x, int y, int count, float *values) {
@@ -164,9 +198,20 @@ static void compose_stretch(const sources *from, int x, int y, tb_image *map) {
     tb_samples_store(tb_image_at(map, x, y), map->depth, texels, (size_t)count * (size_t)channels);
 }
 
+static tb_status compose_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const sources *from = context;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        for (int x = 0; x < from->map->width; x += STRETCH) {
+            compose_stretch(from, x, y, from->map);
+        }
+    }
+    return TB_OK;
+}
+
 tb_status tb_planes_compose(tb_image planes[2], const tb_image *island, const tb_image *into,
                             tb_face_convention convention, tb_image *map, tb_log *log) {
-    sources from = {tb_face_target_get(convention.target), planes, island, into};
+    sources from = {tb_face_target_get(convention.target), planes, island, into, map};
     int channels = tb_max_int(from.target->channels, into ? into->channels : 1);
     channels += channels == 3 && into && tb_image_has_alpha(into);
     if (channels == 1) {
@@ -174,12 +219,7 @@ tb_status tb_planes_compose(tb_image planes[2], const tb_image *island, const tb
         planes[0] = (tb_image){0};
     } else {
         TB_TRY(tb_image_create(map, planes->width, planes->height, channels, planes->depth, log));
-#pragma omp parallel for if (is_large(map))
-        for (int y = 0; y < map->height; y++) {
-            for (int x = 0; x < map->width; x += STRETCH) {
-                compose_stretch(&from, x, y, map);
-            }
-        }
+        TB_TRY(fill_rows(map, compose_rows, &from, log));
     }
     tb_face_tag_write(convention, &map->tag);
     return TB_OK;

@@ -3,6 +3,7 @@
 #ifndef TOONBAKE_FACE_PLANES_H
 #define TOONBAKE_FACE_PLANES_H
 
+#include "base/parallel.h"
 #include "face/face.h"
 
 typedef struct tb_plane_size {
@@ -14,6 +15,13 @@ typedef struct tb_plane_size {
 static inline void tb_load_stretch(const tb_image *image, int x, int y, int count, float *values) {
     tb_samples_load(tb_image_at(image, x, y), image->depth, values,
                     (size_t)count * (size_t)image->channels);
+}
+
+/* Does `task` on ranges of an image's rows. */
+static inline tb_status tb_each_row(const tb_image *image, tb_task *task, void *context,
+                                    tb_log *log) {
+    return tb_parallel_tasks((uint32_t)image->height, tb_rows_per_range((size_t)image->width), task,
+                             context, log);
 }
 
 /* `full` with its longer side at `side`, or as it is where that is 0 or less. */

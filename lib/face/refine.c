@@ -2,6 +2,7 @@
  * stays as it is, and a pair that straddles a jump or a crease is left out. The taps spread only
  * until they span a band, and no value leaves the range that rounds to its own. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "face/planes.h"
 
 #include <stdlib.h>
@@ -49,6 +50,7 @@ typedef struct pass {
     float band;
     int stride;
     float spanned;
+    tb_image *filtered;
 } pass;
 
 TB_INLINE float pull(float centre, float a, float b, float crease) {
@@ -90,6 +92,15 @@ TB_KERNEL static void filter_row(pass self, int y, float *restrict out) {
     }
 }
 
+static tb_status filter_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const pass *self = context;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        filter_row(*self, y, tb_image_row(self->filtered, y));
+    }
+    return TB_OK;
+}
+
 static tb_status remove_bands(tb_image *plane, tb_log *log) {
     static const int strides[] = {1, 1, 2, 4, 8, 16, 32, WIDEST_STRIDE, 8, 4, 2, 1};
     pass self = {plane, plane};
@@ -100,10 +111,8 @@ static tb_status remove_bands(tb_image *plane, tb_log *log) {
     for (size_t i = 0; status == TB_OK && i < TB_COUNT(strides); i++) {
         self.stride = strides[i];
         self.spanned = self.stride > 2 ? SPANNED * self.band : INFINITY;
-#pragma omp parallel for if (plane->width * plane->height > TB_PARALLEL_WORK)
-        for (int y = 0; y < plane->height; y++) {
-            filter_row(self, y, tb_image_row(&turns[i % 2], y));
-        }
+        self.filtered = &turns[i % 2];
+        status = tb_each_row(plane, filter_rows, &self, log);
         self.source = &turns[i % 2];
     }
     size_t last = (TB_COUNT(strides) - 1) % 2;
@@ -113,30 +122,48 @@ static tb_status remove_bands(tb_image *plane, tb_log *log) {
     return status;
 }
 
+typedef struct recoding {
+    const tb_face_target *from;
+    const tb_face_target *to;
+    tb_image *plane;
+    float *curve;
+} recoding;
+
+static void fill_curve(const void *context, uint32_t first, uint32_t end) {
+    const recoding *self = context;
+    for (uint32_t step = first; step < end; step++) {
+        double angle = tb_face_decode(self->from, (double)step / CURVE_STEPS);
+        self->curve[step] = (float)tb_face_encode(self->to, angle);
+    }
+}
+
+static tb_status recode_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const recoding *self = context;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        float *row = tb_image_row(self->plane, y);
+        for (int x = 0; x < self->plane->width; x++) {
+            float place = tb_saturate(row[x]) * CURVE_STEPS;
+            int step = (int)place;
+            row[x] = tb_mix(self->curve[step], self->curve[step + 1], place - (float)step);
+        }
+    }
+    return TB_OK;
+}
+
 static tb_status encode_anew(tb_image *plane, const tb_face_target *from, const tb_face_target *to,
                              tb_log *log) {
     if (from->threshold == to->threshold) {
         return TB_OK;
     }
-    float *curve = tb_alloc(CURVE_STEPS + 2, sizeof *curve);
-    if (!curve) {
+    recoding self = {from, to, plane, tb_alloc(CURVE_STEPS + 2, sizeof(float))};
+    if (!self.curve) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for
-    for (int step = 0; step < CURVE_STEPS + 2; step++) {
-        curve[step] = (float)tb_face_encode(to, tb_face_decode(from, (double)step / CURVE_STEPS));
-    }
-#pragma omp parallel for if (plane->width * plane->height > TB_PARALLEL_WORK)
-    for (int y = 0; y < plane->height; y++) {
-        float *row = tb_image_row(plane, y);
-        for (int x = 0; x < plane->width; x++) {
-            float place = tb_saturate(row[x]) * CURVE_STEPS;
-            int step = (int)place;
-            row[x] = tb_mix(curve[step], curve[step + 1], place - (float)step);
-        }
-    }
-    free(curve);
-    return TB_OK;
+    tb_parallel_ranges(CURVE_STEPS + 2, TB_ITEMS_PER_RANGE, fill_curve, &self);
+    tb_status status = tb_each_row(plane, recode_rows, &self, log);
+    free(self.curve);
+    return status;
 }
 
 typedef struct refiner {

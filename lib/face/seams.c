@@ -1,5 +1,6 @@
 /* A shader changes sides at 0 and 180 degrees, so there both sides must show the same shadow. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "face/keys.h"
 #include "face/planes.h"
 
@@ -51,19 +52,31 @@ TB_KERNEL static size_t covered_texels(const tb_image *island) {
     return covered;
 }
 
-/* Leaves `seam` zeroed where the sides agree already. */
-static tb_status find_seam(const tb_keys *keys, const tb_keys *other, int end,
-                           const tb_face_mesh *mesh, const tb_image *island, double face_texels,
-                           tb_contours *seam) {
+typedef struct seam_search {
+    const tb_keys *keys;
+    const tb_keys *other;
+    const tb_face_mesh *mesh;
+    const tb_image *island;
+    double face_texels;
+    tb_contours seams[2]; /* by end; left zeroed where the sides agree already */
+} seam_search;
+
+static tb_status find_seam(void *context, tb_range range, tb_log *log) {
+    seam_search *self = context;
+    int end = (int)range.first;
     tb_image own = {0};
     tb_image opposite = {0};
-    TB_TRY(tb_contours_draw(end_key(keys, end), &own, NULL));
-    tb_status status = other->count > 0 ? tb_contours_draw(end_key(other, end), &opposite, NULL)
-                                        : tb_plane_mirror(&own, mesh, 0.5F, &opposite, NULL);
-    if (status == TB_OK &&
-        merge(own.pixels, opposite.pixels, island ? island->pixels : NULL,
-              (size_t)own.width * (size_t)own.height, end) > POP_SHARE * face_texels) {
-        status = tb_contours_trace(&own, seam, NULL);
+    TB_TRY(tb_contours_draw(end_key(self->keys, end), &own, log));
+    tb_status status = self->other->count > 0
+                           ? tb_contours_draw(end_key(self->other, end), &opposite, log)
+                           : tb_plane_mirror(&own, self->mesh, 0.5F, &opposite, log);
+    if (status == TB_OK) {
+        uint32_t popping =
+            merge(own.pixels, opposite.pixels, self->island ? self->island->pixels : NULL,
+                  (size_t)own.width * (size_t)own.height, end);
+        if (popping > POP_SHARE * self->face_texels) {
+            status = tb_contours_trace(&own, &self->seams[end], log);
+        }
     }
     tb_image_free(&own);
     tb_image_free(&opposite);
@@ -103,19 +116,15 @@ static tb_status add_seams(tb_keys *keys, const tb_contours seams[2], tb_log *lo
 tb_status tb_keys_join_sides(tb_keys *keys, tb_keys *other, const tb_face_mesh *mesh,
                              const tb_image *island, tb_log *log) {
     size_t face_texels = island ? covered_texels(island) : lit_texels(&keys->contours[0]);
-    tb_contours seams[2] = {{0}, {0}};
-    bool found = true;
-#pragma omp parallel for reduction(&& : found)
-    for (int end = FRONT; end <= BACK; end++) {
-        found =
-            find_seam(keys, other, end, mesh, island, (double)face_texels, &seams[end]) == TB_OK &&
-            found;
+    seam_search search = {keys, other, mesh, island, (double)face_texels};
+    tb_status status = tb_parallel_tasks(2, 1, find_seam, &search, log);
+    if (status == TB_OK) {
+        status = add_seams(keys, search.seams, log);
     }
-    tb_status status = found ? add_seams(keys, seams, log) : tb_out_of_memory(log);
     if (status == TB_OK && other->count > 0) {
-        status = add_seams(other, seams, log);
+        status = add_seams(other, search.seams, log);
     }
-    tb_contours_free(&seams[FRONT]);
-    tb_contours_free(&seams[BACK]);
+    tb_contours_free(&search.seams[FRONT]);
+    tb_contours_free(&search.seams[BACK]);
     return status;
 }

@@ -1,5 +1,6 @@
 /* Marching squares, one loop at a time. */
 #include "base/bytes.h"
+#include "base/session.h"
 #include "image/contour_parts.h"
 
 #include <stdlib.h>
@@ -119,7 +120,7 @@ tb_status tb_contours_trace(const tb_image *coverage, tb_contours *contours, tb_
     int width = coverage->width;
     tracer self = {coverage->pixels, width, coverage->height};
     self.seen = tb_alloc_zeroed((size_t)width * (size_t)self.height / 8 + 1, 1);
-    for (int y = 0; self.seen && !self.points.failed && y < self.height; y++) {
+    for (int y = 0; self.seen && !self.points.failed && y < self.height && !tb_cancelled(); y++) {
         const uint8_t *row = tb_image_row(coverage, y);
         for (int x = skip_to(row, 0, width, true); x < width;
              x = skip_to(row, skip_to(row, x, width, false), width, true)) {
@@ -136,11 +137,11 @@ tb_status tb_contours_trace(const tb_image *coverage, tb_contours *contours, tb_
                               self.points.size / sizeof(tb_vec2),
                               (uint32_t *)self.ends.data,
                               self.ends.size / sizeof(uint32_t)};
-    if (failed) {
+    tb_status status = failed ? tb_out_of_memory(log) : tb_carry_on(log);
+    if (status != TB_OK) {
         tb_contours_free(contours);
-        return tb_out_of_memory(log);
     }
-    return TB_OK;
+    return status;
 }
 
 tb_status tb_contours_resize(const tb_contours *source, int width, int height, tb_contours *copy,

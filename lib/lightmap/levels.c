@@ -1,6 +1,8 @@
 #include "lightmap/lightmap.h"
 
 #include "base/kernel.h"
+#include "base/memory.h"
+#include "base/parallel.h"
 #include "image/rearrange.h"
 
 #include <string.h>
@@ -29,13 +31,28 @@ static void count_row(const tb_image *image, int y, size_t *counts) {
     }
 }
 
+typedef struct census {
+    const tb_image *lightmap;
+    size_t *counts;
+} census;
+
+static void count_rows(const void *context, uint32_t first, uint32_t end) {
+    const census *self = context;
+    size_t own[4 * TB_CODE_COUNT] = {0};
+    for (uint32_t y = first; y < end && !tb_cancelled(); y++) {
+        count_row(self->lightmap, (int)y, own);
+    }
+#pragma omp critical(lightmap_histogram)
+    for (size_t i = 0; i < TB_COUNT(own); i++) {
+        self->counts[i] += own[i];
+    }
+}
+
 void tb_lightmap_histogram(const tb_image *lightmap, size_t counts[4][TB_CODE_COUNT]) {
     size_t stored[4 * TB_CODE_COUNT] = {0};
     size_t texels = (size_t)lightmap->width * (size_t)lightmap->height;
-#pragma omp parallel for reduction(+ : stored) if (texels > TB_PARALLEL_WORK)
-    for (int y = 0; y < lightmap->height; y++) {
-        count_row(lightmap, y, stored);
-    }
+    tb_parallel_ranges((uint32_t)lightmap->height, tb_rows_per_range((size_t)lightmap->width),
+                       count_rows, &(census){lightmap, stored});
     for (int c = 0; c < 4; c++) {
         int offset = tb_image_channel_offset(lightmap, c);
         if (offset >= 0) {

@@ -40,7 +40,8 @@ tb_ramp_layout tb_lightmap_materials(const tb_image *lightmap);
 #define TB_CODE_COUNT 256
 #define TB_MAX_LEVELS 12
 
-/* Counts the texels of each 8-bit code in R, G, B and A, as a shader sees them. */
+/* Counts the texels of each 8-bit code in R, G, B and A, as a shader sees them. It stops early
+ * if the run is cancelled. */
 void tb_lightmap_histogram(const tb_image *lightmap, size_t counts[4][TB_CODE_COUNT]);
 
 /* A code, with the noise around it. */

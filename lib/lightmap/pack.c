@@ -1,6 +1,7 @@
 #include "lightmap/lightmap.h"
 
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "conventions/tag.h"
 #include "image/rearrange.h"
@@ -122,6 +123,26 @@ TB_KERNEL static unsigned pack_row(const tb_lightmap_options *options, int y, tb
     return coloured;
 }
 
+typedef struct packing {
+    const tb_lightmap_options *options;
+    tb_image *lightmap;
+    atomic_uint coloured; /* a bit for each source */
+    atomic_size_t snapped;
+} packing;
+
+static tb_status pack_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    packing *self = context;
+    unsigned coloured = 0;
+    size_t snapped = 0;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        coloured |= pack_row(self->options, y, self->lightmap, &snapped);
+    }
+    self->coloured |= coloured;
+    self->snapped += snapped;
+    return TB_OK;
+}
+
 static tb_status fit_sources(tb_lightmap_options *options, tb_image resized[4], tb_log *log) {
     for (int c = 0; c < 4; c++) {
         const tb_image *image = options->sources[c].image;
@@ -144,20 +165,18 @@ static tb_status pack(tb_lightmap_options *options, tb_image resized[4], tb_imag
     }
     TB_TRY(tb_image_create(lightmap, options->size[0], options->size[1], 4, options->depth, log));
     TB_TRY(fit_sources(options, resized, log));
-    unsigned coloured = 0;
-    size_t moved = 0;
-    bool large = lightmap->width * lightmap->height > TB_PARALLEL_WORK;
-#pragma omp parallel for reduction(| : coloured) reduction(+ : moved) if (large)
-    for (int y = 0; y < lightmap->height; y++) {
-        coloured |= pack_row(options, y, lightmap, &moved);
-    }
+    packing work = {options, lightmap};
+    TB_TRY(tb_parallel_with_progress((uint32_t)lightmap->height,
+                                     tb_rows_per_range((size_t)lightmap->width), pack_rows, &work,
+                                     log));
+    unsigned coloured = work.coloured;
     if (coloured) {
         return tb_fail(log, TB_BAD_INPUT,
                        "%s is in colour, so its value is not clear; paint it in grey, or take one "
                        "channel by adding :r, :g, :b or :a to its name",
                        options->sources[__builtin_ctz(coloured)].name);
     }
-    *snapped = moved;
+    *snapped = work.snapped;
     tb_lightmap_layout_write(options->layout, lightmap);
     if (tb_lightmap_find_role(options->layout, TB_ROLE_MATERIAL) >= 0 &&
         options->materials != TB_RAMP_PLAIN) {

@@ -1,5 +1,6 @@
 #include "jobs/face/mask_files.h"
 
+#include "base/parallel.h"
 #include "formats/psd/psd.h"
 
 #include <stdlib.h>
@@ -15,6 +16,7 @@ typedef struct reader {
     int layers[MOST_FILES];
     tb_face_ground grounds[MOST_FILES];
     mask_files *files;
+    atomic_uint reduced;
 } reader;
 
 void mask_files_skip(job *work, const char *name, const char *reason) {
@@ -245,32 +247,18 @@ static tb_status reduce(reader *self, size_t index, tb_log *log) {
     return tb_blame(log, status, mask->name);
 }
 
-/* The first failure in the masks' order is the one that is told, at any count of threads. */
-static tb_status reduce_all(reader *self, bool again) {
-    tb_log *log = &self->work->log;
-    size_t count = self->files->count;
-    size_t first_failed = count;
-    size_t done = 0;
-    tb_status result = TB_OK;
-#pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < count; i++) {
-        if (again && self->grounds[i] == TB_GROUND_AUTO) {
-            continue;
-        }
-        tb_log own = {0};
-        tb_status status = reduce(self, i, &own);
-#pragma omp critical(mask_files)
-        {
-            if (status != TB_OK && i < first_failed) {
-                first_failed = i;
-                result = status;
-                tb_set_error(log, "%s", own.error);
-            }
-            tb_log_merge(log, &own);
-            tb_progress(log, again ? 0.5 : 0.5 * (double)++done / (double)count);
-        }
-    }
-    return result;
+static tb_status reduce_first(void *context, tb_range mask, tb_log *log) {
+    reader *self = context;
+    TB_TRY(reduce(self, mask.first, log));
+    /* Baking is the second half. */
+    tb_progress(&self->work->log, 0.5 * ++self->reduced / (double)self->files->count);
+    return TB_OK;
+}
+
+/* For a transparent mask whose ground only the whole set could tell. */
+static tb_status reduce_again(void *context, tb_range mask, tb_log *log) {
+    reader *self = context;
+    return self->grounds[mask.first] == TB_GROUND_AUTO ? TB_OK : reduce(self, mask.first, log);
 }
 
 tb_status mask_files_read(job *work, const mask_request *request, mask_files *files) {
@@ -280,9 +268,9 @@ tb_status mask_files_read(job *work, const mask_request *request, mask_files *fi
     }
     reader self = {work, request, .files = files};
     TB_TRY(add_inputs(&self));
-    TB_TRY(reduce_all(&self, false));
+    TB_TRY(tb_parallel_tasks((uint32_t)files->count, 1, reduce_first, &self, &work->log));
     for (size_t i = 0; i < files->count; i++) {
         self.grounds[i] = tb_face_mask_ground(files->masks, files->count, i);
     }
-    return reduce_all(&self, true);
+    return tb_parallel_tasks((uint32_t)files->count, 1, reduce_again, &self, &work->log);
 }

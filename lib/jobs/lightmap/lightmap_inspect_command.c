@@ -1,3 +1,4 @@
+#include "base/session.h"
 #include "jobs/command.h"
 #include "jobs/lightmap/lightmap_input.h"
 
@@ -94,6 +95,7 @@ static tb_status inspect(job *work, settings *chosen, tb_image *lightmap) {
     TB_TRY(lightmap_read(work, chosen->input, &chosen->choice, lightmap));
     size_t counts[4][TB_CODE_COUNT];
     tb_lightmap_histogram(lightmap, counts);
+    TB_TRY(tb_carry_on(&work->log));
     const char *layout = tb_lightmap_layout_name((int)chosen->choice.layout);
     tb_buffer_print(&work->answer, "%s: %dx%d, layout %s%s\n", chosen->input, lightmap->width,
                     lightmap->height, layout,

@@ -1,5 +1,6 @@
 #include "jobs/lightmap/sources.h"
 
+#include "base/parallel.h"
 #include "formats/psd/psd.h"
 
 #include <string.h>
@@ -168,25 +169,25 @@ static tb_status read_layer(job *work, const source_file *file, tb_arena *arena,
     return tb_blame(log, tb_psd_render(&psd, layer, image, log), file->path);
 }
 
+typedef struct reading {
+    job *work;
+    const source_file *files;
+    tb_image *images;
+} reading;
+
+static tb_status read_source(void *context, tb_range channel, tb_log *log) {
+    const reading *self = context;
+    const source_file *file = &self->files[channel.first];
+    tb_image *image = &self->images[channel.first];
+    if (!file->layer) {
+        return file->path ? job_read_image(self->work, file->path, image, log) : TB_OK;
+    }
+    tb_arena arena = {0};
+    tb_status status = read_layer(self->work, file, &arena, image, log);
+    tb_arena_free(&arena);
+    return status;
+}
+
 tb_status sources_read(job *work, const source_file files[4], tb_image images[4]) {
-    tb_log *logs = TB_NEW(&work->arena, tb_log, 4);
-    tb_status statuses[4] = {TB_OK};
-    if (!logs) {
-        return tb_out_of_memory(&work->log);
-    }
-#pragma omp parallel for schedule(dynamic)
-    for (int c = 0; c < 4; c++) {
-        tb_arena arena = {0};
-        if (files[c].layer) {
-            statuses[c] = read_layer(work, &files[c], &arena, &images[c], &logs[c]);
-        } else if (files[c].path) {
-            statuses[c] = job_read_image(work, files[c].path, &images[c], &logs[c]);
-        }
-        tb_arena_free(&arena);
-    }
-    for (int c = 0; c < 4; c++) {
-        tb_log_merge(&work->log, &logs[c]);
-        TB_TRY(statuses[c]);
-    }
-    return TB_OK;
+    return tb_parallel_tasks(4, 1, read_source, &(reading){work, files, images}, &work->log);
 }
