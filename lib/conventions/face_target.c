@@ -85,11 +85,11 @@ static const tb_face_target targets[TB_FACE_TARGET_COUNT] = {
 /* clang-format on */
 
 const tb_face_target *tb_face_target_get(tb_face_target_id id) {
-    return &targets[id];
+    return (unsigned)id < TB_FACE_TARGET_COUNT ? &targets[id] : NULL;
 }
 
 const char *tb_face_target_name(int id) {
-    return id < TB_FACE_TARGET_COUNT ? targets[id].name : NULL;
+    return (unsigned)id < TB_FACE_TARGET_COUNT ? targets[id].name : NULL;
 }
 
 const char *tb_face_import_settings(void) {
@@ -153,6 +153,9 @@ void tb_face_tag_write(tb_face_convention convention, tb_tag *tag) {
 }
 
 tb_status tb_face_tag_read(const tb_tag *tag, tb_face_convention *convention, tb_log *log) {
+    if (!tag || !convention) {
+        return tb_fail(log, TB_BAD_USAGE, "the tag or the convention is NULL");
+    }
     *convention = (tb_face_convention){TB_FACE_LINEAR, CENTRE};
     char value[TB_TAG_SIZE];
     if (tb_tag_get(tag, "kind", value) && !tb_tag_is(tag, "kind", "face")) {

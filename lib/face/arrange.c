@@ -1,6 +1,8 @@
 /* Puts masks in order by their lit areas, and finds the side that they are lit from. */
 #include "face/arrange.h"
 
+#include "face/arguments.h"
+
 /* How far the light must lean, over the size of the area that changes, to be on a side. Half of a
  * disc leans 0.48. */
 #define CLEAR_LEAN 0.15
@@ -161,7 +163,17 @@ static float darkness(const tb_face_mask *mask) {
 
 tb_status tb_face_arrange(tb_face_mask *masks, size_t count, const tb_face_arrangement *how,
                           tb_face_set *set, tb_log *log) {
+    const tb_face_arrangement usual = {.side = TB_SIDE_UNSTATED};
+    how = how ? how : &usual;
+    if (!set || (how->spacing == TB_ANGLES_LISTED && !how->angles)) {
+        return tb_fail(log, TB_BAD_USAGE, "the set or the list of angles is NULL");
+    }
     *set = (tb_face_set){masks, 0};
+    TB_TRY(tb_face_check_masks(masks, count, log));
+    for (size_t i = 0; i < count; i++) {
+        masks[i].label = masks[i].label ? masks[i].label : "";
+        masks[i].name = masks[i].name ? masks[i].name : "a mask with no name";
+    }
     TB_TRY(settle_flats(masks, count, how->invert, log));
     for (size_t i = 0; i < count; i++) {
         masks[i].lit = (float)measure(&masks[i].contours).area;

@@ -1,4 +1,5 @@
 #include "base/parallel.h"
+#include "face/arguments.h"
 #include "face/arrange.h"
 #include "face/keys.h"
 #include "face/planes.h"
@@ -238,8 +239,16 @@ static tb_status bake(baker *self, const tb_face_set sets[2], tb_image *map, tb_
 
 tb_status tb_face_bake(const tb_face_set sets[2], const tb_face_options *options, tb_image *map,
                        tb_face_report *report, tb_log *log) {
+    if (!sets || !options || !map) {
+        return tb_fail(log, TB_BAD_USAGE, "the sets, the options or the map is NULL");
+    }
+    tb_face_report unwanted;
+    report = report ? report : &unwanted;
     *map = (tb_image){0};
     *report = (tb_face_report){{0}};
+    TB_TRY(tb_face_check_output(&options->output, log));
+    TB_TRY(tb_face_check_set(&sets[TB_SIDE_RIGHT], log));
+    TB_TRY(tb_face_check_set(&sets[TB_SIDE_LEFT], log));
     baker self = {options};
     tb_status status = bake(&self, sets, map, report, log);
     for (int side = 0; side < 2; side++) {

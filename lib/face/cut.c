@@ -1,6 +1,8 @@
 /* From a map back to masks. */
 #include "base/kernel.h"
 #include "base/parallel.h"
+#include "face/arguments.h"
+#include "face/keys.h"
 #include "face/planes.h"
 
 #include <string.h>
@@ -77,32 +79,68 @@ static tb_status cut_rows(void *context, tb_range rows, tb_log *log) {
     return TB_OK;
 }
 
-static tb_status cut_plane(const tb_image *plane, const tb_face_target *target, int count,
-                           tb_image *masks, tb_log *log) {
+float tb_key_threshold(const tb_face_target *target, double degrees) {
     const float below_one = 1 - 1e-6F; /* so that the last mask shows what is always lit */
-    float thresholds[TB_MAX_KEYS];
+    return degrees > 0 ? tb_min((float)tb_face_encode(target, degrees), below_one) : 0;
+}
+
+tb_status tb_plane_cut(const tb_image *plane, const float *thresholds, int count, tb_image *masks,
+                       tb_log *log) {
     for (int i = 0; i < count; i++) {
         TB_TRY(tb_image_create(&masks[i], plane->width, plane->height, 1, TB_U8, log));
-        double angle = (double)TB_FACE_BACK * i / (count - 1);
-        thresholds[i] = i == 0 ? 0 : tb_min((float)tb_face_encode(target, angle), below_one);
     }
     return tb_each_row(plane, cut_rows, &(cutting){plane, thresholds, count, masks}, log);
 }
 
+typedef struct key_cutting {
+    const tb_image *plane;
+    const tb_face_target *target;
+    tb_keys *keys;
+} key_cutting;
+
+static tb_status cut_key(void *context, tb_range key, tb_log *log) {
+    const key_cutting *self = context;
+    float threshold = tb_key_threshold(self->target, self->keys->angles[key.first]);
+    tb_image mask = {0};
+    tb_status status = tb_plane_cut(self->plane, &threshold, 1, &mask, log);
+    if (status == TB_OK) {
+        status = tb_contours_trace(&mask, &self->keys->contours[key.first], log);
+    }
+    tb_image_free(&mask);
+    return status;
+}
+
+tb_status tb_keys_cut(const tb_image *plane, const tb_face_target *target, const float *angles,
+                      int count, tb_keys *keys, tb_log *log) {
+    keys->count = count;
+    keys->texel = 1;
+    memcpy(keys->angles, angles, (size_t)count * sizeof *angles);
+    return tb_parallel_tasks((uint32_t)count, 1, cut_key, &(key_cutting){plane, target, keys}, log);
+}
+
 tb_status tb_face_cut(const tb_image *map, tb_face_convention convention, tb_face_side side,
                       int size, int count, tb_image *masks, tb_log *log) {
-    if (count < 2 || count > TB_MAX_KEYS) {
-        return tb_fail(log, TB_BAD_USAGE, "cut from 2 to %d masks", TB_MAX_KEYS);
+    if (!masks || count < 2 || count > TB_MAX_KEYS) {
+        return tb_fail(log, TB_BAD_USAGE, "give room for 2 to %d masks", TB_MAX_KEYS);
     }
+    memset(masks, 0, (size_t)count * sizeof *masks);
+    TB_TRY(tb_face_check_image(map, "the map", log));
+    TB_TRY(tb_face_check_convention(convention, log));
+    TB_TRY(tb_face_check_size(size, log));
+    if (side != TB_SIDE_RIGHT && side != TB_SIDE_LEFT) {
+        return tb_fail(log, TB_BAD_USAGE, "cut the masks for the right side or for the left");
+    }
+    float thresholds[TB_MAX_KEYS];
     for (int i = 0; i < count; i++) {
-        masks[i] = (tb_image){0};
+        thresholds[i] = tb_key_threshold(tb_face_target_get(convention.target),
+                                         (double)TB_FACE_BACK * i / (count - 1));
     }
     tb_image plane = {0};
     TB_TRY(tb_plane_extract(map, convention, side, &plane, log));
     tb_status status = tb_plane_resize(
         &plane, tb_plane_size_for((tb_plane_size){map->width, map->height}, size), log);
     if (status == TB_OK) {
-        status = cut_plane(&plane, tb_face_target_get(convention.target), count, masks, log);
+        status = tb_plane_cut(&plane, thresholds, count, masks, log);
     }
     for (int i = 0; status != TB_OK && i < count; i++) {
         tb_image_free(&masks[i]);

@@ -7,4 +7,30 @@
 #include "image/contour.h"
 #include "toonbake/face.h"
 
+/* How to read a map: by its tag, or else by what its channels look like. `stated` is the user's
+ * word on the target, or NULL. Fails where an untagged map's channels differ and none looks like
+ * one. */
+tb_status tb_face_convention_of(const tb_image *map, const tb_face_target_id *stated,
+                                tb_face_convention *convention, tb_log *log);
+
+/* Whether a channel that is no part of the map holds more than one value. */
+bool tb_face_has_other_data(const tb_image *map, tb_face_convention convention);
+
+/* Whether a map stays in its texture's channels when it is encoded for `target`. */
+bool tb_face_stays_in_place(tb_face_convention from, tb_face_target_id target);
+
+/* What is wrong with a map, beyond its bands. Start it zeroed. */
+typedef struct tb_face_mending {
+    bool invert;
+    bool mirror;   /* it was made for light from the other side */
+    int smoothing; /* of its edges: a Gaussian's sigma, in texels */
+    bool seamless; /* as TB_ENDS_SEAMLESS */
+    bool bare;     /* leave out the other channels, unless they hold data */
+} tb_face_mending;
+
+/* As tb_face_refine. */
+tb_status tb_face_mend(const tb_image *source, tb_face_convention from,
+                       const tb_face_mending *mending, const tb_face_output *output, tb_image *map,
+                       tb_log *log);
+
 #endif

@@ -1,7 +1,7 @@
 /* From a picture, however it was saved, to coverage and its contours. */
 #include "base/session.h"
 #include "conventions/tag.h"
-#include "face/face.h"
+#include "face/arguments.h"
 #include "image/grey.h"
 
 #include <stdlib.h>
@@ -243,6 +243,10 @@ static tb_status trace(const tb_image *grey, tb_image *own, bool invert, tb_face
 
 tb_status tb_face_mask_reduce(const tb_image *image, tb_face_ground ground, bool invert,
                               tb_face_mask *mask, tb_log *log) {
+    TB_TRY(tb_face_check_image(image, "the mask's image", log));
+    if (!mask || (unsigned)ground > TB_GROUND_IGNORED) {
+        return tb_fail(log, TB_BAD_USAGE, "the mask is NULL, or the ground is no tb_face_ground");
+    }
     tb_contours_free(&mask->contours);
     mask->contours = (tb_contours){image->width, image->height};
     mask->ink = TB_INK_OPAQUE;
@@ -265,6 +269,9 @@ tb_status tb_face_mask_reduce(const tb_image *image, tb_face_ground ground, bool
 }
 
 tb_face_ground tb_face_mask_ground(const tb_face_mask *masks, size_t count, size_t index) {
+    if (!masks || index >= count) {
+        return TB_GROUND_AUTO;
+    }
     size_t votes[TB_INK_BOTH + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         votes[masks[i].ink] += masks[i].look != TB_LOOKS_BAKED;
@@ -287,7 +294,7 @@ tb_face_ground tb_face_mask_ground(const tb_face_mask *masks, size_t count, size
 }
 
 void tb_face_masks_free(tb_face_mask *masks, size_t count) {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; masks && i < count; i++) {
         tb_contours_free(&masks[i].contours);
     }
 }

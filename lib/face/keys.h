@@ -20,12 +20,20 @@ typedef struct tb_keys {
 /* Brings a set to one size and makes it nest. Adds the texels that did not to `repaired`. */
 tb_status tb_keys_create(const tb_face_set *set, int width, int height, tb_keys *keys,
                          size_t *repaired, tb_log *log);
+
+/* The keys of a float plane: the contours of its cuts at rising `angles`. */
+tb_status tb_keys_cut(const tb_image *plane, const tb_face_target *target, const float *angles,
+                      int count, tb_keys *keys, tb_log *log);
 void tb_keys_free(tb_keys *keys);
 
 /* Where the two sides differ at 0 or 180 degrees, adds a key that they share. `other` may have no
  * keys, and is then the mirror image of `keys`. `mesh` and `island` may be NULL. */
 tb_status tb_keys_join_sides(tb_keys *keys, tb_keys *other, const tb_face_mesh *mesh,
                              const tb_image *island, tb_log *log);
+
+/* The same for a finished map's two float planes, by tb_face_side. Only the values within a key's
+ * step of 0 and 180 degrees change. */
+tb_status tb_planes_join_sides(tb_image planes[2], tb_face_target_id target, tb_log *log);
 
 typedef struct tb_level_run {
     uint16_t end; /* one past its last texel */

@@ -43,6 +43,17 @@ tb_status tb_plane_resize(tb_image *plane, tb_plane_size size, tb_log *log) {
     return TB_OK;
 }
 
+tb_status tb_plane_set_depth(tb_image *plane, tb_depth depth, tb_log *log) {
+    if (plane->depth == depth) {
+        return TB_OK;
+    }
+    tb_image copy = {0};
+    TB_TRY(tb_image_convert(plane, 1, depth, &copy, log));
+    tb_image_free(plane);
+    *plane = copy;
+    return TB_OK;
+}
+
 TB_INLINE void reverse_samples(const uint8_t *from, uint8_t *restrict to, size_t count,
                                size_t size) {
     for (size_t i = 0; i < count; i++) {
@@ -155,7 +166,7 @@ tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, t
 }
 
 typedef struct sources {
-    const tb_face_target *target;
+    tb_face_convention convention;
     const tb_image *planes;
     const tb_image *island;
     const tb_image *into;
@@ -163,7 +174,7 @@ typedef struct sources {
 } sources;
 
 static void load_use(const sources *from, int channel, int x, int y, int count, float *values) {
-    tb_face_channel use = from->target->use[channel];
+    tb_face_channel use = tb_face_channel_use(from->convention, channel);
     if (use == TB_FACE_THIS_SIDE || use == TB_FACE_OTHER_SIDE) {
         tb_load_stretch(&from->planes[use == TB_FACE_OTHER_SIDE], x, y, count, values);
     } else if (use == TB_FACE_ISLAND && from->island) {
@@ -211,8 +222,9 @@ static tb_status compose_rows(void *context, tb_range rows, tb_log *log) {
 
 tb_status tb_planes_compose(tb_image planes[2], const tb_image *island, const tb_image *into,
                             tb_face_convention convention, tb_image *map, tb_log *log) {
-    sources from = {tb_face_target_get(convention.target), planes, island, into, map};
-    int channels = tb_max_int(from.target->channels, into ? into->channels : 1);
+    sources from = {convention, planes, island, into, map};
+    int channels =
+        tb_max_int(tb_face_target_get(convention.target)->channels, into ? into->channels : 1);
     channels += channels == 3 && into && tb_image_has_alpha(into);
     if (channels == 1) {
         *map = planes[0];

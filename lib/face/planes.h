@@ -45,6 +45,24 @@ tb_status tb_plane_from_channel(const tb_image *map, int channel, tb_image *plan
 tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, tb_face_side side,
                            tb_image *plane, tb_log *log);
 
+/* These change a float plane in place. Jumps stay sharp, and so do the values 0 and 1. `radius` is
+ * a Gaussian's sigma in texels. */
+tb_status tb_plane_remove_bands(tb_image *plane, tb_log *log);
+tb_status tb_plane_smooth(tb_image *plane, int radius, tb_log *log);
+tb_status tb_plane_recode(tb_image *plane, const tb_face_target *from, const tb_face_target *to,
+                          tb_log *log);
+
+/* In place, too. */
+tb_status tb_plane_set_depth(tb_image *plane, tb_depth depth, tb_log *log);
+
+/* A key's mask is lit where a plane is above this. */
+float tb_key_threshold(const tb_face_target *target, double degrees);
+
+/* Cuts a float plane into an anti-aliased 8-bit mask for each threshold. The masks start zeroed;
+ * free them whatever the result. */
+tb_status tb_plane_cut(const tb_image *plane, const float *thresholds, int count, tb_image *masks,
+                       tb_log *log);
+
 /* Makes the tagged map, at the planes' size and depth, and may take their pixels for it. With no
  * `island`, that is wherever a side is ever lit. `into` is NULL or of the same size. */
 tb_status tb_planes_compose(tb_image planes[2], const tb_image *island, const tb_image *into,

@@ -128,3 +128,50 @@ tb_status tb_keys_join_sides(tb_keys *keys, tb_keys *other, const tb_face_mesh *
     tb_contours_free(&search.seams[BACK]);
     return status;
 }
+
+#define REJOINED_KEYS 9
+
+/* Takes the baked values of the end bands. The keys next to them are the plane's own cuts, so the
+ * old and the new meet there. */
+static void take_ends(tb_image *plane, const tb_image *baked, float below, float above) {
+    float *values = plane->pixels;
+    const uint16_t *codes = baked->pixels;
+    for (size_t i = 0; i < (size_t)plane->width * (size_t)plane->height; i++) {
+        values[i] =
+            values[i] <= below || values[i] > above ? (float)codes[i] / UINT16_MAX : values[i];
+    }
+}
+
+static tb_status rejoin(tb_image planes[2], tb_face_target_id id, tb_keys keys[2], tb_image *baked,
+                        tb_log *log) {
+    const tb_face_target *target = tb_face_target_get(id);
+    const float step = TB_FACE_BACK / (REJOINED_KEYS - 1);
+    float angles[REJOINED_KEYS];
+    for (int key = 0; key < REJOINED_KEYS; key++) {
+        angles[key] = step * (float)key;
+    }
+    for (int side = 0; side < 2; side++) {
+        TB_TRY(tb_keys_cut(&planes[side], target, angles, REJOINED_KEYS, &keys[side], log));
+    }
+    TB_TRY(tb_keys_join_sides(&keys[0], &keys[1], NULL, NULL, log));
+    float below = keys->seam[FRONT] ? tb_key_threshold(target, step) : -1;
+    float above = keys->seam[BACK] ? tb_key_threshold(target, TB_FACE_BACK - step) : 1;
+    tb_face_options options = tb_face_defaults();
+    options.output.target = id;
+    TB_TRY(tb_image_create(baked, planes->width, planes->height, 1, TB_U16, log));
+    for (int side = 0; side < 2; side++) {
+        TB_TRY(tb_face_field(&keys[side], &options, NULL, baked, log));
+        take_ends(&planes[side], baked, below, above);
+    }
+    return TB_OK;
+}
+
+tb_status tb_planes_join_sides(tb_image planes[2], tb_face_target_id target, tb_log *log) {
+    tb_keys keys[2] = {{0}, {0}};
+    tb_image baked = {0};
+    tb_status status = rejoin(planes, target, keys, &baked, log);
+    tb_image_free(&baked);
+    tb_keys_free(&keys[0]);
+    tb_keys_free(&keys[1]);
+    return status;
+}

@@ -115,6 +115,79 @@ def test_blue_leaves_the_outline_of_a_hoyotoon_face_at_full_width(toonbake, targ
     assert (read_image("a.png")[..., :3] == [0, 0, blue]).all()
 
 
+def oval_map(side=256):
+    x, y = centres(side)
+    inside = np.hypot(x / side - 0.5, y / side - 0.5) < 0.45
+    return np.where(inside, 0.05 + 0.8 * x / side + 0.3 * (y / side - 0.5) ** 2, 0)
+
+
+def codes_of(toonbake, path, *words):
+    found = toonbake.json("check", path, "--as", "face", *words, status=None)["findings"]
+    return {finding["code"] for finding in found}
+
+
+def mend(toonbake, path, *words):
+    toonbake("face", "refine", path, "-o", path, "--in-place", *words)
+    return read_image(path)
+
+
+@pytest.mark.parametrize("holders", [[3], [0], [1], [0, 1, 3]])
+@pytest.mark.parametrize("fault, flags", [(lambda v: v, []), (lambda v: 1 - v, ["--invert"]),
+                                          (lambda v: v[:, ::-1], ["--mirror"])])
+def test_an_untagged_map_is_mended_in_its_own_channels(toonbake, holders, fault, flags):
+    fine = oval_map()
+    x, y = centres(256)
+    texture = to_codes(np.dstack([x < 90, y < 60, x + y > 300, y > 9]))
+    texture[..., holders] = to_codes(fault(fine))[..., None]
+    mended = mend(toonbake, write_image("map.png", texture), *flags)
+    for channel in range(4):
+        if channel in holders:
+            assert rms(mended[..., channel] - fine) < 0.5 * rms(to_codes(fine) / 255 - fine)
+        else:
+            assert np.array_equal(to_codes(mended[..., channel]), texture[..., channel])
+    for source in (write_image("first.png", texture), "map.png")[bool(flags):]:
+        toonbake("face", "masks", source, "-o", f"{source}.cut", "--count", 3)
+        assert np.mean((read_image(f"{source}.cut/02.png")[..., 0] > 0.5) != (fine > 0.5)) < 0.003
+
+
+def test_a_conversion_loses_no_channel_and_no_side(toonbake):
+    fine = to_codes(oval_map())
+    x, _ = centres(256)
+    other = to_codes(x < 90)
+    write_image("map.png", np.dstack([other, other, other, fine]))
+    refusal = toonbake("face", "refine", "map.png", "-o", "map.png", "--in-place", "--target",
+                       "cosine", status=3)
+    assert "other data" in refusal.stderr
+    assert (mend(toonbake, "map.png", "--target", "hoyotoon")[..., 2] == other / 255).all()
+    write_image("two.png", np.dstack([fine, np.roll(fine[:, ::-1], 40, 1), 0 * fine]))
+    assert "mirror images" in toonbake("face", "refine", "two.png", "--from", "two-sided",
+                                       "--target", "linear", "-o", "one.png", status=3).stderr
+
+
+@pytest.mark.parametrize("block", [1, 2, 4, 8])
+def test_smoothing_clears_the_stairs_of_hard_masks_and_of_enlarging(toonbake, block):
+    x, y = centres(512 // block)
+    along = (np.floor(x + 0.3 * y) if block == 1 else x + 0.3 * y) * block / 700
+    fine = (centres(512)[0] + 0.3 * centres(512)[1]) / 700
+    jagged = 0.02 + along.repeat(block, 0).repeat(block, 1) + centres(512)[1] * 1e-6
+    write_image("map.png", to_codes(jagged, np.uint16))
+    assert codes_of(toonbake, "map.png") & {"face-stairs", "face-banding"}
+    smooth = mend(toonbake, "map.png", "--smooth", "auto")[..., 0]
+    assert not codes_of(toonbake, "map.png") & {"face-stairs", "face-banding"}
+    assert np.std((smooth - fine)[32:-32, 32:-32]) * 700 < 0.2
+
+
+def test_seamless_ends_stop_the_pop_and_leave_the_middle_alone(toonbake):
+    x, _ = centres(256)
+    popping = np.clip((x - 40) / 176, 0, 1)
+    write_image("map.png", to_codes(popping, np.uint16))
+    assert "face-flip-jump" in codes_of(toonbake, "map.png")
+    mended = mend(toonbake, "map.png", "--ends", "seamless")
+    assert shader_lit("linear", mended, 0).all() and not shader_lit("linear", mended, 179.999).any()
+    assert np.abs(mended[..., 0] - popping)[np.abs(popping - 0.5) < 0.37].max() < 0.002
+    assert "face-flip-jump" not in codes_of(toonbake, "map.png")
+
+
 def test_cut_edges_are_anti_aliased(toonbake):
     x, y = centres(200)
     along = x * 0.96 + y * 0.28

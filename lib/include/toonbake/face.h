@@ -1,5 +1,6 @@
 /* Face shadow threshold maps: from masks painted for a few light angles to the last angle at which
- * each texel is lit. Reduce each mask as it is read, arrange the masks into a set, and bake it. */
+ * each texel is lit. Reduce each mask as it is read, arrange the masks into a set, and bake it.
+ * A call that returns a status checks its arguments, and fails with TB_BAD_USAGE. */
 #ifndef TOONBAKE_FACE_H
 #define TOONBAKE_FACE_H
 
@@ -43,7 +44,7 @@ typedef enum tb_face_look {
 } tb_face_look;
 
 typedef struct tb_face_mask {
-    /* The caller sets these, and zeroes the rest. */
+    /* The caller may set these, and zeroes the rest. */
     const char *name;  /* for messages */
     const char *label; /* the name without folder and extension, which may hold an angle */
     bool bottom_layer; /* of a document, so perhaps only its paper */
@@ -98,7 +99,7 @@ typedef struct tb_face_set {
 } tb_face_set;
 
 /* Sorts the masks, the most lit first and then the strays, and gives each its angle. What is
- * ambiguous fails with TB_BAD_INPUT and the cause. */
+ * ambiguous fails with TB_BAD_INPUT and the cause. `how` may be NULL. */
 TB_API tb_status tb_face_arrange(tb_face_mask *masks, size_t count, const tb_face_arrangement *how,
                                  tb_face_set *set, tb_log *log);
 
@@ -143,7 +144,7 @@ typedef struct tb_face_report {
 
 /* `sets` are by tb_face_side. One may have no masks, and is then the other's mirror image; a target
  * that mirrors takes only one. Cut at an inner mask's angle, a map of the masks' size gives that
- * mask back wherever they nest. The map is tagged. */
+ * mask back wherever they nest. The map is tagged. `report` may be NULL. */
 TB_API tb_status tb_face_bake(const tb_face_set sets[2], const tb_face_options *options,
                               tb_image *map, tb_face_report *report, tb_log *log);
 

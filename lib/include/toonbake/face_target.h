@@ -48,6 +48,7 @@ typedef struct tb_face_target {
     bool packs;             /* it is for shaders that users write, which can read a packed map */
 } tb_face_target;
 
+/* NULL for a number that is no target. The calls below that return no status need a real one. */
 TB_API const tb_face_target *tb_face_target_get(tb_face_target_id id);
 
 /* NULL past the last. */

@@ -23,11 +23,6 @@ static const char *ease_name(int ease) {
     return names[ease];
 }
 
-static const char *ends_name(int ends) {
-    static const char *const names[] = {"seamless", "painted", NULL};
-    return names[ends];
-}
-
 static const option options[] = {
     {"input", OPTION_INPUTS, offsetof(settings, inputs), "MASKS",
      "Mask images, a folder of them, or one layered PSD or PSB", .positional = true,
@@ -41,7 +36,7 @@ static const option options[] = {
     {"ease", OPTION_CHOICE, offsetof(settings, bake.ease), "EASE",
      "How the shadow's edge moves across the masks", .choices = ease_name},
     {"ends", OPTION_CHOICE, offsetof(settings, bake.ends), "ENDS",
-     "Whether to add keys so that nothing pops at 0 and 180 degrees", .choices = ends_name},
+     "Whether to add keys so that nothing pops at 0 and 180 degrees", .choices = map_ends_name},
     {"other-side", OPTION_INPUTS, offsetof(settings, other_side), "MASKS",
      "Masks lit from the other side, for a face that is not symmetric"},
     {"other-layers", OPTION_TEXT, offsetof(settings, other_layers), "GROUP",

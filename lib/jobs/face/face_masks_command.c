@@ -26,7 +26,7 @@ static const option options[] = {
     {"other-side", OPTION_FLAG, offsetof(settings, masks.other_side), NULL,
      "Light the face from the left"},
     {"from", OPTION_CHOICE, offsetof(settings, from), "NAME", "The target that a map was made for",
-     "its tag's, or linear", .choices = tb_face_target_name},
+     "its tag's, or what its channels suggest", .choices = tb_face_target_name},
     {"model", OPTION_INCLUDE, offsetof(settings, model), .members = model_choice_options},
     {"roundness", OPTION_FLOAT, offsetof(settings, masks.roundness), "R",
      "For a model: 0 shades with its smoothed shape, and 1 with a round head", .low = 0, .high = 1},

@@ -22,16 +22,18 @@ const option map_form_options[] = {
     {0},
 };
 
+const char *map_ends_name(int ends) {
+    static const char *const names[] = {"seamless", "painted", NULL};
+    return names[ends];
+}
+
 tb_status map_file_read(job *work, const char *path, tb_face_target_id from, map_file *map) {
     tb_log *log = &work->log;
     TB_TRY(job_read_image(work, path, &map->image, log));
     map->packed = tb_face_is_packed(&map->image.tag);
     TB_TRY(tb_blame(log, tb_face_unpack(&map->image, log), path));
-    TB_TRY(tb_blame(log, tb_face_tag_read(&map->image.tag, &map->convention, log), path));
-    if (job_given(work, "from")) {
-        map->convention.target = from;
-    }
-    return TB_OK;
+    const tb_face_target_id *stated = job_given(work, "from") ? &from : NULL;
+    return tb_blame(log, tb_face_convention_of(&map->image, stated, &map->convention, log), path);
 }
 
 tb_status map_file_plan(job *work, const char *path, map_form *form, tb_face_output *output) {

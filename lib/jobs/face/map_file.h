@@ -25,6 +25,9 @@ typedef struct map_form {
 /* `size` and `depth`, for OPTION_INCLUDE of a map_form. */
 extern const option map_form_options[];
 
+/* The choices of `ends`, as tb_face_ends. */
+const char *map_ends_name(int ends);
+
 /* Call before the work: checks that the format can hold the map, and sets the size and the depth of
  * `output`. */
 tb_status map_file_plan(job *work, const char *path, map_form *form, tb_face_output *output);
