@@ -3,32 +3,29 @@
 #include "base/text.h"
 #include "conventions/tag.h"
 
-#include <string.h>
-
-#define ONE_CODE (1.01F / UINT8_MAX)
-#define STRIP_ASPECT 4 /* atlases are at least this much wider than high, and 2-D ramps are not */
-#define STARRAIL_ROWS 16
-
 /* Tutorials tap at 0.45·alpha + 0.55 by day and 0.45·alpha by night, with v running up. */
 #define ALPHA_TAP_SCALE 0.45F
 #define ALPHA_TAP_DAY 0.55F
 
 static const tb_ramp_layout_row layouts[] = {
-    [TB_RAMP_PLAIN] = {"plain", "Any number of bands, with no material ids"},
+    [TB_RAMP_PLAIN] = {"plain", "Any number of bands, with no material ids",
+                       .curve = TB_CURVE_SMOOTH},
     [TB_RAMP_GENSHIN] = {"genshin", "Five day bands, then five night bands, in the game's order",
                          .bands = 10, .night = 5, .material_count = 5,
                          .materials = {{"hard", 0, 0, 0},
                                        {"soft", 77, 0.2F, 3},
                                        {"metal", 128, 0.4F, 2},
                                        {"silk", 179, 0.6F, 4},
-                                       {"skin", 255, 0.8F, 1}}},
+                                       {"skin", 255, 0.8F, 1}},
+                         .skin = 4, .curve = TB_CURVE_SMOOTH},
     [TB_RAMP_ORDERED] = {"ordered", "Five day bands, then five night bands, by falling alpha",
                          .bands = 10, .night = 5, .alpha_tap = true, .material_count = 5,
                          .materials = {{"hard", 0, 0, 4},
                                        {"soft", 77, 0.2F, 3},
                                        {"metal", 128, 0.4F, 2},
                                        {"silk", 179, 0.6F, 1},
-                                       {"skin", 255, 0.8F, 0}}},
+                                       {"skin", 255, 0.8F, 0}},
+                         .skin = 4, .curve = TB_CURVE_SMOOTH},
     /* The cuts are where the shader's v = alpha + 0.05 crosses into the next band. */
     [TB_RAMP_STARRAIL] = {"starrail", "Eight bands by falling alpha; warm and cool are two atlases",
                           .bands = 8, .material_count = 8,
@@ -39,7 +36,8 @@ static const tb_ramp_layout_row layouts[] = {
                                         {"id4", 128, 0.45F, 3},
                                         {"id5", 160, 0.575F, 2},
                                         {"id6", 192, 0.7F, 1},
-                                        {"id7", 224, 0.825F, 0}}},
+                                        {"id7", 224, 0.825F, 0}},
+                          .skin = 0, .curve = TB_CURVE_STARRAIL},
 };
 
 const tb_ramp_layout_row *tb_ramp_layout_get(tb_ramp_layout layout) {
@@ -53,6 +51,16 @@ const char *tb_ramp_layout_name(int layout) {
 const char *tb_ramp_axes_name(int axes) {
     static const char *const names[] = {"bands", "softness", "view", NULL};
     return names[axes];
+}
+
+const char *tb_ramp_curve_name(int curve) {
+    static const char *const names[] = {"auto", "smooth", "straight", "starrail", NULL};
+    return names[curve];
+}
+
+float tb_ramp_skin_alpha(tb_ramp_layout layout) {
+    const tb_ramp_layout_row *row = &layouts[layout];
+    return row->material_count > 0 ? (float)row->materials[row->skin].code / UINT8_MAX : 1;
 }
 
 tb_ramp_layout tb_ramp_layout_for(int bands) {
@@ -120,37 +128,6 @@ bool tb_ramp_taps_are_pure(tb_ramp_shape shape, int height) {
     return true;
 }
 
-static bool rows_match(const tb_image *image, int first, int second) {
-    size_t size = tb_image_row_size(image);
-    if (memcmp(tb_image_row(image, first), tb_image_row(image, second), size) == 0) {
-        return true;
-    }
-    for (int x = 0; x < image->width; x++) {
-        tb_vec4 a = tb_image_texel(image, x, first);
-        tb_vec4 b = tb_image_texel(image, x, second);
-        if (fabsf(a.x - b.x) > ONE_CODE || fabsf(a.y - b.y) > ONE_CODE ||
-            fabsf(a.z - b.z) > ONE_CODE || fabsf(a.w - b.w) > ONE_CODE) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool tb_ramp_rows_agree(const tb_image *atlas, tb_ramp_shape shape) {
-    int first = 0;
-    int band = -1;
-    for (int y = 0; y < atlas->height; y++) {
-        int held = tb_ramp_row_band(shape, atlas->height, y);
-        if (held != band) {
-            band = held;
-            first = y;
-        } else if (!rows_match(atlas, first, y)) {
-            return false;
-        }
-    }
-    return shape.bands <= atlas->height;
-}
-
 void tb_ramp_tag_write(tb_image *atlas, tb_ramp_shape shape) {
     atlas->tag = (tb_tag){0};
     tb_tag_set(&atlas->tag, "kind", "ramp");
@@ -179,41 +156,4 @@ bool tb_ramp_tag_read(const tb_tag *tag, tb_ramp_shape *shape) {
     }
     *shape = (tb_ramp_shape){axes, layout, (int)bands};
     return true;
-}
-
-static bool measure(const tb_image *image, tb_ramp_shape *shape) {
-    /* With no step between rows, any thin slices of a smooth 2-D ramp would pass for bands. */
-    int most = 1;
-    for (int y = 1; most == 1 && y < image->height; y++) {
-        most = rows_match(image, y - 1, y) ? 1 : tb_clamp_int(image->height / 2, 1, TB_MAX_BANDS);
-    }
-    for (int bands = 1; bands <= most; bands++) {
-        *shape = (tb_ramp_shape){TB_RAMP_BANDS, tb_ramp_layout_for(bands), bands};
-        if (bands == layouts[TB_RAMP_STARRAIL].bands && image->height == STARRAIL_ROWS) {
-            shape->layout = TB_RAMP_STARRAIL;
-        }
-        if (tb_ramp_rows_agree(image, *shape)) {
-            return true;
-        }
-        shape->layout = TB_RAMP_ORDERED;
-        if (bands == layouts[TB_RAMP_ORDERED].bands && tb_ramp_rows_agree(image, *shape)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-tb_ramp_evidence tb_ramp_shape_of(const tb_image *image, tb_ramp_shape *shape) {
-    if (tb_ramp_tag_read(&image->tag, shape)) {
-        return TB_RAMP_TAGGED;
-    }
-    if (measure(image, shape)) {
-        return TB_RAMP_MEASURED;
-    }
-    int bands = tb_min_int(image->height, layouts[TB_RAMP_GENSHIN].bands);
-    *shape = (tb_ramp_shape){TB_RAMP_BANDS, tb_ramp_layout_for(bands), bands};
-    if (image->height > bands && image->width < STRIP_ASPECT * image->height) {
-        *shape = (tb_ramp_shape){TB_RAMP_SOFTNESS, TB_RAMP_PLAIN, 1};
-    }
-    return TB_RAMP_ASSUMED;
 }

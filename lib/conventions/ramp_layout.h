@@ -16,6 +16,32 @@ typedef struct tb_ramp_material {
     int band;   /* by day */
 } tb_ramp_material;
 
+/* How a shader finds a band's u from half-Lambert, h = 0.5·N·L + 0.5. */
+typedef enum tb_ramp_curve {
+    TB_CURVE_OF_LAYOUT, /* in a style: the ramp's own */
+    TB_CURVE_SMOOTH,    /* the band is the unlit side alone, and white follows it */
+    TB_CURVE_STRAIGHT,  /* u = h, so that the terminator is in the middle */
+    TB_CURVE_STARRAIL /* the first quarter is for painted shadow, and the band ends in the light */
+} tb_ramp_curve;
+
+const char *tb_ramp_curve_name(int curve); /* NULL past the last */
+
+/* `open` is the lightmap's green times any vertex occlusion: 0.5 where nothing is painted. */
+static inline float tb_ramp_starrail_u(float h, float open) {
+    const float always_dark = 0.05F;
+    const float always_lit = 0.95F;
+    float u = open < always_dark ? 0 : 0.25F + 0.75F * tb_saturate(4 * h * open);
+    return open > always_lit ? 1 : u;
+}
+
+/* The u for a surface with no lightmap. */
+static inline float tb_ramp_u(tb_ramp_curve curve, float h) {
+    if (curve == TB_CURVE_STARRAIL) {
+        return tb_ramp_starrail_u(h, 0.5F);
+    }
+    return curve == TB_CURVE_STRAIGHT ? h : tb_smoothstep(0, 0.5F, h);
+}
+
 typedef struct tb_ramp_layout_row {
     const char *name;
     const char *summary;
@@ -24,6 +50,8 @@ typedef struct tb_ramp_layout_row {
     bool alpha_tap; /* shaders may take v straight from alpha, so those taps are kept pure too */
     int material_count;
     tb_ramp_material materials[TB_MAX_RAMP_MATERIALS]; /* by rising alpha */
+    int skin;                                          /* which of them is skin */
+    tb_ramp_curve curve;
 } tb_ramp_layout_row;
 
 const tb_ramp_layout_row *tb_ramp_layout_get(tb_ramp_layout layout);
@@ -37,7 +65,10 @@ int tb_ramp_material_for(tb_ramp_layout layout, float alpha);
 
 const char *tb_ramp_axes_name(int axes); /* NULL past the last */
 
-/* The band that a lightmap alpha selects. With no lightmap, pass 1: that is skin. */
+/* The lightmap alpha of skin, which is also what a surface with no lightmap is taken to have. */
+float tb_ramp_skin_alpha(tb_ramp_layout layout);
+
+/* The band that a lightmap alpha selects. */
 int tb_ramp_band_for(tb_ramp_shape shape, float alpha, bool night);
 
 /* The v at which a shader taps a band: its centre. */
@@ -54,7 +85,7 @@ int tb_ramp_default_height(int bands);
 /* Whether a bilinear tap at each band's centre reads that band alone. */
 bool tb_ramp_taps_are_pure(tb_ramp_shape shape, int height);
 
-/* Whether the rows that `shape` gives to one band agree within a code. */
+/* Whether the rows that `shape` gives to one band agree within a code, or differ only by dither. */
 bool tb_ramp_rows_agree(const tb_image *atlas, tb_ramp_shape shape);
 
 /* Tags an image as `kind=ramp`, with its shape and its present height. */
@@ -64,13 +95,31 @@ void tb_ramp_tag_write(tb_image *atlas, tb_ramp_shape shape);
  * is the height that the atlas was made at. */
 bool tb_ramp_tag_read(const tb_tag *tag, tb_ramp_shape *shape);
 
+/* Which way an image runs. A MikuMikuDance toon texture is one ramp that is lit at the top. */
+typedef enum tb_ramp_course {
+    TB_RAMP_ACROSS,
+    TB_RAMP_LIT_AT_TOP,
+    TB_RAMP_LIT_AT_BOTTOM
+} tb_ramp_course;
+
+/* A tagged ramp runs across. An untagged one runs down if each row is one colour, and the rows
+ * only darken or only lighten. */
+tb_ramp_course tb_ramp_course_of(const tb_image *image);
+
+/* Such as "downward, from lit at the top". */
+const char *tb_ramp_course_words(tb_ramp_course direction);
+
+/* Replaces a ramp that runs down by one band that runs across, and tells which way it ran. */
+tb_status tb_ramp_turn_across(tb_image *image, tb_ramp_course *direction, tb_log *log);
+
 typedef enum tb_ramp_evidence {
     TB_RAMP_TAGGED,
     TB_RAMP_MEASURED, /* the fewest bands that its repeated rows allow */
     TB_RAMP_ASSUMED   /* its rows do not repeat: it may be blurred, or no atlas */
 } tb_ramp_evidence;
 
-/* The shape to read any ramp image by. An untagged one is measured: ten bands are `genshin`, and
+/* The shape to read any ramp image by. One that runs down is one band. Any other
+ * untagged one is measured: ten bands are `genshin`, and
  * eight in 16 rows are `starrail`. Failing that, up to ten rows are a band each, a strip at least
  * four times as wide as high is ten bands, and anything else is a hard-to-soft 2-D ramp. */
 tb_ramp_evidence tb_ramp_shape_of(const tb_image *image, tb_ramp_shape *shape);

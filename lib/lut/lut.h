@@ -4,6 +4,7 @@
 #define TOONBAKE_LUT_LUT_H
 
 #include "conventions/lut_axes.h"
+#include "conventions/ramp_layout.h"
 
 #define TB_MAX_GAUSSIANS 32
 
@@ -57,6 +58,7 @@ typedef struct tb_skin_lut_options {
     tb_skin_surface surface;
     const tb_image *ramp; /* optional; sRGB unless its transfer is TB_LINEAR */
     int ramp_row;
+    tb_ramp_curve ramp_curve; /* any but TB_CURVE_OF_LAYOUT */
 } tb_skin_lut_options;
 
 tb_skin_lut_options tb_skin_lut_defaults(void);

@@ -38,7 +38,8 @@ const char *tb_skin_surface_name(int surface) {
 
 tb_skin_lut_options tb_skin_lut_defaults(void) {
     return (tb_skin_lut_options){.format = tb_lut_format_defaults(TB_LUT_SKIN),
-                                 .profile = tb_profile_defaults()};
+                                 .profile = tb_profile_defaults(),
+                                 .ramp_curve = TB_CURVE_STRAIGHT};
 }
 
 /* A point of the quadrature: its measure, alone and times cos γ and sin γ. As one vector, all
@@ -278,9 +279,13 @@ static tb_status sample_ramp(integral *self, tb_arena *arena, tb_log *log) {
     }
     self->ramp = TB_NEW(arena, float, 3 * (size_t)width);
     for (int x = 0; self->ramp && x < width; x++) {
-        double place = fmax((x + 0.5) * options->ramp->width / width - 0.5, 0);
+        float h = ((float)x + 0.5F) / (float)width;
+        double place =
+            fmax((double)tb_ramp_u(options->ramp_curve, h) * options->ramp->width - 0.5, 0);
         tb_vec3 color = tb_mix3(ramp_texel(options, (int)place),
                                 ramp_texel(options, (int)place + 1), (float)(place - floor(place)));
+        bool past_the_band = options->ramp_curve == TB_CURVE_SMOOTH && h >= 0.5F;
+        color = past_the_band ? (tb_vec3){1, 1, 1} : color;
         memcpy(self->ramp + 3 * x, &color, sizeof color);
     }
     return self->ramp ? TB_OK : tb_out_of_memory(log);

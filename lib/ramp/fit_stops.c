@@ -32,7 +32,22 @@ static float centre(const fit *self, int x) {
     return ((float)x + 0.5F) / (float)self->width;
 }
 
-static target read_target(const tb_image *image, int x, int top, int rows) {
+/* Whether any two rows of the band are more than a code apart. */
+static bool is_dithered(const tb_image *image, int top, int rows) {
+    const float rounding = 1.5F / UINT8_MAX;
+    for (int y = top + 1; y < top + rows; y++) {
+        for (int x = 0; x < image->width; x++) {
+            tb_vec3 gap =
+                tb_sub(tb_xyz(tb_image_texel(image, x, y)), tb_xyz(tb_image_texel(image, x, top)));
+            if (tb_max(tb_max(fabsf(gap.x), fabsf(gap.y)), fabsf(gap.z)) > rounding) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static target read_target(const tb_image *image, int x, int top, int rows, bool dithered) {
     /* Rounding allows half a code more, less what float positions lose in a wide row. */
     float slack = 0.49F - 1e-5F * (float)image->width;
     const float exact = 1e-3F;
@@ -48,6 +63,10 @@ static target read_target(const tb_image *image, int x, int top, int rows) {
         }
     }
     for (int c = 0; c < RGBA; c++) {
+        if (dithered) { /* then the rows' mean is the truth, and no one row is */
+            goal.low[c] = tb_max(roundf(goal.mean[c]) - 1, 0);
+            goal.high[c] = tb_min(roundf(goal.mean[c]) + 1, UINT8_MAX);
+        }
         goal.high[c] = tb_max(goal.high[c], goal.low[c]);
         goal.mean[c] = tb_clamp(roundf(goal.mean[c]), goal.low[c], goal.high[c]);
         goal.low[c] -= slack;
@@ -206,8 +225,9 @@ tb_status tb_ramp_fit_stops(const tb_image *image, int top, int rows, tb_arena *
     int *previous = TB_NEW(&scratch, int, width);
     *stops = (tb_stops){0};
     if (self.targets && self.knots && previous) {
+        bool dithered = is_dithered(image, top, rows);
         for (int x = 0; x < self.width; x++) {
-            self.targets[x] = read_target(image, x, top, rows);
+            self.targets[x] = read_target(image, x, top, rows, dithered);
         }
         join_centres(&self, previous);
         /* Each pass moves the neighbours that held the other back. */

@@ -44,8 +44,8 @@ tb_status tb_ramp_lay_out(const tb_image *strip, const int *order, tb_ramp_shape
 bool tb_ramp_order_between(tb_ramp_layout from, tb_ramp_layout to, int *order);
 
 /* Few straight sRGB stops, with 8-bit colours and short positions, from which tb_ramp_build
- * remakes each of `rows` rows, from `top` down, within one 8-bit code. The rows must agree as for
- * tb_ramp_rows_agree. */
+ * remakes each of `rows` rows, from `top` down, within one 8-bit code, or if they are dithered,
+ * their mean. The rows must agree as for tb_ramp_rows_agree. */
 tb_status tb_ramp_fit_stops(const tb_image *image, int top, int rows, tb_arena *arena,
                             tb_stops *stops, tb_log *log);
 

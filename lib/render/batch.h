@@ -55,8 +55,10 @@ typedef struct batch {
     lanes4 base;
     tb_lanes shade; /* the colour of the unlit side */
     lanes4 lightmap;
-    float shift[LANES]; /* of N·L or h */
-    float table_v[LANES];
+    float shift[LANES];   /* of N·L or h */
+    float table_v[LANES]; /* the ramp's row */
+    float skin_share[LANES];
+    bool all_skin;
     float ao[LANES];
     float edge[LANES]; /* the h from which a ramp is lit */
     float face_value[2][LANES];

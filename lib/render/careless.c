@@ -106,7 +106,9 @@ static tb_status pin_convention(tb_image *image, int map, bool *srgb, tb_log *lo
     } else if (map == TB_RAMP) {
         tb_ramp_shape shape;
         tb_ramp_shape_of(image, &shape);
-        tb_ramp_tag_write(image, shape);
+        if (tb_ramp_course_of(image) == TB_RAMP_ACROSS) {
+            tb_ramp_tag_write(image, shape);
+        }
     }
     image->transfer = *srgb ? TB_SRGB : TB_LINEAR;
     return TB_OK;

@@ -5,13 +5,18 @@
 #define DEFAULT_BANDS 3
 #define DIELECTRIC 0.04F /* what glass and plastic reflect head on */
 
-TB_KERNEL static void find_shade(batch *restrict b) {
+/* Most MToon materials use one image for both sides, which then need not be sampled again. */
+static bool shade_map_is_base(const stage_part *part) {
+    tb_vec4 color = part->style.base_color;
+    bool untinted = color.x == 1 && color.y == 1 && color.z == 1;
+    return part->maps[TB_SHADE_MAP] && part->maps[TB_SHADE_MAP] == part->maps[TB_BASE_MAP] &&
+           untinted && !part->style.shadow_tints_base;
+}
+
+TB_KERNEL static void shade_by_color(batch *restrict b) {
     const tb_style *style = &b->part->style;
     lanes4 map;
-    bool shared = b->part->maps[TB_SHADE_MAP] &&
-                  b->part->maps[TB_SHADE_MAP] == b->part->maps[TB_BASE_MAP] &&
-                  !style->shadow_tints_base && style->base_color.x == 1 &&
-                  style->base_color.y == 1 && style->base_color.z == 1;
+    bool shared = shade_map_is_base(b->part);
     if (shared || !tb_batch_sample(b, TB_SHADE_MAP, &map)) {
         fill_lanes(&map.rgb, b->count, grey(1));
     }
@@ -20,6 +25,35 @@ TB_KERNEL static void find_shade(batch *restrict b) {
     EACH_LANE(i, b->count) {
         tb_vec3 under = tb_mix3(grey(1), tb_lane(&b->base.rgb, i), tints);
         tb_lane_put(&b->shade, i, tb_mul(tb_mul(under, tb_lane(&map.rgb, i)), color));
+    }
+}
+
+/* MikuMikuDance takes a shadow's colour from the bottom of the toon texture. */
+static void shade_by_toon_map(batch *b) {
+    float u[LANES];
+    float v[LANES];
+    lanes4 bottom;
+    EACH_LANE(i, b->count) {
+        u[i] = 0.5F;
+        v[i] = 1;
+    }
+    tb_batch_tap(b, TB_TOON_MAP, u, v, &bottom);
+    EACH_LANE(i, b->count) {
+        tb_lane_put(&b->shade, i, tb_mul(tb_lane(&b->base.rgb, i), tb_lane(&bottom.rgb, i)));
+    }
+}
+
+/* A face or skin takes the colour that the neck beside it gets from a ramp or a toon texture. */
+static void find_shade(batch *b) {
+    const tb_style *style = &b->part->style;
+    bool borrows =
+        (style->model == TB_DIFFUSE_FACE || style->model == TB_DIFFUSE_SKIN) && !style->own_shade;
+    if (borrows && b->part->maps[TB_RAMP]) {
+        tb_ramp_model_shade(b);
+    } else if (borrows && b->part->maps[TB_TOON_MAP]) {
+        shade_by_toon_map(b);
+    } else {
+        shade_by_color(b);
     }
 }
 
@@ -152,28 +186,31 @@ static void light_unlit(const batch *b, lighting *light) {
     }
 }
 
-void tb_diffuse_prepare(batch *b, const shading *frame) {
-    find_shade(b);
-    switch (b->part->style.model) {
-    case TB_DIFFUSE_TOON:
+static void prepare_model(batch *b, tb_diffuse model) {
+    if (model == TB_DIFFUSE_TOON) {
         prepare_toon(b);
-        break;
-    case TB_DIFFUSE_RAMP:
-    case TB_DIFFUSE_PBR:
+    } else if (model == TB_DIFFUSE_RAMP || model == TB_DIFFUSE_PBR) {
         tb_ramp_model_prepare(b);
-        break;
-    case TB_DIFFUSE_FACE:
+    } else if (model == TB_DIFFUSE_FACE) {
         tb_face_model_prepare(b);
-        break;
-    case TB_DIFFUSE_SKIN:
-        tb_skin_model_prepare(b, frame);
-        break;
-    default:
-        break;
     }
 }
 
-void tb_diffuse_light(const batch *b, lighting *light) {
+void tb_diffuse_prepare(batch *b, const shading *frame) {
+    const tb_style *style = &b->part->style;
+    find_shade(b);
+    if (style->model != TB_DIFFUSE_SKIN) {
+        prepare_model(b, style->model);
+        return;
+    }
+    tb_skin_model_prepare(b, frame);
+    if (!b->all_skin) {
+        shade_by_color(b);
+        prepare_model(b, style->skin.otherwise);
+    }
+}
+
+static void light_by_model(const batch *b, tb_diffuse model, lighting *light) {
     static void (*const models[])(const batch *, lighting *) = {
         [TB_DIFFUSE_TOON] = light_toon,
         [TB_DIFFUSE_RAMP] = tb_ramp_model_light,
@@ -185,5 +222,21 @@ void tb_diffuse_light(const batch *b, lighting *light) {
         [TB_DIFFUSE_TONE] = light_tone,
         [TB_DIFFUSE_UNLIT] = light_unlit,
     };
-    models[b->part->style.model](b, light);
+    models[model](b, light);
+}
+
+void tb_diffuse_light(const batch *b, lighting *light) {
+    const tb_style *style = &b->part->style;
+    light_by_model(b, style->model, light);
+    if (style->model != TB_DIFFUSE_SKIN || b->all_skin) {
+        return;
+    }
+    lighting other = *light;
+    light_by_model(b, style->skin.otherwise, &other);
+    EACH_LANE(i, b->count) {
+        float skin = b->skin_share[i];
+        light->lit[i] = tb_mix(other.lit[i], light->lit[i], skin);
+        tb_lane_put(&light->color, i,
+                    tb_mix3(tb_lane(&other.color, i), tb_lane(&light->color, i), skin));
+    }
 }

@@ -17,6 +17,12 @@ void tb_ramp_model_light(const batch *b, lighting *light);
 /* The ramp's colours at `u`, in the rows that tb_ramp_model_prepare chose. */
 void tb_ramp_model_tap(const batch *b, const float *u, lanes4 *colors);
 
+/* Sets `shade` to the ramp's colour well inside the shadow, for a model with a two-tone edge. */
+void tb_ramp_model_shade(batch *b);
+
+/* 1 where the lightmap's id is skin's. False, with no change, if there are no ids. */
+bool tb_ramp_model_find_skin(const batch *b, float *shares);
+
 /* The band that a fragment takes. */
 int tb_ramp_model_band(const batch *b, int i);
 

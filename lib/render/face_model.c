@@ -1,5 +1,10 @@
-/* Shading by a face shadow threshold map. */
+/* Shading by a face shadow threshold map. Each texel holds the angle of light, round the head, at
+ * which it turns dark. Both sides are read once, so that a sweep only compares. */
 #include "render/diffuse.h"
+
+/* The cosines of the light's angle between which eyes darken, as in Star Rail's shader. */
+#define WHOLLY_DARK (-0.4F)
+#define WHOLLY_LIT 0.0F
 
 static tb_face_convention convention_of(const stage_part *part) {
     tb_face_convention convention = part->maps[TB_FACE_MAP]->reading.face;
@@ -49,13 +54,15 @@ void tb_face_model_prepare(batch *b) {
     }
 }
 
+static float angle_round_head(const stage_part *part, tb_vec3 toward) {
+    return atan2f(tb_dot(toward, part->head.right), tb_dot(toward, part->head.forward));
+}
+
 /* The side that the light is on, and its threshold. */
 static float threshold_for(const stage_part *part, tb_vec3 toward, int *side) {
     const float straight = 1e-6F; /* so that rounding does not mirror the map at 0 and 180 */
-    float across = tb_dot(toward, part->head.right);
-    *side = across < -straight;
-    return tb_face_threshold(convention_of(part),
-                             tb_degrees(atan2f(across, tb_dot(toward, part->head.forward))));
+    *side = tb_dot(toward, part->head.right) < -straight;
+    return tb_face_threshold(convention_of(part), tb_degrees(angle_round_head(part, toward)));
 }
 
 TB_KERNEL static void light_face(const batch *b, lighting *restrict light) {
@@ -69,6 +76,12 @@ TB_KERNEL static void light_face(const batch *b, lighting *restrict light) {
             float mapped =
                 1 - soft_step(threshold - b->face_value[side][i], b->face_change[side][i]);
             light->lit[i] = tb_mix(light->lit[i], mapped, b->face_mask[i]);
+        }
+    } else if (b->part->style.face.whole) {
+        float lit =
+            tb_smoothstep(WHOLLY_DARK, WHOLLY_LIT, cosf(angle_round_head(b->part, light->toward)));
+        EACH_LANE(i, b->count) {
+            light->lit[i] = lit;
         }
     }
     EACH_LANE(i, b->count) {

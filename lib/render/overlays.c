@@ -103,13 +103,30 @@ static void add_drawn_lines(batch *b) {
     }
 }
 
+static void add_detail(batch *b) {
+    lanes4 detail;
+    if (tb_batch_sample(b, TB_DETAIL_MAP, &detail)) {
+        EACH_LANE(i, b->count) {
+            b->ink[i] = 1 - (1 - b->ink[i]) * detail.rgb.y[i];
+        }
+    }
+}
+
+/* An untagged lightmap is `genshin` by custom, but the cel model has no use for ids. */
+static bool alpha_holds_lines(const stage_part *part) {
+    const stage_map *lightmap = part->maps[TB_LIGHTMAP];
+    if (!lightmap) {
+        return false;
+    }
+    bool untagged = !lightmap->sampled.image.tag.text[0];
+    return lightmap->reading.lightmap == TB_LIGHTMAP_ILM ||
+           (untagged && part->style.model == TB_DIFFUSE_CEL);
+}
+
 void tb_add_ink(batch *b) {
     const stage_part *part = b->part;
-    const stage_map *lightmap = part->maps[TB_LIGHTMAP];
-    bool in_alpha =
-        lightmap && (lightmap->reading.lightmap == TB_LIGHTMAP_ILM ||
-                     (part->style.model == TB_DIFFUSE_CEL && !lightmap->sampled.image.tag.text[0]));
-    if (!in_alpha && !part->maps[TB_LINES_MAP]) {
+    bool in_alpha = alpha_holds_lines(part);
+    if (!in_alpha && !part->maps[TB_LINES_MAP] && !part->maps[TB_DETAIL_MAP]) {
         return;
     }
     EACH_LANE(i, b->count) {
@@ -118,6 +135,7 @@ void tb_add_ink(batch *b) {
     if (part->maps[TB_LINES_MAP]) {
         add_drawn_lines(b);
     }
+    add_detail(b);
     EACH_LANE(i, b->count) {
         b->ink[i] = tb_saturate(b->ink[i] * part->style.lines.inner);
         tb_lane_put(&b->steady, i,

@@ -1,11 +1,15 @@
-/* Shading by a ramp atlas or a 2-D ramp, under a lightmap. */
+/* Shading by a ramp atlas or a 2-D ramp. The lightmap's alpha picks a band, half-Lambert leads
+ * along it by the layout's curve, and the lightmap's green holds painted shadows dark. */
 #include "render/diffuse.h"
 
 #define AO_FROM 0.2F /* lightmap G over which a fixed shadow fades out */
 #define AO_TO 0.45F
 #define ALWAYS_DARK 0.1F /* and its three states */
 #define ALWAYS_LIT 0.9F
-#define NEVER 1e9F /* an edge that h does not reach */
+#define NEUTRAL_PAINT 0.5F  /* a vertex G that moves no shadow */
+#define MID_SHADOW 0.25F    /* the h halfway between the terminator and the far side */
+#define STARRAIL_EDGE 0.84F /* the u at which that game's bands turn white */
+#define NEVER 1e9F          /* an edge that h does not reach */
 
 static tb_ramp_shape shape_of(const stage_part *part) {
     const tb_ramp_style *style = &part->style.ramp;
@@ -23,18 +27,49 @@ static tb_ramp_shape shape_of(const stage_part *part) {
     return shape;
 }
 
+static tb_ramp_curve curve_of(const stage_part *part) {
+    const stage_map *ramp = part->maps[TB_RAMP];
+    tb_ramp_shape shape = shape_of(part);
+    if (part->style.ramp.curve != TB_CURVE_OF_LAYOUT) {
+        return (tb_ramp_curve)part->style.ramp.curve;
+    }
+    bool both_sides =
+        shape.axes != TB_RAMP_BANDS || (ramp && ramp->reading.ramp_direction != TB_RAMP_ACROSS);
+    return both_sides ? TB_CURVE_STRAIGHT : tb_ramp_layout_get(shape.layout)->curve;
+}
+
+static bool has_ids(const stage_part *part) {
+    const stage_map *lightmap = part->maps[TB_LIGHTMAP];
+    return lightmap && lightmap->reading.lightmap == TB_LIGHTMAP_GENSHIN;
+}
+
+bool tb_ramp_model_find_skin(const batch *b, float *shares) {
+    if (!has_ids(b->part)) {
+        return false;
+    }
+    tb_ramp_layout layout = shape_of(b->part).layout;
+    layout = layout == TB_RAMP_PLAIN ? TB_RAMP_GENSHIN : layout;
+    int skin = tb_ramp_layout_get(layout)->skin;
+    EACH_LANE(i, b->count) {
+        shares[i] = tb_ramp_material_for(layout, b->lightmap.a[i]) == skin ? 1 : 0;
+    }
+    return true;
+}
+
 static int band_of(const batch *b, tb_ramp_shape shape, int i) {
     const tb_ramp_style *style = &b->part->style.ramp;
-    const stage_map *lightmap = b->part->maps[TB_LIGHTMAP];
+    int night = style->night ? tb_ramp_layout_get(shape.layout)->night : 0;
     if (style->band >= 0) {
-        int night = style->night ? tb_ramp_layout_get(shape.layout)->night : 0;
         return tb_min_int(style->band + night, shape.bands - 1);
     }
     if (style->band == TB_STACKED_BANDS) {
         return tb_min_int((int)(tb_saturate(b->uv[0].v[i]) * (float)shape.bands), shape.bands - 1);
     }
-    bool has_ids = lightmap && lightmap->reading.lightmap == TB_LIGHTMAP_GENSHIN;
-    return tb_ramp_band_for(shape, has_ids ? b->lightmap.a[i] : 1, style->night);
+    float alpha = has_ids(b->part) ? b->lightmap.a[i] : tb_ramp_skin_alpha(shape.layout);
+    tb_ramp_layout ids = shape.layout == TB_RAMP_PLAIN ? TB_RAMP_GENSHIN : shape.layout;
+    int own = style->id_bands[tb_ramp_material_for(ids, alpha)];
+    return own > 0 ? tb_min_int(own - 1 + night, shape.bands - 1)
+                   : tb_ramp_band_for(shape, alpha, style->night);
 }
 
 int tb_ramp_model_band(const batch *b, int i) {
@@ -73,11 +108,16 @@ static float smooth_edge(float threshold, float ao) {
 TB_KERNEL static void find_occlusion(batch *restrict b) {
     float shift = b->part->painted[1] ? b->part->style.ramp.vertex_shift : 0;
     bool states = b->part->style.ramp.three_states;
+    const float *painted = paint_channel(b, b->part->style.ramp.occlusion_paint);
+    for (int i = 0; painted && i < b->count; i++) {
+        b->lightmap.rgb.y[i] *= painted[i];
+    }
     EACH_LANE(i, b->count) {
         float shadow = b->lightmap.rgb.y[i];
         float free = shadow < ALWAYS_DARK ? 0 : 1;
+        float held_lit = (states & (shadow > ALWAYS_LIT)) ? 1 : 0;
         b->ao[i] = states ? free : tb_smoothstep(AO_FROM, AO_TO, shadow);
-        b->shift[i] = b->paint.rgb.y[i] * shift + ((states & (shadow > ALWAYS_LIT)) ? 1.0F : 0);
+        b->shift[i] = (b->paint.rgb.y[i] - NEUTRAL_PAINT) * shift + held_lit;
     }
 }
 
@@ -97,22 +137,41 @@ void tb_ramp_model_tap(const batch *b, const float *u, lanes4 *colors) {
     }
 }
 
-/* A 2-D ramp holds both sides of the terminator, so h is its u and nothing else is lit. */
-TB_KERNEL static void light_by_table(const batch *b, lighting *restrict light) {
+void tb_ramp_model_shade(batch *b) {
+    float u[LANES];
+    lanes4 ramp;
+    float mid_shadow = tb_ramp_u(curve_of(b->part), MID_SHADOW);
+    EACH_LANE(i, b->count) {
+        u[i] = mid_shadow;
+    }
+    choose_rows(b);
+    tb_ramp_model_tap(b, u, &ramp);
+    EACH_LANE(i, b->count) {
+        tb_lane_put(&b->shade, i, tb_mul(tb_lane(&b->base.rgb, i), tb_lane(&ramp.rgb, i)));
+    }
+}
+
+/* For ramps that hold both sides of the terminator, whose colour is used as it is. With no ramp,
+ * the shadow colour stands for the unlit side. */
+TB_KERNEL static void light_by_table(const batch *b, bool starrail, lighting *restrict light) {
     float squared = b->part->style.squared;
     float u[LANES];
     lanes4 ramp;
     EACH_LANE(i, b->count) {
         tb_vec2 h = half_lambert(light, i, squared);
-        u[i] = b->ao[i] * (h.x + b->shift[i]);
-        light->lit[i] = soft_step(u[i] - 0.5F, h.y);
+        float shifted = h.x + b->shift[i];
+        u[i] = starrail ? tb_ramp_starrail_u(shifted, b->lightmap.rgb.y[i]) : b->ao[i] * shifted;
+        light->lit[i] = soft_step(u[i] - (starrail ? STARRAIL_EDGE : 0.5F), h.y);
     }
     tb_ramp_model_tap(b, u, &ramp);
+    float whitened = b->part->maps[TB_RAMP] ? 0 : 1;
     EACH_LANE(i, b->count) {
-        tb_lane_put(&light->color, i, tb_mul(tb_lane(&b->base.rgb, i), tb_lane(&ramp.rgb, i)));
+        tb_vec3 color = tb_mix3(tb_lane(&ramp.rgb, i), grey(1), whitened * light->lit[i]);
+        tb_lane_put(&light->color, i, tb_mul(tb_lane(&b->base.rgb, i), color));
     }
 }
 
+/* For bands that hold the unlit side alone. */
 TB_KERNEL static void light_by_atlas(const batch *b, lighting *restrict light) {
     tb_ramp_style style = b->part->style.ramp;
     float squared = b->part->style.squared;
@@ -136,5 +195,10 @@ TB_KERNEL static void light_by_atlas(const batch *b, lighting *restrict light) {
 }
 
 void tb_ramp_model_light(const batch *b, lighting *light) {
-    (shape_of(b->part).axes == TB_RAMP_BANDS ? light_by_atlas : light_by_table)(b, light);
+    tb_ramp_curve curve = curve_of(b->part);
+    if (curve == TB_CURVE_SMOOTH) {
+        light_by_atlas(b, light);
+    } else {
+        light_by_table(b, curve == TB_CURVE_STARRAIL, light);
+    }
 }

@@ -1,15 +1,18 @@
-/* Shading by the pre-integrated skin LUT and the paint LUT. */
+/* Shading by the pre-integrated skin LUT and the paint LUT. The first tells how much light reaches
+ * a point of some curvature through the skin around it, and the second tints the result. */
 #include "render/diffuse.h"
 
 #define MILLIMETRES 1000.0F
+#define GRAZING 0.05F /* the least N·V that a slope is worked out from */
 
 /* |dN| / |dP| from one pixel to the next, in 1/mm, where dP lies in the surface. */
 TB_KERNEL static void derive_curvature(batch *restrict b, projection lens) {
     float perspective = lens.port.ortho ? 0 : 1;
+    float metre = b->part->style.skin.metre > 0 ? b->part->style.skin.metre : 1;
     EACH_LANE(i, b->count) {
         tb_vec3 normal = tb_lane(&b->normal, i);
-        float pixel = MILLIMETRES * tb_mix(1, b->depth[i], perspective) / lens.focal;
-        float facing = tb_max(b->facing[i], 0.05F);
+        float pixel = MILLIMETRES / metre * tb_mix(1, b->depth[i], perspective) / lens.focal;
+        float facing = tb_max(b->facing[i], GRAZING);
         float slope_x = tb_dot(normal, lens.right) / facing;
         float slope_y = tb_dot(normal, lens.up) / facing;
         float turn = tb_dot(tb_lane(&b->normal_dx, i), tb_lane(&b->normal_dx, i)) +
@@ -39,7 +42,19 @@ void tb_skin_model_curvature(batch *b, const shading *frame) {
     }
 }
 
+static void find_skin(batch *b) {
+    lanes4 mask;
+    bool chosen = tb_batch_sample(b, TB_SKIN_MASK, &mask) || tb_ramp_model_find_skin(b, mask.rgb.x);
+    int others = 0;
+    for (int i = 0; chosen && i < b->count; i++) {
+        b->skin_share[i] = tb_saturate(mask.rgb.x[i]);
+        others |= mask.rgb.x[i] < 1;
+    }
+    b->all_skin = !others;
+}
+
 void tb_skin_model_prepare(batch *b, const shading *frame) {
+    find_skin(b);
     tb_skin_model_curvature(b, frame);
     lanes4 mask;
     bool masked = tb_batch_sample(b, TB_SHEEN_MASK, &mask);
@@ -50,7 +65,6 @@ void tb_skin_model_prepare(batch *b, const shading *frame) {
     EACH_LANE(i, b->count) {
         tb_vec3 dimmed = tb_scale(tb_lane(&b->base.rgb, i), floor);
         tb_lane_put(&b->unscattered, i, tb_mix3(dimmed, tb_lane(&b->shade, i), shaded));
-        b->table_v[i] = 1 - b->curvature[i];
         b->sheen[i] = b->part->style.skin.sheen * (masked ? mask.rgb.x[i] : 1);
     }
 }
@@ -59,15 +73,17 @@ TB_KERNEL static void light_skin(const batch *b, lighting *restrict light) {
     tb_skin_style skin = b->part->style.skin;
     float u[LANES];
     float v[LANES];
+    float curvature_v[LANES];
     lanes4 scattered;
     lanes4 painted;
     EACH_LANE(i, b->count) {
         u[i] = 0.5F * light->cosine[i] + 0.5F;
         v[i] = 1 - b->facing[i];
+        curvature_v[i] = 1 - b->curvature[i];
         tb_lane_put(&scattered.rgb, i, grey(tb_saturate(light->cosine[i])));
         tb_lane_put(&painted.rgb, i, grey(1));
     }
-    tb_batch_tap(b, TB_SKIN_LUT, u, b->table_v, &scattered);
+    tb_batch_tap(b, TB_SKIN_LUT, u, curvature_v, &scattered);
     tb_batch_tap(b, TB_PAINT_LUT, u, v, &painted);
     float by_light = skin.sheen_by_light;
     EACH_LANE(i, b->count) {

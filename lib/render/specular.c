@@ -1,13 +1,14 @@
-/* Highlights. */
+/* Highlights. Most are steps on N·H or N·V, which a lightmap's R and B switch on and shape. */
 #include "base/approximate.h"
 #include "render/batch.h"
 
-/* Lightmap codes: R chooses the kind of highlight, and B widens it. Each stands half a code low,
- * so that the code itself is included. */
-#define LIT_SIDE_FROM (99.5F / 255)
-#define BOTH_SIDES_FROM (149.5F / 255)
-#define METAL_FROM (249.5F / 255)
-#define WIDE_FROM (199.5F / 255)
+/* A lightmap's R chooses the kind of highlight, and its B widens it. Shaders raise both to 1/2.2
+ * and cut them at 100, 150, 250 and 200 of 255. These are the stored values that meet those cuts.
+ */
+#define LIT_SIDE_FROM 0.127530F
+#define BOTH_SIDES_FROM 0.311180F
+#define METAL_FROM 0.957370F
+#define WIDE_FROM 0.585973F
 #define WIDENING 2.0F
 #define METAL_LOBE_CUT 0.5F
 #define UNMAPPED_METAL_UP 0.3F /* with no matcap, metal shines where it faces so far upward */
@@ -67,11 +68,14 @@ TB_KERNEL static void add_layered(const batch *b, const halfway *half, lighting 
 
 TB_KERNEL static void add_cel(const batch *b, const halfway *half, lighting *restrict light) {
     float gloss = b->part->style.cel.gloss;
+    float of_base = b->part->style.cel.highlight_in_any_model ? 1 : 0;
     tb_vec3 color = tb_scale(b->part->style.specular.color, b->part->style.cel.highlight);
     EACH_LANE(i, b->count) {
-        float edge = tb_pow(tb_saturate(1 - b->lightmap.rgb.z[i]), 1 / gloss);
-        float inside = 1 - soft_step(edge - half->cosine[i], half->change[i]);
-        add_to_lane(&light->color, i, tb_scale(color, inside * b->lightmap.rgb.x[i]));
+        float size = b->lightmap.rgb.z[i];
+        float edge = tb_pow(tb_saturate(1 - size), 1 / gloss);
+        float inside = size > 0 ? 1 - soft_step(edge - half->cosine[i], half->change[i]) : 0;
+        tb_vec3 tint = tb_mix3(grey(1), tb_scale(tb_lane(&b->base.rgb, i), light->lit[i]), of_base);
+        add_to_lane(&light->color, i, tb_scale(tb_mul(color, tint), inside * b->lightmap.rgb.x[i]));
     }
 }
 
@@ -123,12 +127,13 @@ TB_KERNEL static void add_strand(const batch *b, const halfway *half, lighting *
 
 void tb_specular_light(const batch *b, lighting *light) {
     const tb_style *style = &b->part->style;
+    bool cel_highlight = style->model == TB_DIFFUSE_CEL || style->cel.highlight_in_any_model;
     const struct {
         bool on;
         void (*add)(const batch *b, const halfway *half, lighting *light);
     } terms[] = {
         {style->specular.layered > 0, add_layered},
-        {style->model == TB_DIFFUSE_CEL && b->part->maps[TB_LIGHTMAP], add_cel},
+        {cel_highlight && b->part->maps[TB_LIGHTMAP], add_cel},
         {style->specular.hair_band > 0, add_hair_band},
         {style->specular.blinn > 0, add_blinn},
         {style->specular.strand > 0, add_strand},

@@ -44,8 +44,9 @@ static void drop_idle_alpha(stage_part *part) {
     tb_style *style = &part->style;
     const stage_map *base = part->maps[TB_BASE_MAP];
     float least = style->base_color.w * (base ? base->sampled.least_alpha : 1);
-    if (least >= (style->alpha_mode == TB_CUTOUT ? style->alpha_cutoff : 1) &&
-        !(style->vertex_tint && part->painted[3])) {
+    bool alpha_from_elsewhere = style->decal || (style->vertex_tint && part->painted[3]);
+    if (!alpha_from_elsewhere &&
+        least >= (style->alpha_mode == TB_CUTOUT ? style->alpha_cutoff : 1)) {
         style->alpha_mode = TB_OPAQUE;
     }
 }

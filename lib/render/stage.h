@@ -41,6 +41,7 @@ typedef struct head_frame {
 /* What an image's tag says of it. */
 typedef struct map_reading {
     tb_ramp_shape ramp;
+    tb_ramp_course ramp_direction; /* as it was read; it runs across by now */
     tb_lut_axes lut;
     tb_face_convention face;
     tb_lightmap_layout lightmap;

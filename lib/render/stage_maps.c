@@ -32,6 +32,8 @@ static const map_traits traits[TB_MAP_COUNT] = {
     [TB_FRESNEL_RAMP] = {COLOR_TABLE},
     [TB_SKIN_LUT] = {COLOR_TABLE, true, true},
     [TB_PAINT_LUT] = {COLOR_TABLE, true},
+    [TB_SKIN_MASK] = {DATA_TEXTURE, false, true},
+    [TB_DETAIL_MAP] = {COLOR_TEXTURE},
 };
 
 static bool is_needed(const tb_style *style, int role, const tb_stage_options *options) {
@@ -69,10 +71,11 @@ static tb_status read_lut(tb_image *image, tb_lut_kind kind, tb_lut_axes *axes, 
     return TB_OK;
 }
 
-static tb_status read_ramp(const tb_image *image, tb_ramp_shape *shape, tb_log *log) {
+static tb_status read_ramp(tb_image *image, map_reading *reading, tb_log *log) {
+    TB_TRY(tb_ramp_turn_across(image, &reading->ramp_direction, log));
     char kind[TB_TAG_SIZE];
-    if (tb_ramp_shape_of(image, shape) != TB_RAMP_TAGGED && tb_tag_get(&image->tag, "kind", kind) &&
-        !tb_tag_is(&image->tag, "kind", "ramp")) {
+    if (tb_ramp_shape_of(image, &reading->ramp) != TB_RAMP_TAGGED &&
+        tb_tag_get(&image->tag, "kind", kind) && !tb_tag_is(&image->tag, "kind", "ramp")) {
         return tb_fail(log, TB_BAD_INPUT,
                        "this is a %s texture, not a ramp; make one with `toonbake ramp build`",
                        kind);
@@ -87,7 +90,7 @@ static tb_status read_convention(int role, tb_image *image, map_reading *reading
     case TB_FACE_MAP:
         return tb_face_tag_read(&image->tag, &reading->face, log);
     case TB_RAMP:
-        return read_ramp(image, &reading->ramp, log);
+        return read_ramp(image, reading, log);
     case TB_CURVATURE_MAP:
         tb_curvature_read_image(image, &reading->curvature);
         return TB_OK;

@@ -90,7 +90,8 @@ tb_style tb_style_defaults(void) {
     };
     for (int role = 0; role < TB_MAP_COUNT; role++) {
         style.maps[role] = (tb_texture){.picture = -1, .transform = {{1, 0, 0}, {0, 1, 0}}};
-        if (role >= TB_EYE_REFLECTION_MAP || role == TB_METAL_MATCAP || role == TB_FACE_MAP) {
+        bool table = role >= TB_EYE_REFLECTION_MAP && role <= TB_PAINT_LUT;
+        if (table || role == TB_METAL_MATCAP || role == TB_FACE_MAP) {
             clamp(&style.maps[role]);
         }
     }

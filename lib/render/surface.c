@@ -40,8 +40,22 @@ TB_KERNEL static void tint_base(batch *restrict b, bool textured) {
     }
 }
 
+/* A decal doubles and multiplies what lies under it, in sRGB. Blending black or white comes near.
+ */
+static void make_decal(batch *b) {
+    const float middle_grey = 0.2158F; /* code 128 */
+    EACH_LANE(i, b->count) {
+        float gain = b->base.rgb.y[i] / middle_grey;
+        b->base.a[i] = tb_saturate(gain < 1 ? 1 - gain : (gain - 1) * middle_grey);
+        tb_lane_put(&b->base.rgb, i, grey(gain < 1 ? 0 : 1));
+    }
+}
+
 void tb_batch_base(batch *b) {
     tint_base(b, tb_batch_sample(b, TB_BASE_MAP, &b->base));
+    if (b->part->style.decal) {
+        make_decal(b);
+    }
 }
 
 TB_KERNEL static void find_places(batch *restrict b, projection lens) {

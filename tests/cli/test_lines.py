@@ -4,7 +4,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from scipy import ndimage
 
 from pictures import read_codes, read_image, read_tag, to_codes, write_image
 from psd_files import Layer, write_psd
@@ -42,7 +41,9 @@ def along_ring(distances, offset=0.0):
     reach = RADIUS * scale + offset
     places = [CENTRE[1] * scale - 0.5 + reach * np.sin(turn),
               CENTRE[0] * scale - 0.5 + reach * np.cos(turn)]
-    return ndimage.map_coordinates(distances, places, order=1)
+    (y, x), (down, across) = np.floor(places).astype(int), np.mod(places, 1)
+    rows = [distances[y + k, x] * (1 - across) + distances[y + k, x + 1] * across for k in (0, 1)]
+    return rows[0] * (1 - down) + rows[1] * down
 
 
 @pytest.mark.parametrize("side,spread,error", [(256, 8, 0.05), (256, 40, 0.05), (128, 4, 0.05),

@@ -4,7 +4,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from scipy.special import k0
 
 from pictures import (linear_to_srgb, read_codes, read_image, read_tag, srgb_to_linear, to_codes,
                       write_image)
@@ -14,6 +13,14 @@ SIX = np.array([[0.0064, 0.233, 0.455, 0.649], [0.0484, 0.100, 0.336, 0.344],
                 [1.99, 0.358, 0.004, 0], [7.41, 0.078, 0, 0]])
 OWN = np.array([[0.0001, 1, 2, 3], [0.5, 2, 0, 1], [40, 0.5, 0.2, 0]])
 TINT = srgb_to_linear(np.array([0xFF, 0xA0, 0x60]) / 255)
+
+
+def k0(x):
+    """Bessel's K0, the integral of exp(-x cosh t), by the trapezoid rule."""
+    step = 0.25
+    with np.errstate(under="ignore"):
+        terms = sum(np.exp(-x * np.cosh(t)) for t in np.arange(0, 32, step))
+        return step * (terms - np.exp(-x) / 2)
 
 
 def gaussians(table, tint=np.ones(3)):
@@ -158,6 +165,20 @@ def test_a_ramp_is_multiplied_in_linear_light(toonbake, flags, floor, width):
     assert float(read_tag("ramped.exr")["ramp-floor"]) == floor
 
 
+@pytest.mark.parametrize("bands, edge, cosine", [
+    (10, 27 / 32, -0.25),  # smoothstep(0.75)
+    (1, 27 / 32, -0.25),
+    (8, 0.8125, -0.25),  # 0.25 + 0.75 x 2h
+    (1, 0.5, 0)])
+def test_a_ramp_is_read_through_its_own_u(toonbake, bands, edge, cosine):
+    darks = 40 + 10 * np.arange(bands).repeat(2)[:, None, None]
+    lit = (np.arange(256) >= edge * 256)[None, :, None]
+    write_image("ramp.png", np.uint8(np.where(lit, 255, darks).repeat(3, 2)))
+    toonbake("lut", "skin", "--ramp", "ramp.png", "--floor", 1, "-o", "ramped.exr")
+    first_lit = np.argmax(read_image("ramped.exr")[0, :, 0] > 0.6)
+    assert first_lit / 128 - 1 == pytest.approx(cosine, abs=0.01)
+
+
 def test_an_exr_ramp_is_linear_already(toonbake):
     write_image("ramp.exr", np.full((4, 16, 3), 0.2, np.float32))
     toonbake("lut", "skin", "--ramp", "ramp.exr", "--floor", 1, "-o", "ramped.exr")
@@ -169,7 +190,8 @@ def test_an_atlas_gives_its_skin_band_or_asks_which(toonbake):
     write_image("ten.png", bands.repeat(2, 0))
     write_image("three.png", bands[:3].repeat(4, 0))
     for atlas, flags, band in ("ten.png", [], 1), ("three.png", ["--band", 2], 2):
-        toonbake("lut", "skin", "--ramp", atlas, *flags, "--floor", 1, "-o", "a.png")
+        toonbake("lut", "skin", "--ramp", atlas, *flags, "--floor", 1, "--ramp-curve", "straight",
+                 "-o", "a.png")
         assert (read_codes("a.png") == bands[band]).all()
     assert "--band" in toonbake.refuses("lut", "skin", "--ramp", "three.png", output="a.png",
                                         status=3)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.ndimage import uniform_filter
 
 from pictures import read_codes, read_image, read_tag, srgb_to_linear, write_image
 
@@ -62,7 +61,8 @@ def test_a_mistake_in_a_spec_is_named(toonbake, text, cause):
 def thick_paint(table, cells, box):
     step = len(table) // cells
     means = table.reshape(cells, step, cells, step, 3).mean((1, 3))
-    return uniform_filter(means.repeat(step, 0).repeat(step, 1), (box, box, 1), mode="nearest")
+    padded = np.pad(means.repeat(step, 0).repeat(step, 1), [(box // 2,)] * 2 + [(0,)], "edge")
+    return np.lib.stride_tricks.sliding_window_view(padded, (box, box), (0, 1)).mean((3, 4))
 
 
 @pytest.mark.parametrize("flags, box", [([], 3), (["--blur", 0], 1), (["--blur", 0.75], 9)])

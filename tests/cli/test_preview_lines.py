@@ -2,7 +2,6 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import ndimage
 
 from gltf_files import Gltf
 from pictures import write_image
@@ -17,8 +16,12 @@ def is_closed(toonbake, source, **keys):
     keys = {"size": 160, "ortho": False, "outline-width": 6, "outline": "hull", **keys}
     ink = render(toonbake, source, **keys, **{"pass": "outline"})[..., 3] > 0.2
     body = render(toonbake, source, **keys, **{"pass": "depth"})[..., 3] > 0.9
-    regions, _ = ndimage.label(~ink)
-    return not (regions[body] == regions[0, 0]).any()
+    outside, grown = None, np.zeros_like(ink)
+    grown[0, 0] = True
+    while not np.array_equal(outside, grown):
+        outside, wide = grown, np.pad(grown, 1)
+        grown = (grown | wide[2:, 1:-1] | wide[:-2, 1:-1] | wide[1:-1, 2:] | wide[1:-1, :-2]) & ~ink
+    return not outside[body].any()
 
 
 def test_a_bake_closes_a_hard_cubes_outline(toonbake):

@@ -60,7 +60,9 @@ def test_ramp(shade):
     close(shade(120, {**ramp, "ramp-threshold": 0.49}), BASE)
     close(shade(120, {**ramp, "ramp-threshold": 0.51}), BASE * 0.5)
     close(shade(90, {**ramp, "squared": True}), BASE * 0.5)
-    close(shade(120, ramp, color=(1, 0.25, 1, 1)), BASE * smoothstep(0.75))  # h = 0.25 + 0.125
+    close(shade(120, ramp, color=(1, 0.75, 1, 1)), BASE * smoothstep(0.75))  # h = 0.25 + 0.125
+    close(shade(120, ramp, color=(1, 0.5, 1, 1)), BASE * 0.5)
+    close(shade(120, ramp, color=(1, 0.25, 1, 1)), BASE * smoothstep(0.25))
 
 
 def test_ramp_occlusion(shade):
@@ -82,6 +84,60 @@ def test_lightmap_alpha_takes_its_band(shade, alpha, day):
     settings = {"ramp": "atlas.exr", "lightmap": flat_map("light", 0, 0.5, 0, alpha)}
     close(shade(150, settings), BASE * day / 10)
     close(shade(150, {**settings, "night": True}), BASE * (day + 5) / 10)
+
+
+def flat_atlas(bands):
+    levels = np.repeat(np.arange(bands) / 10, 2)[:, None, None]
+    return str(write_image("atlas.exr", np.float32(np.broadcast_to(levels, (2 * bands, 256, 3)))))
+
+
+def test_a_material_maps_ids_to_bands_in_its_own_way(shade):
+    own = {"ramp": flat_atlas(10), "id-bands": [4, 1, 2, 0, 3]}
+    close(shade(150, {**own, "lightmap": flat_map("soft", 0, 0.5, 0, 0.3)}), BASE * 0.1)
+    close(shade(150, {**own, "night": True}), BASE * 0.8)
+
+
+def test_star_rails_curve(shade):
+    def under(green, light, **more):
+        return shade(light, {"ramp": gradient("r.exr", [[1, 1, 1]] * 16), "ramp-layout": "starrail",
+                             "lightmap": flat_map("light", 0, green, 0, 0),
+                             "occlusion-channel": "r"}, **more)
+    close(under(0.4, 120), BASE * (0.25 + 0.75 * 4 * 0.25 * 0.4))
+    close(under(0.4, 120, color=(0.5, 1, 1, 1)), BASE * (0.25 + 0.75 * 4 * 0.25 * 0.2))
+    close(under(0.04, 0), 0)
+    close(under(0.96, 180), BASE)
+
+
+def test_a_ramp_that_runs_downward_is_turned(shade):
+    levels = 1 - (np.arange(64) + 0.5) / 64
+    write_image("down.exr", np.float32(np.broadcast_to(levels[:, None, None], (64, 8, 3))))
+    close(shade(60, {"ramp": "down.exr"}), BASE * 0.75)
+
+
+def test_a_face_takes_its_shade_from_its_ramp_unless_it_has_its_own(shade, toonbake):
+    face = {"face-map": flat_map("face", 0.1), "ramp": flat_atlas(10)}
+    close(shade(150, face), BASE * GREY)
+    model(materials={"patch": colored(*BASE, 1)}, patch=quad())
+    close(centre(render(toonbake, light=[150, 0], materials={"*": face})), BASE * 0.1)
+
+
+def test_a_face_keeps_its_mtoon_shade(toonbake):
+    toon = {"specVersion": "1.0", "shadeColorFactor": [0.1, 0.2, 0.3]}
+    model(materials={"patch": colored(*BASE, 1, extensions={"VRMC_materials_mtoon": toon})},
+          patch=quad())
+    face = {"*": {"face-map": flat_map("face", 0.1)}}
+    close(centre(render(toonbake, light=[150, 0], materials=face)), [0.1, 0.2, 0.3])
+
+
+def test_skin_is_chosen_for_each_texel(shade):
+    skin = {"skin-lut": flat_map("lut", 0.25), "skin-floor": 0}
+    for alpha, expected in (1, 0.25), (0.3, 1):
+        close(shade(0, {**skin, "lightmap": flat_map("ids", 0, 0.5, 0, alpha)}), BASE * expected)
+    ramp = {"ramp": flat_atlas(10), "lightmap": flat_map("ids", 0, 0.5, 0, 0.3)}
+    close(shade(150, {**skin, **ramp}), BASE * 0.3)
+    mask = flat_map("mask", 1, 0, 0, 0.2)
+    for ending, share in ("", 1), (":g", 0), (":a", 0.2), (":1-a", 0.8), (":1-R", 0):
+        close(shade(0, {**skin, "skin-mask": mask + ending}), BASE * (1 - 0.75 * share))
 
 
 def test_two_dimensional_ramps(shade):
@@ -167,15 +223,16 @@ def test_layered_specular(shade):
     def layer(red, blue, light, tilt=0, **more):
         return shade(light, {"layered": 0.5, "layered-width": 0.1, **more,
                              "lightmap": flat_map("light", red / 255, 0.5, blue / 255, 1)}, tilt)
-    close(layer(99, 0, 0), BASE)
-    close(layer(100, 0, 0), BASE * 1.5)
-    close(layer(149, 0, 180), BASE * GREY)
-    close(layer(150, 0, 180), BASE * (GREY + 0.5))
-    close(layer(150, 199, 30, tilt=30), BASE)  # N.V = 0.87
-    close(layer(150, 200, 30, tilt=30), BASE * 1.5)
+    first, second, wide, metal = np.ceil(255 * (np.array([100, 150, 200, 250]) / 255) ** 2.2)
+    close(layer(first - 1, 0, 0), BASE)
+    close(layer(first, 0, 0), BASE * 1.5)
+    close(layer(second - 1, 0, 180), BASE * GREY)
+    close(layer(second, 0, 180), BASE * (GREY + 0.5))
+    close(layer(metal - 1, wide - 1, 30, tilt=30), BASE)  # N.V = 0.87
+    close(layer(metal - 1, wide, 30, tilt=30), BASE * 1.5)
     shine, dull = ({"metal-matcap": flat_map(f"cap{v}", v)} for v in (0.9, 0.1))
-    close(layer(250, 204, 0, **shine), BASE * (1 + 0.5 * (0.8 + 1 + 0.8**7)))
-    close(layer(250, 204, 60, **dull), BASE * (1 + 0.5 * 0.8**7))  # cos(30)^10 is under 0.5
+    close(layer(metal, 204, 0, **shine), BASE * (1 + 0.5 * (0.8 + 1 + 0.8**7)))
+    close(layer(metal, 204, 60, **dull), BASE * (1 + 0.5 * 0.8**7))  # cos(30)^10 is under 0.5
 
 
 def test_hair_band_blinn_and_strand(shade):

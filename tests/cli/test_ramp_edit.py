@@ -24,7 +24,8 @@ def relayout(toonbake, *flags, source="in.png"):
 
 def rebuild_error(toonbake, path):
     toonbake("ramp", "extract", path, "-o", "spec.json")
-    toonbake("ramp", "build", "spec.json", "-o", "again.png")
+    toonbake("ramp", "build", "spec.json", "-o", "again.png",
+             "--height", len(read_codes(path)))
     before, after = read_codes(path).astype(int), read_codes("again.png").astype(int)
     channels = after.shape[2]
     assert (before[..., channels:] == 255).all() and before.shape[:2] == after.shape[:2]
@@ -55,6 +56,38 @@ def test_relayout_keeps_each_materials_colours(toonbake):
         assert (read_codes("back.png") == read_codes("in.png")).all()
     stated = relayout(toonbake, "--from", "ordered", "--layout", "genshin")
     assert (centre_rows(stated) == bands[[4, 0, 2, 3, 1, 9, 5, 7, 8, 6]]).all()
+
+
+def extract(toonbake, atlas):
+    toonbake("ramp", "extract", write_image("in.png", np.uint8(atlas)), "-o", "spec.json")
+    toonbake("ramp", "build", "spec.json", "-o", "again.png")
+    return json.loads(Path("spec.json").read_text())["bands"], read_codes("again.png").astype(int)
+
+
+def test_dither_is_no_band(toonbake):
+    bands = np.round(np.linspace([[40], [70], [90], [120], [150]], 250, 256, axis=1)).repeat(3, 2)
+    dither = np.random.default_rng(0).integers(-1, 2, (20, 256, 3))
+    found, again = extract(toonbake, bands.repeat(4, 0) + dither)
+    assert len(found) == 5
+    assert np.abs(again[[1, 4, 8, 11, 14]] - bands).max() <= 2
+
+
+@pytest.mark.parametrize("top, bottom, words", [(250, 58, "from lit"), (58, 250, "from unlit")])
+def test_a_ramp_that_runs_downward_is_one_band(toonbake, top, bottom, words):
+    column = np.round(np.linspace(top, bottom, 65))
+    found, again = extract(toonbake, np.broadcast_to(column[:, None, None], (65, 16, 3)))
+    assert len(found) == 1 and np.abs(again[0, :, 0] - np.sort(column)).max() <= 1
+    assert f"downward, {words}" in toonbake("ramp", "relayout", "in.png", "-o", "out.png").stderr
+
+
+def test_an_atlas_with_unused_bands_still_has_ten(toonbake):
+    bands = noise_bands(10)[[0, 0, 0, 0, 0, 5, 5, 5, 8, 9]]
+    bands[8:] = 255
+    found, again = extract(toonbake, bands.repeat(2, 0))
+    assert [band["name"] for band in found] == [
+        f"{material} by {time}" for time in ("day", "night")
+        for material in ("hard", "skin", "metal", "soft", "silk")]
+    assert len(again) == 32 and np.abs(centre_rows(again) - bands).max() <= 1
 
 
 def test_order_picks_bands(toonbake):

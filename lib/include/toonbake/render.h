@@ -31,6 +31,8 @@ enum {
     TB_FRESNEL_RAMP,
     TB_SKIN_LUT,
     TB_PAINT_LUT,
+    TB_SKIN_MASK,  /* R */
+    TB_DETAIL_MAP, /* hand-drawn lines that multiply the colour */
     TB_MAP_COUNT
 };
 
@@ -66,6 +68,8 @@ typedef struct tb_toon_style {
 
 #define TB_STACKED_BANDS (-2) /* every band, in stripes down the surface's v */
 
+#define TB_MAX_RAMP_IDS 8
+
 typedef struct tb_ramp_style {
     int layout; /* a tb_ramp_layout, or -1 to go by the image */
     int axes;   /* a tb_ramp_axes, or -1 */
@@ -77,9 +81,13 @@ typedef struct tb_ramp_style {
     float mix;
     float dark;
     float bright;
-    float vertex_shift; /* what a vertex G of 1 adds to h */
+    float vertex_shift; /* h gains this times (vertex G − 0.5) */
     float softness;     /* a hard-to-soft ramp's v, times the softness map and the channel */
     tb_paint softness_paint;
+    int curve;                /* 0 for the layout's own; 1 smooth, 2 straight, 3 starrail */
+    tb_paint occlusion_paint; /* multiplies the lightmap's G */
+    /* For each of the layout's ids, by rising alpha: its band by day plus 1, or 0 for the usual. */
+    uint8_t id_bands[TB_MAX_RAMP_IDS];
 } tb_ramp_style;
 
 typedef struct tb_cel_style {
@@ -88,12 +96,14 @@ typedef struct tb_cel_style {
     float second_threshold;
     float gloss;
     float highlight;
+    bool highlight_in_any_model; /* and there it takes the base colour, on the lit side alone */
 } tb_cel_style;
 
 typedef struct tb_face_style {
     int target;   /* a face target, or -1 to go by the map's tag */
     float sphere; /* how far normals turn toward a sphere's, in any model */
     tb_paint sphere_paint;
+    bool whole; /* with no map, all of it darkens at once as the light goes behind the head */
 } tb_face_style;
 
 typedef struct tb_skin_style {
@@ -102,7 +112,9 @@ typedef struct tb_skin_style {
     float curvature_scale;
     tb_vec3 sheen_color;
     float sheen;
-    bool sheen_by_light; /* N·L instead of N·V */
+    bool sheen_by_light;  /* N·L instead of N·V */
+    tb_diffuse otherwise; /* the model of texels that a mask or the lightmap says are not skin */
+    float metre;          /* for derived curvature: how long a metre is on this model, or 0 for 1 */
 } tb_skin_style;
 
 typedef struct tb_pbr_style {
@@ -217,6 +229,8 @@ typedef struct tb_style {
     tb_shadow_style shadow;
     tb_eye_style eye;
     tb_line_style lines;
+    bool own_shade; /* faces and skin keep `shadow_color`, though there is a ramp or toon map */
+    bool decal;     /* a blended base map darkens below middle grey, and lightens above it */
 } tb_style;
 
 /* A white toon surface with an outline and no textures. */

@@ -1,11 +1,12 @@
-#include "conventions/ramp_layout.h"
 #include "jobs/command.h"
 #include "jobs/lut/lut_options.h"
+#include "jobs/ramp/atlas_file.h"
 
 typedef struct settings {
     const char *output;
     const char *ramp;
     int band;
+    tb_ramp_curve curve;
     lut_profile_choice profile;
     tb_skin_lut_options skin;
 } settings;
@@ -24,6 +25,9 @@ static const option options[] = {
     {"band", OPTION_INT, offsetof(settings, band), "N",
      "Which band of a ramp atlas to take, from 0 at the top", "the skin's",
      .high = TB_MAX_BANDS - 1},
+    {"ramp-curve", OPTION_CHOICE, offsetof(settings, curve), "NAME",
+     "How N.L leads to the ramp's u; auto goes by its layout, or else by where it turns light",
+     .choices = tb_ramp_curve_name},
     {"floor", OPTION_FLOAT, offsetof(settings, skin.format.axes.floor), "F",
      "The share of the ramp's colour that stays where no light arrives", .high = 1},
     {0},
@@ -35,8 +39,31 @@ static void defaults(void *memory) {
     chosen->profile.profile = chosen->skin.profile;
 }
 
+/* A game's ramp holds the unlit side, and reaches its last colour far to the right. Any other has
+ * its edge near the middle, or is still changing at its end. */
+static bool ends_in_a_late_plateau(const tb_image *ramp, int row) {
+    const float earliest = 0.7F;
+    const float latest = 0.98F;
+    const float level = 1.5F / UINT8_MAX;
+    tb_vec3 lit = tb_xyz(tb_image_texel(ramp, ramp->width - 1, row));
+    int start = ramp->width - 1;
+    while (start > 0 &&
+           tb_length(tb_sub(tb_xyz(tb_image_texel(ramp, start - 1, row)), lit)) < level) {
+        start--;
+    }
+    float u = (float)start / (float)ramp->width;
+    return u > earliest && u < latest && start < ramp->width - 1;
+}
+
+static tb_ramp_curve curve_of(const tb_image *ramp, tb_ramp_layout layout, int row) {
+    if (layout == TB_RAMP_PLAIN && !ends_in_a_late_plateau(ramp, row)) {
+        return TB_CURVE_STRAIGHT;
+    }
+    return tb_ramp_layout_get(layout)->curve;
+}
+
 static tb_status choose_ramp_row(job *work, const settings *chosen, const tb_image *ramp,
-                                 int *row) {
+                                 tb_skin_lut_options *skin) {
     tb_ramp_shape shape = {.bands = 1};
     bool one_ramp = tb_ramp_rows_agree(ramp, shape) && !tb_ramp_tag_read(&ramp->tag, &shape);
     tb_ramp_evidence evidence = one_ramp ? TB_RAMP_MEASURED : tb_ramp_shape_of(ramp, &shape);
@@ -52,11 +79,13 @@ static tb_status choose_ramp_row(job *work, const settings *chosen, const tb_ima
                        "it holds %d band%s; choose one with `band`, from 0 at the top to %d",
                        shape.bands, shape.bands == 1 ? "" : "s", shape.bands - 1);
     }
-    int band = given ? chosen->band : tb_ramp_band_for(shape, 1, false);
-    *row = (int)(tb_ramp_band_v(shape, band) * (float)ramp->height);
-    if (shape.bands > 1) {
-        job_say(work, "Took band %d of the %d in %s.", band, shape.bands, chosen->ramp);
-    }
+    int band =
+        given ? chosen->band : tb_ramp_band_for(shape, tb_ramp_skin_alpha(shape.layout), false);
+    skin->ramp = ramp;
+    skin->ramp_row = (int)(tb_ramp_band_v(shape, band) * (float)ramp->height);
+    skin->ramp_curve = chosen->curve ? chosen->curve : curve_of(ramp, shape.layout, skin->ramp_row);
+    job_say(work, "Took band %d of the %d in %s, by `ramp-curve` %s.", band, shape.bands,
+            chosen->ramp, tb_ramp_curve_name((int)skin->ramp_curve));
     return TB_OK;
 }
 
@@ -66,11 +95,11 @@ static tb_status bake(job *work, const settings *chosen, tb_image *ramp) {
     TB_TRY(lut_profile_settle(work, &chosen->profile, &skin.profile));
     if (chosen->ramp) {
         TB_TRY(job_read_image(work, chosen->ramp, ramp, &work->log));
-        tb_status status = choose_ramp_row(work, chosen, ramp, &skin.ramp_row);
-        TB_TRY(tb_blame(&work->log, status, chosen->ramp));
-        skin.ramp = ramp;
-    } else if (job_given(work, "floor") || job_given(work, "band")) {
-        tb_warn(&work->log, "`floor` and `band` do nothing without `ramp`");
+        bool turned = false;
+        TB_TRY(chosen->band > 0 ? TB_OK : ramp_turn_across(work, chosen->ramp, ramp, &turned));
+        TB_TRY(tb_blame(&work->log, choose_ramp_row(work, chosen, ramp, &skin), chosen->ramp));
+    } else if (job_given(work, "floor") || job_given(work, "band") || chosen->curve) {
+        tb_warn(&work->log, "`floor`, `band` and `ramp-curve` do nothing without `ramp`");
     }
     tb_image lut = {0};
     TB_TRY(tb_skin_lut_bake(&skin, &lut, &work->log));

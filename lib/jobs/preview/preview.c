@@ -2,6 +2,7 @@
 #include "jobs/preview/styles.h"
 
 #include "base/session.h"
+#include "jobs/preview/channel_file.h"
 #include "render/careless.h"
 
 #define FOCUS_ZOOM 0.7F /* leaves room for what surrounds the part, as hair does a face */
@@ -134,7 +135,7 @@ static tb_status load_picture(void *context, int picture, int map, tb_image *ima
         return TB_OK;
     }
     *name = self->files.items[(uint32_t)picture - scene->picture_count];
-    TB_TRY(job_read_image(self->work, *name, image, log));
+    TB_TRY(preview_read_map(self->work, *name, image, log));
     if (self->mistakes == 0 || map < TB_TEXTURE_ROLE_COUNT) {
         return TB_OK;
     }

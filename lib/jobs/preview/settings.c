@@ -61,6 +61,8 @@ static const option look_options[] = {
     {"lightmap", OPTION_INPUT, AT(look.lightmap), "IMAGE", "A lightmap"},
     {"skin-lut", OPTION_INPUT, AT(look.skin_lut), "LUT", "A skin LUT, for the skin"},
     {"paint-lut", OPTION_INPUT, AT(look.paint_lut), "LUT", "A paint LUT, for the skin"},
+    {"skin-mask", OPTION_INPUT, AT(look.skin_mask), "IMAGE[:CHANNEL]", "Where those LUTs apply",
+     "by the lightmap's ids, or all of the skin"},
     {"curvature-map", OPTION_INPUT, AT(look.curvature_map), "IMAGE",
      "Curvature that was baked to a texture"},
     {"lines-map", OPTION_INPUT, AT(look.lines_map), "SDF", "Inner lines, for the `part`"},

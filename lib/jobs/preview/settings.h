@@ -13,6 +13,7 @@ typedef struct preview_look {
     const char *ramp;
     const char *skin_lut;
     const char *paint_lut;
+    const char *skin_mask;
     const char *lightmap;
     const char *curvature_map;
     const char *lines_map;
@@ -73,6 +74,7 @@ void preview_defaults(void *settings);
 typedef struct preview_material {
     tb_style style;
     const char *maps[TB_MAP_COUNT];
+    const char *id_bands;
 } preview_material;
 
 extern const option preview_material_options[];

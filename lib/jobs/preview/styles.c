@@ -41,13 +41,19 @@ static bool has_map(const tb_style *style, int map) {
     return style->maps[map].picture >= 0;
 }
 
-/* MToon's shade colour stands in for the base, but for the other models it tints it. The ramp and
- * cel models take vertex colours as controls. */
+/* MToon's shade colour stands in for the base, and a face or skin keeps it so, to match the neck.
+ * For the other models it tints the base. The ramp and cel models take vertex colours as controls.
+ */
 static void set_model(tb_style *style, tb_diffuse model) {
-    if (model != TB_DIFFUSE_TOON && !style->shadow_tints_base && !has_map(style, TB_SHADE_MAP)) {
+    bool keeps_shade =
+        model == TB_DIFFUSE_TOON || model == TB_DIFFUSE_FACE || model == TB_DIFFUSE_SKIN;
+    if (!keeps_shade && !has_map(style, TB_SHADE_MAP)) {
         style->shadow_tints_base = true;
     }
     style->vertex_tint = style->vertex_tint && model != TB_DIFFUSE_RAMP && model != TB_DIFFUSE_CEL;
+    if (model == TB_DIFFUSE_SKIN && style->model != TB_DIFFUSE_SKIN) {
+        style->skin.otherwise = style->model;
+    }
     style->model = model;
 }
 
@@ -101,6 +107,7 @@ static bool apply_look_to(preview *self, const preview_look *look, bool face, bo
            preview_set_map(self, style, TB_RAMP, look->ramp) &&
            preview_set_map(self, style, TB_SKIN_LUT, skin ? look->skin_lut : NULL) &&
            preview_set_map(self, style, TB_PAINT_LUT, skin ? look->paint_lut : NULL) &&
+           preview_set_map(self, style, TB_SKIN_MASK, look->skin_mask) &&
            preview_set_map(self, style, TB_LIGHTMAP, look->lightmap) &&
            preview_set_map(self, style, TB_CURVATURE_MAP, look->curvature_map) &&
            preview_set_map(self, style, TB_LINES_MAP, chosen ? look->lines_map : NULL) &&
@@ -160,6 +167,9 @@ static void apply_implied(json_t *values, tb_style *style) {
         style->lines.least_pixels = 0;
     }
     style->skin.floor_is_shade = style->skin.floor_is_shade && !mentions(values, "skin-floor");
+    if (mentions(values, "shadow-color") || mentions(values, "shadow-map")) {
+        style->own_shade = true;
+    }
     style->lines.from_base = style->lines.from_base && !mentions(values, "outline-color");
     style->vertex_tint = style->vertex_tint && !mentions(values, "base-map") &&
                          !mentions(values, "sphere-channel") &&
@@ -167,6 +177,21 @@ static void apply_implied(json_t *values, tb_style *style) {
     if (mentions(values, "emission-map") && tb_length(style->glow.color) == 0) {
         style->glow.color = (tb_vec3){1, 1, 1};
     }
+}
+
+static tb_status read_id_bands(preview *self, const char *text, tb_ramp_style *ramp) {
+    double *bands = NULL;
+    size_t count = 0;
+    bool valid =
+        options_parse_numbers(text, &self->work->arena, &bands, &count) && count <= TB_MAX_RAMP_IDS;
+    for (size_t i = 0; valid && i < count; i++) {
+        valid = bands[i] >= 0 && bands[i] < UINT8_MAX && bands[i] == floor(bands[i]);
+        ramp->id_bands[i] = valid ? (uint8_t)(bands[i] + 1) : 0;
+    }
+    return valid ? TB_OK
+                 : tb_fail(&self->work->log, TB_BAD_INPUT,
+                           "\"id-bands\": expected up to %d bands from 0, such as [0, 3, 2, 4, 1]",
+                           TB_MAX_RAMP_IDS);
 }
 
 static tb_status apply_material(preview *self, json_t *values, tb_style *style) {
@@ -177,6 +202,7 @@ static tb_status apply_material(preview *self, json_t *values, tb_style *style) 
     apply_implied(values, &material.style);
     TB_TRY(options_apply(preview_material_options, values, &source, &material));
     *style = material.style;
+    TB_TRY(material.id_bands ? read_id_bands(self, material.id_bands, &style->ramp) : TB_OK);
     for (int map = 0; map < TB_MAP_COUNT; map++) {
         if (!preview_set_map(self, style, map, material.maps[map])) {
             return tb_out_of_memory(&work->log);

@@ -25,6 +25,29 @@ tb_status ramp_read(job *work, const char *path, tb_image *image) {
     return TB_OK;
 }
 
+tb_status ramp_turn_across(job *work, const char *path, tb_image *image, bool *turned) {
+    tb_ramp_course direction = TB_RAMP_ACROSS;
+    TB_TRY(tb_ramp_turn_across(image, &direction, &work->log));
+    *turned = direction != TB_RAMP_ACROSS;
+    if (*turned) {
+        job_set(work, "direction",
+                json_string(direction == TB_RAMP_LIT_AT_TOP ? "lit-at-top" : "lit-at-bottom"));
+        job_say(work, "%s is one ramp that runs %s. It was turned to run across.", path,
+                tb_ramp_course_words(direction));
+    }
+    return TB_OK;
+}
+
+tb_status ramp_read_atlas(job *work, const char *path, int bands, tb_image *image) {
+    bool turned = false;
+    TB_TRY(ramp_read(work, path, image));
+    tb_status status = bands > 1 ? TB_OK : ramp_turn_across(work, path, image, &turned);
+    if (status != TB_OK) {
+        tb_image_free(image);
+    }
+    return status;
+}
+
 tb_status ramp_find_bands(job *work, const char *path, const tb_image *atlas, int bands,
                           tb_ramp_shape *shape) {
     tb_ramp_evidence evidence = tb_ramp_shape_of(atlas, shape);

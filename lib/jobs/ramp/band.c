@@ -96,7 +96,8 @@ static tb_status read_gradient_file(job *work, band_spec *spec) {
 
 static tb_status read_image_row(job *work, band_spec *spec) {
     tb_image image = {0};
-    TB_TRY(ramp_read(work, spec->file, &image));
+    TB_TRY(spec->row < 0 ? ramp_read_atlas(work, spec->file, 0, &image)
+                         : ramp_read(work, spec->file, &image));
     tb_status status = TB_OK;
     if (spec->row >= image.height ||
         (spec->row < 0 && !tb_ramp_rows_agree(&image, (tb_ramp_shape){.bands = 1}))) {

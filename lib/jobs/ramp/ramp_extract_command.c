@@ -18,6 +18,22 @@ static const option options[] = {
     {0},
 };
 
+/* Opens a band's entry. Where the layout has materials, it is an object that names its own. */
+static bool print_material(tb_ramp_layout layout, int band, tb_buffer *text) {
+    const tb_ramp_layout_row *row = tb_ramp_layout_get(layout);
+    bool night = row->night > 0 && band >= row->night;
+    const char *time = night ? " by night" : " by day";
+    for (int i = 0; i < row->material_count; i++) {
+        const tb_ramp_material *material = &row->materials[i];
+        if (material->band == band - (night ? row->night : 0)) {
+            tb_buffer_print(text, "{\"name\": \"%s%s\", \"material\": \"%s\", \"stops\": ",
+                            material->name, row->night > 0 ? time : "", material->name);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* `rows` is the atlas, or its strip where the rows of a band differ. */
 static tb_status print_bands(job *work, const tb_image *rows, tb_ramp_shape shape, tb_buffer *text,
                              size_t *stop_count) {
@@ -28,9 +44,11 @@ static tb_status print_bands(job *work, const tb_image *rows, tb_ramp_shape shap
         }
         tb_stops stops = {0};
         TB_TRY(tb_ramp_fit_stops(rows, top, end - top, &work->arena, &stops, &work->log));
-        tb_buffer_print(text, "    \"");
+        tb_buffer_print(text, "    ");
+        bool named = print_material(shape.layout, band, text);
+        tb_buffer_print(text, "\"");
         tb_stops_print(stops, text);
-        tb_buffer_print(text, "\"%s\n", band + 1 < shape.bands ? "," : "");
+        tb_buffer_print(text, "\"%s%s\n", named ? "}" : "", band + 1 < shape.bands ? "," : "");
         *stop_count += stops.count;
         top = end;
     }
@@ -46,7 +64,9 @@ static tb_status extract(job *work, const settings *chosen, const tb_image *atla
     }
     const char *layout = tb_ramp_layout_name((int)shape.layout);
     tb_buffer_print(text, "{\n  \"width\": %d,\n", atlas->width);
-    if (atlas->height != tb_ramp_default_height(shape.bands)) {
+    bool survives_import =
+        tb_is_power_of_two(atlas->height) && tb_ramp_taps_are_pure(shape, atlas->height);
+    if (survives_import && atlas->height != tb_ramp_default_height(shape.bands)) {
         tb_buffer_print(text, "  \"height\": %d,\n", atlas->height);
     }
     tb_buffer_print(text, "  \"layout\": \"%s\",\n  \"bands\": [\n", layout);
@@ -60,6 +80,11 @@ static tb_status extract(job *work, const settings *chosen, const tb_image *atla
     job_set(work, "bands", json_integer(shape.bands));
     job_set(work, "layout", json_string(layout));
     job_set(work, "stops", json_integer((json_int_t)stops));
+    if (!survives_import) {
+        job_say(work,
+                "%d rows do not survive import, so the spec builds %d; `height` can say otherwise.",
+                atlas->height, tb_ramp_default_height(shape.bands));
+    }
     job_say(work, "Wrote %s: %zu stops in %d band%s. Edit it, and run 'toonbake ramp build' on it.",
             chosen->output, stops, shape.bands, shape.bands == 1 ? "" : "s");
     return TB_OK;
@@ -74,7 +99,7 @@ static tb_status run(job *work, const void *given) {
     tb_image atlas = {0};
     tb_image strip = {0};
     tb_buffer text = {0};
-    TB_TRY(ramp_read(work, chosen->input, &atlas));
+    TB_TRY(ramp_read_atlas(work, chosen->input, chosen->bands, &atlas));
     tb_status status = extract(work, chosen, &atlas, &strip, &text);
     tb_image_free(&atlas);
     tb_image_free(&strip);

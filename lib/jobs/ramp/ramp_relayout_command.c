@@ -96,7 +96,7 @@ static tb_status run(job *work, const void *given) {
     tb_image source = {0};
     tb_image strip = {0};
     tb_image atlas = {0};
-    TB_TRY(ramp_read(work, chosen->input, &source));
+    TB_TRY(ramp_read_atlas(work, chosen->input, chosen->bands, &source));
     tb_status status = relayout(work, chosen, &source, &strip, &atlas);
     tb_image_free(&source);
     tb_image_free(&strip);

@@ -95,7 +95,7 @@ static tb_status run(job *work, const void *given) {
     tb_image image = {0};
     tb_image strip = {0};
     tb_image atlas = {0};
-    TB_TRY(ramp_read(work, chosen->input, &image));
+    TB_TRY(ramp_read_atlas(work, chosen->input, chosen->restore.bands, &image));
     tb_status status = restore(work, chosen, &image, &strip, &atlas);
     tb_image_free(&image);
     tb_image_free(&strip);
