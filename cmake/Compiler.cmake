@@ -1,6 +1,5 @@
 # The flags that all of our own code is compiled with.
 function(toonbake_configure target)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
   target_include_directories(${target} SYSTEM PRIVATE ${TOONBAKE_INCLUDES})
   target_link_libraries(${target} PRIVATE ${TOONBAKE_DEPENDENCIES})
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE TB_VERSION="${PROJECT_VERSION}")
@@ -18,6 +17,24 @@ function(toonbake_configure target)
     target_compile_options(${target} PRIVATE ${sanitizers} -fno-omit-frame-pointer)
     target_link_options(${target} PRIVATE ${sanitizers})
   endif()
+endfunction()
+
+# Lets a target include the library's private headers.
+function(toonbake_reach_inside target)
+  target_include_directories(${target} PRIVATE
+    ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/lib/include ${PROJECT_SOURCE_DIR}/samples)
+endfunction()
+
+# toonbake_sources(VARIABLE FOLDER...): the C files in the folders, but for other systems' own.
+function(toonbake_sources variable)
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_posix\\.c$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_windows\\.c$")
+  endif()
+  set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
 # These files only compile stb's headers, which wrap signed arithmetic on damaged input.

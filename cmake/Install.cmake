@@ -23,13 +23,15 @@ if(NOT CMAKE_CROSSCOMPILING)
   toonbake_install_reference(fish toonbake.fish fish/vendor_completions.d)
 endif()
 
-# The library links the system's copies of its dependencies, so it is installed only beside them.
+install(TARGETS toonbake_shared EXPORT toonbake INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY lib/include/toonbake TYPE INCLUDE)
+file(RELATIVE_PATH to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
+configure_file(cmake/toonbake.pc.in toonbake.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/toonbake.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# The static library links the system's copies of its dependencies, so it goes only beside them.
 if(NOT TOONBAKE_BUILDS_DEPENDENCIES)
   install(TARGETS toonbake_library EXPORT toonbake INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  install(DIRECTORY lib/include/toonbake TYPE INCLUDE)
-  file(RELATIVE_PATH to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
-  configure_file(cmake/toonbake.pc.in toonbake.pc @ONLY)
-  install(FILES ${PROJECT_BINARY_DIR}/toonbake.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/toonbake)
@@ -49,5 +51,5 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdeflate-dev, libjansson-dev, libtinyexr-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libdeflate-dev, libjansson-dev, libsquish-dev, libtinyexr-dev")
 include(CPack)

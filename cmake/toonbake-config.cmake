@@ -1,5 +1,5 @@
-# Gives toonbake::toonbake (the tool), toonbake::library and toonbake_add_assets().
-# The library needs the C language enabled, for OpenMP.
+# Gives toonbake::toonbake (the tool), toonbake::library, toonbake::shared and
+# toonbake_add_assets(). The static library needs the C language enabled, for OpenMP.
 if(CMAKE_C_COMPILER_LOADED)
   include(CMakeFindDependencyMacro)
   find_dependency(OpenMP COMPONENTS C)

@@ -8,16 +8,30 @@
 tb_file_info tb_file_stat(const char *path);
 bool tb_file_same(const tb_file_info *a, const tb_file_info *b);
 
+/* Whether it is the same file, with the same size and times. */
+bool tb_file_unchanged(const tb_file_info *before, const tb_file_info *now);
+
+/* A file saved within the last tick of its drive's clock may change again with the same times. */
+bool tb_file_has_settled(const tb_file_info *info);
+
+/* A number that changes when a file does. A folder counts as its names, but for those that start
+ * with a dot, since its time moves whenever a file in it is replaced. `settled` may be NULL. */
+uint64_t tb_file_state(const char *path, bool *settled);
+
 /* A file to be written, in pieces, so that unchanged parts of an input need no copy. */
 typedef struct tb_output {
     const char *path;
     const tb_span *pieces;
     size_t piece_count;
+    const tb_file_info *expected; /* optional: a target that differs from this is not replaced */
 } tb_output;
 
 /* Writes every file beside its target, making folders as needed, and only then renames them into
  * place, in order. A failure or a kill before that leaves the old files whole. */
 tb_status tb_file_write_all(const tb_output *outputs, size_t count, tb_log *log);
+
+/* A file that is not there is no failure. */
+tb_status tb_file_remove(const char *path, tb_log *log);
 
 typedef struct tb_strings {
     const char **items;

@@ -15,6 +15,7 @@
 struct tb_arena_block {
     struct tb_arena_block *next;
     void *memory;
+    void (*release)(void *memory);
 };
 
 static void *with_huge_pages(void *block, size_t size) {
@@ -56,7 +57,7 @@ static void *link_block(tb_arena *arena, void *memory) {
         free(memory);
         return NULL;
     }
-    *block = (struct tb_arena_block){arena->blocks, memory};
+    *block = (struct tb_arena_block){arena->blocks, memory, free};
     arena->blocks = block;
     return memory;
 }
@@ -66,6 +67,20 @@ void *tb_arena_adopt(tb_arena *arena, void *block) {
 #pragma omp critical(tb_arena)
     adopted = link_block(arena, block);
     return adopted;
+}
+
+bool tb_arena_defer(tb_arena *arena, void (*release)(void *thing), void *thing) {
+    struct tb_arena_block *block = malloc(sizeof *block);
+    if (!block) {
+        release(thing);
+        return false;
+    }
+#pragma omp critical(tb_arena)
+    {
+        *block = (struct tb_arena_block){arena->blocks, thing, release};
+        arena->blocks = block;
+    }
+    return true;
 }
 
 static void *carve(tb_arena *arena, size_t size) {
@@ -120,7 +135,7 @@ void tb_arena_free(tb_arena *arena) {
     while (arena->blocks) {
         struct tb_arena_block *block = arena->blocks;
         arena->blocks = block->next;
-        free(block->memory);
+        block->release(block->memory);
         free(block);
     }
     *arena = (tb_arena){0};

@@ -21,6 +21,9 @@ void *tb_alloc_zeroed(size_t count, size_t size);
 /* Takes over a block from malloc and returns it. On failure frees it and returns NULL. */
 void *tb_arena_adopt(tb_arena *arena, void *block);
 
+/* Has tb_arena_free call `release`, before it frees anything older. On failure calls it now. */
+bool tb_arena_defer(tb_arena *arena, void (*release)(void *thing), void *thing);
+
 /* Makes room for `size` more bytes, and one for a NUL. */
 bool tb_buffer_reserve(tb_buffer *buffer, size_t size);
 

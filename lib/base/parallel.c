@@ -16,7 +16,7 @@ typedef struct loop {
 
 int tb_worker_count(void) {
     const tb_session *session = tb_session_current();
-    return session && session->threads > 0 ? session->threads : omp_get_max_threads();
+    return session && session->host.threads > 0 ? session->host.threads : omp_get_max_threads();
 }
 
 static void take_ranges(loop *self, int worker) {
@@ -69,6 +69,32 @@ static void perform_plain(loop *self, tb_range range) {
 void tb_parallel_ranges(uint32_t count, uint32_t grain, tb_range_work *work, const void *context) {
     plain_work plain = {work, context};
     run(&(loop){.count = count, .grain = grain, .perform = perform_plain, .work = &plain});
+}
+
+typedef struct graph_work {
+    tb_node_work *work;
+    void *context;
+} graph_work;
+
+static void perform_node(loop *self, tb_range range) {
+    const graph_work *graph = self->work;
+    graph->work(graph->context, range.first);
+}
+
+void tb_parallel_graph(uint32_t count, tb_node_work *work, void *context) {
+    graph_work graph = {work, context};
+#pragma omp taskgroup
+    run(&(loop){.count = count, .grain = 1, .perform = perform_node, .work = &graph});
+}
+
+void tb_parallel_spawn(tb_node_work *work, void *context, uint32_t node) {
+    tb_session *session = tb_session_current();
+#pragma omp task firstprivate(work, context, node, session) if (tb_worker_count() > 1)
+    {
+        tb_session *outer = tb_session_switch(session);
+        work(context, node);
+        tb_session_switch(outer);
+    }
 }
 
 /* Tasks end in any order, so what they have to tell is kept with its range, and sorted later. */

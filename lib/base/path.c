@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/host_files.h"
 #include "base/system.h"
 #include "base/text.h"
 
@@ -86,6 +87,9 @@ const char *tb_path_resolve(tb_arena *arena, const char *path) {
     const size_t longest_path = 32767; /* on any system */
     if (!path || strlen(path) > longest_path) {
         return path;
+    }
+    if (tb_host_has_files()) {
+        return tb_host_resolve(arena, path);
     }
     size_t length = strlen(path);
     char *existing = tb_arena_text(arena, path, length);

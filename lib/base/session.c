@@ -1,7 +1,5 @@
 #include "base/session.h"
 
-#include <omp.h>
-
 /* A host's callback may be slow, as one in Python is, so it is asked no more often than this. */
 #define SECONDS_BETWEEN_ASKING 0.002
 
@@ -17,11 +15,32 @@ tb_session *tb_session_switch(tb_session *session) {
     return previous;
 }
 
+void tb_session_begin(tb_session *session, const tb_host *host, struct job_cache *cache) {
+    *session = (tb_session){.host = *host, .cache = cache};
+    omp_init_lock(&session->calling);
+    session->outer = tb_session_switch(session);
+}
+
+void tb_session_end(tb_session *session) {
+    tb_session_switch(session->outer);
+    omp_destroy_lock(&session->calling);
+}
+
+tb_session *tb_callback_begin(void) {
+    omp_set_lock(&current->calling);
+    return tb_session_switch(NULL);
+}
+
+void tb_callback_end(tb_session *session) {
+    tb_session_switch(session);
+    omp_unset_lock(&session->calling);
+}
+
 static void ask_host(tb_session *session) {
     double now = tb_seconds();
     if (session->asked_at == 0 || now - session->asked_at >= SECONDS_BETWEEN_ASKING) {
         session->asked_at = now;
-        if (session->cancelled(session->user)) {
+        if (session->host.cancelled(session->host.user)) {
             session->stopped = true;
         }
     }
@@ -29,14 +48,34 @@ static void ask_host(tb_session *session) {
 
 bool tb_cancelled(void) {
     tb_session *session = current;
-    if (!session || !session->cancelled) {
+    if (!session || !session->host.cancelled || session->finishing) {
         return false;
     }
-    if (!session->stopped && !atomic_flag_test_and_set(&session->asking)) {
+    if (!session->stopped && omp_test_lock(&session->calling)) {
+        tb_session_switch(NULL);
         ask_host(session);
-        atomic_flag_clear(&session->asking);
+        tb_callback_end(session);
     }
     return session->stopped;
+}
+
+void tb_tell_host(tb_message_kind kind, const char *text) {
+    if (current && current->host.message) {
+        tb_session *session = tb_callback_begin();
+        session->host.message(session->host.user, kind, text);
+        tb_callback_end(session);
+    }
+}
+
+static void pass_progress_on(void *context, double fraction) {
+    (void)context;
+    tb_session *session = tb_callback_begin();
+    session->host.progress(session->host.user, fraction);
+    tb_callback_end(session);
+}
+
+void tb_report_progress(tb_log *log) {
+    log->progress = current && current->host.progress ? pass_progress_on : NULL;
 }
 
 double tb_seconds(void) {

@@ -6,16 +6,24 @@
 
 #include "base/status.h"
 
+#include "toonbake/toonbake.h"
+
+#include <omp.h>
 #include <stdatomic.h>
 
 typedef struct tb_session {
-    bool (*cancelled)(void *user); /* optional */
-    void *user;
-    int threads; /* or 0 for one on each core */
+    tb_host host;
+    struct job_cache *cache; /* what the context keeps between runs */
+    omp_lock_t calling;      /* held during a callback, so that the host sees one at a time */
     atomic_bool stopped;
-    atomic_flag asking;
-    double asked_at;
+    bool finishing;  /* set around work that must be done even after a cancel */
+    double asked_at; /* when `cancelled` was last called */
+    struct tb_session *outer;
 } tb_session;
+
+/* Makes a new session the thread's, until it is ended. */
+void tb_session_begin(tb_session *session, const tb_host *host, struct job_cache *cache);
+void tb_session_end(tb_session *session);
 
 /* NULL outside a run, which means the disk, every core and no cancel. */
 tb_session *tb_session_current(void);
@@ -30,6 +38,17 @@ bool tb_cancelled(void);
 static inline tb_status tb_carry_on(tb_log *log) {
     return tb_cancelled() ? tb_fail(log, TB_CANCELLED, "cancelled") : TB_OK;
 }
+
+/* Brackets a call to the current session's host. The thread has no session meanwhile, so that a
+ * callback may use the library itself. */
+tb_session *tb_callback_begin(void);
+void tb_callback_end(tb_session *session);
+
+/* Gives the host a message, if it takes them. */
+void tb_tell_host(tb_message_kind kind, const char *text);
+
+/* Sends the log's progress to the host. */
+void tb_report_progress(tb_log *log);
 
 /* On a clock that never goes back. */
 double tb_seconds(void);

@@ -13,6 +13,7 @@ void tb_set_error(tb_log *log, const char *format, ...) {
     va_start(arguments, format);
     tb_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
+    tb_mend_utf8(text);
 #pragma omp critical(tb_log)
     memcpy(log->error, text, strlen(text) + 1);
 }
@@ -55,6 +56,7 @@ void tb_warn(tb_log *log, const char *format, ...) {
     va_start(arguments, format);
     tb_vformat(warning.text, sizeof warning.text, format, arguments);
     va_end(arguments);
+    tb_mend_utf8(warning.text);
     count_warning(log, &warning);
 }
 

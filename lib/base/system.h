@@ -1,4 +1,4 @@
-/* The few file operations that differ between systems. Failures return false or NULL and set
+/* The few operations that differ between systems. Failures return false or NULL and set
  * errno. */
 #ifndef TOONBAKE_BASE_SYSTEM_H
 #define TOONBAKE_BASE_SYSTEM_H
@@ -7,6 +7,8 @@
 
 #include <stdio.h>
 
+tb_file_info tb_system_stat(const char *path);
+bool tb_system_remove(const char *path);
 FILE *tb_system_open(const char *path);
 bool tb_system_make_folder(const char *path);
 
@@ -15,6 +17,15 @@ bool tb_system_list(const char *folder, tb_arena *arena, tb_strings *names);
 
 /* The absolute path of something that exists, with links followed and forward slashes. */
 const char *tb_system_resolve(tb_arena *arena, const char *path);
+
+/* Opens a file for appending, unless another holds it so; errno is then EAGAIN. Closing it, or
+ * dying, lets the next one in. */
+FILE *tb_system_open_alone(const char *path);
+bool tb_system_empty(FILE *file);
+
+/* On the clock of tb_file_info. */
+int64_t tb_system_nanoseconds(void);
+void tb_system_sleep(int milliseconds);
 
 /* A file that is being written beside its target. */
 typedef struct tb_draft {

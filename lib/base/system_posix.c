@@ -7,10 +7,12 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-tb_file_info tb_file_stat(const char *path) {
+tb_file_info tb_system_stat(const char *path) {
     struct stat facts;
     if (stat(path, &facts) != 0) {
         return (tb_file_info){.kind = TB_MISSING};
@@ -53,6 +55,35 @@ bool tb_system_list(const char *folder, tb_arena *arena, tb_strings *names) {
 const char *tb_system_resolve(tb_arena *arena, const char *path) {
     char *resolved = realpath(path, NULL);
     return resolved ? tb_arena_adopt(arena, resolved) : NULL;
+}
+
+bool tb_system_remove(const char *path) {
+    return unlink(path) == 0;
+}
+
+FILE *tb_system_open_alone(const char *path) {
+    FILE *file = fopen(path, "abe");
+    /* Any other failure is passed over: some network drives have no locks. */
+    if (file && flock(fileno(file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        fclose(file);
+        errno = EAGAIN;
+        return NULL;
+    }
+    return file;
+}
+
+bool tb_system_empty(FILE *file) {
+    return ftruncate(fileno(file), 0) == 0;
+}
+
+int64_t tb_system_nanoseconds(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+void tb_system_sleep(int milliseconds) {
+    usleep((useconds_t)milliseconds * 1000);
 }
 
 /* A file with no name vanishes if the process is killed. Not every file system has them. */

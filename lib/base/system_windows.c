@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
+#include <share.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -80,7 +81,7 @@ static FILE *open_stream(const char *path, bool writing) {
     return file < 0 ? NULL : _fdopen(file, writing ? "wb" : "rb");
 }
 
-tb_file_info tb_file_stat(const char *path) {
+tb_file_info tb_system_stat(const char *path) {
     HANDLE handle = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING);
     if (handle == INVALID_HANDLE_VALUE) {
         return (tb_file_info){.kind = TB_MISSING};
@@ -196,4 +197,35 @@ void tb_draft_discard(tb_draft *draft) {
     }
     tb_arena_free(&arena);
     *draft = (tb_draft){0};
+}
+
+bool tb_system_remove(const char *path) {
+    tb_arena arena = {0};
+    bool removed = DeleteFileW(tb_wide_path(&arena, path)) || tb_windows_failed();
+    tb_arena_free(&arena);
+    return removed;
+}
+
+FILE *tb_system_open_alone(const char *path) {
+    tb_arena arena = {0};
+    const wchar_t *wide = tb_wide_path(&arena, path);
+    FILE *file = wide ? _wfsopen(wide, L"ab", _SH_DENYWR) : NULL;
+    bool held = wide && !file && _doserrno == ERROR_SHARING_VIOLATION;
+    tb_arena_free(&arena);
+    errno = held ? EAGAIN : errno;
+    return file;
+}
+
+bool tb_system_empty(FILE *file) {
+    return _chsize(_fileno(file), 0) == 0;
+}
+
+int64_t tb_system_nanoseconds(void) {
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    return tb_windows_time((int64_t)now.dwHighDateTime << 32 | now.dwLowDateTime);
+}
+
+void tb_system_sleep(int milliseconds) {
+    Sleep((DWORD)milliseconds);
 }

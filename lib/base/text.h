@@ -30,6 +30,9 @@ char *tb_utf16_text(tb_arena *arena, tb_span units, bool big_endian);
 /* Appends UTF-8 text as little-endian UTF-16. */
 void tb_append_utf16(tb_buffer *units, tb_span text);
 
+/* Makes `text` UTF-8 in place, with a "?" for each character that is cut short or is none. */
+void tb_mend_utf8(char *text);
+
 /* `text` without the spaces around it. */
 tb_span tb_trim(tb_span text);
 tb_span tb_span_of(const char *text);
@@ -39,15 +42,6 @@ typedef const char *(*tb_names)(int index);
 
 /* The row with this name in any letter case, or -1. */
 int tb_find_name(tb_names names, const char *name);
-
-/* Finds the valid word that a mistyped one is nearest to: zero it, set `typed`, offer each. */
-typedef struct tb_nearest {
-    const char *typed;
-    const char *best;
-    size_t distance;
-} tb_nearest;
-
-void tb_nearest_offer(tb_nearest *nearest, const char *word);
 
 /* As tb_find_name, but an unknown name fails with `status`, the nearest name and the list. */
 tb_status tb_choose(tb_names names, const char *name, int *index, tb_status status, tb_log *log);

@@ -149,7 +149,8 @@ static tb_status tell_tears(outline_check *self, tb_log *log) {
     return tb_check_outline_gaps(scene, self->meshes, &self->parts, place, self->findings, log);
 }
 
-static bool shares_channels(const tb_outline_reader *reader, const tb_run *run, const char *bake) {
+static bool shares_channels(const tb_outline_reader *reader, const tb_mesh_run *run,
+                            const char *bake) {
     tb_slot slot = tb_outline_slot(reader->encoding.store);
     tb_channels theirs = tb_channels_of(&reader->mesh->attributes[slot], bake);
     bool shared = false;
@@ -163,7 +164,7 @@ static bool shares_channels(const tb_outline_reader *reader, const tb_run *run, 
 /* What else a part needs the outline's channels for, or NULL. */
 static const char *other_use(const outline_mesh *item, const tb_part *part) {
     const tb_outline_reader *reader = &item->reader;
-    const tb_run *run = &reader->mesh->runs[part->run];
+    const tb_mesh_run *run = &reader->mesh->runs[part->run];
     tb_slot slot = tb_outline_slot(reader->encoding.store);
     if (shares_channels(reader, run, TB_WIDTH_BAKE)) {
         return "holds the line's width";

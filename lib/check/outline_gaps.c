@@ -21,14 +21,14 @@ typedef struct drawing {
 static bool set_normals(const outline_mesh *item, bool own, tb_mesh *mesh, tb_arena *arena) {
     tb_vec3 *normals = TB_NEW(arena, tb_vec3, mesh->corner_count);
     for (uint32_t i = 0; normals && i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         uint32_t end = tb_face_start(mesh, run->first_face + run->face_count);
         for (uint32_t corner = tb_face_start(mesh, run->first_face); corner < end; corner++) {
             normals[corner] = own ? tb_outline_direction(&item->reader, item->covered[i], corner)
                                   : tb_attribute_vec3(&item->ideal, corner);
         }
     }
-    tb_run *runs = TB_NEW(arena, tb_run, mesh->run_count);
+    tb_mesh_run *runs = TB_NEW(arena, tb_mesh_run, mesh->run_count);
     for (uint32_t i = 0; runs && i < mesh->run_count; i++) {
         runs[i] = mesh->runs[i];
         runs[i].absent &= ~(1U << TB_NORMAL);

@@ -50,7 +50,7 @@ static bool is_by_vertex(const tb_outline_reader *reader) {
 static void list_readings(const survey *self) {
     const tb_mesh *mesh = self->mesh;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         uint32_t end =
             self->judged->judged[i] ? tb_face_start(mesh, run->first_face + run->face_count) : 0;
         for (uint32_t corner = tb_face_start(mesh, run->first_face); corner < end; corner++) {

@@ -28,7 +28,7 @@ static bool follows_normals(const tb_mesh *mesh, tb_slot slot, tb_outline_space 
     size_t tried = 0;
     size_t fitting = 0;
     uint32_t stride = mesh->corner_count / SAMPLES + 1;
-    for (const tb_run *run = mesh->runs; run < mesh->runs + mesh->run_count; run++) {
+    for (const tb_mesh_run *run = mesh->runs; run < mesh->runs + mesh->run_count; run++) {
         uint32_t end = tb_run_has(mesh, run, slot)
                            ? tb_face_start(mesh, run->first_face + run->face_count)
                            : 0;

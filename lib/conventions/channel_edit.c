@@ -19,7 +19,7 @@ typedef struct merger {
     unsigned taken_by_force; /* a bit for each that held something else */
 } merger;
 
-static bool already_there(const merger *self, const tb_run *run, int k) {
+static bool already_there(const merger *self, const tb_mesh_run *run, int k) {
     for (uint32_t c = tb_run_start(self->mesh, run); c < tb_run_end(self->mesh, run); c++) {
         float old = tb_attribute_at(self->old, c)[self->channels.places[k]];
         if (fabsf(old - tb_attribute_at(&self->bake->values, c)[k]) > SAME_WITHIN) {
@@ -51,7 +51,7 @@ static unsigned painted_channels(const merger *self) {
     tb_slot slot = self->bake->slot;
     unsigned painted = channels_of_others(self);
     for (uint32_t i = 0; slot >= TB_COLOR && i < self->mesh->run_count; i++) {
-        const tb_run *run = &self->mesh->runs[i];
+        const tb_mesh_run *run = &self->mesh->runs[i];
         unsigned settled = painted | (covers(&self->earlier, run, slot) ? self->ours : 0);
         for (int k = 0; self->written[i] && k < self->channels.count; k++) {
             int place = self->channels.places[k];
@@ -100,7 +100,7 @@ static tb_status share_values(const merger *self, tb_arena *arena, tb_sharing *s
             return tb_out_of_memory(log);
         }
         for (uint32_t i = 0; i < mesh->run_count; i++) {
-            const tb_run *run = &mesh->runs[i];
+            const tb_mesh_run *run = &mesh->runs[i];
             for (uint32_t c = tb_run_start(mesh, run); c < tb_run_end(mesh, run); c++) {
                 keys[c] = 2 * (other ? other[c] : c) + self->written[i];
             }
@@ -126,7 +126,7 @@ static void mark_fresh(const merger *self, const tb_sharing *sharing, uint8_t *f
         return;
     }
     for (uint32_t i = 0; i < self->mesh->run_count; i++) {
-        const tb_run *run = &self->mesh->runs[i];
+        const tb_mesh_run *run = &self->mesh->runs[i];
         uint8_t action = covers(&self->earlier, run, self->bake->slot) ? CLEAR_AND_WRITE : WRITE;
         uint32_t end = self->written[i] ? tb_run_end(self->mesh, run) : 0;
         for (uint32_t c = tb_run_start(self->mesh, run); c < end; c++) {
@@ -232,7 +232,7 @@ static bool describe(const merger *self, tb_tag *tag) {
 static coverage new_coverage(const merger *self, bool *kept) {
     coverage parts = {.all = true};
     for (uint32_t i = 0; i < self->mesh->run_count; i++) {
-        const tb_run *run = &self->mesh->runs[i];
+        const tb_mesh_run *run = &self->mesh->runs[i];
         bool earlier = covers(&self->earlier, run, self->bake->slot);
         unsigned part = part_number(run);
         *kept = *kept || (earlier && !self->written[i]);
@@ -331,7 +331,7 @@ tb_status tb_channels_edit(const tb_mesh *mesh, const tb_channel_bake *bake, tb_
 }
 
 tb_status tb_mesh_take_edit(tb_mesh *copy, const tb_edit *edit, tb_arena *arena, tb_log *log) {
-    tb_run *runs = TB_NEW(arena, tb_run, copy->run_count);
+    tb_mesh_run *runs = TB_NEW(arena, tb_mesh_run, copy->run_count);
     if (!runs) {
         return tb_out_of_memory(log);
     }
@@ -350,7 +350,7 @@ bool tb_edit_changes(const tb_mesh *mesh, const tb_edit *edit) {
         return true;
     }
     for (uint32_t i = 0; i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         uint32_t end = tb_edit_covers(edit, i) ? tb_run_end(mesh, run) : 0;
         for (uint32_t c = tb_run_start(mesh, run); c < end; c++) {
             if (!tb_run_has(mesh, run, edit->slot) ||

@@ -41,7 +41,7 @@ typedef struct coverage {
     char digits[TB_TAG_SIZE];
 } coverage;
 
-static inline unsigned part_number(const tb_run *run) {
+static inline unsigned part_number(const tb_mesh_run *run) {
     return (unsigned)run->material_slot + 1;
 }
 
@@ -49,15 +49,15 @@ static inline unsigned digit_value(char digit) {
     return (unsigned)strcspn(HEX_DIGITS, (char[]){digit, 0}) % 16;
 }
 
-static inline bool covers(const coverage *parts, const tb_run *run, tb_slot slot) {
+static inline bool covers(const coverage *parts, const tb_mesh_run *run, tb_slot slot) {
     unsigned part = part_number(run);
     bool listed = part / 4 < PART_DIGITS && (digit_value(parts->digits[part / 4]) >> part % 4 & 1);
     return (parts->all || listed) && ((run->absent | run->untagged) >> slot & 1) == 0;
 }
 
 /* A run as it is once `edit`, which may be NULL, is saved. */
-static inline tb_run run_after(const tb_mesh *mesh, uint32_t i, const tb_edit *edit) {
-    tb_run run = mesh->runs[i];
+static inline tb_mesh_run run_after(const tb_mesh *mesh, uint32_t i, const tb_edit *edit) {
+    tb_mesh_run run = mesh->runs[i];
     if (tb_edit_covers(edit, i)) {
         run.absent &= ~(1U << edit->slot);
         run.untagged &= ~(1U << edit->slot);

@@ -49,7 +49,7 @@ tb_status tb_outline_open(const tb_scene *scene, const tb_mesh *mesh,
                           tb_arena *arena, tb_outline_reader *reader, tb_log *log);
 
 /* Whether the bake covers this run. */
-bool tb_outline_covers(const tb_outline_reader *reader, const tb_run *run);
+bool tb_outline_covers(const tb_outline_reader *reader, const tb_mesh_run *run);
 
 typedef struct tb_outline_corner {
     tb_vec3 vector; /* as decoded; the shading normal where the run is not covered */

@@ -48,7 +48,7 @@ tb_status tb_outline_open(const tb_scene *scene, const tb_mesh *mesh,
     return tb_mesh_shading_normals(mesh, arena, &reader->frames.normals, log);
 }
 
-bool tb_outline_covers(const tb_outline_reader *reader, const tb_run *run) {
+bool tb_outline_covers(const tb_outline_reader *reader, const tb_mesh_run *run) {
     tb_slot slot = tb_outline_slot(reader->encoding.store);
     return reader->found && tb_run_has(reader->mesh, run, slot) &&
            (!reader->tagged || tb_channels_cover(reader->mesh, slot, TB_OUTLINE_BAKE, run));

@@ -32,7 +32,8 @@ coverage tb_channels_coverage(const tb_attribute *attribute, const char *bake) {
     return parts;
 }
 
-bool tb_channels_cover(const tb_mesh *mesh, tb_slot slot, const char *bake, const tb_run *run) {
+bool tb_channels_cover(const tb_mesh *mesh, tb_slot slot, const char *bake,
+                       const tb_mesh_run *run) {
     coverage parts = tb_channels_coverage(&mesh->attributes[slot], bake);
     return covers(&parts, run, slot);
 }
@@ -76,7 +77,7 @@ uint32_t tb_channels_checksum(const tb_mesh *mesh, tb_slot slot, const char *bak
                        &(hashing){attribute, channels, hashes});
     uint32_t sum = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
-        tb_run run = run_after(mesh, i, edit);
+        tb_mesh_run run = run_after(mesh, i, edit);
         uint32_t end = covers(&parts, &run, slot) ? tb_run_end(mesh, &run) : 0;
         for (uint32_t corner = tb_run_start(mesh, &run); corner < end; corner++) {
             sum += hashes[tb_attribute_index(attribute, corner)];
@@ -97,7 +98,7 @@ bool tb_channels_intact(const tb_mesh *mesh, tb_slot slot, const char *bake) {
     return tb_tag_is(&attribute->tag, key_of(key, bake, "sum"), sum);
 }
 
-bool tb_channel_is_blank(const tb_mesh *mesh, tb_slot slot, const tb_run *run, int place) {
+bool tb_channel_is_blank(const tb_mesh *mesh, tb_slot slot, const tb_mesh_run *run, int place) {
     float noise = slot == TB_COLOR ? 0.5F / 255 : 0;
     const tb_attribute *attribute = &mesh->attributes[slot];
     if (!tb_run_has(mesh, run, slot) || place >= attribute->width) {

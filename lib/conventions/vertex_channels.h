@@ -17,7 +17,7 @@ bool tb_channels_intact(const tb_mesh *mesh, tb_slot slot, const char *bake);
 tb_tag tb_channels_resummed(const tb_mesh *mesh, tb_slot slot);
 
 /* Whether a channel is absent or blank throughout a run. */
-bool tb_channel_is_blank(const tb_mesh *mesh, tb_slot slot, const tb_run *run, int place);
+bool tb_channel_is_blank(const tb_mesh *mesh, tb_slot slot, const tb_mesh_run *run, int place);
 
 /* The float to store in a colour for a value from 0 to 1. It gives the nearest byte both in
  * engines that round and in those that truncate, as Unreal does. */

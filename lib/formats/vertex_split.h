@@ -7,7 +7,7 @@
 /* Vertices are numbered from `first_vertex`. They keep their numbers, and copies follow them. */
 typedef struct tb_split {
     const tb_mesh *mesh;
-    const tb_run *runs; /* some of the mesh's, which use these vertices alone */
+    const tb_mesh_run *runs; /* some of the mesh's, which use these vertices alone */
     size_t run_count;
     uint32_t first_vertex;
     uint32_t vertex_count;

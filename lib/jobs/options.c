@@ -62,6 +62,25 @@ tb_status options_take(const option_rows *rows, const char *key, bool given[OPTI
     return TB_OK;
 }
 
+tb_status options_overlay(const option_rows *rows, json_t *layer, json_t *values, tb_log *log) {
+    if (layer && !json_is_object(layer)) {
+        return tb_fail(log, TB_BAD_INPUT, "expected an object of options, {\"key\": value, ...}");
+    }
+    bool given[OPTION_TABLE_SIZE] = {false};
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(layer, key, value) {
+        const option *row = NULL;
+        TB_TRY(options_take(rows, key, given, &row, log));
+        if (row && json_is_null(value)) {
+            json_object_del(values, row->name);
+        } else if (row) {
+            json_object_set(values, row->name, value);
+        }
+    }
+    return TB_OK;
+}
+
 static tb_status blame_row(const option *row, const option_source *source, tb_status status) {
     if (status != TB_OK) {
         char name[TB_MESSAGE_SIZE / 8];

@@ -76,8 +76,16 @@ const option *options_find(const option_rows *rows, const char *key, const char 
 tb_status options_take(const option_rows *rows, const char *key, bool given[OPTION_TABLE_SIZE],
                        const option **row, tb_log *log);
 
+/* Copies the members of the object `layer`, which may be NULL, to `values`, under their rows' own
+ * names. A null takes the member out. */
+tb_status options_overlay(const option_rows *rows, json_t *layer, json_t *values, tb_log *log);
+
 static inline bool option_has_flag(const option *row) {
     return row->type < OPTION_INCLUDE;
+}
+
+static inline bool option_repeats(const option *row) {
+    return row->type == OPTION_INPUTS || row->type == OPTION_TEXTS;
 }
 
 static inline bool option_is_input(const option *row) {

@@ -3,8 +3,6 @@
 #define TOONBAKE_JOBS_SPELLING_H
 
 #include "base/memory.h"
-
-/* Appends `message` with each option spelt as the command line's flag: "pass --replace". */
-void tb_spell_flags(const char *message, tb_buffer *text);
+#include "toonbake/commands.h"
 
 #endif

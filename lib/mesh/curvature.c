@@ -39,7 +39,7 @@ static bool take_file_normals(measuring *self, const bool *selected) {
     const tb_mesh *mesh = self->mesh;
     unsigned all_flags = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         bool has_normals = tb_run_has(mesh, run, TB_NORMAL);
         uint32_t end = tb_run_end(mesh, run);
         for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner++) {

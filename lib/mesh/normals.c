@@ -16,7 +16,7 @@ tb_vec3 tb_face_normal(const tb_mesh *mesh, uint32_t face) {
     return sum;
 }
 
-static void fill_run(const tb_mesh *mesh, const tb_run *run, float *values) {
+static void fill_run(const tb_mesh *mesh, const tb_mesh_run *run, float *values) {
     bool has_own = tb_run_has(mesh, run, TB_NORMAL);
     for (uint32_t face = run->first_face; face < run->first_face + run->face_count; face++) {
         tb_vec3 flat = tb_normalize(tb_face_normal(mesh, face));

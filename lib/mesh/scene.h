@@ -13,12 +13,12 @@ void tb_influence_normalize(tb_influence *influence);
 bool tb_all_finite(const float *values, size_t count);
 
 /* The material that `node` gives to `run`, or -1. */
-static inline int tb_run_material(const tb_node *node, const tb_run *run) {
+static inline int tb_run_material(const tb_node *node, const tb_mesh_run *run) {
     bool listed = run->material_slot >= 0 && (uint32_t)run->material_slot < node->material_count;
     return listed ? node->materials[run->material_slot] : -1;
 }
 
-static inline bool tb_run_has(const tb_mesh *mesh, const tb_run *run, int slot) {
+static inline bool tb_run_has(const tb_mesh *mesh, const tb_mesh_run *run, int slot) {
     return mesh->attributes[slot].values != NULL && (run->absent & (1U << slot)) == 0;
 }
 
@@ -28,11 +28,11 @@ static inline uint32_t tb_face_start(const tb_mesh *mesh, uint32_t face) {
 }
 
 /* A run's first corner, and the one after its last. */
-static inline uint32_t tb_run_start(const tb_mesh *mesh, const tb_run *run) {
+static inline uint32_t tb_run_start(const tb_mesh *mesh, const tb_mesh_run *run) {
     return tb_face_start(mesh, run->first_face);
 }
 
-static inline uint32_t tb_run_end(const tb_mesh *mesh, const tb_run *run) {
+static inline uint32_t tb_run_end(const tb_mesh *mesh, const tb_mesh_run *run) {
     return tb_face_start(mesh, run->first_face + run->face_count);
 }
 

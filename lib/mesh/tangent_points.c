@@ -205,7 +205,7 @@ bool tb_find_points(tb_tangent_work *work) {
         memset(firsts, 0xFF, size);
     }
     for (uint32_t i = 0; done && work->runs_apart && i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         done = add_corners(&self, tb_run_start(mesh, run), tb_run_end(mesh, run));
     }
     done = done && (work->runs_apart || add_corners(&self, 0, mesh->corner_count));

@@ -188,7 +188,7 @@ static uint32_t finish(const tb_tangent_work *work, const uint32_t *indices, con
     bool any = found;
     uint32_t fallbacks = 0;
     for (uint32_t i = 0; any && i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         uint32_t end = computed[i] ? tb_run_end(mesh, run) : 0;
         for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner++) {
             fallbacks += tangents[indices[corner]].w == 0;
@@ -270,7 +270,7 @@ static bool compute(const tb_scene *scene, const tb_mesh *mesh, tb_arena *arena,
 static bool mix_by_corner(const tb_mesh *mesh, tb_arena *arena, tb_frames *frames) {
     float *values = TB_NEW(arena, float, (size_t)4 * mesh->corner_count);
     for (uint32_t i = 0; values && i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         bool computed = frames->computed && frames->computed[i];
         const tb_attribute *source = computed ? &frames->tangents : &mesh->attributes[TB_TANGENT];
         uint32_t end = tb_run_end(mesh, run);
@@ -292,7 +292,7 @@ tb_status tb_mesh_frames(const tb_scene *scene, const tb_mesh *mesh, bool recomp
     }
     uint32_t computed = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         frames->computed[i] = recompute || !scene->tangents_used ||
                               !tb_run_has(mesh, run, TB_TANGENT) ||
                               !tb_run_has(mesh, run, TB_NORMAL);

@@ -9,7 +9,7 @@ static bool is_drawn(const tb_scene *scene, const tb_selection *selection, int u
            tb_run_has(source, &source->runs[run], TB_UV0 + uv_set);
 }
 
-static uint32_t run_end(const tb_mesh *mesh, const tb_run *run) {
+static uint32_t run_end(const tb_mesh *mesh, const tb_mesh_run *run) {
     return tb_face_triangle(mesh, run->first_face + run->face_count);
 }
 
@@ -32,7 +32,7 @@ static tb_status gather_mesh(const tb_scene *scene, const tb_selection *selectio
         if (!is_drawn(scene, selection, uv_set, index, i)) {
             continue;
         }
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         for (uint32_t t = tb_face_triangle(mesh, run->first_face); t < run_end(mesh, run); t++) {
             size_t first = 3 * (size_t)layout->count;
             for (int k = 0; k < 3; k++) {
@@ -54,7 +54,7 @@ tb_status tb_uv_layout_gather(const tb_scene *scene, const tb_selection *selecti
         const tb_mesh *mesh = &scene->meshes[index];
         for (uint32_t i = 0; i < mesh->run_count; i++) {
             if (is_drawn(scene, selection, uv_set, index, i)) {
-                const tb_run *run = &mesh->runs[i];
+                const tb_mesh_run *run = &mesh->runs[i];
                 most += run_end(mesh, run) - tb_face_triangle(mesh, run->first_face);
             }
         }

@@ -25,7 +25,7 @@ static tb_status pin_frame(tb_mesh_bake *bake, tb_slot slot, const tb_attribute 
     }
     bool any = false;
     for (uint32_t i = 0; values->values && i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         bool usable = tb_run_has(mesh, run, slot) && tb_run_has(mesh, run, TB_NORMAL);
         if (slot == TB_TANGENT) {
             usable = usable && !bake->options->new_tangents &&

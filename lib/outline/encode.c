@@ -73,7 +73,7 @@ static void complete_normals(const tb_mesh_bake *bake, tb_log *log) {
     const tb_mesh *mesh = bake->mesh;
     bool missing = false;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         if (!bake->runs[i] || tb_run_has(mesh, run, TB_NORMAL)) {
             continue;
         }

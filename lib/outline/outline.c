@@ -91,7 +91,7 @@ static tb_status bake_mesh(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
         return TB_OK;
     }
     for (uint32_t i = 0; i < mesh->run_count; i++) {
-        const tb_run *run = &mesh->runs[i];
+        const tb_mesh_run *run = &mesh->runs[i];
         uint32_t end = tb_run_end(mesh, run);
         bake->counts.corners += bake->runs[i] ? end - tb_run_start(mesh, run) : 0;
     }

@@ -61,7 +61,7 @@ tb_status tb_anatomy_find(const tb_scene *scene, const tb_anatomy_options *optio
         tb_posed_mesh posed;
         TB_TRY(tb_node_pose(scene, node, arena, &posed, log));
         for (uint32_t k = 0; k < mesh->run_count; k++) {
-            const tb_run *run = &mesh->runs[k];
+            const tb_mesh_run *run = &mesh->runs[k];
             tb_anatomy_part *part = &anatomy->parts[anatomy->part_count++];
             *part = (tb_anatomy_part){i, k, tb_run_material(node, run), .evidence = "its name"};
             const bool *told = options->face_within ? options->face_within->runs[node->mesh] : NULL;

@@ -86,7 +86,7 @@ tb_status tb_pose_scene(const tb_scene *scene, const tb_pose *pose, tb_arena *ar
 
 /* The joint that moves most of a run, by Boyer and Moore's majority vote, or -1. The humanoid's
  * head wins wherever it moves any of it. */
-static int head_joint(const tb_scene *scene, const tb_node *node, const tb_run *run) {
+static int head_joint(const tb_scene *scene, const tb_node *node, const tb_mesh_run *run) {
     const tb_mesh *mesh = &scene->meshes[node->mesh];
     if (node->skin < 0 || !mesh->influences) {
         return -1;
@@ -146,7 +146,7 @@ static void orient_head(const tb_scene *rest, const tb_scene *scene, const tb_pa
                         head_frame *head) {
     const tb_node *node = &scene->nodes[part->node];
     const tb_mesh *mesh = &scene->meshes[node->mesh];
-    const tb_run *run = &mesh->runs[part->run];
+    const tb_mesh_run *run = &mesh->runs[part->run];
     int joint = head_joint(scene, node, run);
     tb_affine unposed = head_transform(rest, part->node, joint);
     tb_affine posed = head_transform(scene, part->node, joint);

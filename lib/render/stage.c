@@ -11,7 +11,7 @@ static tb_status check_size(const tb_scene *scene, const tb_parts *parts, tb_log
     uint64_t total = 0;
     for (size_t i = 0; i < parts->count; i++) {
         const tb_mesh *mesh = &scene->meshes[scene->nodes[parts->items[i].node].mesh];
-        const tb_run *run = &mesh->runs[parts->items[i].run];
+        const tb_mesh_run *run = &mesh->runs[parts->items[i].run];
         total += tb_face_triangle(mesh, run->first_face + run->face_count) -
                  tb_face_triangle(mesh, run->first_face);
     }

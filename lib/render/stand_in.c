@@ -64,7 +64,7 @@ static bool fill_mesh(tb_stand_in shape, tb_arena *arena, tb_mesh *mesh) {
                       .run_count = 1};
     mesh->positions = TB_NEW(arena, tb_vec3, mesh->vertex_count);
     mesh->corner_vertices = TB_NEW(arena, uint32_t, mesh->corner_count);
-    mesh->runs = TB_NEW(arena, tb_run, 1);
+    mesh->runs = TB_NEW(arena, tb_mesh_run, 1);
     bool whole = mesh->positions && mesh->corner_vertices && mesh->runs;
     for (size_t slot = 0; slot < TB_COUNT(widths); slot++) {
         if (widths[slot] > 0) {

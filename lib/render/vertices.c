@@ -32,7 +32,7 @@ typedef struct made_vertex {
 
 typedef struct part_source {
     const node_source *node;
-    const tb_run *run;
+    const tb_mesh_run *run;
     bool covered;
     bool has_uv[2];
     const made_vertex *made;
@@ -260,8 +260,9 @@ static tb_status fill_vertex_range(void *context, tb_range range, tb_log *log) {
     return TB_OK;
 }
 
-static tb_status fill_vertices(const node_source *node, const tb_run *run, const made_vertex *made,
-                               stage_part *part, tb_arena *arena, tb_log *log) {
+static tb_status fill_vertices(const node_source *node, const tb_mesh_run *run,
+                               const made_vertex *made, stage_part *part, tb_arena *arena,
+                               tb_log *log) {
     part_source source = {node, run, tb_outline_covers(&node->outline, run), .made = made,
                           .part = part};
     for (int k = 0; k < 2; k++) {
@@ -282,8 +283,8 @@ static tb_status fill_vertices(const node_source *node, const tb_run *run, const
                              log);
 }
 
-static tb_status build_part(node_source *node, const tb_run *run, stage_part *part, tb_arena *arena,
-                            tb_log *log) {
+static tb_status build_part(node_source *node, const tb_mesh_run *run, stage_part *part,
+                            tb_arena *arena, tb_log *log) {
     if (part->style.hidden || run->face_count == 0) {
         return TB_OK;
     }

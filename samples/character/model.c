@@ -75,11 +75,11 @@ static bool fill_vertices(const tb_buffer *stored, tb_arena *arena, tb_mesh *mes
 
 static bool fill_mesh(const sculpture *shape, tb_arena *arena, tb_mesh *mesh) {
     *mesh = (tb_mesh){.name = "character", .run_count = PART_COUNT};
-    mesh->runs = TB_NEW(arena, tb_run, PART_COUNT);
+    mesh->runs = TB_NEW(arena, tb_mesh_run, PART_COUNT);
     tb_buffer corners = {0};
     for (int i = 0; mesh->runs && i < PART_COUNT; i++) {
         uint32_t faces = (uint32_t)(shape->corners[i].size / (3 * sizeof(uint32_t)));
-        mesh->runs[i] = (tb_run){mesh->face_count, faces, i};
+        mesh->runs[i] = (tb_mesh_run){mesh->face_count, faces, i};
         mesh->face_count += faces;
         tb_buffer_append(&corners, shape->corners[i].data, shape->corners[i].size);
         corners.failed = corners.failed || shape->corners[i].failed;

@@ -1,9 +1,12 @@
-/* A read-only folder in memory. It takes the place of lib/base/system_posix.c, so that no path in
- * an input reaches a real file. */
+/* A read-only folder in memory. As the host's own files, it sees that no path in an
+ * input reaches a real file. */
 #ifndef TOONBAKE_TESTS_MEMORY_FILES_H
 #define TOONBAKE_TESTS_MEMORY_FILES_H
 
 #include "base/memory.h"
+#include "toonbake/toonbake.h"
+
+extern const tb_host memory_files_host;
 
 #define MEMORY_FILE_MARK "\n--8<-- "
 

@@ -1,5 +1,6 @@
 #include "targets.h"
 
+#include "base/session.h"
 #include "memory_files.h"
 
 #include <stdio.h>
@@ -43,7 +44,10 @@ tb_status fuzz_run(const fuzz_target *target, tb_span input) {
     log = (tb_log){0};
     current_log = &log;
     memory_files_load(target->file, input);
+    tb_session session;
+    tb_session_begin(&session, &memory_files_host, NULL);
     tb_status status = target->run(target->file, input, &log);
+    tb_session_end(&session);
     DEMAND(status == TB_OK || (status >= TB_BAD_INPUT && log.error[0]));
     return status;
 }

@@ -53,7 +53,7 @@ static json_t *shape_json(const tb_shape *shape) {
                      floats(shape->normal_offsets, 3 * shape->count));
 }
 
-static json_t *run_json(const tb_run *run) {
+static json_t *run_json(const tb_mesh_run *run) {
     return json_pack("{si si si si}", "faces", run->face_count, "material_slot", run->material_slot,
                      "absent", run->absent, "untagged", run->untagged);
 }

@@ -43,7 +43,7 @@ static uint32_t vertices[] = {0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2};
 static float uvs[] = {0, 0, 1, 0.1F, 0.2F, 1, 0.9F, 0.8F};
 
 static void bake_and_read(const tb_outline_options *options) {
-    tb_run run = {.face_count = 4};
+    tb_mesh_run run = {.face_count = 4};
     tb_mesh mesh = {.name = "",
                     .vertex_count = 4,
                     .positions = positions,

@@ -2,29 +2,24 @@
 #ifndef TOONBAKE_TOOLS_CLI_ARGUMENTS_H
 #define TOONBAKE_TOOLS_CLI_ARGUMENTS_H
 
-#include "jobs/command.h"
+#include <toonbake/commands.h>
 
-/* What every command takes. */
-typedef struct common_settings {
+typedef struct invocation {
+    const tb_command_info *command; /* NULL where the words name none, or only a group of them */
+    const char *group;              /* the first word of that group, or NULL */
+    const tb_command_info *common;  /* the options that every command takes, which follow */
     bool help;
     bool json;
     bool quiet;
     int threads;
-} common_settings;
-
-extern const option common_options[];
-
-typedef struct invocation {
-    const command *command; /* NULL where the words name none, or only a group of them */
-    const char *group;      /* the first word of that group, or NULL */
-    common_settings common;
-    json_t *given; /* the caller makes it, empty */
+    tb_setting *settings; /* the command's own */
+    size_t setting_count;
 } invocation;
 
-/* `words` leaves out the program's name. */
+/* `words` leaves out the program's name. `call` starts zeroed, and points into `arena`. */
 tb_status arguments_parse(int count, char **words, tb_arena *arena, invocation *call, tb_log *log);
 
-/* What follows `group` and a space in the command's name, or NULL. */
-const char *command_verb(const command *self, const char *group);
+/* What follows `group` and a space in a command's name, or NULL. */
+const char *verb_in_group(const char *name, const char *group);
 
 #endif

@@ -1,139 +1,127 @@
 #include "console.h"
 
-#include "host.h"
-#include "jobs/spelling.h"
+#include "process.h"
 
-#include <omp.h>
+#include <toonbake/commands.h>
+
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define QUIET_SECONDS 0.5
+#define FLOAT_DIGITS 7
 #define RED "31"
 #define YELLOW "33"
 
-static double started;
-static int shown_percent = -1;
+console console_start(bool quiet, bool json) {
+    return (console){quiet, json, process_seconds(), -1, false};
+}
 
-static void show_progress(void *context, double fraction) {
-    (void)context;
+static void show_progress(void *user, double fraction) {
+    console *self = user;
     int percent = (int)(fraction * 100);
-    if (percent != shown_percent && omp_get_wtime() - started > QUIET_SECONDS) {
-        shown_percent = percent;
+    if (percent != self->shown_percent && process_seconds() - self->started > QUIET_SECONDS) {
+        self->shown_percent = percent;
         fprintf(stderr, "\r%3d%%", percent);
     }
 }
 
-void console_watch(tb_log *log) {
-    if (host_has_terminal()) {
-        started = omp_get_wtime();
-        log->progress = show_progress;
-    }
+tb_host console_host(console *self) {
+    bool watched = !self->quiet && process_has_terminal();
+    return (tb_host){
+        .user = self, .message = console_message, .progress = watched ? show_progress : NULL};
 }
 
 /* Names from users' files stay text: a control character would drive the terminal. */
-static void print_plain(FILE *stream, const char *text) {
-    tb_buffer spelt = {0};
-    tb_spell_flags(text, &spelt);
-    tb_buffer plain = {0};
-    for (text = tb_buffer_text(&spelt); *text; text++) {
-        bool control = (unsigned char)*text < ' ' && *text != '\n' && *text != '\t';
-        tb_buffer_append(&plain, control ? "?" : text, 1);
+static void print_line(FILE *stream, const char *text) {
+    tb_buffer line = {0};
+    tb_spell_flags(text, &line);
+    for (size_t i = 0; i < line.size; i++) {
+        bool control = line.data[i] < ' ' && line.data[i] != '\n' && line.data[i] != '\t';
+        line.data[i] = control ? '?' : line.data[i];
     }
-    fputs(tb_buffer_text(&plain), stream);
-    tb_buffer_free(&plain);
-    tb_buffer_free(&spelt);
+    fprintf(stream, "%s\n", line.failed ? "out of memory" : tb_buffer_text(&line));
+    tb_buffer_free(&line);
 }
 
-static void print_label(const char *label, const char *color, const char *name) {
+static void print_label(const char *label, const char *color) {
     const char *no_color = getenv("NO_COLOR");
-    if (host_has_terminal() && !(no_color && *no_color)) {
+    if (process_has_terminal() && !(no_color && *no_color)) {
         fprintf(stderr, "\033[1;%sm%s:\033[0m ", color, label);
     } else {
         fprintf(stderr, "%s: ", label);
     }
-    if (name) {
-        print_plain(stderr, name);
-        fputs(": ", stderr);
-    }
 }
 
-static void tell(job *told, tb_status status, const char *name, bool quiet) {
-    if (shown_percent >= 0) {
+static void flush_answer(console *self) {
+    self->deaf = self->deaf || fflush(stdout) != 0 || ferror(stdout);
+}
+
+void console_message(void *user, tb_message_kind kind, const char *text) {
+    console *self = user;
+    if (self->shown_percent >= 0) {
         fputs("\r    \r", stderr);
-        shown_percent = -1;
+        self->shown_percent = -1;
     }
-    for (int i = 0; i < told->log.warning_count && !quiet; i++) {
-        const tb_warning *warning = &told->log.warnings[i];
-        print_label("warning", YELLOW, name);
-        print_plain(stderr, warning->text);
-        if (warning->count > 1) {
-            fprintf(stderr, " (and %zu more like it)", warning->count - 1);
-        }
-        fputs("\n", stderr);
+    if (kind == TB_MESSAGE_ANSWER && !self->json) {
+        print_line(stdout, text);
+        flush_answer(self);
     }
-    if (!quiet) {
-        print_plain(stderr, tb_buffer_text(&told->notes));
+    if (kind == TB_MESSAGE_ANSWER || (self->quiet && kind != TB_MESSAGE_ERROR)) {
+        return;
     }
-    if (status != TB_OK && told->log.error[0]) {
-        print_label("error", RED, name);
-        print_plain(stderr, told->log.error);
-        fputs("\n", stderr);
+    if (kind == TB_MESSAGE_WARNING) {
+        print_label("warning", YELLOW);
+    } else if (kind == TB_MESSAGE_ERROR) {
+        print_label("error", RED);
     }
+    print_line(stderr, text);
     fflush(stderr); /* Windows holds back what goes to a pipe */
 }
 
-void console_tell(job *told, tb_status status, const char *name, bool quiet) {
-#pragma omp critical(tb_progress)
-    tell(told, status, name, quiet);
+/* Lists of strings and these members hold the user's own names, which are never respelt. */
+static bool holds_a_name(const char *key) {
+    return strcmp(key, "file") == 0 || strcmp(key, "name") == 0 || strcmp(key, "input") == 0 ||
+           strcmp(key, "output") == 0;
 }
 
-json_t *console_result(job *told, tb_status status) {
-    json_t *outputs = json_array();
-    for (size_t i = 0; i < told->outputs.count; i++) {
-        json_array_append_new(outputs, job_json_text(told->outputs.items[i]));
+static void respell(json_t *value) {
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        respell(json_array_get(value, i));
     }
-    json_t *warnings = json_array();
-    for (int i = 0; i < told->log.warning_count; i++) {
-        const tb_warning *warning = &told->log.warnings[i];
-        json_array_append_new(warnings,
-                              json_pack("{s:o, s:I}", "message", job_json_text(warning->text),
-                                        "count", (json_int_t)warning->count));
-    }
-    job_set(told, "status", json_integer(status));
-    job_set(told, "outputs", outputs);
-    job_set(told, "warnings", warnings);
-    if (status != TB_OK) {
-        job_set(told, "error", job_json_text(told->log.error));
-    }
-    return told->result;
-}
-
-static void spell_strings(json_t *value) {
     const char *key = NULL;
-    size_t index = 0;
-    json_t *item = NULL;
-    json_object_foreach(value, key, item) {
-        spell_strings(item);
-    }
-    json_array_foreach(value, index, item) {
-        spell_strings(item);
-    }
-    if (json_is_string(value)) {
-        tb_buffer spelt = {0};
-        tb_spell_flags(json_string_value(value), &spelt);
-        json_string_set_nocheck(value, tb_buffer_text(&spelt));
-        tb_buffer_free(&spelt);
+    json_t *member = NULL;
+    json_object_foreach(value, key, member) {
+        respell(member);
+        if (json_is_integer(member) && strcmp(key, "status") == 0) {
+            json_integer_set(member, exit_code((tb_status)json_integer_value(member)));
+        } else if (json_is_string(member) && !holds_a_name(key)) {
+            tb_buffer spelt = {0};
+            tb_spell_flags(json_string_value(member), &spelt);
+            json_string_set(member, tb_buffer_text(&spelt));
+            tb_buffer_free(&spelt);
+        }
     }
 }
 
-bool console_answer(job *told, tb_status status, bool json) {
-    const int float_digits = 7;
-    if (json) {
-        spell_strings(console_result(told, status));
-        json_dumpf(told->result, stdout, JSON_REAL_PRECISION(float_digits));
-        fputs("\n", stdout);
-    } else {
-        print_plain(stdout, tb_buffer_text(&told->answer));
+/* Takes over `result`. */
+static void print_json(console *self, json_t *result) {
+    respell(result);
+    self->deaf = self->deaf || json_dumpf(result, stdout, JSON_REAL_PRECISION(FLOAT_DIGITS)) != 0;
+    fputs("\n", stdout);
+    flush_answer(self);
+    json_decref(result);
+}
+
+void console_result(console *self, const char *result_json) {
+    print_json(self, json_loads(result_json, JSON_ALLOW_NUL, NULL));
+}
+
+void console_refuse(console *self, tb_status status, const char *error) {
+    if (self->json) {
+        print_json(self, json_pack("{s:i, s:[], s:[], s:s}", "status", (int)status, "outputs",
+                                   "warnings", "error", error));
     }
-    return fflush(stdout) == 0;
+    console_message(self, TB_MESSAGE_ERROR, error);
 }

@@ -2,19 +2,32 @@
 #ifndef TOONBAKE_TOOLS_CLI_CONSOLE_H
 #define TOONBAKE_TOOLS_CLI_CONSOLE_H
 
-#include "jobs/job.h"
+#include <toonbake/toonbake.h>
 
-/* On a terminal, shows the log's progress once the work has taken half a second. */
-void console_watch(tb_log *log);
+typedef struct console {
+    bool quiet;
+    bool json;
+    double started;
+    int shown_percent; /* or -1 */
+    bool deaf;         /* standard output took less than it was given */
+} console;
 
-/* Prints a job's warnings and notes, unless `quiet`, and then its error. `name`, if not NULL, is
- * put before each warning and error. Safe on several threads. */
-void console_tell(job *told, tb_status status, const char *name, bool quiet);
+console console_start(bool quiet, bool json);
 
-/* The job's result, with its status, outputs, warnings and error added. Borrowed. */
-json_t *console_result(job *told, tb_status status);
+/* A host whose messages go to the console, and on a terminal its progress too. */
+tb_host console_host(console *self);
 
-/* Prints the result as JSON, or else the job's answer. False if standard output takes none. */
-bool console_answer(job *told, tb_status status, bool json);
+void console_message(void *user, tb_message_kind kind, const char *text);
+
+/* Prints a run's result, with options spelt as flags. */
+void console_result(console *self, const char *result_json);
+
+/* Tells of a failure that came before any run, as a run would. */
+void console_refuse(console *self, tb_status status, const char *error);
+
+/* The command line counts memory among its limits. */
+static inline int exit_code(tb_status status) {
+    return status == TB_OUT_OF_MEMORY ? TB_UNSUPPORTED : (int)status;
+}
 
 #endif

@@ -1,53 +1,80 @@
 #include "arguments.h"
 #include "console.h"
 #include "help.h"
-#include "host.h"
-#include "jobs/wildcard.h"
+#include "process.h"
 
-#include <omp.h>
 #include <string.h>
 
-static tb_status perform(const invocation *call, job *work) {
-    if (!call->command) {
-        help_list(call->group, call->common.help ? &work->answer : &work->notes);
-        return call->common.help ? TB_OK : tb_fail(&work->log, TB_BAD_USAGE, "name a command");
+/* Lets the steps of one build share a character that each of them reads. */
+#define CACHE_SIZE ((size_t)128 << 20)
+
+static void show(console *screen, tb_message_kind kind, tb_buffer *page) {
+    page->size -= page->size > 0; /* a message has no last line end */
+    console_message(screen, kind, tb_buffer_text(page));
+    tb_buffer_free(page);
+}
+
+static tb_status show_help(const invocation *call, tb_arena *arena, console *screen) {
+    tb_buffer page = {0};
+    if (call->command) {
+        help_command(call->command, call->common, &page);
+    } else {
+        help_list(call->group, arena, &page);
     }
-    if (call->common.help) {
-        help_command(call->command, &work->answer);
-        return TB_OK;
+    show(screen, call->help ? TB_MESSAGE_ANSWER : TB_MESSAGE_NOTE, &page);
+    if (!call->help) {
+        console_refuse(screen, TB_BAD_USAGE, "name a command");
     }
-    if (call->common.threads > 0) {
-        omp_set_num_threads(call->common.threads);
+    return call->help ? TB_OK : TB_BAD_USAGE;
+}
+
+static tb_status run(const invocation *call, console *screen) {
+    tb_host host = console_host(screen);
+    host.threads = call->threads;
+    host.cache_size = CACHE_SIZE;
+    tb_context *context = tb_context_create(&host);
+    if (!context) {
+        console_refuse(screen, TB_OUT_OF_MEMORY, "out of memory");
+        return TB_OUT_OF_MEMORY;
     }
-    work->quiet = call->common.quiet;
-    if (!work->quiet) {
-        console_watch(&work->log);
+    char *result = NULL;
+    tb_status status = tb_run_settings(context, call->command->name, call->settings,
+                                       call->setting_count, call->json ? &result : NULL);
+    if (result) {
+        console_result(screen, result);
     }
-    TB_TRY(wildcard_expand_options(work, call->command->options));
-    return command_run(call->command, work);
+    tb_free(result);
+    tb_context_destroy(context);
+    return status;
 }
 
 int main(int count, char **words) {
-    invocation call = {.given = json_object()};
-    job work;
-    job_start(&work, call.given, NULL);
+    tb_arena arena = {0};
+    tb_log log = {0};
+    invocation call = {0};
     tb_status status = TB_OK;
-    words = host_start(&count, words, &work.arena);
-    if (!words) {
-        status = tb_out_of_memory(&work.log);
-    } else if (count == 2 && strcmp(words[1], "--version") == 0) {
-        tb_buffer_print(&work.answer, "toonbake %s\n", tb_version());
+    words = process_start(&count, words, &arena);
+    bool version = words && count == 2 && strcmp(words[1], "--version") == 0;
+    if (!version) {
+        status = words ? arguments_parse(count - 1, words + 1, &arena, &call, &log)
+                       : tb_out_of_memory(&log);
+    }
+    console screen = console_start(call.quiet, call.json && !call.help);
+    if (status != TB_OK) {
+        console_refuse(&screen, status, log.error);
+    } else if (version) {
+        tb_buffer page = {0};
+        tb_buffer_print(&page, "toonbake %s\n", tb_version());
+        show(&screen, TB_MESSAGE_ANSWER, &page);
+    } else if (call.help || !call.command) {
+        status = show_help(&call, &arena, &screen);
     } else {
-        status = arguments_parse(count - 1, words + 1, &work.arena, &call, &work.log);
-        status = status == TB_OK ? perform(&call, &work) : status;
+        status = run(&call, &screen);
     }
-    status = status == TB_OUT_OF_MEMORY ? TB_UNSUPPORTED : status;
-    bool answered = console_answer(&work, status, call.common.json && !call.common.help);
-    if (!answered && status == TB_OK) {
-        status = tb_fail(&work.log, TB_IO_ERROR, "cannot write to standard output");
+    if (screen.deaf && status == TB_OK) {
+        status = TB_IO_ERROR;
+        console_message(&screen, TB_MESSAGE_ERROR, "cannot write to standard output");
     }
-    console_tell(&work, status, NULL, call.common.quiet);
-    job_free(&work);
-    json_decref(call.given);
-    return (int)status;
+    tb_arena_free(&arena);
+    return exit_code(status);
 }

@@ -173,14 +173,14 @@ static void read_runs(const layer_reader *r) {
     const fbx_array *slots = fbx_decoded(element, "Materials");
     mapping mapped = mapping_of(r->document, element) == BY_FACE ? BY_FACE : ALL_SAME;
     tb_buffer runs = {0};
-    tb_run *run = NULL;
+    tb_mesh_run *run = NULL;
     for (uint32_t face = 0; face < mesh->face_count && !runs.failed; face++) {
         uint32_t entry = entry_of(r, mapped, face, 0);
         int slot = entry < slots->count ? tb_max_int((int)slots->integers[entry], -1) : 0;
         if (run && run->material_slot == slot) {
             run->face_count++;
         } else if ((run = tb_buffer_extend(&runs, sizeof *run)) != NULL) {
-            *run = (tb_run){.first_face = face, .face_count = 1, .material_slot = slot};
+            *run = (tb_mesh_run){.first_face = face, .face_count = 1, .material_slot = slot};
         }
     }
     mesh->runs = tb_fbx_keep(r->document, &runs);

@@ -53,7 +53,7 @@ static uint32_t source_of(const mesh_encoder *self, uint32_t vertex) {
 }
 
 /* Numbers the run's vertices in the order of their first use. */
-static void encode_indices(mesh_encoder *self, const tb_run *run, json_t *primitive) {
+static void encode_indices(mesh_encoder *self, const tb_mesh_run *run, json_t *primitive) {
     uint32_t first = tb_face_triangle(self->mesh, run->first_face);
     size_t count =
         (size_t)3 * (tb_face_triangle(self->mesh, run->first_face + run->face_count) - first);
@@ -181,7 +181,7 @@ static json_t *encode_target(const mesh_encoder *self, const tb_shape *shape, bo
     return target;
 }
 
-static json_t *encode_run(mesh_encoder *self, const tb_run *run) {
+static json_t *encode_run(mesh_encoder *self, const tb_mesh_run *run) {
     const tb_mesh *mesh = self->mesh;
     json_t *primitive = json_object();
     json_t *attributes = tb_gltf_member(self->store, primitive, "attributes");
@@ -217,13 +217,13 @@ static void restate_tag(mesh_encoder *self, int slot) {
     tb_mesh cut = {.face_count = self->triangles.count,
                    .corner_count = 3 * self->triangles.count,
                    .run_count = mesh->run_count,
-                   .runs = tb_gltf_room(self->store, mesh->run_count, sizeof(tb_run))};
+                   .runs = tb_gltf_room(self->store, mesh->run_count, sizeof(tb_mesh_run))};
     uint32_t *indices = tb_gltf_room(self->store, cut.corner_count, sizeof *indices);
     if (!cut.runs || !indices) {
         return;
     }
     for (uint32_t i = 0; i < mesh->run_count; i++) {
-        tb_run run = mesh->runs[i];
+        tb_mesh_run run = mesh->runs[i];
         uint32_t end = tb_face_triangle(mesh, run.first_face + run.face_count);
         run.first_face = tb_face_triangle(mesh, run.first_face);
         run.face_count = end - run.first_face;

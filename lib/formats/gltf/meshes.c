@@ -75,9 +75,9 @@ static tb_status add_run(mesh_reader *reader, json_t *json) {
         return tb_too_many_triangles(reader->log);
     }
     reader->primitives[mesh->run_count] = primitive;
-    mesh->runs[mesh->run_count] = (tb_run){.first_face = mesh->face_count,
-                                           .face_count = triangles,
-                                           .material_slot = (int)mesh->run_count};
+    mesh->runs[mesh->run_count] = (tb_mesh_run){.first_face = mesh->face_count,
+                                                .face_count = triangles,
+                                                .material_slot = (int)mesh->run_count};
     mesh->run_count++;
     mesh->face_count += triangles;
     return TB_OK;
@@ -220,7 +220,7 @@ static tb_status read_attribute(mesh_reader *reader, int slot) {
 static tb_status measure_mesh(mesh_reader *reader, const json_t *json) {
     tb_mesh *mesh = reader->mesh;
     const json_t *primitives = json_object_get(json, "primitives");
-    mesh->runs = TB_NEW(reader->arena, tb_run, json_array_size(primitives));
+    mesh->runs = TB_NEW(reader->arena, tb_mesh_run, json_array_size(primitives));
     reader->primitives = TB_NEW(reader->arena, tb_gltf_primitive, json_array_size(primitives));
     if (!mesh->runs || !reader->primitives) {
         return tb_out_of_memory(reader->log);

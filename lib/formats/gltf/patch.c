@@ -150,7 +150,7 @@ static tb_status extend_all(const group *self, int target) {
 }
 
 /* A strip or a fan becomes a list, since its triangles may no longer share their vertices. */
-static tb_status write_indices(const group *self, json_t *primitive, const tb_run *run) {
+static tb_status write_indices(const group *self, json_t *primitive, const tb_mesh_run *run) {
     const json_t *old = json_object_get(primitive, "indices");
     if (old) {
         tb_accessor accessor;
@@ -284,7 +284,7 @@ static tb_status patch_mesh(tb_gltf_store *store, uint32_t index, const tb_edit 
     const tb_mesh *mesh = &store->gltf->model->scene.meshes[index];
     const tb_gltf_primitive *primitives = store->gltf->primitives[index];
     member *members = TB_NEW(store->arena, member, mesh->run_count);
-    tb_run *runs = TB_NEW(store->arena, tb_run, mesh->run_count);
+    tb_mesh_run *runs = TB_NEW(store->arena, tb_mesh_run, mesh->run_count);
     json_t **jsons = TB_NEW(store->arena, json_t *, mesh->run_count);
     uint32_t *indices = TB_NEW_UNSET(store->arena, uint32_t, mesh->corner_count);
     if (!members || !runs || !jsons || !indices) {

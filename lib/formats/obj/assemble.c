@@ -225,15 +225,15 @@ static void add_mesh(assembler *self, const stretch *first, const stretch *end) 
         take_list(obj, first, end, OBJ_NORMAL, &origin->first[OBJ_NORMAL]);
     take_colors(obj, origin->first[OBJ_POSITION], mesh);
     node->material_count = mesh->run_count = (uint32_t)(end - first);
-    mesh->runs = TB_NEW(self->arena, tb_run, mesh->run_count);
+    mesh->runs = TB_NEW(self->arena, tb_mesh_run, mesh->run_count);
     node->materials = TB_NEW(self->arena, int, mesh->run_count);
     self->failed |= !mesh->name || !mesh->runs || !node->materials;
     uint32_t present = (mesh->attributes[TB_UV0].values ? 1U << TB_UV0 : 0) |
                        (mesh->attributes[TB_NORMAL].values ? 1U << TB_NORMAL : 0);
     for (uint32_t i = 0; !self->failed && i < mesh->run_count; i++) {
-        mesh->runs[i] = (tb_run){first[i].first_face - first->first_face,
-                                 first[i + 1].first_face - first[i].first_face, (int)i,
-                                 first[i].absent & present};
+        mesh->runs[i] = (tb_mesh_run){first[i].first_face - first->first_face,
+                                      first[i + 1].first_face - first[i].first_face, (int)i,
+                                      first[i].absent & present};
         node->materials[i] = first[i].material;
     }
 }

@@ -19,7 +19,7 @@ static void plan_run(const planner *self, uint32_t index, uint32_t run, const tb
                      uint32_t *numbers) {
     const tb_obj *obj = self->obj;
     const tb_mesh *mesh = &obj->model->scene.meshes[index];
-    const tb_run *faces = &mesh->runs[run];
+    const tb_mesh_run *faces = &mesh->runs[run];
     const tb_edit *edit = self->edits[index].slots[TB_NORMAL];
     uint32_t *normals = self->normals->by_corner + obj->face_starts[obj->origins[index].face];
     bool has_old = tb_run_has(mesh, faces, TB_NORMAL);

@@ -99,7 +99,7 @@ tb_status tb_pmx_read_materials(tb_pmx_reader *reader) {
     tb_mesh *mesh = scene->meshes;
     scene->material_count = tb_pmx_count(reader, smallest_material);
     scene->materials = tb_pmx_room(reader, scene->material_count, sizeof(tb_material));
-    mesh->runs = tb_pmx_room(reader, (size_t)scene->material_count + 1, sizeof(tb_run));
+    mesh->runs = tb_pmx_room(reader, (size_t)scene->material_count + 1, sizeof(tb_mesh_run));
     uint32_t face = 0;
     for (uint32_t i = 0; i <= scene->material_count && !reader->out_of_memory; i++) {
         uint64_t corners = (uint64_t)3 * (mesh->face_count - face);
@@ -113,7 +113,7 @@ tb_status tb_pmx_read_materials(tb_pmx_reader *reader) {
             return tb_pmx_damaged(reader, "a material claims faces that are not there");
         }
         if (corners > 0) {
-            mesh->runs[mesh->run_count++] = (tb_run){face, (uint32_t)(corners / 3), (int)i};
+            mesh->runs[mesh->run_count++] = (tb_mesh_run){face, (uint32_t)(corners / 3), (int)i};
             face += (uint32_t)(corners / 3);
         }
     }

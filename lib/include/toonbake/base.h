@@ -38,6 +38,7 @@ TB_BEGIN_C
 #define TB_MAX_KEYS 256                /* masks in one face map */
 #define TB_MAX_TRIANGLES 50000000
 #define TB_MAX_NESTING 128
+#define TB_MAX_THREADS 1024
 #define TB_MAX_DEFLATE_RATIO 1032 /* the most that one deflated byte can stand for */
 
 /* Up to 5 these are the command line's exit codes. It exits with 5 when memory runs out too. */
@@ -147,6 +148,15 @@ static inline tb_span tb_buffer_span(const tb_buffer *buffer) {
 }
 
 TB_API void tb_buffer_free(tb_buffer *buffer);
+
+/* Finds the valid word that a mistyped one is nearest to: zero it, set `typed`, offer each. */
+typedef struct tb_nearest {
+    const char *typed;
+    const char *best;
+    size_t distance;
+} tb_nearest;
+
+TB_API void tb_nearest_offer(tb_nearest *nearest, const char *word);
 
 typedef struct tb_vec2 {
     float x, y;

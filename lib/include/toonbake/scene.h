@@ -35,14 +35,14 @@ typedef struct tb_attribute {
 } tb_attribute;
 
 /* Consecutive faces with one material: a glTF primitive, or a stretch of an FBX or OBJ mesh. */
-typedef struct tb_run {
+typedef struct tb_mesh_run {
     uint32_t first_face;
     uint32_t face_count;
     int material_slot; /* into the `materials` of a node that shows the mesh, if it has so many */
     uint32_t absent;   /* bit 1 << slot: the mesh has that attribute but this run does not, and its
                           values here are filler (white, or else zero) */
     uint32_t untagged; /* the same bits: the attribute's tag is about other runs, not this one */
-} tb_run;
+} tb_mesh_run;
 
 /* A blend shape, as offsets for the vertices that move. */
 typedef struct tb_shape {
@@ -73,7 +73,7 @@ typedef struct tb_mesh {
     uint32_t *corner_vertices;
     tb_attribute attributes[TB_SLOT_COUNT];
     uint32_t run_count; /* the runs cover the faces, in order */
-    tb_run *runs;
+    tb_mesh_run *runs;
     uint32_t shape_count;
     tb_shape *shapes;
 } tb_mesh;

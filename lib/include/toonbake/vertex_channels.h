@@ -30,7 +30,7 @@ TB_API tb_channels tb_channels_of(const tb_attribute *attribute, const char *bak
 
 /* Whether the tag says that the bake covers this run. */
 TB_API bool tb_channels_cover(const tb_mesh *mesh, tb_slot slot, const char *bake,
-                              const tb_run *run);
+                              const tb_mesh_run *run);
 
 TB_END_C
 

@@ -1,9 +1,8 @@
-#include "console.h"
+#include "base/session.h"
 #include "jobs/build/run.h"
 #include "jobs/build/watch.h"
 #include "jobs/job_output.h"
-
-#include <omp.h>
+#include "jobs/telling.h"
 
 typedef struct settings {
     const char *input;
@@ -111,15 +110,14 @@ static tb_status write_for_make(job *work, const settings *chosen, const build_r
 }
 
 static tb_status build_once(job *work, const settings *chosen, planning *looks) {
-    double start = omp_get_wtime();
+    double start = tb_seconds();
     build_plan plan;
     ledger records = {0};
     build_run run = {.plan = &plan,
                      .ledger = &records,
                      .watched = &looks->watched,
                      .force = chosen->force,
-                     .dry = chosen->dry_run,
-                     .quiet = work->quiet};
+                     .dry = chosen->dry_run};
     job_observer observer = {.looked = planning_looked, .context = looks};
     work->observer = &observer;
     tb_status status = plan_read(work, chosen->input, &plan);
@@ -130,7 +128,7 @@ static tb_status build_once(job *work, const settings *chosen, planning *looks) 
     }
     status = status == TB_OK ? ledger_open(&records, &plan, !run.dry, &work->log) : status;
     status = status == TB_OK ? run_steps(&run, &chosen->only) : status;
-    status = status == TB_OK ? sum_up(work, &run, omp_get_wtime() - start) : status;
+    status = status == TB_OK ? sum_up(work, &run, tb_seconds() - start) : status;
     tb_status closed = ledger_close(&records, status == TB_OK ? &work->log : NULL);
     status = status == TB_OK ? closed : status;
     if (status == TB_OK && !run.dry) {
@@ -142,19 +140,19 @@ static tb_status build_once(job *work, const settings *chosen, planning *looks) 
 }
 
 /* Each pass is a job of its own, so that memory does not grow. Only the first is forced. */
-static _Noreturn void keep_building(const job *outer, settings chosen, planning *looks) {
-    for (;; chosen.force = false) {
+static tb_status keep_building(job *outer, settings chosen, planning *looks) {
+    for (; !tb_cancelled(); chosen.force = false) {
         job pass;
         job_start(&pass, outer->given, NULL);
-        pass.quiet = outer->quiet;
         tb_status status = build_once(&pass, &chosen, looks);
         job_say(&pass, "Watching for changes; Ctrl+C stops.");
-        console_tell(&pass, status, NULL, pass.quiet);
+        job_tell(&pass, status, NULL);
         job_free(&pass);
         watch_wait(&looks->watched);
         json_object_clear(looks->watched.looks);
         json_object_clear(looks->paths);
     }
+    return tb_carry_on(&outer->log);
 }
 
 static tb_status run(job *work, const void *given) {
@@ -163,10 +161,9 @@ static tb_status run(job *work, const void *given) {
         return tb_fail(&work->log, TB_BAD_USAGE, "`watch` builds and `dry-run` does not; keep one");
     }
     planning looks = {.watched = {chosen->watch ? json_object() : NULL}, .paths = json_object()};
-    if (chosen->watch) {
-        keep_building(work, *chosen, &looks);
-    }
-    tb_status status = build_once(work, chosen, &looks);
+    tb_status status =
+        chosen->watch ? keep_building(work, *chosen, &looks) : build_once(work, chosen, &looks);
+    json_decref(looks.watched.looks);
     json_decref(looks.paths);
     return status;
 }

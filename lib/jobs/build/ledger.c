@@ -3,13 +3,15 @@
 #include "jobs/build/ledger.h"
 
 #include "base/bytes.h"
-#include "host.h"
+#include "base/host_files.h"
+#include "base/session.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <libdeflate.h>
 
-#define SECOND INT64_C(1000000000)
+#define WAIT_MILLISECONDS 20 /* between tries for the journal */
 
 digest digest_of(const tb_span *pieces, size_t count) {
     uint32_t crc = 0;
@@ -96,10 +98,22 @@ static tb_status save(ledger *self, tb_log *log) {
     }
     tb_status status =
         file.failed ? tb_out_of_memory(log) : tb_file_write(self->path, tb_buffer_span(&file), log);
-    self->changed = status != TB_OK || !host_empty_file(self->journal);
+    self->changed = status != TB_OK || (self->journal && !tb_system_empty(self->journal));
     tb_buffer_free(&file);
     tb_arena_free(&arena);
     return status;
+}
+
+static tb_status open_journal(ledger *self, const char *path, tb_log *log) {
+    while (!(self->journal = tb_system_open_alone(path))) {
+        if (errno != EAGAIN) {
+            return tb_fail(log, TB_IO_ERROR, "%s: cannot write: %s; a build keeps its records here",
+                           path, strerror(errno));
+        }
+        TB_TRY(tb_carry_on(log));
+        tb_system_sleep(WAIT_MILLISECONDS);
+    }
+    return TB_OK;
 }
 
 tb_status ledger_open(ledger *self, const build_plan *plan, bool writable, tb_log *log) {
@@ -117,18 +131,22 @@ tb_status ledger_open(ledger *self, const build_plan *plan, bool writable, tb_lo
     if (writable && tb_file_stat(ignore).kind == TB_MISSING) {
         TB_TRY(tb_file_write(ignore, tb_span_of("*\n"), log));
     }
-    self->journal = writable ? host_open_alone(journal) : NULL;
-    if (writable && !self->journal) {
-        return tb_fail(log, TB_IO_ERROR, "%s: cannot write: %s; a build keeps its records here",
-                       journal, strerror(errno));
-    }
+    TB_TRY(writable && !tb_host_has_files() ? open_journal(self, journal, log) : TB_OK);
+    self->writable = writable;
     load(self, self->path);
     bool interrupted = load(self, journal) > 0;
     return writable && interrupted ? save(self, log) : TB_OK;
 }
 
 tb_status ledger_close(ledger *self, tb_log *log) {
-    tb_status status = self->journal && self->changed ? save(self, log) : TB_OK;
+    tb_session *session = tb_session_current();
+    if (session) {
+        session->finishing = true; /* a cancelled build still records what it has written */
+    }
+    tb_status status = self->writable && self->changed ? save(self, log) : TB_OK;
+    if (session) {
+        session->finishing = false;
+    }
     if (self->journal) {
         fclose(self->journal);
     }
@@ -190,19 +208,13 @@ void ledger_trust(ledger *self, const char *key, const tb_file_info *info, diges
     ledger_set(self, LEDGER_FILE, key, (tb_span){(const uint8_t *)&entry, sizeof entry});
 }
 
-/* A file saved within the last tick of its drive's clock may change again with the same times. */
-static bool has_settled(const tb_file_info *info) {
-    bool whole_seconds = info->modified % SECOND == 0;
-    return host_nanoseconds() - info->changed > (whole_seconds ? 2 * SECOND : SECOND / 50);
-}
-
 digest ledger_digest(ledger *self, const char *key, const char *path, const tb_file_info *info) {
     tb_arena arena = {0};
     file_entry entry;
     describe(info, &entry);
     tb_span known = ledger_get(self, LEDGER_FILE, key, &arena);
     tb_span bytes = {0};
-    bool settled = has_settled(info);
+    bool settled = tb_file_has_settled(info);
     if (known.size == sizeof entry && memcmp(known.data, entry.facts, sizeof entry.facts) == 0) {
         memcpy(&entry, known.data, sizeof entry);
     } else if (info->kind == TB_REGULAR && tb_file_read(path, &arena, &bytes, NULL) == TB_OK) {

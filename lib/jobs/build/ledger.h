@@ -30,7 +30,8 @@ typedef struct ledger {
     const build_plan *plan;
     const char *path;
     json_t *entries;
-    FILE *journal; /* NULL when nothing may be written */
+    FILE *journal; /* NULL in a dry run, and among a host's own files */
+    bool writable;
     bool changed;
 } ledger;
 

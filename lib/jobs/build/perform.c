@@ -4,8 +4,8 @@
  * options, and then for each file "<" (read) or ">" (written), its key, and its digest. */
 #include "jobs/build/run.h"
 
-#include "console.h"
 #include "jobs/build/watch.h"
+#include "jobs/telling.h"
 #include "jobs/wildcard.h"
 
 #include <errno.h>
@@ -274,8 +274,8 @@ step_state step_perform(build_run *run, size_t number, bool needs_were_built) {
     }
     if (state != STEP_PENDING) {
         shorten_notes(&self.work);
-        console_tell(&self.work, result->status, self.step->name, run->quiet);
-        result->report = json_incref(console_result(&self.work, result->status));
+        job_tell(&self.work, result->status, self.step->name);
+        result->report = json_incref(job_outcome(&self.work, result->status));
     }
     job_free(&self.work);
     return state;

@@ -21,25 +21,10 @@ bool command_can_be_step(const command *self) {
 }
 
 tb_status recipe_overlay(const command *chosen, json_t *layer, json_t *values, tb_log *log) {
-    if (layer && !json_is_object(layer)) {
-        return tb_fail(log, TB_BAD_INPUT, "expected an object of options, {\"key\": value, ...}");
-    }
     option_rows table;
     table.count = 0;
     options_flatten(chosen->options, &table);
-    bool given[OPTION_TABLE_SIZE] = {false};
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(layer, key, value) {
-        const option *row = NULL;
-        TB_TRY(options_take(&table, key, given, &row, log));
-        if (row && json_is_null(value)) {
-            json_object_del(values, row->name);
-        } else if (row) {
-            json_object_set(values, row->name, value);
-        }
-    }
-    return TB_OK;
+    return options_overlay(&table, layer, values, log);
 }
 
 /* Parts a step's own keys from its command's options. A key one slip away from ours is ours, so

@@ -33,10 +33,8 @@ typedef struct build_run {
     step_run *steps;
     tb_buffer order; /* the number (size_t) of each step, as they finish */
     size_t pending;
-    int threads;
     bool force;
     bool dry;
-    bool quiet;
 } build_run;
 
 /* Runs the steps that `only` names, or all, and those that they need. Failures of steps are in

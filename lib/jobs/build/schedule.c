@@ -1,19 +1,20 @@
-/* Runs steps as OpenMP tasks, each as soon as its needs are met. A step that must wait holds no
+/* Runs steps side by side, each as soon as its needs are met. A step that must wait holds no
  * thread: it joins the waiters of one need, and is tried again when that one ends. */
 #include "jobs/build/run.h"
 
-#include <omp.h>
+#include "base/parallel.h"
+
 #include <string.h>
 
-/* With at least so many steps for each thread, steps alone fill the cores. With fewer, each step
- * uses them all as well, so that one long step does not finish on a single core. */
-#define STEPS_THAT_FILL_A_THREAD 4
+static void attempt(void *context, uint32_t number);
 
-static void attempt(build_run *run, size_t number);
-
+/* A dry run stays on one thread, so that its order is the same every time. */
 static void spawn(build_run *run, size_t number) {
-#pragma omp task firstprivate(run, number)
-    attempt(run, number);
+    if (run->dry) {
+        attempt(run, (uint32_t)number);
+    } else {
+        tb_parallel_spawn(attempt, run, (uint32_t)number);
+    }
 }
 
 static void want(build_run *run, size_t number) {
@@ -51,13 +52,17 @@ static step_state await_needs(build_run *run, size_t number) {
 
 static void finish(build_run *run, size_t number, step_state state) {
     step_run *waiter = NULL;
+    double progress = 0;
 #pragma omp critical(build)
     {
         run->steps[number].state = state;
         run->pending--;
         waiter = run->steps[number].waiters;
         tb_buffer_append(&run->order, &number, sizeof number);
+        size_t finished = run->order.size / sizeof number;
+        progress = (double)finished / (double)(finished + run->pending);
     }
+    tb_progress(&run->plan->work->log, progress);
     while (waiter) {
         step_run *next = waiter->next_waiter;
         spawn(run, (size_t)(waiter - run->steps));
@@ -65,7 +70,8 @@ static void finish(build_run *run, size_t number, step_state state) {
     }
 }
 
-static void attempt(build_run *run, size_t number) {
+static void attempt(void *context, uint32_t number) {
+    build_run *run = context;
     const build_step *step = &run->plan->steps[number];
     step_state state = STEP_PENDING;
     while (state == STEP_PENDING) {
@@ -73,21 +79,22 @@ static void attempt(build_run *run, size_t number) {
             want(run, step_need(step, run->steps[number].needs_wanted++));
         }
         step_state needs = STEP_PENDING;
-        size_t pending = 0;
 #pragma omp critical(build)
-        {
-            needs = await_needs(run, number);
-            pending = run->pending;
-        }
+        needs = await_needs(run, number);
         if (needs == STEP_PENDING) {
             return;
         }
-        bool crowded = pending >= (size_t)run->threads * STEPS_THAT_FILL_A_THREAD;
-        omp_set_num_threads(crowded ? 1 : run->threads);
-        state =
-            needs >= STEP_FAILED ? STEP_BLOCKED : step_perform(run, number, needs == STEP_BUILT);
+        bool held_back = needs >= STEP_FAILED || tb_cancelled();
+        state = held_back ? STEP_BLOCKED : step_perform(run, number, needs == STEP_BUILT);
     }
     finish(run, number, state);
+}
+
+static void start_if_asked(void *context, uint32_t number) {
+    const build_run *run = context;
+    if (run->steps[number].asked_for) {
+        attempt(context, number);
+    }
 }
 
 /* By its name, its member's or its own within a cast, its command's, or its output. */
@@ -130,15 +137,14 @@ tb_status run_steps(build_run *run, const tb_strings *only) {
     for (size_t i = 0; i < only->count || i == 0; i++) {
         TB_TRY(mark_named(run, only->count > 0 ? only->items[i] : NULL));
     }
-    run->threads = omp_get_max_threads();
-    omp_set_max_active_levels(2);
-#pragma omp parallel for schedule(dynamic) if (count > 1 && !run->dry)
-    for (size_t i = 0; i < count; i++) {
-        if (run->steps[i].asked_for) {
-            attempt(run, i);
+    if (run->dry) {
+        for (uint32_t i = 0; i < count; i++) {
+            start_if_asked(run, i);
         }
+    } else {
+        tb_parallel_graph((uint32_t)count, start_if_asked, run);
     }
-    return TB_OK;
+    return tb_carry_on(&run->plan->work->log);
 }
 
 void run_free(build_run *run) {

@@ -1,56 +1,47 @@
 #include "jobs/build/watch.h"
 
-#include "host.h"
-#include "jobs/build/ledger.h"
-
-#include <string.h>
+#include "base/session.h"
+#include "base/system.h"
 
 #define POLL_MILLISECONDS 100
+#define NAP_MILLISECONDS 20 /* between looks for a cancel */
 
-/* A folder is its names: its time moves whenever an output in it is replaced. */
-static digest look_at(const char *path) {
-    tb_file_info info = tb_file_stat(path);
-    int64_t facts[] = {info.kind, (int64_t)info.size, info.modified, info.changed};
-    if (info.kind != TB_FOLDER) {
-        return digest_of(&(tb_span){(const uint8_t *)facts, sizeof facts}, 1);
-    }
-    tb_arena arena = {0};
-    tb_strings entries = {0};
-    tb_folder_list(path, &arena, &entries, NULL);
-    digest names = digest_of_names(&entries);
-    tb_arena_free(&arena);
-    return names;
+static json_int_t look_at(const char *path) {
+    return (json_int_t)tb_file_state(path, NULL);
 }
 
 void watch_note(watch_list *self, const char *path, bool written) {
     if (!self || !self->looks) {
         return;
     }
-    digest look = look_at(path);
+    json_int_t look = look_at(path);
 #pragma omp critical(watch)
     if (written || !json_object_get(self->looks, path)) {
-        json_object_set_new_nocheck(self->looks, path, json_string(look.text));
+        json_object_set_new_nocheck(self->looks, path, json_integer(look));
     }
 }
 
 static bool look_again(watch_list *self) {
+    for (int slept = 0; slept < POLL_MILLISECONDS && !tb_cancelled(); slept += NAP_MILLISECONDS) {
+        tb_system_sleep(NAP_MILLISECONDS);
+    }
     bool changed = false;
     const char *path = NULL;
     json_t *before = NULL;
-    host_sleep(POLL_MILLISECONDS);
     json_object_foreach(self->looks, path, before) {
-        digest now = look_at(path);
-        if (strcmp(now.text, json_string_value(before)) != 0) {
-            json_string_set(before, now.text);
-            changed = true;
-        }
+        json_int_t now = look_at(path);
+        changed = changed || now != json_integer_value(before);
+        json_integer_set(before, now);
     }
     return changed;
 }
 
 void watch_wait(watch_list *self) {
-    while (!look_again(self)) {
+    bool changed = false;
+    while (!changed && !tb_cancelled()) {
+        changed = look_again(self);
     }
-    while (look_again(self)) {
+    while (changed && !tb_cancelled()) {
+        changed = look_again(self);
     }
 }

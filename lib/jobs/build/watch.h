@@ -13,7 +13,7 @@ typedef struct watch_list {
 /* Keeps the first look, unless the build itself has `written` the file. Safe on several threads. */
 void watch_note(watch_list *self, const char *path, bool written);
 
-/* Returns once something has changed and then stood still for a moment. */
+/* Returns once something has changed and then stood still for a moment, or on a cancel. */
 void watch_wait(watch_list *self);
 
 #endif

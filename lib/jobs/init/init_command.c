@@ -1,6 +1,6 @@
 #include "character/character.h"
 #include "jobs/job_output.h"
-#include "reference.h"
+#include "jobs/reference/reference.h"
 
 typedef struct settings {
     const char *folder;

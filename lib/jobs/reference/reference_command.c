@@ -1,5 +1,5 @@
 #include "jobs/job_output.h"
-#include "reference.h"
+#include "jobs/reference/reference.h"
 
 typedef struct settings {
     int form;

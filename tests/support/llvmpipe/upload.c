@@ -25,7 +25,7 @@ static tb_vec4 widen(tb_vec3 v, float w) {
     return (tb_vec4){v.x, v.y, v.z, w};
 }
 
-static tb_vec4 stored(const tb_mesh *mesh, const tb_run *run, int slot, uint32_t corner) {
+static tb_vec4 stored(const tb_mesh *mesh, const tb_mesh_run *run, int slot, uint32_t corner) {
     tb_vec4 value = {1, 1, 1, 1};
     if (tb_run_has(mesh, run, slot)) {
         const tb_attribute *attribute = &mesh->attributes[slot];
@@ -34,7 +34,7 @@ static tb_vec4 stored(const tb_mesh *mesh, const tb_run *run, int slot, uint32_t
     return value;
 }
 
-static gl_vertex skin_corner(const node_data *node, const tb_run *run, uint32_t corner) {
+static gl_vertex skin_corner(const node_data *node, const tb_mesh_run *run, uint32_t corner) {
     uint32_t vertex = node->mesh->corner_vertices[corner];
     tb_affine transform = tb_posed_transform(&node->posed, vertex);
     tb_affine for_normals = tb_affine_for_normals(transform);
@@ -62,7 +62,8 @@ static void fill_buffer(GLenum target, const void *data, size_t size) {
 }
 
 /* Corners share a vertex where they are equal, so that llvmpipe can reuse its work. */
-static void upload_run(const node_data *node, const tb_run *run, tb_arena *arena, gl_part *part) {
+static void upload_run(const node_data *node, const tb_mesh_run *run, tb_arena *arena,
+                       gl_part *part) {
     uint32_t first = tb_face_triangle(node->mesh, run->first_face);
     uint32_t count = 3 * (tb_face_triangle(node->mesh, run->first_face + run->face_count) - first);
     gl_vertex *vertices = TB_NEW(arena, gl_vertex, count + 1);

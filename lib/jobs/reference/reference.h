@@ -1,6 +1,6 @@
 /* Everything that is written from the option tables, but for the help. */
-#ifndef TOONBAKE_TOOLS_CLI_REFERENCE_H
-#define TOONBAKE_TOOLS_CLI_REFERENCE_H
+#ifndef TOONBAKE_JOBS_REFERENCE_REFERENCE_H
+#define TOONBAKE_JOBS_REFERENCE_REFERENCE_H
 
 #include "jobs/command.h"
 

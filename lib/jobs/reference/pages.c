@@ -1,8 +1,7 @@
 /* The reference as Markdown and as a man page: one walk over the tables, in two markups. */
-#include "reference.h"
+#include "jobs/reference/reference.h"
 
-#include "arguments.h"
-#include "help.h"
+#include "jobs/reference/describe.h"
 #include "jobs/spelling.h"
 
 #include <string.h>
@@ -78,11 +77,11 @@ static void print_rows(page *self, const option *options, const char *settings,
         tb_buffer name = {0};
         tb_buffer meaning = {0};
         if (option_has_flag(row) && !prefix) {
-            help_flag(row, &name);
+            describe_flag(row, &name);
         } else {
             tb_buffer_print(&name, "\"%s%s\"", prefix ? prefix : "", row->name);
         }
-        help_meaning(row, settings, &meaning);
+        describe_meaning(row, settings, &meaning);
         tb_buffer_print(self->text, self->style->row,
                         finish(self, &name, self->style == &man ? man.special : "|"),
                         finish(self, &meaning, self->style->special));
@@ -103,7 +102,8 @@ static void print_rows(page *self, const option *options, const char *settings,
 static void print_command(page *self, const command *each) {
     const markup *style = self->style;
     tb_buffer usage = {0};
-    help_usage(each, &usage);
+    tb_buffer_print(&usage, "toonbake ");
+    describe_usage(each, &usage);
     tb_buffer_print(&usage, "\ntoonbake %s", each->example);
     tb_buffer_print(self->text, style->heading, each->name);
     print_paragraph(self, each->summary, ".");

@@ -1,7 +1,8 @@
 /* Completions for bash, zsh and fish. */
-#include "reference.h"
+#include "jobs/reference/reference.h"
 
-#include "arguments.h"
+#include "jobs/reference/describe.h"
+#include "jobs/spelling.h"
 
 #include <string.h>
 
@@ -63,15 +64,18 @@ void reference_bash(tb_buffer *text) {
                           "complete -o default -F _toonbake toonbake\n");
 }
 
-/* Text for single quotes, with a backslash before each of `special`. */
-static void print_quoted(const char *words, const char *special, tb_buffer *text) {
-    for (; *words; words++) {
+/* An option's help for single quotes, with a backslash before each of `special`. */
+static void print_quoted(const char *help, const char *special, tb_buffer *text) {
+    tb_buffer spelt = {0};
+    tb_spell_flags(help, &spelt);
+    for (const char *words = tb_buffer_text(&spelt); *words; words++) {
         if (*words == '\'') {
             tb_buffer_print(text, "'\\''");
         } else {
             tb_buffer_print(text, "%s%c", strchr(special, *words) ? "\\" : "", *words);
         }
     }
+    tb_buffer_free(&spelt);
 }
 
 static void print_zsh_case(const command *each, tb_buffer *text) {

@@ -1,8 +1,9 @@
 /* The JSON schema of a manifest, draft 7, which editors use to complete and check it. */
 #include "base/json_print.h"
-#include "reference.h"
+#include "jobs/reference/reference.h"
+#include "jobs/spelling.h"
 
-#include "build/plan.h"
+#include "jobs/build/plan.h"
 
 #include <stdlib.h>
 
@@ -73,7 +74,10 @@ static json_t *object_schema(const option *options, bool with_required) {
     json_t *required = json_array();
     for (const option *row = table.rows; row < table.rows + table.count; row++) {
         json_t *value = value_schema(row);
-        json_object_set_new(value, "description", json_string(row->help));
+        tb_buffer help = {0};
+        tb_spell_flags(row->help, &help);
+        json_object_set_new(value, "description", json_string(tb_buffer_text(&help)));
+        tb_buffer_free(&help);
         json_object_set_new(properties, row->name, value);
         if (row->required && with_required) {
             json_array_append_new(required, json_string(row->name));

@@ -47,3 +47,36 @@ void tb_append_utf16(tb_buffer *units, tb_span text) {
         tb_append_uint(units, code, 2, false);
     }
 }
+
+/* The length of the character at `text`, or minus the length of what should have been one. */
+static int measure_character(const uint8_t *text) {
+    static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+    int length = text[0] < 0x80 ? 1 : __builtin_clz(~((uint32_t)text[0] << 24));
+    if (length == 1 || length > 4) {
+        return text[0] < 0x80 ? 1 : -1;
+    }
+    uint32_t point = text[0] & (0x7FU >> length);
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80) {
+            return -i;
+        }
+        point = point << 6 | (text[i] & 0x3FU);
+    }
+    bool half_of_a_pair = point >= 0xD800 && point <= 0xDFFF;
+    return point < least_of_length[length] || point > 0x10FFFF || half_of_a_pair ? -length : length;
+}
+
+void tb_mend_utf8(char *text) {
+    char *kept = text;
+    while (*text) {
+        int length = measure_character((const uint8_t *)text);
+        for (int i = 0; i < length; i++) {
+            *kept++ = *text++;
+        }
+        if (length < 0) {
+            *kept++ = '?';
+            text -= length;
+        }
+    }
+    *kept = 0;
+}
