@@ -31,7 +31,7 @@ static const option options[] = {
     {"mirror", OPTION_FLAG, offsetof(settings, mending.mirror), NULL,
      "The input was made for light from the other side"},
     {"smooth", OPTION_INT, offsetof(settings, mending.smoothing), "TEXELS|auto",
-     "Even out jagged shadow edges over this radius; auto is the least that leaves no stairs",
+     "Even out jagged shadow edges over this radius; auto finds one that leaves no stairs",
      .low = 0, .high = WIDEST_SMOOTHING, .word = "auto"},
     {"ends", OPTION_CHOICE, offsetof(settings, ends), "ENDS",
      "Whether to change the map so that nothing pops at 0 and 180 degrees",
@@ -64,16 +64,19 @@ static tb_status find_stairs(const tb_image *map, tb_tag source_tag, bool *found
     return status;
 }
 
-/* Widens the smoothing by half each time, until `check` would find no stairs. */
+/* Widens the smoothing by half each time. The first radius at which `check` finds no stairs still
+ * leaves a ripple, so the next one is taken. */
 static tb_status mend_until_smooth(const map_file *source, tb_face_mending *mending,
                                    const tb_face_output *output, tb_image *map, tb_log *log) {
+    int passes = 0;
     for (int radius = 1; radius <= WIDEST_SMOOTHING; radius += tb_max_int(radius / 2, 1)) {
         bool stairs = false;
         mending->smoothing = radius;
         tb_image_free(map);
         TB_TRY(tb_face_mend(&source->image, source->convention, mending, output, map, log));
         TB_TRY(find_stairs(map, source->image.tag, &stairs, log));
-        if (!stairs) {
+        passes += !stairs;
+        if (!stairs && passes > 1) {
             return TB_OK;
         }
     }
