@@ -20,21 +20,23 @@ typedef struct tb_lightmap_source {
 
 typedef struct tb_lightmap_options {
     tb_lightmap_layout layout;
-    tb_ramp_layout materials; /* whose codes the ids snap to; TB_RAMP_PLAIN leaves them alone */
-    bool keep_ids;            /* record the materials, but snap nothing */
     tb_lightmap_source sources[4];
     int size[2]; /* 0: the images', which must agree */
     tb_depth depth;
 } tb_lightmap_options;
 
-/* Every channel at its neutral value, in 8 bits, with genshin's materials. */
+/* Every channel at its neutral value, in 8 bits. */
 tb_lightmap_options tb_lightmap_defaults(tb_lightmap_layout layout);
 
-/* `snapped` counts the texels whose material id was moved to its code. */
-tb_status tb_lightmap_pack(const tb_lightmap_options *options, tb_image *lightmap, size_t *snapped,
-                           tb_log *log);
+/* The lightmap is RGBA, and tagged with its layout. */
+tb_status tb_lightmap_pack(const tb_lightmap_options *options, tb_image *lightmap, tb_log *log);
 
-/* The materials that tb_lightmap_pack recorded, or else genshin's. */
+/* Moves each id in the alpha of a packed lightmap to a material's code, and counts those that moved.
+ * A soft edge between two ids is parted between them, and takes no third. */
+tb_status tb_lightmap_snap_ids(tb_image *lightmap, tb_ramp_layout materials, size_t *snapped,
+                               tb_log *log);
+
+/* The materials that the tag records, or else genshin's. */
 tb_ramp_layout tb_lightmap_materials(const tb_image *lightmap);
 
 #define TB_CODE_COUNT 256

@@ -10,10 +10,9 @@
 #define STRETCH 256                     /* texels packed at a time, on the stack */
 #define CONSTANT_SIDE 4                 /* of a lightmap with no image: one compression block */
 #define GREY_SLACK (2.5F / UINT8_MAX)   /* what dithering and JPEG put between a grey's channels */
-#define CODE_SLACK (0.25F / UINT16_MAX) /* an id this near its code is on it */
 
 tb_lightmap_options tb_lightmap_defaults(tb_lightmap_layout layout) {
-    tb_lightmap_options options = {.layout = layout, .materials = TB_RAMP_GENSHIN};
+    tb_lightmap_options options = {.layout = layout};
     for (int c = 0; c < 4; c++) {
         const tb_lightmap_channel *channel = &tb_lightmap_channels(layout)[c];
         options.sources[c] = (tb_lightmap_source){tb_lightmap_role_name((int)channel->role), NULL,
@@ -80,25 +79,8 @@ TB_INLINE bool load_plane(const tb_lightmap_source *source, bool ids, int x, int
     return coloured;
 }
 
-TB_INLINE size_t snap_ids(tb_ramp_layout materials, int count, float *plane) {
-    size_t snapped = 0;
-    float last = NAN;
-    float code = 0;
-    for (int i = 0; i < count; i++) {
-        if (plane[i] != last) {
-            last = plane[i];
-            int found = tb_ramp_material_for(materials, last);
-            code = (float)tb_ramp_layout_get(materials)->materials[found].code / UINT8_MAX;
-        }
-        snapped += !(fabsf(plane[i] - code) <= CODE_SLACK);
-        plane[i] = code;
-    }
-    return snapped;
-}
-
 /* Returns a bit for each source that is coloured. */
-TB_KERNEL static unsigned pack_row(const tb_lightmap_options *options, int y, tb_image *lightmap,
-                                   size_t *snapped) {
+TB_KERNEL static unsigned pack_row(const tb_lightmap_options *options, int y, tb_image *lightmap) {
     int id_channel = tb_lightmap_find_role(options->layout, TB_ROLE_MATERIAL);
     unsigned coloured = 0;
     for (int x = 0; x < lightmap->width; x += STRETCH) {
@@ -109,9 +91,6 @@ TB_KERNEL static unsigned pack_row(const tb_lightmap_options *options, int y, tb
             coloured |=
                 (unsigned)load_plane(&options->sources[c], c == id_channel, x, y, count, planes[c])
                 << c;
-        }
-        if (id_channel >= 0 && options->materials != TB_RAMP_PLAIN && !options->keep_ids) {
-            *snapped += snap_ids(options->materials, count, planes[id_channel]);
         }
         for (int i = 0; i < count; i++) {
             for (int c = 0; c < 4; c++) {
@@ -127,19 +106,16 @@ typedef struct packing {
     const tb_lightmap_options *options;
     tb_image *lightmap;
     atomic_uint coloured; /* a bit for each source */
-    atomic_size_t snapped;
 } packing;
 
 static tb_status pack_rows(void *context, tb_range rows, tb_log *log) {
     (void)log;
     packing *self = context;
     unsigned coloured = 0;
-    size_t snapped = 0;
     for (int y = (int)rows.first; y < (int)rows.end; y++) {
-        coloured |= pack_row(self->options, y, self->lightmap, &snapped);
+        coloured |= pack_row(self->options, y, self->lightmap);
     }
     self->coloured |= coloured;
-    self->snapped += snapped;
     return TB_OK;
 }
 
@@ -158,8 +134,7 @@ static tb_status fit_sources(tb_lightmap_options *options, tb_image resized[4], 
     return TB_OK;
 }
 
-static tb_status pack(tb_lightmap_options *options, tb_image resized[4], tb_image *lightmap,
-                      size_t *snapped, tb_log *log) {
+static tb_status pack(tb_lightmap_options *options, tb_image resized[4], tb_image *lightmap, tb_log *log) {
     if (options->size[0] == 0) {
         TB_TRY(settle_size(options, log));
     }
@@ -176,21 +151,16 @@ static tb_status pack(tb_lightmap_options *options, tb_image resized[4], tb_imag
                        "channel by adding :r, :g, :b or :a to its name",
                        options->sources[__builtin_ctz(coloured)].name);
     }
-    *snapped = work.snapped;
     tb_lightmap_layout_write(options->layout, lightmap);
-    if (tb_lightmap_find_role(options->layout, TB_ROLE_MATERIAL) >= 0 &&
-        options->materials != TB_RAMP_PLAIN) {
-        tb_tag_set(&lightmap->tag, "materials", "%s", tb_ramp_layout_name((int)options->materials));
-    }
     return TB_OK;
 }
 
-tb_status tb_lightmap_pack(const tb_lightmap_options *options, tb_image *lightmap, size_t *snapped,
+tb_status tb_lightmap_pack(const tb_lightmap_options *options, tb_image *lightmap,
                            tb_log *log) {
     *lightmap = (tb_image){0};
     tb_lightmap_options settled = *options;
     tb_image resized[4] = {{0}};
-    tb_status status = pack(&settled, resized, lightmap, snapped, log);
+    tb_status status = pack(&settled, resized, lightmap, log);
     for (int c = 0; c < 4; c++) {
         tb_image_free(&resized[c]);
     }

@@ -57,6 +57,52 @@ def test_unpack_then_pack_gives_the_same_values(toonbake, kind, layout, flags):
     assert np.array_equal(pack(toonbake, "parts", *flags), lightmap)
 
 
+def stripes(ids, side=128):
+    return np.tile(np.array(ids, np.uint8).repeat(-(-side // len(ids)))[:side], (side, 1))
+
+
+EIGHT = stripes(range(0, 256, 32))
+
+
+@pytest.mark.parametrize("alpha, flags", [(EIGHT, ["--materials", "starrail"]), (EIGHT, []),
+                                          (stripes([0, 77, 255]), ["--materials", "ordered"]),
+                                          (noise(9, size=(128, 128)), [])])
+def test_a_round_trip_keeps_every_id_and_line_with_or_without_tags(toonbake, alpha, flags):
+    lightmap = np.dstack([noise(seed, size=alpha.shape) for seed in range(3)] + [alpha])
+    toonbake("lightmap", "pack", write_image("bare.png", lightmap), *flags, "-o", "tagged.png")
+    for name in ("bare", "tagged"):
+        toonbake("lightmap", "unpack", f"{name}.png", "-o", name)
+        assert np.array_equal(pack(toonbake, name), lightmap)
+    assert Path("map.png").read_bytes() == Path("tagged.png").read_bytes()
+    for part in Path("tagged").iterdir():
+        write_image(part, read_codes(part))
+    assert np.array_equal(pack(toonbake, "tagged"), lightmap)
+
+
+def test_eight_painted_ids_stay_eight(toonbake):
+    assert np.array_equal(pack(toonbake, "--material", write_image("ids.png", EIGHT))[..., 3], EIGHT)
+    assert read_tag("map.png")["materials"] == "starrail"
+
+
+def test_naming_the_materials_mends_strays_and_soft_edges_in_place(toonbake):
+    y, x = np.mgrid[:96, :96]
+    cover = np.clip((30 - np.hypot(x - 48, y - 48)) / 3 + 0.5, 0, 1)
+    alpha, meant = to_codes(cover), to_codes(to_codes(cover) >= 128)
+    alpha[:6, :6], meant[:6, :6] = 140, 128
+    colours = [noise(seed, size=alpha.shape) for seed in range(3)]
+    write_image("map.png", np.dstack([*colours, alpha]))
+    assert np.array_equal(pack(toonbake, "map.png", "--in-place", "--materials", "genshin"),
+                          np.dstack([*colours, meant]))
+
+
+def test_a_channel_saved_in_another_format_is_not_left_neutral(toonbake):
+    toonbake("lightmap", "unpack", write_image("in.png", np.dstack([EIGHT] * 4)), "-o", "parts")
+    Image.open("parts/shadow.png").save("parts/shadow.tif")
+    assert np.array_equal(pack(toonbake, "parts")[..., 1], EIGHT)
+    Path("parts/shadow.png").unlink()
+    assert "shadow.tif" in toonbake("lightmap", "pack", "parts", "-o", "a.png", status=3).stderr
+
+
 def test_one_channel_of_a_lightmap_changes_alone(toonbake):
     lightmap = np.dstack([noise(seed) for seed in range(4)])
     write_image("map.png", lightmap)

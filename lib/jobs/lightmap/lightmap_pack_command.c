@@ -1,7 +1,9 @@
+#include "conventions/tag.h"
 #include "jobs/command.h"
 #include "jobs/job_output.h"
 #include "jobs/lightmap/lightmap_input.h"
 #include "jobs/lightmap/sources.h"
+#include "recognise/texture.h"
 
 typedef struct settings {
     const char *input;
@@ -39,8 +41,7 @@ static const option options[] = {
 };
 
 static void defaults(void *memory) {
-    tb_lightmap_options usual = tb_lightmap_defaults(TB_LIGHTMAP_GENSHIN);
-    ((settings *)memory)->choice = (lightmap_choice){usual.layout, usual.materials};
+    ((settings *)memory)->choice = (lightmap_choice){TB_LIGHTMAP_GENSHIN, TB_RAMP_GENSHIN};
 }
 
 typedef struct packing {
@@ -88,8 +89,9 @@ static tb_status apply_roles(job *work, const settings *chosen, packing *self) {
         }
         tb_lightmap_source *source = &self->options.sources[channel];
         *source = tb_lightmap_defaults(layout).sources[channel];
-        tb_status status = source_parse(work, chosen->roles[role], &self->options, channel, source,
-                                        &self->files[channel]);
+        const tb_ramp_layout *names = role == TB_ROLE_MATERIAL ? &chosen->choice.materials : NULL;
+        tb_status status =
+            source_parse(work, chosen->roles[role], names, source, &self->files[channel]);
         TB_TRY(tb_blame(&work->log, status, tb_lightmap_role_name(role)));
     }
     return TB_OK;
@@ -105,9 +107,6 @@ static tb_status gather(job *work, settings *chosen, packing *self) {
         TB_TRY(lightmap_read(work, chosen->input, &chosen->choice, &self->base));
     }
     self->options = tb_lightmap_defaults(chosen->choice.layout);
-    self->options.materials = chosen->choice.materials;
-    self->options.keep_ids = /* since they are only carried over */
-        self->base.pixels && !chosen->roles[TB_ROLE_MATERIAL] && !job_given(work, "materials");
     for (int c = 0; c < 4; c++) {
         tb_lightmap_source *source = &self->options.sources[c];
         if (self->base.pixels) {
@@ -120,7 +119,63 @@ static tb_status gather(job *work, settings *chosen, packing *self) {
     return sources_read(work, self->files, self->images);
 }
 
+/* Snapping rewrites the alpha, which in a face map is the map. */
+static tb_status refuse_face_map(job *work, const settings *chosen, const tb_image *base) {
+    tb_texture_guess guess = tb_recognise_texture(base, chosen->input, TB_TEXTURE_UNKNOWN);
+    return guess.kind == TB_TEXTURE_FACE && guess.sure
+               ? tb_fail(&work->log, TB_BAD_INPUT,
+                         "%s: this is a face map (%s), and snapping ids would destroy it; drop "
+                         "`materials`",
+                         chosen->input, guess.evidence)
+               : TB_OK;
+}
+
+/* A gradient fits no layout, and takes the default one. */
+static tb_ramp_layout fitting_materials(const tb_image *lightmap, int channel) {
+    tb_ramp_layout best = tb_recognise_lightmap(lightmap, NULL).materials;
+    if (best == TB_RAMP_GENSHIN || best == TB_RAMP_PLAIN) {
+        return TB_RAMP_GENSHIN;
+    }
+    size_t counts[4][TB_CODE_COUNT];
+    tb_level levels[TB_MAX_LEVELS];
+    size_t rest = 0;
+    tb_lightmap_histogram(lightmap, counts);
+    return tb_lightmap_levels(counts[channel], levels, &rest) > 0 ? best : TB_RAMP_GENSHIN;
+}
+
+/* Ids that come from a lightmap, whole or unpacked, stay as they are unless `materials` is given. */
+static tb_status settle_ids(job *work, const settings *chosen, packing *self, size_t *snapped) {
+    int channel = tb_lightmap_find_role(self->options.layout, TB_ROLE_MATERIAL);
+    if (channel < 0) {
+        return TB_OK;
+    }
+    const tb_image *ids = self->options.sources[channel].image;
+    bool stated = job_given(work, "materials");
+    bool painted = chosen->roles[TB_ROLE_MATERIAL] || self->files[channel].layer;
+    tb_ramp_layout materials = chosen->choice.materials;
+    char word[TB_TAG_SIZE];
+    if (ids && !stated) {
+        materials = tb_tag_get(&ids->tag, "materials", word)
+                        ? tb_lightmap_materials(ids)
+                        : fitting_materials(&self->lightmap, channel);
+    }
+    if (stated && ids == &self->base && materials != TB_RAMP_PLAIN) {
+        TB_TRY(refuse_face_map(work, chosen, ids));
+    }
+    tb_tag_set(&self->lightmap.tag, "materials", "%s", tb_ramp_layout_name((int)materials));
+    job_set(work, "materials", json_string(tb_ramp_layout_name((int)materials)));
+    return stated || painted ? tb_lightmap_snap_ids(&self->lightmap, materials, snapped, &work->log)
+                             : TB_OK;
+}
+
 static tb_status pack(job *work, settings *chosen, packing *self) {
+    tb_image_format format = TB_PNG;
+    TB_TRY(tb_image_format_for(chosen->output, &format, &work->log));
+    if (format == TB_JPEG) {
+        return tb_fail(&work->log, TB_BAD_USAGE,
+                       "%s: JPEG would damage a lightmap; end the name in .png, .tga or .exr",
+                       chosen->output);
+    }
     TB_TRY(gather(work, chosen, self));
     tb_depth depth = TB_U8;
     for (int c = 0; c < 4; c++) {
@@ -133,14 +188,15 @@ static tb_status pack(job *work, settings *chosen, packing *self) {
     self->options.size[1] = chosen->size[1];
     TB_TRY(job_image_depth(work, chosen->output, &self->options.depth));
     size_t snapped = 0;
-    TB_TRY(tb_lightmap_pack(&self->options, &self->lightmap, &snapped, &work->log));
+    TB_TRY(tb_lightmap_pack(&self->options, &self->lightmap, &work->log));
+    TB_TRY(settle_ids(work, chosen, self, &snapped));
     work->in_place = chosen->in_place;
     TB_TRY(job_write_image(work, chosen->output, &self->lightmap));
     const char *layout = tb_lightmap_layout_name((int)self->options.layout);
     job_set(work, "layout", json_string(layout));
     job_set(work, "snapped", json_integer((json_int_t)snapped));
     if (snapped > 0) {
-        job_say(work, "Snapped the material ids of %zu texels to their codes.", snapped);
+        job_say(work, "Snapped the material ids of %zu texels to the codes of %s.", snapped, tb_ramp_layout_name((int)tb_lightmap_materials(&self->lightmap)));
     }
     job_say(work,
             "Wrote %s: a %dx%d %s lightmap. Import with sRGB off, Alpha Is Transparency off, and "
@@ -165,7 +221,7 @@ const command lightmap_pack_command = {
     .name = "lightmap pack",
     .summary = "Pack grey images, PSD layers or constants into a lightmap",
     .details = "A SOURCE is a number from 0 to 1, a grey IMAGE, one channel as IMAGE:r, or a layer "
-               "as FILE.psd:LAYER. Material ids are snapped to their codes.",
+               "as FILE.psd:LAYER. Painted material ids are snapped to their codes. Those of an input lightmap or folder are snapped only if `materials` is given.",
     .example = "lightmap pack --shadow textures/lightmap.png:g --material skin -o try/lightmap.png",
     .options = options,
     .settings_size = sizeof(settings),

@@ -1,3 +1,4 @@
+#include "conventions/tag.h"
 #include "image/rearrange.h"
 #include "jobs/command.h"
 #include "jobs/lightmap/lightmap_input.h"
@@ -33,6 +34,10 @@ static tb_status unpack(job *work, settings *chosen, tb_image *lightmap, tb_imag
         TB_TRY(tb_image_rearrange(lightmap, &how, &greys[c], &work->log));
         greys[c].tag = (tb_tag){{0}};
         greys[c].transfer = TB_UNTAGGED;
+        if (role == TB_ROLE_MATERIAL) {
+            tb_tag_set(&greys[c].tag, "materials", "%s",
+                       tb_ramp_layout_name((int)chosen->choice.materials));
+        }
     }
     tb_image_free(lightmap);
     TB_TRY(paint_files_write(work, paths, greys, 4, chosen->force));

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "formats/psd/psd.h"
+#include "jobs/picture_kinds.h"
 
 #include <string.h>
 
@@ -33,21 +34,8 @@ static const char *cut_layer(char *path) {
     return NULL;
 }
 
-tb_status source_parse(job *work, const char *text, const tb_lightmap_options *options, int channel,
-                       tb_lightmap_source *source, source_file *file) {
-    *file = (source_file){0};
-    source->name = text;
-    double number = 0;
-    if (tb_text_to_number(text, &number)) {
-        source->value = (float)fmin(fmax(number, 0), 1);
-        return number >= 0 && number <= 1
-                   ? TB_OK
-                   : tb_fail(&work->log, TB_BAD_USAGE,
-                             "%g is out of range; use 0 to 1, which is a code over 255", number);
-    }
-    if (!strchr(text, '.') && channel == tb_lightmap_find_role(options->layout, TB_ROLE_MATERIAL)) {
-        return parse_material(work, text, options->materials, &source->value);
-    }
+static tb_status parse_file(job *work, const char *text, tb_lightmap_source *source,
+                            source_file *file) {
     size_t length = strlen(text);
     if (length > 2 && text[length - 2] == ':' && strchr("rgba", tb_lower(text[length - 1]))) {
         source->channel = (int)strcspn("rgba", (char[]){tb_lower(text[length - 1]), 0});
@@ -64,6 +52,24 @@ tb_status source_parse(job *work, const char *text, const tb_lightmap_options *o
         option_apply(&(option){.type = OPTION_INPUT}, value, &from, (void *)&file->path);
     json_decref(value);
     return status;
+}
+
+tb_status source_parse(job *work, const char *text, const tb_ramp_layout *materials,
+                       tb_lightmap_source *source, source_file *file) {
+    *file = (source_file){0};
+    source->name = text;
+    double number = 0;
+    if (tb_text_to_number(text, &number)) {
+        source->value = (float)fmin(fmax(number, 0), 1);
+        return number >= 0 && number <= 1
+                   ? TB_OK
+                   : tb_fail(&work->log, TB_BAD_USAGE,
+                             "%g is out of range; use 0 to 1, which is a code over 255", number);
+    }
+    if (materials && !strchr(text, '.')) {
+        return parse_material(work, text, *materials, &source->value);
+    }
+    return parse_file(work, text, source, file);
 }
 
 static tb_status find_layer(const tb_psd *psd, const char *name, int *found, tb_log *log) {
@@ -111,33 +117,36 @@ static tb_status find_layers(job *work, const char *path, source_file files[TB_R
     return status;
 }
 
-static bool is_image_named(const char *path, const char *role) {
-    static const char *const extensions[] = {"png",  "tga", "exr", "jpg",
-                                             "jpeg", "bmp", "psd", "psb"};
-    for (size_t i = 0; i < TB_COUNT(extensions); i++) {
-        char name[TB_TAG_SIZE];
-        tb_format(name, sizeof name, "%s.%s", role, extensions[i]);
-        if (tb_equal_ignoring_case(tb_path_name(path), name)) {
-            return true;
+static bool is_named(const char *path, const char *role) {
+    char name[TB_TAG_SIZE];
+    tb_format(name, sizeof name, "%s.%s", role, tb_path_extension(path));
+    return tb_equal_ignoring_case(tb_path_name(path), name);
+}
+
+/* A picture that cannot be read would leave its channel neutral, unless it was exported too. */
+static tb_status find_image(const tb_strings *paths, const char *role, source_file *file,
+                            tb_log *log) {
+    const char *unread = NULL;
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        picture_kind kind = is_named(path, role) ? picture_kind_of(path) : NO_PICTURE;
+        if (kind == UNREAD_PICTURE) {
+            unread = path;
+        } else if (kind != NO_PICTURE && file->path) {
+            return tb_fail(log, TB_BAD_INPUT, "%s and %s have one role; remove one", file->path,
+                           path);
+        } else if (kind != NO_PICTURE) {
+            file->path = path;
         }
     }
-    return false;
+    return unread && !file->path ? picture_refuse(unread, log) : TB_OK;
 }
 
 static tb_status find_images(job *work, const char *folder, source_file files[TB_ROLE_COUNT]) {
     tb_strings paths = {0};
     TB_TRY(job_list_folder(work, folder, &paths));
-    for (size_t i = 0; i < paths.count; i++) {
-        for (int role = 0; role < TB_ROLE_COUNT; role++) {
-            if (!is_image_named(paths.items[i], tb_lightmap_role_name(role))) {
-                continue;
-            }
-            if (files[role].path) {
-                return tb_fail(&work->log, TB_BAD_INPUT, "%s and %s have one role; remove one",
-                               files[role].path, paths.items[i]);
-            }
-            files[role].path = paths.items[i];
-        }
+    for (int role = 0; role < TB_ROLE_COUNT; role++) {
+        TB_TRY(find_image(&paths, tb_lightmap_role_name(role), &files[role], &work->log));
     }
     return TB_OK;
 }
@@ -156,7 +165,7 @@ tb_status sources_find(job *work, const char *path, source_file files[TB_ROLE_CO
     }
     return tb_fail(&work->log, TB_BAD_INPUT,
                    "%s: no %s is named specular, shadow, shape, material or lines; rename them, or "
-                   "give each its flag, as in `shadow` %s",
+                   "give each its option, as in `shadow` %s",
                    path, psd ? "layer" : "image", psd ? "FILE.psd:LAYER" : "IMAGE");
 }
 

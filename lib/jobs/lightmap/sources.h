@@ -10,8 +10,9 @@ typedef struct source_file {
     const char *layer; /* of a PSD, or NULL for its whole picture */
 } source_file;
 
-/* Reads a number from 0 to 1, a material's name, or FILE[:LAYER][:r|g|b|a]. */
-tb_status source_parse(job *work, const char *text, const tb_lightmap_options *options, int channel,
+/* Reads a number from 0 to 1, or FILE[:LAYER][:r|g|b|a], or the name of one of `materials` if that
+ * is not NULL. */
+tb_status source_parse(job *work, const char *text, const tb_ramp_layout *materials,
                        tb_lightmap_source *source, source_file *file);
 
 /* Whether the path is a folder or a PSD, which hold sources by name. */
