@@ -8,7 +8,8 @@ static inline bool tb_face_is_flat(const tb_face_mask *mask) {
     return mask->dark == mask->light;
 }
 
-/* Sets `skipped` for each stray, once `lit` is known. */
+/* Sets `skipped` for each stray, once `lit` is known. Fails on a picture that is named as a mask,
+ * and so cannot be left out, but does not look like one. */
 tb_status tb_face_sift(tb_face_mask *masks, size_t count, tb_log *log);
 
 bool tb_face_same_aspect(const tb_contours *a, const tb_contours *b);

@@ -7,6 +7,9 @@
 #include "image/contour.h"
 #include "toonbake/face.h"
 
+/* Whether two masks' labels differ only in what counts through a set. */
+bool tb_face_named_alike(const char *label, const char *other);
+
 /* How to read a map: by its tag, or else by what its channels look like. `stated` is the user's
  * word on the target, or NULL. Fails where an untagged map's channels differ and none looks like
  * one. */

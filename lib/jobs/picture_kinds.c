@@ -13,9 +13,10 @@ static bool has_one_of(const char *path, const char *const *extensions) {
 
 picture_kind picture_kind_of(const char *path) {
     static const char *const flat[] = {"png", "tga", "jpg", "jpeg", "bmp", "exr", "dds", NULL};
-    static const char *const unread[] = {
-        "tif", "tiff", "webp", "gif",  "avif", "heic", "jxl", "jfif",    "hdr",       "pgm", "ppm",
-        "svg", "kra",  "ora",  "clip", "xcf",  "sai",  "sai2", "mdp", "afphoto", "procreate", "pdn", NULL};
+    static const char *const unread[] = {"tif", "tiff",    "webp",      "gif", "avif", "heic",
+                                         "jxl", "jfif",    "hdr",       "pgm", "ppm",  "svg",
+                                         "kra", "ora",     "clip",      "xcf", "sai",  "sai2",
+                                         "mdp", "afphoto", "procreate", "pdn", NULL};
     if (has_one_of(path, flat)) {
         return FLAT_PICTURE;
     }

@@ -75,7 +75,8 @@ static tb_status snap_rows(void *context, tb_range rows, tb_log *log) {
         bool was_flat = false;
         int code = 0;
         for (int x = 0; x < lightmap->width; x++) {
-            bool flat = x > 0 && row[x] == row[x - 1] && row[x] == above[x] && row[x] == above[x - 1];
+            bool flat =
+                x > 0 && row[x] == row[x - 1] && row[x] == above[x] && row[x] == above[x - 1];
             if (!flat || !was_flat) { /* along a flat run, the last answer holds */
                 float alpha = (float)meant_id(&self->ids, x, y) / UINT16_MAX;
                 code = materials[tb_ramp_material_for(self->materials, alpha)].code;

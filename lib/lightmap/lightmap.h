@@ -31,8 +31,8 @@ tb_lightmap_options tb_lightmap_defaults(tb_lightmap_layout layout);
 /* The lightmap is RGBA, and tagged with its layout. */
 tb_status tb_lightmap_pack(const tb_lightmap_options *options, tb_image *lightmap, tb_log *log);
 
-/* Moves each id in the alpha of a packed lightmap to a material's code, and counts those that moved.
- * A soft edge between two ids is parted between them, and takes no third. */
+/* Moves each id in the alpha of a packed lightmap to a material's code, and counts those that
+ * moved. A soft edge between two ids is parted between them, and takes no third. */
 tb_status tb_lightmap_snap_ids(tb_image *lightmap, tb_ramp_layout materials, size_t *snapped,
                                tb_log *log);
 

@@ -7,9 +7,9 @@
 #include "image/rearrange.h"
 #include "image/resample.h"
 
-#define STRETCH 256                     /* texels packed at a time, on the stack */
-#define CONSTANT_SIDE 4                 /* of a lightmap with no image: one compression block */
-#define GREY_SLACK (2.5F / UINT8_MAX)   /* what dithering and JPEG put between a grey's channels */
+#define STRETCH 256                   /* texels packed at a time, on the stack */
+#define CONSTANT_SIDE 4               /* of a lightmap with no image: one compression block */
+#define GREY_SLACK (2.5F / UINT8_MAX) /* what dithering and JPEG put between a grey's channels */
 
 tb_lightmap_options tb_lightmap_defaults(tb_lightmap_layout layout) {
     tb_lightmap_options options = {.layout = layout};
@@ -134,7 +134,8 @@ static tb_status fit_sources(tb_lightmap_options *options, tb_image resized[4], 
     return TB_OK;
 }
 
-static tb_status pack(tb_lightmap_options *options, tb_image resized[4], tb_image *lightmap, tb_log *log) {
+static tb_status pack(tb_lightmap_options *options, tb_image resized[4], tb_image *lightmap,
+                      tb_log *log) {
     if (options->size[0] == 0) {
         TB_TRY(settle_size(options, log));
     }
@@ -155,8 +156,7 @@ static tb_status pack(tb_lightmap_options *options, tb_image resized[4], tb_imag
     return TB_OK;
 }
 
-tb_status tb_lightmap_pack(const tb_lightmap_options *options, tb_image *lightmap,
-                           tb_log *log) {
+tb_status tb_lightmap_pack(const tb_lightmap_options *options, tb_image *lightmap, tb_log *log) {
     *lightmap = (tb_image){0};
     tb_lightmap_options settled = *options;
     tb_image resized[4] = {{0}};

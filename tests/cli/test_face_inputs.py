@@ -144,6 +144,48 @@ def test_strays_are_skipped_and_named(toonbake, same_map):
     same_map(folder)
 
 
+@pytest.mark.parametrize("names", [[f"{i + 1:02}" for i in range(9)],
+                                   "front aa bb cc side ee ff gg back".split()])
+def test_a_mask_in_an_unread_format_is_never_left_out(toonbake, same_map, names):
+    folder = write_set("masks", MASKS, [f"{name}.png" for name in names])
+    last = folder / f"{names[-1]}.png"
+    Image.open(last).save(last.with_suffix(".tif"))
+    same_map(folder)
+    last.unlink()
+    assert f"{names[-1]}.tif" in refused(toonbake, folder)
+    Path("toonbake.json").write_text(
+        '{"steps": [{"command": "face bake", "input": "masks", "output": "built.png"}]}')
+    assert f"{names[-1]}.tif" in toonbake("build", status=3).stderr
+
+
+def test_a_mask_in_colour_is_read_or_refused(toonbake, same_map):
+    folder = write_set("masks", MASKS)
+    shade, skin = np.array([150, 60, 80]), np.array([255, 220, 200])
+    painted = (shade + (skin - shade) * (MASKS[8][..., None] / 255)) / 255
+    write_image(folder / "09.png", to_codes(painted, np.uint16))
+    same_map(folder, within=0.004)
+    for unclear in (REFERENCE, to_codes(0 * painted + skin / 255), to_codes(painted[:, ::-1])):
+        write_image(folder / "09.png", unclear)
+        assert "09.png is named as one of the masks" in refused(toonbake, folder)
+
+
+def test_a_folder_of_documents(same_map):
+    folder = write_set("masks", [])
+    write_psd(folder / "all.psd", key_layers(), (WIDTH, HEIGHT))
+    same_map(folder)
+    write_set(folder, MASKS[:3])
+    for i, mask in list(enumerate(MASKS))[2:]:
+        write_psd(folder / f"{i + 1:02}.psd", [Layer("paint", mask)], (WIDTH, HEIGHT), merged=mask)
+    same_map(folder)
+
+
+def test_a_finished_map_is_no_mask(toonbake):
+    finished = to_codes(bake(toonbake, write_set("masks", MASKS)))
+    assert "finished face map" in refused(toonbake, write_set("pair", [WHITE, finished]))
+    write_image("masks/10.png", finished)
+    assert "10.png" in refused(toonbake, "masks")
+
+
 def test_soft_masks_are_masks(toonbake):
     masks = [WHITE, *(to_codes((X - edge) / 60 + 0.5) for edge in (48, 96, 144)), BLACK]
     values = bake(toonbake, write_set("masks", masks))

@@ -80,7 +80,8 @@ def test_a_round_trip_keeps_every_id_and_line_with_or_without_tags(toonbake, alp
 
 
 def test_eight_painted_ids_stay_eight(toonbake):
-    assert np.array_equal(pack(toonbake, "--material", write_image("ids.png", EIGHT))[..., 3], EIGHT)
+    write_image("ids.png", EIGHT)
+    assert np.array_equal(pack(toonbake, "--material", "ids.png")[..., 3], EIGHT)
     assert read_tag("map.png")["materials"] == "starrail"
 
 

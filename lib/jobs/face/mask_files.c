@@ -2,17 +2,16 @@
 
 #include "base/parallel.h"
 #include "formats/psd/psd.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "jobs/face/mask_layers.h"
+#include "jobs/picture_kinds.h"
 
 #define MOST_FILES (2 * TB_MAX_KEYS) /* with strays; more cannot be within the limit of keys */
-#define NO_GROUP (TB_PSD_ROOT - 1)
 
 typedef struct reader {
     job *work;
     const mask_request *request;
     tb_psd psd; /* has layers if the masks are its */
+    const char *psd_path;
     int layers[MOST_FILES];
     tb_face_ground grounds[MOST_FILES];
     mask_files *files;
@@ -51,136 +50,17 @@ bool mask_files_same(const char *path, const char *other) {
     return other && first.kind == TB_REGULAR && tb_file_same(&first, &second);
 }
 
-static const char *why_not_read(const reader *self, const char *path) {
-    static const char *const extensions[] = {"png", "tga", "jpg", "jpeg", "bmp", "exr"};
-    if (mask_files_same(path, self->request->own.texture)) {
-        return "it is the map itself, or the texture that it goes into";
-    }
-    if (tb_path_name(path)[0] == '.') {
-        return "it is a hidden file";
-    }
-    for (size_t i = 0; i < TB_COUNT(extensions); i++) {
-        if (tb_path_has_extension(path, extensions[i]) && tb_file_stat(path).kind != TB_FOLDER) {
-            return NULL;
-        }
-    }
-    return "it is no PNG, TGA, JPEG, BMP or EXR image";
-}
-
-static tb_status add_folder(reader *self, const char *folder) {
-    tb_strings paths = {0};
-    TB_TRY(job_list_folder(self->work, folder, &paths));
-    size_t before = self->files->count;
-    for (size_t i = 0; i < paths.count; i++) {
-        const char *reason = why_not_read(self, paths.items[i]);
-        if (reason) {
-            mask_files_skip(self->work, paths.items[i], reason);
-        } else {
-            TB_TRY(add_file(self, paths.items[i]));
-        }
-    }
-    return self->files->count > before
-               ? TB_OK
-               : tb_fail(&self->work->log, TB_BAD_INPUT,
-                         "%s: this folder holds no masks; save them as PNG, TGA, JPEG, BMP or EXR, "
-                         "or name a PSD file itself",
-                         folder);
-}
-
-static bool is_key_of(const tb_psd *psd, int layer, int group) {
-    const tb_psd_layer *own = &psd->layers[layer];
-    return own->parent == group && !own->adjusts;
-}
-
-/* How many keys a group has, with or without those that are clipped to another. */
-static int key_count(const tb_psd *psd, int group, bool clipped) {
-    int count = 0;
-    for (int layer = 0; layer < psd->layer_count; layer++) {
-        count += is_key_of(psd, layer, group) && (clipped || !psd->layers[layer].clipped);
-    }
-    return count;
-}
-
-/* The outermost layers that may be keys: not the background, nor a group without a number. */
-static int loose_key_count(const tb_psd *psd) {
-    int count = 0;
-    for (int i = 0; i < psd->layer_count; i++) {
-        const tb_psd_layer *layer = &psd->layers[i];
-        count += is_key_of(psd, i, TB_PSD_ROOT) &&
-                 !tb_equal_ignoring_case(layer->name, "background") &&
-                 (!layer->group || strpbrk(layer->name, "0123456789"));
-    }
-    return count;
-}
-
-static bool is_among_groups(const tb_psd *psd, int group) {
-    int groups = 0;
-    for (int i = 0; i < psd->layer_count; i++) {
-        groups += psd->layers[i].group && psd->layers[i].parent == psd->layers[group].parent;
-    }
-    return groups > 2 && groups + 2 >= key_count(psd, psd->layers[group].parent, true);
-}
-
-static tb_status fail_with_groups(reader *self, const char *path, const char *cause) {
-    tb_buffer names = {0};
-    for (int layer = 0; layer < self->psd.layer_count; layer++) {
-        if (self->psd.layers[layer].group) {
-            tb_buffer_print(&names, "%s'%s'", names.size ? ", " : "", self->psd.layers[layer].name);
-        }
-    }
-    tb_set_error(&self->work->log, "%s: %s; %s%s", path, cause,
-                 names.size ? "pass `layers` with one of " : "it has no groups, so drop `layers`",
-                 tb_buffer_text(&names));
-    tb_buffer_free(&names);
-    return TB_BAD_INPUT;
-}
-
-/* The group that was named, or else the one with the most layers, unless another comes close. */
-static tb_status choose_group(reader *self, const char *path, int *chosen) {
-    const tb_psd *psd = &self->psd;
-    const char *wanted = self->request->group;
-    int most = wanted ? 0 : loose_key_count(psd);
-    int rival = 0;
-    *chosen = wanted ? NO_GROUP : TB_PSD_ROOT;
-    for (int group = 0; group < psd->layer_count; group++) {
-        const tb_psd_layer *layer = &psd->layers[group];
-        if (!layer->group || (wanted && !tb_equal_ignoring_case(layer->name, wanted))) {
-            continue;
-        }
-        int count = key_count(psd, group, true);
-        bool outer = *chosen == TB_PSD_ROOT;
-        /* Among groups that are one key each, none holds the keys. */
-        bool one_key = !wanted && outer && count <= key_count(psd, TB_PSD_ROOT, true) &&
-                       is_among_groups(psd, group);
-        if (one_key) {
-            continue;
-        }
-        if (count > most || (count == most && outer) || *chosen == NO_GROUP) {
-            rival = outer ? 0 : most;
-            most = count;
-            *chosen = group;
-        } else if (!outer && layer->parent != *chosen) {
-            rival = tb_max_int(rival, count);
-        }
-    }
-    if (*chosen == NO_GROUP) {
-        return fail_with_groups(self, path, "no group of layers has that name");
-    }
-    return !wanted && rival > 2 && 2 * rival > most
-               ? fail_with_groups(self, path, "more than one group may hold the masks")
-               : TB_OK;
-}
-
 static tb_status add_layers(reader *self, const char *path) {
     job *work = self->work;
     const tb_psd *psd = &self->psd;
     int group = TB_PSD_ROOT;
-    TB_TRY(choose_group(self, path, &group));
-    /* Keys that are all clipped to one shape are keys still. Otherwise they paint on their base. */
-    bool clipped = key_count(psd, group, false) < 3 && key_count(psd, group, true) > 3;
+    bool clipped = false;
+    TB_TRY(tb_blame(&work->log,
+                    mask_layers_choose(psd, self->request->group, &group, &clipped, &work->log),
+                    path));
     for (int i = 0; i < psd->layer_count; i++) {
         const tb_psd_layer *layer = &psd->layers[i];
-        bool key = is_key_of(psd, i, group) && layer->clipped == clipped;
+        bool key = mask_layer_is_key(psd, i, group) && layer->clipped == clipped;
         bool beside = group != TB_PSD_ROOT && i != group &&
                       layer->parent == psd->layers[group].parent && !self->request->group;
         const char *name = tb_arena_format(&work->arena, "%s, layer '%s'", path, layer->name);
@@ -198,12 +78,89 @@ static tb_status add_layers(reader *self, const char *path) {
 static tb_status add_document(reader *self, const char *path) {
     job *work = self->work;
     tb_span bytes = {0};
+    self->psd_path = path;
     TB_TRY(job_read(work, path, &work->arena, &bytes, &work->log));
     TB_TRY(tb_blame(&work->log, tb_psd_open(bytes, &work->arena, &self->psd, &work->log), path));
     return self->psd.layer_count > 0
                ? add_layers(self, path)
                : tb_fail(&work->log, TB_BAD_INPUT,
                          "%s: this document is flat; save it with a layer for each mask", path);
+}
+
+static const char *why_no_picture(const reader *self, const char *path) {
+    if (mask_files_same(path, self->request->own.texture)) {
+        return "it is the map itself, or the texture that it goes into";
+    }
+    if (tb_path_name(path)[0] == '.') {
+        return "it is a hidden file";
+    }
+    bool is_picture = picture_kind_of(path) != NO_PICTURE && tb_file_stat(path).kind != TB_FOLDER;
+    return is_picture ? NULL : "it is no picture";
+}
+
+/* A document or an unread picture beside `count` flat masks may be one more of them. It is not if
+ * one of them is its export, or if they are named alike and it is not. */
+static const char *why_only_a_source(const tb_face_mask *flat, size_t count, const char *label) {
+    bool named_like_them = false;
+    size_t named_alike = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (tb_equal_ignoring_case(flat[i].label, label)) {
+            return "a flat picture of the same name is used";
+        }
+        named_like_them |= tb_face_named_alike(flat[i].label, label);
+        named_alike += i > 0 && tb_face_named_alike(flat[i].label, flat[i - 1].label);
+    }
+    return named_alike > 0 && !named_like_them ? "it is named unlike the masks" : NULL;
+}
+
+static tb_status add_other_pictures(reader *self, const tb_strings *paths, size_t first_flat) {
+    size_t flat_count = self->files->count - first_flat;
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        const char *label = tb_path_stem(&self->work->arena, path);
+        if (!label) {
+            return tb_out_of_memory(&self->work->log);
+        }
+        const char *reason = why_only_a_source(self->files->masks + first_flat, flat_count, label);
+        if (reason) {
+            mask_files_skip(self->work, path, reason);
+        } else if (picture_kind_of(path) == UNREAD_PICTURE) {
+            return picture_refuse(path, &self->work->log);
+        } else {
+            TB_TRY(add_mask(self, path, label));
+        }
+    }
+    return TB_OK;
+}
+
+static tb_status add_folder(reader *self, const char *folder) {
+    job *work = self->work;
+    tb_strings paths = {0};
+    tb_strings others = {0};
+    TB_TRY(job_list_folder(work, folder, &paths));
+    size_t before = self->files->count;
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *reason = why_no_picture(self, paths.items[i]);
+        if (reason) {
+            mask_files_skip(work, paths.items[i], reason);
+        } else if (picture_kind_of(paths.items[i]) == FLAT_PICTURE) {
+            TB_TRY(add_file(self, paths.items[i]));
+        } else if (!tb_strings_add(&others, &work->arena, paths.items[i])) {
+            return tb_out_of_memory(&work->log);
+        }
+    }
+    bool holds_one_document = self->request->inputs.count == 1 && self->files->count == 0 &&
+                              others.count == 1 && tb_is_psd_path(others.items[0]);
+    if (holds_one_document) {
+        return add_document(self, others.items[0]);
+    }
+    TB_TRY(add_other_pictures(self, &others, before));
+    return self->files->count > before
+               ? TB_OK
+               : tb_fail(&work->log, TB_BAD_INPUT,
+                         "%s: this folder holds no masks; save them as PNG, TGA, JPEG, BMP, EXR or "
+                         "PSD",
+                         folder);
 }
 
 static tb_status add_inputs(reader *self) {
@@ -219,7 +176,7 @@ static tb_status add_inputs(reader *self) {
             TB_TRY(add_file(self, path));
         }
     }
-    return self->request->group
+    return self->request->group && self->psd.layer_count == 0
                ? tb_fail(&self->work->log, TB_BAD_USAGE,
                          "`layers` names a group in one PSD or PSB file; give that file alone")
                : TB_OK;
@@ -230,9 +187,10 @@ static tb_status reduce(reader *self, size_t index, tb_log *log) {
     tb_image image = {0};
     if (self->psd.layer_count > 0) {
         TB_TRY(tb_blame(log, tb_psd_render(&self->psd, self->layers[index], &image, log),
-                        self->request->inputs.items[0]));
+                        self->psd_path));
     } else {
         tb_status read = job_read_image(self->work, mask->name, &image, log);
+        /* A damaged file under the output's name is a failed bake, and no mask. */
         if (read == TB_BAD_INPUT && mask_files_same(mask->name, self->request->own.output)) {
             mask->look = TB_LOOKS_BAKED;
             mask->contours = (tb_contours){1, 1};

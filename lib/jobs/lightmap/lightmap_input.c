@@ -19,7 +19,8 @@ const option lightmap_choice_options[] = {
 tb_status lightmap_read(job *work, const char *path, lightmap_choice *choice, tb_image *lightmap) {
     TB_TRY(job_read_image(work, path, lightmap, &work->log));
     tb_lightmap_guess guess = tb_recognise_lightmap(lightmap, path);
-    TB_TRY(tb_blame(&work->log, tb_lightmap_layout_read(lightmap, &guess.layout, &work->log), path));
+    TB_TRY(
+        tb_blame(&work->log, tb_lightmap_layout_read(lightmap, &guess.layout, &work->log), path));
     if (!job_given(work, "layout")) {
         choice->layout = guess.layout;
     }

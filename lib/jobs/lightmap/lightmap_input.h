@@ -14,8 +14,8 @@ typedef struct lightmap_choice {
 extern const option lightmap_layout_options[];
 extern const option lightmap_choice_options[];
 
-/* Reads the image and fills in, from its tag or its looks, what the user did not choose. Free the image
- * afterwards, whatever the result. */
+/* Reads the image and fills in, from its tag or its looks, what the user did not choose. Free the
+ * image afterwards, whatever the result. */
 tb_status lightmap_read(job *work, const char *path, lightmap_choice *choice, tb_image *lightmap);
 
 #endif

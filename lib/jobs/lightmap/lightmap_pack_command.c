@@ -143,7 +143,8 @@ static tb_ramp_layout fitting_materials(const tb_image *lightmap, int channel) {
     return tb_lightmap_levels(counts[channel], levels, &rest) > 0 ? best : TB_RAMP_GENSHIN;
 }
 
-/* Ids that come from a lightmap, whole or unpacked, stay as they are unless `materials` is given. */
+/* Ids that come from a lightmap, whole or unpacked, stay as they are unless `materials` is given.
+ */
 static tb_status settle_ids(job *work, const settings *chosen, packing *self, size_t *snapped) {
     int channel = tb_lightmap_find_role(self->options.layout, TB_ROLE_MATERIAL);
     if (channel < 0) {
@@ -196,7 +197,8 @@ static tb_status pack(job *work, settings *chosen, packing *self) {
     job_set(work, "layout", json_string(layout));
     job_set(work, "snapped", json_integer((json_int_t)snapped));
     if (snapped > 0) {
-        job_say(work, "Snapped the material ids of %zu texels to the codes of %s.", snapped, tb_ramp_layout_name((int)tb_lightmap_materials(&self->lightmap)));
+        job_say(work, "Snapped the material ids of %zu texels to the codes of %s.", snapped,
+                tb_ramp_layout_name((int)tb_lightmap_materials(&self->lightmap)));
     }
     job_say(work,
             "Wrote %s: a %dx%d %s lightmap. Import with sRGB off, Alpha Is Transparency off, and "
@@ -221,7 +223,8 @@ const command lightmap_pack_command = {
     .name = "lightmap pack",
     .summary = "Pack grey images, PSD layers or constants into a lightmap",
     .details = "A SOURCE is a number from 0 to 1, a grey IMAGE, one channel as IMAGE:r, or a layer "
-               "as FILE.psd:LAYER. Painted material ids are snapped to their codes. Those of an input lightmap or folder are snapped only if `materials` is given.",
+               "as FILE.psd:LAYER. Painted material ids are snapped to their codes. Those of an "
+               "input lightmap or folder are snapped only if `materials` is given.",
     .example = "lightmap pack --shadow textures/lightmap.png:g --material skin -o try/lightmap.png",
     .options = options,
     .settings_size = sizeof(settings),
