@@ -62,7 +62,7 @@ static void read_row(const face_planes *planes, int y) {
     const tb_face_target *target = tb_face_target_get(subject->convention.target);
     uint16_t *right = planes->codes + (size_t)y * planes->width;
     if (planes->codes != subject->map->pixels) {
-        read_channel(subject->map, target->channel, y, right);
+        read_channel(subject->map, tb_face_channel_of(subject->convention, false), y, right);
     }
     if (y % planes->other_stride == 0) {
         uint16_t *left = planes->other + (size_t)(y / planes->other_stride) * planes->width;
@@ -145,8 +145,8 @@ static tb_status check_planes(face_planes *planes, tb_findings *findings, tb_log
 }
 
 static void check_tags(const tb_face_subject *subject, tb_findings *findings) {
-    const tb_face_target *target = tb_face_target_get(subject->convention.target);
-    if (subject->map->transfer == TB_SRGB && target->channel != ALPHA) {
+    if (subject->map->transfer == TB_SRGB &&
+        tb_face_channel_of(subject->convention, false) != ALPHA) {
         tb_findings_add(findings, TB_CODE_FACE_SRGB, (tb_place){0},
                         "it is tagged as sRGB, and a reader that obeys the tag shifts every angle");
     }
@@ -176,7 +176,7 @@ tb_status tb_check_face(const tb_face_subject *subject, tb_findings *findings, t
                           .padded = !subject->mesh && tb_tag_is(&map->tag, "kind", "face")};
     planes.other_stride = subject->masks_side == TB_SIDE_LEFT ? 1 : planes.stride;
     size_t row_size = (size_t)map->width * sizeof(uint16_t);
-    bool in_alpha = tb_face_target_get(subject->convention.target)->channel == ALPHA;
+    bool in_alpha = tb_face_channel_of(subject->convention, false) == ALPHA;
     bool usable_as_stored =
         map->depth == TB_U16 && map->channels == 1 && !in_alpha && !island.pixels;
     uint16_t *copy = usable_as_stored ? NULL : tb_alloc((size_t)map->height, row_size);

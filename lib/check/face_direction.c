@@ -47,7 +47,7 @@ typedef enum reversal { REVERSAL_UNKNOWN, REVERSAL_MIRRORED, REVERSAL_INVERTED }
 /* What lies around a face is left black, and only inverting turns it white. */
 static reversal judge_by_surroundings(const tb_face_subject *subject) {
     const tb_image *map = subject->map;
-    int channel = tb_face_target_get(subject->convention.target)->channel;
+    int channel = tb_face_channel_of(subject->convention, false);
     int black = 0;
     int white = 0;
     for (int i = 0; i < FRAME_PROBES; i++) {

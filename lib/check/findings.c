@@ -122,6 +122,7 @@ static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
     [TB_CODE_IMPORT_MAX_SIZE] = {"import-max-size", TB_WARNING, IMPORT_FIX, "import-settings"},
     [TB_CODE_IMPORT_FILTER] = {"import-filter", TB_WARNING, IMPORT_FIX, "import-settings"},
     [TB_CODE_IMPORT_CHANNELS] = {"import-channels", TB_WARNING, IMPORT_FIX, "import-settings"},
+    [TB_CODE_IMPORT_LOST_DATA] = {"import-lost-data", TB_ERROR, IMPORT_FIX, "import-settings"},
     [TB_CODE_IMPORT_DEPTH] = {"import-depth", TB_ERROR,
                               "Bake the map as an EXR, or with `depth` packed.", "face refine",
                               "depth=packed"},

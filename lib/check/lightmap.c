@@ -2,6 +2,7 @@
 #include "check/check_assets.h"
 #include "check/tally.h"
 #include "conventions/tag.h"
+#include "recognise/texture.h"
 
 #include <stdlib.h>
 
@@ -164,14 +165,11 @@ void tb_check_lightmap(const tb_image *lightmap, tb_lightmap_layout layout, cons
     size_t counts[4][TB_CODE_COUNT];
     tb_lightmap_histogram(lightmap, counts);
     bool banded = atlas && shape.axes == TB_RAMP_BANDS;
-    tb_ramp_layout materials = tb_lightmap_materials(lightmap);
-    if (!tb_tag_is(&lightmap->tag, "kind", "lightmap")) {
-        id_search unused;
-        bool eight = mark_strays(counts[ID_CHANNEL], materials, &unused) > 0 &&
-                     mark_strays(counts[ID_CHANNEL], TB_RAMP_STARRAIL, &unused) == 0;
-        materials = eight ? TB_RAMP_STARRAIL : materials;
-        materials = banded && shape.layout != TB_RAMP_PLAIN ? shape.layout : materials;
-    }
+    /* The ramp that the ids select from is better evidence than their own levels. */
+    bool ramp_decides =
+        banded && shape.layout != TB_RAMP_PLAIN && !tb_tag_is(&lightmap->tag, "kind", "lightmap");
+    tb_ramp_layout materials =
+        ramp_decides ? shape.layout : tb_recognise_lightmap(lightmap, NULL).materials;
     check_strays(lightmap, counts[ID_CHANNEL], materials, findings);
     if (banded) {
         check_bands(lightmap, counts[ID_CHANNEL], atlas, shape, findings);

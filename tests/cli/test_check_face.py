@@ -4,26 +4,11 @@ import pytest
 
 import face_baseline
 import project
-from face_sets import TARGETS, centres, coverage, face_masks, write_set
+from face_sets import TARGETS, face_masks, write_set
+from faulty_assets import SIDE, cut, sweep, write_map
 from findings import add_png_chunk, faults, overlaps
 from heads import CORNER, write_head
-from pictures import read_codes, to_codes, write_image
-
-SIDE = 512
-
-
-def sweep(side=SIDE):
-    """A bowed terminator that crosses the image. No texel is always lit or always dark."""
-    x, y = centres(side)
-    return 0.01 + 0.78 * x / side + 0.8 * (y / side - 0.5) ** 2
-
-
-def write_map(values, path="map.png", dtype=np.uint16):
-    return write_image(path, to_codes(values, dtype))
-
-
-def cut(values, count=9):
-    return [to_codes(coverage((values - key) * len(values))) for key in np.linspace(0, 1, count)]
+from pictures import read_codes, write_image
 
 
 def test_a_sound_map_is_recognised_and_clean(toonbake):
@@ -104,6 +89,20 @@ def test_masks_are_compared_by_the_targets_curve(toonbake):
     words = write_map((1 - np.cos(np.pi * sweep())) / 2), "--masks", write_set("m", cut(sweep()))
     assert "face-mask-mismatch" in faults(toonbake, *words)
     assert not faults(toonbake, *words, "--face-target", "cosine")
+
+
+def test_a_map_that_is_dark_almost_at_once(toonbake):
+    found = faults(toonbake, write_map(sweep() * 0.04, dtype=np.uint8), "--as", "face")
+    assert set(found) == {"face-dark"} and round(found["face-dark"]["angle"]) == 7
+
+
+def test_a_map_beside_a_mask_is_read_from_its_own_channels(toonbake):
+    mask = np.zeros((SIDE, SIDE))
+    mask[100:200] = 1
+    for name, channels in (("Girl_FaceLightmap.png", [sweep(), sweep(), mask, sweep()]),
+                           ("red_sdf.png", [sweep(), 0 * mask, 0 * mask])):
+        write_map(np.dstack(channels), name, np.uint8)
+        assert set(faults(toonbake, name)) == {"face-banding"}
 
 
 def test_non_finite_values(toonbake):

@@ -6,20 +6,9 @@ import pytest
 from PIL import Image
 
 import project
+from faulty_assets import IDS, atlas, bands, lightmap, skin, write_lut
 from findings import add_png_chunk, faults, overlaps
 from pictures import linear_to_srgb, read_codes, to_codes, write_image
-
-IDS = [0, 77, 128, 179, 255]
-
-
-def bands(count=10):
-    ends = np.random.default_rng(3).uniform(0.15, 0.85, (2, count, 1, 3))
-    return to_codes(ends[0] + (ends[1] - ends[0]) * np.linspace(0, 1, 256)[:, None])
-
-
-def atlas(height, strip=None, path="atlas.png"):
-    strip = bands() if strip is None else strip
-    return write_image(path, strip[((np.arange(height) + 0.5) * len(strip) / height).astype(int)])
 
 
 def test_a_height_that_is_rescaled(toonbake):
@@ -66,12 +55,6 @@ def test_real_ramps_are_recognised_and_clean(toonbake, path):
     assert (result["files"][0]["kind"], result["findings"]) == ("ramp", [])
 
 
-def lightmap(ids=IDS):
-    pixels = np.full((100, 20 * len(ids), 4), 128, np.uint8)
-    pixels[..., 3] = np.repeat(ids, 20)
-    return pixels
-
-
 def test_stray_levels(toonbake):
     for ids in (IDS, [2, 76, 126, 181, 253], range(0, 256, 32)):
         result = toonbake.json("check", write_image("body.png", lightmap(list(ids))))
@@ -81,7 +64,30 @@ def test_stray_levels(toonbake):
     found = faults(toonbake, write_image("body.png", pixels))["lightmap-stray-levels"]
     assert found["message"].startswith("20 texels") and found["message"].endswith("102")
     assert overlaps(found, 30, 60, 35, 64)
+    pixels[..., 3] = np.linspace(0, 255, 100)  # soft inner lines, and no ids
     assert not faults(toonbake, write_image("body_ILM.png", pixels))
+
+
+def test_strays_do_not_hide_which_ids_a_lightmap_has(toonbake):
+    pixels = lightmap(list(range(0, 256, 32)))
+    pixels[60:68, 30:38, 3] = 48
+    message = faults(toonbake, write_image("body.png", pixels))["lightmap-stray-levels"]["message"]
+    assert message.startswith("64 texels") and "starrail" in message
+
+
+def test_a_soft_border_between_two_ids_selects_no_band(toonbake):
+    strip = bands()
+    strip[[2, 7]] = 255
+    pixels = lightmap([0, 255, 77, 179])
+    pixels[:, [20, 60], 3] = 128
+    found = faults(toonbake, write_image("body.png", pixels), "--ramp", atlas(32, strip))
+    assert set(found) == {"lightmap-stray-levels"}
+
+
+def test_a_ramp_that_runs_downward_is_one_band(toonbake):
+    write_image("toon_ramp.png", bands(1).transpose(1, 0, 2)[::-1].repeat(20, 1))
+    result = toonbake.json("check", "toon_ramp.png")
+    assert (result["files"][0]["kind"], result["findings"]) == ("ramp", [])
 
 
 @pytest.mark.parametrize("blank, unused", [([2], 2), ([7], 7), ([2, 7], 2), (range(5, 10), None)])
@@ -95,19 +101,6 @@ def test_ids_that_select_an_unused_band(toonbake, blank, unused):
         assert overlaps(found["ramp-unused-band"], 40, 0, 60, 100)
     without_metal = write_image("body.png", lightmap([0, 77, 179, 255]))
     assert not faults(toonbake, without_metal, "--ramp", "atlas.png")
-
-
-def skin(side=64):
-    """Penner's integral with one Gaussian for each channel, curvature rising upward."""
-    x = np.linspace(-np.pi, np.pi, 201)
-    curvature = ((np.arange(side) + 0.5) / side)[::-1, None, None]
-    weights = np.exp(-(2 * np.sin(x / 2) / curvature) ** 2 / np.array([[1.5], [0.1], [0.05]]))
-    light = np.cos(np.arccos((np.arange(side) + 0.5) / side * 2 - 1)[:, None] + x).clip(0)
-    return np.einsum("vcx,ux->vuc", weights / weights.sum(2, keepdims=True), light)
-
-
-def write_lut(values, path="table.png"):
-    return write_image(path, to_codes(linear_to_srgb(values)))
 
 
 def test_a_sound_lut_is_recognised_and_clean(toonbake):

@@ -3,6 +3,13 @@ import struct
 import zlib
 from pathlib import Path
 
+# The codes that no command can mend. Every other one has a case in faulty_assets.py.
+BY_HAND = {
+    "file-unreadable", "file-unrecognised", "file-non-finite", "waiver-unused", "face-flat-band",
+    "face-dark", "face-uv-overlap", "face-uv-shared", "face-uv-off-centre", "face-mirror-line",
+    "outline-channel-clash", "outline-tint", "outline-no-normals", "ramp-unused-band",
+    "lut-non-finite", "import-unreadable"}
+
 
 def faults(toonbake, *words):
     """The errors and warnings by code. Demands the exit code that goes with them."""
@@ -10,6 +17,7 @@ def faults(toonbake, *words):
     found = [each for each in result["findings"] if each["severity"] != "note"]
     assert result["status"] == int(any(each["severity"] == "error" for each in found)), result
     assert all(each["message"] and each["fix"] and each["file"] for each in found)
+    assert not any(each["command"] for each in result["findings"] if each["code"] in BY_HAND)
     return {each["code"]: each for each in found}
 
 

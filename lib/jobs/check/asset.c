@@ -2,7 +2,6 @@
 
 #include "check/check_assets.h"
 #include "conventions/tag.h"
-#include "jobs/check/looks.h"
 
 #define AT(field) offsetof(asset_hints, field)
 
@@ -40,6 +39,11 @@ const option asset_hint_options[] = {
     {0},
 };
 
+bool asset_path_is_readable(const char *path) {
+    tb_image_format format = TB_PNG;
+    return tb_is_model_path(path) || tb_image_format_for(path, &format, NULL) == TB_OK;
+}
+
 asset asset_of(const char *path) {
     return (asset){.path = path,
                    .kind = ASSET_OTHER,
@@ -74,28 +78,32 @@ static tb_status load_model(job *work, asset *self) {
     return TB_OK;
 }
 
+static tb_status read_face_convention(asset *self, tb_log *log) {
+    tb_face_target_id stated = (tb_face_target_id)self->hints.face_target;
+    TB_TRY(tb_face_unpack(&self->image, log));
+    return tb_face_convention_of(
+        &self->image, self->hints.face_target == ASSET_UNSTATED ? NULL : &stated, &self->face, log);
+}
+
 static tb_status read_convention(asset *self, tb_log *log) {
     const tb_image *image = &self->image;
-    const asset_hints *hints = &self->hints;
+    int lut_kind = self->hints.lut_kind;
     switch (self->kind) {
     case ASSET_FACE:
-        TB_TRY(tb_face_tag_read(&image->tag, &self->face, log));
-        if (hints->face_target != ASSET_UNSTATED) {
-            self->face.target = (tb_face_target_id)hints->face_target;
-        } else if (!self->tagged) {
-            self->face.target = looks_face_target(image);
-        }
+        return read_face_convention(self, log);
+    case ASSET_RAMP: {
+        tb_ramp_guess guess = tb_recognise_ramp(image, self->path);
+        self->ramp = guess.shape;
+        self->ramp_direction = guess.direction;
         return TB_OK;
-    case ASSET_RAMP:
-        tb_ramp_shape_of(image, &self->ramp);
-        return TB_OK;
+    }
     case ASSET_LUT:
         return tb_lut_axes_read(image,
-                                hints->lut_kind == ASSET_UNSTATED ? looks_lut_kind(self->path)
-                                                                  : (tb_lut_kind)hints->lut_kind,
+                                lut_kind == ASSET_UNSTATED ? tb_recognise_lut(image, self->path)
+                                                           : (tb_lut_kind)lut_kind,
                                 &self->lut, log);
     case ASSET_LIGHTMAP:
-        self->lightmap = looks_lightmap_layout(self->path);
+        self->lightmap = tb_recognise_lightmap(image, self->path).layout;
         return tb_lightmap_layout_read(image, &self->lightmap, log);
     case ASSET_OUTLINE_MAP:
         self->has_outline = true;
@@ -107,35 +115,53 @@ static tb_status read_convention(asset *self, tb_log *log) {
     }
 }
 
-static tb_status recognise(asset *self, tb_log *log) {
+asset_kind asset_kind_of_texture(tb_texture_kind kind) {
+    int found = tb_find_name(asset_kind_name, tb_texture_kind_name((int)kind));
+    return found < 0 ? ASSET_OTHER : (asset_kind)found;
+}
+
+/* Options that only one kind has tell what an image is, where nothing else does. */
+static asset_kind kind_by_options(const asset_hints *hints) {
+    if (hints->masks.count > 0 || hints->mesh || hints->face_target != ASSET_UNSTATED) {
+        return ASSET_FACE;
+    }
+    if (hints->ramp) {
+        return ASSET_LIGHTMAP;
+    }
+    if (hints->bands) {
+        return ASSET_RAMP;
+    }
+    return hints->lut_kind != ASSET_UNSTATED ? ASSET_LUT : ASSET_OTHER;
+}
+
+/* A wrong guess would bury the real findings, so a doubtful one holds only for a file that the user
+ * has named, and who is then told of it. */
+static asset_kind guess_kind(const asset *self) {
     const asset_hints *hints = &self->hints;
-    char word[TB_TAG_SIZE];
-    self->tagged = tb_tag_get(&self->image.tag, "kind", word);
-    int kind = hints->as == ASSET_MODEL ? ASSET_OUTLINE_MAP : hints->as;
+    asset_kind seen = hints->by_tag ? ASSET_OTHER : asset_kind_of_texture(self->looks.kind);
+    if (hints->in_folder) {
+        return self->looks.sure ? seen : ASSET_OTHER;
+    }
+    asset_kind implied = kind_by_options(hints);
+    bool seen_wins = seen != ASSET_OTHER && (self->looks.sure || implied == ASSET_OTHER);
+    return seen_wins ? seen : implied;
+}
+
+static tb_status recognise(asset *self, tb_log *log) {
+    self->looks = tb_recognise_texture(&self->image, self->path, TB_TEXTURE_UNKNOWN);
+    self->tagged = self->looks.tagged;
+    int stated = self->hints.as == ASSET_MODEL ? ASSET_OUTLINE_MAP : self->hints.as;
     if (self->tagged) {
-        int tagged = tb_find_name(asset_kind_name, word);
-        if (kind != ASSET_UNSTATED && kind != tagged) {
-            return tb_fail(log, TB_BAD_INPUT,
-                           "it was baked as '%s', so it cannot be checked as '%s'", word,
-                           asset_kind_name(kind));
-        }
-        kind = tagged < 0 || tagged == ASSET_MODEL ? ASSET_OTHER : tagged;
-    } else if (kind == ASSET_UNSTATED && !hints->by_tag) {
-        kind = (int)looks_like(self->path, &self->image);
+        self->kind = asset_kind_of_texture(self->looks.kind);
+    } else {
+        self->kind = stated == ASSET_UNSTATED ? guess_kind(self) : (asset_kind)stated;
     }
-    /* Flags that only one kind has tell what an image is, where nothing else does. */
-    bool unknown = kind == ASSET_OTHER && !self->tagged;
-    if (unknown &&
-        (hints->masks.count > 0 || hints->mesh || hints->face_target != ASSET_UNSTATED)) {
-        kind = ASSET_FACE;
-    } else if (unknown && hints->ramp) {
-        kind = ASSET_LIGHTMAP;
-    } else if (unknown && hints->bands) {
-        kind = ASSET_RAMP;
-    } else if (unknown && hints->lut_kind != ASSET_UNSTATED) {
-        kind = ASSET_LUT;
+    if (stated != ASSET_UNSTATED && stated != (int)self->kind) {
+        char word[TB_TAG_SIZE];
+        tb_tag_get(&self->image.tag, "kind", word);
+        return tb_fail(log, TB_BAD_INPUT, "it was baked as '%s', so it cannot be checked as '%s'",
+                       word, asset_kind_name(stated));
     }
-    self->kind = kind == ASSET_UNSTATED ? ASSET_OTHER : (asset_kind)kind;
     return read_convention(self, log);
 }
 
@@ -157,4 +183,5 @@ void asset_unload(asset *self) {
 void asset_free(asset *self) {
     asset_unload(self);
     tb_findings_free(&self->findings);
+    json_decref(self->rebake);
 }

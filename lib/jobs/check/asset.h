@@ -14,10 +14,11 @@
 #include "jobs/face/mask_options.h"
 #include "jobs/model_choice.h"
 #include "lightmap/lightmap.h"
+#include "recognise/texture.h"
 
 #define ASSET_UNSTATED (-1)
 
-/* Those up to ASSET_MODEL are the choices of --as, where a model is called "outline". */
+/* Those up to ASSET_MODEL are the choices of `as`, where a model is called "outline". */
 typedef enum asset_kind {
     ASSET_FACE,
     ASSET_RAMP,
@@ -31,12 +32,16 @@ typedef enum asset_kind {
 } asset_kind;
 
 const char *asset_kind_name(int kind);   /* NULL past the last */
-const char *asset_choice_name(int kind); /* for --as */
+const char *asset_choice_name(int kind); /* for `as` */
+
+/* ASSET_OTHER for a kind that is not checked. */
+asset_kind asset_kind_of_texture(tb_texture_kind kind);
 
 /* What flags or a manifest say of a file. All is borrowed. */
 typedef struct asset_hints {
     int as;          /* an asset_kind, or ASSET_UNSTATED; a tag that says otherwise is an error */
     bool by_tag;     /* without a tag or `as`, an image is ASSET_OTHER whatever it looks like */
+    bool in_folder;  /* it was met in a folder, and may well be no asset */
     int bands;       /* or 0; this and the targets outrank a tag */
     int face_target; /* or ASSET_UNSTATED */
     int outline_target; /* likewise */
@@ -52,11 +57,23 @@ typedef struct asset_hints {
 /* Their flags, for OPTION_INCLUDE. */
 extern const option asset_hint_options[];
 
+/* The step that writes a file. Zeroed, there is none. */
+typedef struct asset_origin {
+    const char *manifest;
+    const char *step;
+    const char *command;
+    json_t *values;
+} asset_origin;
+
+typedef struct fix fix;
+
 typedef struct asset {
     const char *path; /* borrowed */
     asset_hints hints;
     asset_kind kind;
-    bool tagged; /* the file says what it is */
+    bool tagged;            /* the file says what it is */
+    tb_texture_guess looks; /* of an image */
+    asset_origin origin;
 
     /* Only while it is loaded. */
     tb_image image; /* as stored */
@@ -65,16 +82,28 @@ typedef struct asset {
 
     /* The one for its kind holds. */
     tb_face_convention face;
+    tb_head head; /* of the model that a face map was judged on; zeroed without one */
     tb_ramp_shape ramp;
+    tb_ramp_direction ramp_direction;
     tb_lut_axes lut;
     tb_lightmap_layout lightmap;
-    bool has_outline; /* a model has a bake, or the image is one; then `outline` is how it is stored
-                       */
-    tb_outline_encoding outline;
+    bool has_outline;            /* a model has a bake, or the image is one */
+    tb_outline_encoding outline; /* how that is stored */
+    json_t *rebake; /* the options with which `outline` bakes a model again, or NULL; owned */
 
     tb_findings findings;
-    bool missing; /* a manifest's output that is not there */
+    fix *fixes;        /* one for each finding, once the check is done */
+    tb_status trouble; /* why it could not be read; its last finding has the message */
+    bool missing;      /* a manifest's output that is not there */
 } asset;
+
+/* Whether the extension is that of an image or a model. */
+bool asset_path_is_readable(const char *path);
+
+/* Whether a failure is about the run and not about a file, so that nothing may work around it. */
+static inline bool stops_the_check(tb_status status) {
+    return status == TB_CANCELLED || status == TB_OUT_OF_MEMORY;
+}
 
 /* With no hints, and nothing loaded. */
 asset asset_of(const char *path);

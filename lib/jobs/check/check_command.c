@@ -1,7 +1,6 @@
 #include "jobs/check/inspection.h"
+#include "jobs/check/report/report.h"
 #include "jobs/command.h"
-#include "jobs/import_settings/sidecar.h"
-#include "report/report.h"
 
 typedef struct settings {
     inspection_settings inspection;
@@ -19,17 +18,24 @@ static void defaults(void *memory) {
     inspection_defaults(&((settings *)memory)->inspection);
 }
 
-/* Runs for each loaded asset, side by side, each with a job of its own. */
-static tb_status examine(job *work, asset *item) {
-    TB_TRY(asset_validate(work, item));
-    return sidecar_check(work, item);
+/* An old report must not go on saying that all is well. The check's own error is the one to tell.
+ */
+static void report_failure(job *work, const char *path) {
+    tb_log told = work->log;
+    const char *cause = told.error;
+    report_write_failure(work, path, "The check could not run", (tb_strings){&cause, 1});
+    work->log = told;
 }
 
-/* After inspection_run, the assets are unloaded and their findings are final. */
 static tb_status check(job *work, const settings *chosen, inspection *done) {
-    TB_TRY(inspection_run(work, &chosen->inspection, examine, done));
-    TB_TRY(report_write(work, done, chosen->report));
-    return inspection_conclude(work, &chosen->inspection, done);
+    TB_TRY(chosen->report ? report_check_path(work, chosen->report) : TB_OK);
+    tb_status status = inspection_run(work, &chosen->inspection, done);
+    if (chosen->report && status == TB_OK) {
+        status = report_write(work, done, chosen->report);
+    } else if (chosen->report && !stops_the_check(status)) {
+        report_failure(work, chosen->report);
+    }
+    return status == TB_OK ? inspection_conclude(work, &chosen->inspection, done) : status;
 }
 
 static tb_status run(job *work, const void *given) {

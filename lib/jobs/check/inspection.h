@@ -2,6 +2,7 @@
 #ifndef TOONBAKE_JOBS_CHECK_INSPECTION_H
 #define TOONBAKE_JOBS_CHECK_INSPECTION_H
 
+#include "jobs/check/origin.h"
 #include "jobs/check/waivers.h"
 
 typedef struct inspection_settings {
@@ -18,7 +19,6 @@ typedef struct inspection {
     asset *assets;
     size_t count;
     const char *manifest; /* the first that was named, or NULL */
-    tb_status trouble;    /* of the first file that could not be read, whose error is in the log */
     tb_buffer storage;
     tb_buffer projects; /* a project_waivers for each manifest */
 } inspection;
@@ -36,17 +36,18 @@ asset *inspection_add(inspection *self, const char *path);
  * manifest knows of them, and its waivers. */
 tb_status inspection_add_manifest(job *work, const char *path, inspection *self);
 
-/* Adds the findings of a loaded asset. */
-typedef tb_status (*asset_examiner)(job *work, asset *item);
+/* Adds the files, folders and manifests that the settings name. */
+tb_status inspection_gather(job *work, const inspection_settings *settings, inspection *self);
+
+/* Adds the findings of a loaded asset, but for those of its import settings. */
 tb_status asset_validate(job *work, asset *item);
 
-/* Loads, examines and unloads each asset, several at a time, and applies the waivers. A file that
- * cannot be read is a finding, and fails the conclusion. Call inspection_free afterwards, whatever
- * the result. */
-tb_status inspection_run(job *work, const inspection_settings *settings, asset_examiner examine,
-                         inspection *self);
+/* Loads, examines and unloads each asset, several at a time, and then applies the waivers and makes
+ * the fixes. A file that cannot be read is a finding, and fails the conclusion. Call
+ * inspection_free afterwards, whatever the result. */
+tb_status inspection_run(job *work, const inspection_settings *settings, inspection *self);
 
-/* Tells the findings. TB_CHECK_FAILED if one that is not waived is as grave as --fail-on. */
+/* Tells the findings. TB_CHECK_FAILED if one that is not waived is as grave as `fail-on`. */
 tb_status inspection_conclude(job *work, const inspection_settings *settings,
                               const inspection *self);
 void inspection_free(inspection *self);

@@ -1,5 +1,4 @@
 /* The assets of a manifest, each with what its steps and previews say of it. */
-#include "jobs/build/plan.h"
 #include "jobs/check/inspection.h"
 #include "jobs/preview/settings.h"
 #include "jobs/wildcard.h"
@@ -33,10 +32,11 @@ static tb_status asset_at(project *self, const char *path, asset **item) {
     }
     (*item)->hints.by_tag = true;
     (*item)->hints.bakes_only = true;
-    (*item)->missing = plan_owner(&self->plan, key) && job_stat(work, path).kind == TB_MISSING;
+    TB_TRY(origin_in_plan(work, &self->plan, *item));
+    (*item)->missing = (*item)->origin.step && job_stat(work, path).kind == TB_MISSING;
     if ((*item)->missing) {
         tb_findings_add(&(*item)->findings, TB_CODE_FILE_MISSING, (tb_place){0},
-                        "step '%s' has not written it", plan_owner(&self->plan, key)->name);
+                        "step '%s' has not written it", (*item)->origin.step);
     }
     return TB_OK;
 }
@@ -56,23 +56,31 @@ static tb_status apply(project *self, const option *table, json_t *values, void 
     return status;
 }
 
+static void copy_options(const option *table, json_t *from, json_t *to) {
+    option_rows rows = {.count = 0};
+    options_flatten(table, &rows);
+    for (size_t i = 0; i < rows.count; i++) {
+        json_t *value = json_object_get(from, rows.rows[i].name);
+        if (value) {
+            json_object_set(to, rows.rows[i].name, value);
+        }
+    }
+}
+
 /* The options of a step that mean the same to `check`. */
 static tb_status hints_of(project *self, const build_step *step, asset_hints *hints) {
-    static const struct {
-        const char *command;
-        const char *key;
-        const char *hint; /* where its name differs */
-    } shared[] = {
-        {"face bake", "input", "masks"}, {"face bake", "angles"},  {"face bake", "invert"},
-        {"face bake", "light-side"},     {"face bake", "layers"},  {"face bake", "mesh"},
-        {"face bake", "part"},           {"face bake", "forward"}, {"outline", "part"}};
     json_t *values = json_object();
-    for (size_t i = 0; i < TB_COUNT(shared); i++) {
-        json_t *value =
-            runs(step, shared[i].command) ? json_object_get(step->values, shared[i].key) : NULL;
-        if (value) {
-            json_object_set(values, shared[i].hint ? shared[i].hint : shared[i].key, value);
-        }
+    json_t *mesh = json_object_get(step->values, runs(step, "face draw") ? "input" : "mesh");
+    bool bakes_face = runs(step, "face bake");
+    if (bakes_face) {
+        json_object_set(values, "masks", json_object_get(step->values, "input"));
+        copy_options(mask_options, step->values, values);
+    }
+    if (hints->as == ASSET_FACE && mesh) {
+        json_object_set(values, "mesh", mesh);
+    }
+    if (runs(step, "outline") || json_object_get(values, "mesh")) {
+        copy_options(model_choice_options, step->values, values);
     }
     if (json_array_append_new(self->work->documents, values) != 0) {
         return tb_out_of_memory(&self->work->log);
@@ -104,9 +112,8 @@ static tb_status add_output(project *self, const build_step *step, const char *k
     if (kind == TB_FOLDER) {
         return runs(step, "outline") ? add_models(self, step, path) : TB_OK;
     }
-    tb_image_format format = TB_PNG;
-    bool readable = tb_is_model_path(path) || tb_image_format_for(path, &format, NULL) == TB_OK;
-    if (kind != TB_MISSING && (!readable || runs(step, "preview"))) {
+    bool is_asset = asset_path_is_readable(path) && !runs(step, "preview");
+    if (kind != TB_MISSING && !is_asset) {
         return TB_OK;
     }
     asset *item = NULL;
@@ -159,7 +166,8 @@ static tb_status add_maps(project *self, const preview_settings *shown, const pr
     if (item && !item->hints.mesh && tb_is_model_path(shown->input) &&
         is_there(self, shown->input)) {
         item->hints.mesh = shown->input;
-        item->hints.choice = (model_choice){parts, shown->choice.forward};
+        item->hints.choice = shown->choice;
+        item->hints.choice.parts = parts;
     }
     return TB_OK;
 }

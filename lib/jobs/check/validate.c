@@ -4,41 +4,18 @@
 #include "check/check_assets.h"
 #include "jobs/face/mask_files.h"
 #include "jobs/ramp/atlas_file.h"
-#include "render/style.h"
 
-/* With no --part, the face is what the preview takes for it, or else the whole model. */
-static tb_status choose_face(const asset_hints *hints, tb_model *model, tb_selection *selection,
-                             tb_log *log) {
-    const tb_scene *scene = &model->scene;
-    tb_parts parts = {0};
-    TB_TRY(hints->choice.parts.count == 0 ? tb_scene_parts(scene, &model->arena, &parts, log)
-                                          : TB_OK);
-    bool **runs = NULL;
-    for (size_t i = 0; i < parts.count; i++) {
-        if (parts.items[i].style.kind != TB_FACE) {
-            continue;
-        }
-        int mesh = scene->nodes[parts.items[i].node].mesh;
-        runs = runs ? runs : TB_NEW(&model->arena, bool *, scene->mesh_count);
-        if (runs && !runs[mesh]) {
-            runs[mesh] = TB_NEW(&model->arena, bool, scene->meshes[mesh].run_count);
-        }
-        if (!runs || !runs[mesh]) {
-            return tb_out_of_memory(log);
-        }
-        runs[mesh][parts.items[i].run] = true;
-        selection->runs = runs;
-    }
-    return TB_OK;
-}
-
-static tb_status validate_uvs(job *work, asset *item, tb_model *model, tb_selection selection,
+/* Reads a model, and judges the UVs of its face for the asset's convention. */
+static tb_status validate_uvs(job *work, asset *item, const char *path, tb_model *model,
                               tb_face_mesh *face) {
-    TB_TRY(choose_face(&item->hints, model, &selection, &work->log));
+    tb_anatomy anatomy = {0};
+    tb_selection selection = {0};
+    TB_TRY(model_choice_read_face(work, path, &item->hints.choice, model, &anatomy, &selection));
+    item->head = anatomy.head;
     return tb_blame(&work->log,
                     tb_check_face_uvs(&model->scene, &selection, item->face, &model->arena, face,
                                       &item->findings, &work->log),
-                    model->path);
+                    path);
 }
 
 static tb_status read_masks(job *work, const asset *item, mask_files *files, tb_face_set *set) {
@@ -60,9 +37,7 @@ static tb_status validate_face_with(job *work, asset *item, tb_model *model, mas
                                .masks_side = mask_side(&hints->masks_mean)};
     tb_face_mesh face = {0};
     if (hints->mesh) {
-        tb_selection selection = {0};
-        TB_TRY(model_choice_read(work, hints->mesh, &hints->choice, false, model, &selection));
-        TB_TRY(validate_uvs(work, item, model, selection, &face));
+        TB_TRY(validate_uvs(work, item, hints->mesh, model, &face));
         subject.mesh = face.surface ? &face : NULL;
     }
     TB_TRY(hints->masks.count > 0 ? read_masks(work, item, files, &subject.masks) : TB_OK);
@@ -84,7 +59,10 @@ static tb_status validate_model(job *work, asset *item) {
         tb_face_mesh face;
         item->face = (tb_face_convention){
             (tb_face_target_id)tb_max_int(hints->face_target, TB_FACE_LINEAR), 0.5F};
-        return validate_uvs(work, item, &item->model, item->selection, &face);
+        tb_model model = {0};
+        tb_status status = validate_uvs(work, item, item->path, &model, &face);
+        tb_model_free(&model);
+        return status;
     }
     bool assumes = hints->as == ASSET_MODEL && !item->has_outline;
     tb_outline_subject subject = {&item->model.scene, &item->selection,
@@ -97,7 +75,8 @@ static tb_status validate_model(job *work, asset *item) {
 
 /* An EXR is read again, as the sRGB values that ramps are judged by. */
 static tb_status validate_ramp(job *work, asset *item) {
-    if (!tb_check_finite(&item->image, TB_CODE_FILE_NON_FINITE, &item->findings)) {
+    bool has_one_band = item->ramp_direction != TB_RIGHTWARD; /* so nothing can bleed */
+    if (!tb_check_finite(&item->image, TB_CODE_FILE_NON_FINITE, &item->findings) || has_one_band) {
         return TB_OK;
     }
     tb_image encoded = {0};
@@ -127,6 +106,19 @@ static tb_status validate_lightmap(job *work, asset *item) {
     return status;
 }
 
+/* A folder is mostly paint, so there only an image that is likely to be an asset is noted. */
+static void note_doubt(asset *item) {
+    const tb_texture_guess *looks = &item->looks;
+    bool likely = asset_kind_of_texture(looks->kind) != ASSET_OTHER;
+    bool passed_over = item->kind == ASSET_OTHER && !item->hints.by_tag && !looks->sure;
+    if (passed_over && (likely || !item->hints.in_folder)) {
+        tb_log doubt = {0};
+        tb_texture_require_sure(looks, "it was not checked", &doubt);
+        tb_findings_add(&item->findings, TB_CODE_FILE_UNRECOGNISED, (tb_place){0}, "%s",
+                        doubt.error);
+    }
+}
+
 tb_status asset_validate(job *work, asset *item) {
     switch (item->kind) {
     case ASSET_FACE:
@@ -144,10 +136,7 @@ tb_status asset_validate(job *work, asset *item) {
         return TB_OK;
     default:
         tb_check_finite(&item->image, TB_CODE_FILE_NON_FINITE, &item->findings);
-        if (item->kind == ASSET_OTHER && !item->hints.by_tag) {
-            tb_findings_add(&item->findings, TB_CODE_FILE_UNRECOGNISED, (tb_place){0},
-                            "it does not look like an asset that can be checked");
-        }
+        note_doubt(item);
         return TB_OK;
     }
 }

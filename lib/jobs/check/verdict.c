@@ -1,4 +1,5 @@
 /* Findings as lines, as JSON and as an exit code. */
+#include "jobs/check/fix.h"
 #include "jobs/check/inspection.h"
 
 typedef struct verdict {
@@ -21,13 +22,21 @@ static json_t *place_json(tb_place place) {
     return json_null();
 }
 
+static const fix *fix_of(const asset *item, const tb_finding *finding) {
+    return &item->fixes[finding - item->findings.items];
+}
+
 static json_t *finding_json(const asset *item, const tb_finding *finding) {
     const tb_code_row *row = tb_code_get(finding->code);
-    return json_pack("{s:s, s:s, s:o, s:o, s:s, s:o?, s:o*}", "code", row->name, "severity",
-                     tb_severity_name((int)row->severity), "file", job_json_text(item->path),
-                     "message", job_json_text(finding->message), "fix", row->fix, "place",
-                     place_json(finding->place), "reason",
-                     finding->waived ? job_json_text(finding->waived) : NULL);
+    const tb_place *place = &finding->place;
+    json_t *told =
+        json_pack("{s:s, s:s, s:o, s:o, s:o?, s:o?, s:o*}", "code", row->name, "severity",
+                  tb_severity_name((int)row->severity), "file", job_json_text(item->path),
+                  "message", job_json_text(finding->message), "place", place_json(*place), "angle",
+                  place->has_angle ? json_real(place->angle) : NULL, "reason",
+                  finding->waived ? job_json_text(finding->waived) : NULL);
+    fix_describe(fix_of(item, finding), &item->origin, told);
+    return told;
 }
 
 static void print_finding(tb_buffer *text, const asset *item, const tb_finding *finding) {
@@ -44,7 +53,7 @@ static void print_finding(tb_buffer *text, const asset *item, const tb_finding *
                         place->point.z);
     }
     tb_buffer_print(text, "\n    %s %s\n", finding->waived ? "Reason:" : "Fix:",
-                    finding->waived ? finding->waived : row->fix);
+                    finding->waived ? finding->waived : fix_of(item, finding)->text);
 }
 
 static json_t *list_findings(job *work, const inspection *self, bool waived, tb_severity fail_on,
@@ -75,30 +84,49 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
+/* Says what was guessed of an image that the user named, or that was judged by its looks. */
+static void tell_guess(job *work, const asset *item) {
+    bool guessed = !item->tagged && item->hints.as == ASSET_UNSTATED && item->looks.kind;
+    if (guessed && item->kind < ASSET_MODEL) {
+        job_say(work, "%s has no tag, so it was checked as `as` %s.", item->path,
+                asset_kind_name((int)item->kind));
+    } else if (guessed && !item->hints.in_folder && !item->hints.by_tag &&
+               item->findings.count == 0) {
+        job_say(work, "%s was taken for a %s texture, in which there is nothing to check.",
+                item->path, tb_texture_kind_name((int)item->looks.kind));
+    }
+}
+
+static json_t *list_files(job *work, const inspection *self) {
+    json_t *files = json_array();
+    for (const asset *item = self->assets; item < self->assets + self->count; item++) {
+        json_array_append_new(files, json_pack("{s:o, s:s, s:b}", "file", job_json_text(item->path),
+                                               "kind", asset_kind_name((int)item->kind), "tagged",
+                                               item->tagged));
+        tell_guess(work, item);
+    }
+    return files;
+}
+
 tb_status inspection_conclude(job *work, const inspection_settings *settings,
                               const inspection *self) {
     verdict sum = {0};
     job_set(work, "findings", list_findings(work, self, false, settings->fail_on, &sum));
     job_set(work, "waived", list_findings(work, self, true, settings->fail_on, &sum));
-    json_t *files = json_array();
-    for (size_t i = 0; i < self->count; i++) {
-        const asset *item = &self->assets[i];
-        json_array_append_new(files, json_pack("{s:o, s:s, s:b}", "file", job_json_text(item->path),
-                                               "kind", asset_kind_name((int)item->kind), "tagged",
-                                               item->tagged));
-        if (!item->tagged && item->kind < ASSET_MODEL && item->hints.as == ASSET_UNSTATED) {
-            job_say(work, "%s has no tag, so it was checked as `as` %s.", item->path,
-                    asset_kind_name((int)item->kind));
-        }
-    }
-    job_set(work, "files", files);
+    job_set(work, "files", list_files(work, self));
     const size_t *counts = sum.counts;
     job_say(work, "Checked %zu file%s: %zu error%s, %zu warning%s, %zu note%s, %zu waived.",
             self->count, plural(self->count), counts[TB_ERROR], plural(counts[TB_ERROR]),
             counts[TB_WARNING], plural(counts[TB_WARNING]), counts[TB_NOTE],
             plural(counts[TB_NOTE]), sum.waived);
-    if (self->trouble != TB_OK || !sum.first_failing) {
-        return self->trouble;
+    for (const asset *item = self->assets; item < self->assets + self->count; item++) {
+        if (item->trouble != TB_OK) {
+            return tb_fail(&work->log, item->trouble, "%s",
+                           item->findings.items[item->findings.count - 1].message);
+        }
+    }
+    if (!sum.first_failing) {
+        return TB_OK;
     }
     return tb_fail(&work->log, TB_CHECK_FAILED,
                    "%zu finding%s failed the check, starting with %s in %s", sum.failing,

@@ -32,23 +32,30 @@ static const char *pattern_of(tb_arena *arena, const char *file) {
     return pattern && strncmp(pattern, "./", 2) == 0 ? pattern + 2 : pattern;
 }
 
-tb_status waivers_apply(job *work, waiver_list list, const char *folder, asset *item) {
-    const char *key = NULL;
-    for (size_t i = 0; i < item->findings.count * list.count; i++) {
-        tb_finding *finding = &item->findings.items[i / list.count];
-        waiver *rule = &list.items[i % list.count];
-        if (rule->code != finding->code) {
-            continue;
-        }
-        key = key ? key : tb_path_relative(&work->arena, folder, item->path);
-        const char *pattern = pattern_of(&work->arena, rule->file ? rule->file : "*");
-        if (!key || !pattern) {
-            return tb_out_of_memory(&work->log);
-        }
-        if (wildcard_matches(pattern, key) || wildcard_matches(pattern, tb_path_name(key))) {
+/* `key` is the file's path from where the patterns start. */
+static tb_status apply_one(job *work, waiver *rule, const char *key, tb_findings *findings) {
+    const char *pattern = pattern_of(&work->arena, rule->file ? rule->file : "*");
+    if (!key || !pattern) {
+        return tb_out_of_memory(&work->log);
+    }
+    bool covers = wildcard_matches(pattern, key) || wildcard_matches(pattern, tb_path_name(key));
+    for (size_t i = 0; covers && i < findings->count; i++) {
+        tb_finding *finding = &findings->items[i];
+        if (finding->code == rule->code) {
             finding->waived = finding->waived ? finding->waived : rule->reason;
             rule->used = true;
         }
+    }
+    return TB_OK;
+}
+
+tb_status waivers_apply(job *work, waiver_list list, const char *folder, asset *item) {
+    if (item->findings.count == 0 || list.count == 0) {
+        return TB_OK;
+    }
+    const char *key = tb_path_relative(&work->arena, folder, item->path);
+    for (size_t i = 0; i < list.count; i++) {
+        TB_TRY(apply_one(work, &list.items[i], key, &item->findings));
     }
     return TB_OK;
 }

@@ -2,11 +2,10 @@
 #ifndef TOONBAKE_JOBS_CHECK_REPORT_CARD_H
 #define TOONBAKE_JOBS_CHECK_REPORT_CARD_H
 
-#include "jobs/check/asset.h"
+#include "jobs/check/inspection.h"
 #include "jobs/check/report/html.h"
 
-/* Light angles go once round in so many frames. */
-#define SWEEP_FRAMES 24
+#define FIRST_LIGHT_ANGLE 45 /* where the slider starts, in degrees */
 
 typedef enum card_detail { CARD_TEXT, CARD_STILL, CARD_FULL } card_detail;
 
@@ -18,24 +17,35 @@ typedef struct card {
     bool previewed; /* the page has a manifest's preview, so a model needs no sweep of its own */
     job work;       /* its own, so that cards are drawn side by side */
     asset loaded;
+    bool *marked;       /* by finding: a picture has a mark for it to lead to */
+    bool has_sweep;     /* one was drawn */
+    tb_strings missing; /* sentences on the textures that its pictures lack */
+    tb_status stopped;  /* TB_OK, or a failure that stops the whole check */
     tb_buffer html;
 } card;
 
 /* "error", "warning", "note" or "waived". */
 const char *card_grade(const tb_finding *finding);
 
-/* Fills `html`. */
-void card_draw(card *self);
-void card_draw_preview(card *self, const char *manifest);
+/* Each fills `html`. A picture that cannot be drawn is replaced by the reason. */
+tb_status card_draw(card *self);
+tb_status card_draw_preview(card *self, const inspection *done);
 
-/* Marks a finding on a picture, from `low` to `high` as shares of its width and height. */
+/* Marks a finding on a picture, from `low` to `high` as shares of its width and height. The finding
+ * leads to its first mark. */
 void card_mark(card *self, size_t finding, tb_vec2 low, tb_vec2 high);
+
+/* Ends a figure's picture, and then the figure. `caption` is markup. */
+void card_end_figure(card *self, const char *caption);
+
+/* The slider's stop just after the angle at which a finding shows. */
+int sweep_stop_for(const tb_place *place);
 
 /* Each appends figures. Those of a texture take `loaded`. */
 tb_status figure_texture(card *self);
 tb_status figure_careless_import(card *self);
 tb_status figure_outline(card *self);
 tb_status figure_sweep(card *self);
-tb_status figure_manifest_sweep(card *self, const char *manifest);
+tb_status figure_manifest_sweep(card *self, const inspection *done);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "formats/base64.h"
 #include "jobs/job.h"
+#include "jobs/spelling.h"
 
 #include <stb_image_write.h>
 #include <string.h>
@@ -16,10 +17,19 @@ void html_text(tb_buffer *html, const char *text) {
         if (strchr("&<>\"'", *at)) {
             tb_buffer_print(html, "&#%d;", *at);
         } else {
-            tb_buffer_append(html, (uint8_t)*at < ' ' ? " " : at, 1);
+            bool is_control = (uint8_t)*at < ' ' && *at != '\n';
+            tb_buffer_append(html, is_control ? " " : at, 1);
         }
     }
     json_decref(utf8);
+}
+
+void html_message(tb_buffer *html, const char *message) {
+    tb_buffer spelt = {0};
+    tb_spell_flags(message, &spelt);
+    html_text(html, tb_buffer_text(&spelt));
+    html->failed = html->failed || spelt.failed;
+    tb_buffer_free(&spelt);
 }
 
 static void append(void *file, void *data, int size) {

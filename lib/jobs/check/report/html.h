@@ -8,6 +8,9 @@
 /* Any bytes, as text that is safe in an element and in a quoted attribute. */
 void html_text(tb_buffer *html, const char *text);
 
+/* The same for one of our messages, with its options spelt as flags. */
+void html_message(tb_buffer *html, const char *message);
+
 typedef enum html_quality {
     HTML_EXACT, /* PNG, unless that is large, as a noisy texture's is */
     HTML_SMALL  /* JPEG */

@@ -1,6 +1,8 @@
 /* The page: which assets come first and get pictures, and what stands around their cards. */
 #include "jobs/check/report/report.h"
 
+#include "base/parallel.h"
+#include "jobs/check/fix.h"
 #include "jobs/check/report/card.h"
 #include "jobs/job_output.h"
 
@@ -11,8 +13,10 @@
 #define FULL_CARDS 10
 #define PICTURED_CARDS 40
 
-#define GRADES 4 /* the severities, and waived */
+#define WAIVED (TB_NOTE + 1) /* a grade after the severities */
+#define GRADES (WAIVED + 1)
 
+extern const char theme_css[];
 extern const char report_css[];
 extern const char report_js[];
 
@@ -20,13 +24,15 @@ typedef struct page {
     job *work;
     const inspection *done;
     const asset **order;
-    const char *folder; /* what names are shown from */
-    size_t pictured;    /* the assets that there is something to show of */
-    tb_buffer *cards;   /* the HTML of each, and last of the manifest's preview */
+    const char *folder;   /* what names are shown from */
+    size_t pictured;      /* the assets that there is something to show of */
+    card_detail *details; /* these two go by `order` */
+    tb_buffer *cards;
+    tb_buffer preview; /* the manifest's, or empty */
 } page;
 
 static int grade_of(const tb_finding *finding) {
-    return finding->waived ? GRADES - 1 : (int)tb_code_get(finding->code)->severity;
+    return finding->waived ? WAIVED : (int)tb_code_get(finding->code)->severity;
 }
 
 /* Faults first, then what is sound, then files that there is nothing to show of. */
@@ -52,23 +58,27 @@ static card start_card(const page *self) {
     return made;
 }
 
-static tb_buffer finish_card(card *made) {
+/* Hands over the card's HTML. */
+static tb_status finish_card(card *made, tb_status status, tb_buffer *html, tb_log *log) {
+    *html = made->html;
+    if (status == TB_OUT_OF_MEMORY) {
+        tb_set_out_of_memory(log);
+    } else if (status != TB_OK) {
+        tb_set_error(log, "%s", made->work.log.error);
+    }
     job_free(&made->work);
-    return made->html;
+    return status;
 }
 
-static tb_buffer draw_asset(const page *self, size_t number, card_detail detail) {
+static tb_status draw_asset(void *context, tb_range range, tb_log *log) {
+    const page *self = context;
     card made = start_card(self);
-    made.item = self->order[number];
-    made.number = number;
-    made.detail = detail;
-    made.previewed = self->cards[self->done->count].size > 0;
+    made.number = range.first;
+    made.item = self->order[made.number];
+    made.detail = self->details[made.number];
+    made.previewed = self->preview.size > 0;
     made.name = tb_path_relative(&made.work.arena, self->folder, made.item->path);
-    made.html.failed = !made.name;
-    if (made.name) {
-        card_draw(&made);
-    }
-    return finish_card(&made);
+    return finish_card(&made, card_draw(&made), &self->cards[range.first], log);
 }
 
 static bool has_preview(job *work, const char *path) {
@@ -87,25 +97,18 @@ static bool has_preview(job *work, const char *path) {
 
 static tb_status draw_cards(page *self) {
     size_t count = self->done->count;
-    card_detail *details = TB_NEW(&self->work->arena, card_detail, count);
-    if (!details) {
-        return tb_out_of_memory(&self->work->log);
-    }
     for (size_t i = 0; i < count; i++) {
         if (self->order[i]->kind != ASSET_OTHER && self->pictured++ < PICTURED_CARDS) {
-            details[i] = self->pictured <= FULL_CARDS ? CARD_FULL : CARD_STILL;
+            self->details[i] = self->pictured <= FULL_CARDS ? CARD_FULL : CARD_STILL;
         }
     }
     card made = start_card(self);
-    if (has_preview(&made.work, self->done->manifest)) {
-        card_draw_preview(&made, self->done->manifest);
-    }
-    self->cards[count] = finish_card(&made);
-#pragma omp parallel for schedule(dynamic) if (self->pictured > 1)
-    for (size_t i = 0; i < count; i++) {
-        self->cards[i] = draw_asset(self, i, details[i]);
-    }
-    return TB_OK;
+    made.number = count;
+    tb_status status = has_preview(&made.work, self->done->manifest)
+                           ? card_draw_preview(&made, self->done)
+                           : TB_OK;
+    TB_TRY(finish_card(&made, status, &self->preview, &self->work->log));
+    return tb_parallel_tasks((uint32_t)count, 1, draw_asset, self, &self->work->log);
 }
 
 static void print_summary(const page *self, tb_buffer *html) {
@@ -125,13 +128,14 @@ static void print_summary(const page *self, tb_buffer *html) {
         if (counts[grade] > 0) {
             tb_buffer_print(html, " <span class=\"chip %s\">%zu %s%s</span>", words[grade],
                             counts[grade], words[grade],
-                            counts[grade] == 1 || grade == GRADES - 1 ? "" : "s");
+                            counts[grade] == 1 || grade == WAIVED ? "" : "s");
         }
     }
     tb_buffer_print(html, "</p>\n");
 }
 
-static void print_top(const page *self, tb_buffer *html) {
+/* Leaves the bar at the top open. */
+static void start_page(tb_buffer *html) {
     tb_buffer_print(
         html,
         "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
@@ -139,32 +143,47 @@ static void print_top(const page *self, tb_buffer *html) {
         "img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
         "<title>toonbake report</title><link rel=\"icon\" href=\"data:,\">\n"
-        "<style>\n%s</style></head>\n<body><header class=\"bar\"><h1>toonbake report</h1>\n",
-        report_css);
-    print_summary(self, html);
+        "<style>\n%s%s</style></head>\n<body><header class=\"bar\"><h1>toonbake report</h1>\n",
+        theme_css, report_css);
+}
+
+static void print_controls(tb_buffer *html) {
     tb_buffer_print(
         html,
         "<p class=\"light\"><label for=\"light\">Light angle</label> <input id=\"light\" "
-        "type=\"range\" min=\"-180\" max=\"180\" step=\"%d\" value=\"45\"> "
-        "<output for=\"light\">45&deg;</output></p>\n"
-        "<input id=\"filter\" type=\"search\" placeholder=\"Filter by name or code\" "
-        "aria-label=\"Filter by name or code\"></header>\n<main>\n",
-        360 / SWEEP_FRAMES);
+        "type=\"range\" min=\"-180\" max=\"180\" value=\"%d\"> "
+        "<output for=\"light\">%d&deg;</output></p>\n"
+        "<input id=\"filter\" type=\"search\" placeholder=\"Filter by any words\" "
+        "aria-label=\"Filter by any words\">",
+        FIRST_LIGHT_ANGLE, FIRST_LIGHT_ANGLE);
+}
+
+static bool has_commands(const inspection *done) {
+    for (const asset *item = done->assets; item < done->assets + done->count; item++) {
+        for (size_t i = 0; i < item->findings.count; i++) {
+            if (item->fixes[i].command) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static void print_page(const page *self, tb_buffer *html) {
-    size_t count = self->done->count;
-    print_top(self, html);
-    for (size_t i = 0; i <= count; i++) {
-        tb_buffer *part = &self->cards[i == 0 ? count : i - 1];
-        if (i == 1) {
-            tb_buffer_print(html, "<div class=\"assets\">\n");
-        }
-        html->failed = html->failed || part->failed;
-        tb_buffer_append(html, part->data, part->size);
-        tb_buffer_free(part);
+    start_page(html);
+    print_summary(self, html);
+    print_controls(html);
+    tb_buffer_print(html, "</header>\n<main>\n");
+    tb_buffer_append(html, self->preview.data, self->preview.size);
+    tb_buffer_print(
+        html, "<div class=\"assets\"><p id=\"no-match\" class=\"panel\" role=\"status\"></p>\n");
+    for (size_t i = 0; i < self->done->count; i++) {
+        tb_buffer_append(html, self->cards[i].data, self->cards[i].size);
     }
-    tb_buffer_print(html, "%s</main>\n<footer>", count > 0 ? "</div>" : "");
+    tb_buffer_print(html, "</div></main>\n<footer class=\"faint\">");
+    if (has_commands(self->done)) {
+        tb_buffer_print(html, "Run a fix in the folder that the check was run in. ");
+    }
     if (self->pictured > FULL_CARDS) {
         tb_buffer_print(html,
                         "The first %d assets have all their pictures, and the first %d have one. "
@@ -175,32 +194,68 @@ static void print_page(const page *self, tb_buffer *html) {
                     tb_version(), report_js);
 }
 
-tb_status report_write(job *work, const inspection *done, const char *path) {
-    if (!path) {
-        return TB_OK;
-    }
+/* Frees `html`. */
+static tb_status write_page(job *work, const char *path, tb_buffer *html) {
+    tb_status status =
+        html->failed ? tb_out_of_memory(&work->log) : job_write(work, path, tb_buffer_span(html));
+    tb_buffer_free(html);
+    return status;
+}
+
+tb_status report_check_path(job *work, const char *path) {
     if (!tb_path_has_extension(path, "html") && !tb_path_has_extension(path, "htm")) {
         return tb_fail(&work->log, TB_BAD_USAGE, "%s: a report is a web page; name it FILE.html",
                        path);
     }
+    return TB_OK;
+}
+
+tb_status report_write(job *work, const inspection *done, const char *path) {
     page self = {work, done, TB_NEW(&work->arena, const asset *, done->count)};
     self.folder = work->folder ? work->folder : ".";
     self.folder = done->manifest ? tb_path_folder(&work->arena, done->manifest) : self.folder;
-    self.cards = TB_NEW(&work->arena, tb_buffer, done->count + 1);
-    if (!self.order || !self.folder || !self.cards) {
+    self.details = TB_NEW(&work->arena, card_detail, done->count);
+    self.cards = TB_NEW(&work->arena, tb_buffer, done->count);
+    if (!self.order || !self.folder || !self.details || !self.cards) {
         return tb_out_of_memory(&work->log);
     }
     for (size_t i = 0; i < done->count; i++) {
         self.order[i] = &done->assets[i];
     }
     qsort((void *)self.order, done->count, sizeof(const asset *), compare_assets);
-    TB_TRY(draw_cards(&self));
+    tb_status status = draw_cards(&self);
     tb_buffer html = {0};
-    print_page(&self, &html);
-    tb_status status =
-        html.failed ? tb_out_of_memory(&work->log) : job_write(work, path, tb_buffer_span(&html));
-    tb_buffer_free(&html);
-    TB_TRY(status);
+    if (status == TB_OK) {
+        print_page(&self, &html);
+    }
+    for (size_t i = 0; i < done->count; i++) {
+        tb_buffer_free(&self.cards[i]);
+    }
+    tb_buffer_free(&self.preview);
+    TB_TRY(status == TB_OK ? write_page(work, path, &html) : status);
     job_say(work, "Wrote %s; open it in a browser.", path);
     return TB_OK;
+}
+
+tb_status report_write_failure(job *work, const char *path, const char *headline,
+                               tb_strings causes) {
+    TB_TRY(report_check_path(work, path));
+    tb_buffer html = {0};
+    start_page(&html);
+    tb_buffer_print(&html, "<p class=\"summary\"><span class=\"chip error\">");
+    html_text(&html, headline);
+    tb_buffer_print(
+        &html,
+        "</span></p></header>\n<main><section class=\"panel\">"
+        "<p>Nothing was checked. Mend this, and run it again:</p>\n<ol class=\"findings\">\n");
+    for (size_t i = 0; i < causes.count; i++) {
+        tb_buffer_print(&html, "<li class=\"error\">");
+        html_message(&html, causes.items[i]);
+        tb_buffer_print(&html, "</li>\n");
+    }
+    tb_buffer_print(&html,
+                    "</ol></section></main>\n<footer class=\"faint\">Made by toonbake "
+                    "%s.</footer></body></html>\n",
+                    tb_version());
+    return write_page(work, path, &html);
 }

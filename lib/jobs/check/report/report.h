@@ -4,7 +4,14 @@
 
 #include "jobs/check/inspection.h"
 
-/* Does nothing if `path` is NULL. A picture that cannot be drawn is replaced by the reason. */
+/* Fails unless the path is a web page's. */
+tb_status report_check_path(job *work, const char *path);
+
 tb_status report_write(job *work, const inspection *done, const char *path);
+
+/* Writes a page that says why nothing was checked, so that an old report is not believed.
+ * `headline` is such as "The build failed", and each of `causes` is an error's message. */
+tb_status report_write_failure(job *work, const char *path, const char *headline,
+                               tb_strings causes);
 
 #endif

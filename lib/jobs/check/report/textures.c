@@ -8,6 +8,7 @@
 #define LONGEST_SIDE 512 /* pixels */
 #define MOST_BAND_LABELS 16
 #define LABEL_SIZE 96
+#define ALPHA 3
 
 typedef struct axis {
     const char *title;
@@ -38,7 +39,7 @@ static plot plot_of(const asset *item) {
     plot made = {{"u", 0, 1}, {"v", 1, 0}};
     if (item->kind == ASSET_LUT) {
         made = plot_of_lut(&item->lut);
-    } else if (item->kind == ASSET_RAMP) {
+    } else if (item->kind == ASSET_RAMP && item->ramp_direction == TB_RIGHTWARD) {
         static const char *const titles[] = {"band", "softness", "N&middot;V"};
         made.across.title = "u, from unlit to lit";
         made.down.title = titles[item->ramp.axes];
@@ -87,11 +88,12 @@ static void mark_texels(card *self) {
 
 static tb_status add_picture(card *self, const tb_image *image, const char *channels) {
     tb_log *log = &self->work.log;
-    bool light = self->loaded.kind == ASSET_RAMP ||
-                 (self->loaded.kind == ASSET_LUT && self->loaded.lut.encoding == TB_LUT_LINEAR);
+    bool holds_light =
+        self->loaded.kind == ASSET_RAMP ||
+        (self->loaded.kind == ASSET_LUT && self->loaded.lut.encoding == TB_LUT_LINEAR);
     tb_rearrangement how = {channels, .depth = TB_U8};
     bool linear = image->transfer == TB_LINEAR || self->loaded.kind == ASSET_LUT;
-    how.curve = light && linear ? TB_SRGB : TB_UNTAGGED;
+    how.curve = holds_light && linear ? TB_SRGB : TB_UNTAGGED;
     tb_resampler shrink = {.filter = TB_FILTER_AREA};
     tb_image codes = {0};
     tb_image small = {0};
@@ -130,7 +132,7 @@ static tb_status draw_plot(card *self, const tb_image *image, const plot *shown)
     label_numbers(html, &shown->across, "left");
     tb_buffer_print(html,
                     "</p><p class=\"x-title\">%s</p></div>"
-                    "<figcaption>%s, %d&times;%d</figcaption></figure>\n",
+                    "<figcaption class=\"faint\">%s, %d&times;%d</figcaption></figure>\n",
                     shown->across.title, shown->caption, image->width, image->height);
     return TB_OK;
 }
@@ -149,16 +151,17 @@ static tb_status draw_channel(card *self, int channel, const char *meaning, bool
 tb_status figure_texture(card *self) {
     const asset *item = &self->loaded;
     if (item->kind == ASSET_FACE && item->image.channels > 1) {
-        const tb_face_target *target = tb_face_target_get(item->face.target);
-        TB_TRY(draw_channel(self, target->channel, "thresholds", true));
-        return target->other_channel < 0
+        TB_TRY(draw_channel(self, tb_face_channel_of(item->face, false), "thresholds", true));
+        return tb_face_target_get(item->face.target)->other_channel < 0
                    ? TB_OK
-                   : draw_channel(self, target->other_channel, "the other side", false);
+                   : draw_channel(self, tb_face_channel_of(item->face, true), "the other side",
+                                  false);
     }
     if (item->kind == ASSET_LIGHTMAP) {
         const tb_lightmap_channel *channels = tb_lightmap_channels(item->lightmap);
-        for (int i = self->detail == CARD_FULL ? 0 : 3; i < 4; i++) {
-            TB_TRY(draw_channel(self, i, channels[i].meaning, channels[i].steps || i == 3));
+        for (int i = self->detail == CARD_FULL ? 0 : ALPHA; i <= ALPHA; i++) {
+            TB_TRY(draw_channel(self, i, channels[i].meaning,
+                                i == ALPHA)); /* findings are about ids */
         }
         return TB_OK;
     }

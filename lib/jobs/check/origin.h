@@ -1,0 +1,17 @@
+/* Which step of which manifest writes a file. */
+#ifndef TOONBAKE_JOBS_CHECK_ORIGIN_H
+#define TOONBAKE_JOBS_CHECK_ORIGIN_H
+
+#include "jobs/build/plan.h"
+#include "jobs/check/asset.h"
+
+#define MANIFEST_NAME "toonbake.json"
+
+/* Sets the asset's origin, if a step of the plan writes it. The origin outlives the plan. */
+tb_status origin_in_plan(job *work, const build_plan *plan, asset *item);
+
+/* The same for a file that was named alone, by the nearest manifest in the folders above it. A
+ * manifest that cannot be read builds nothing, so that is no failure. */
+tb_status origin_find(job *work, asset *item);
+
+#endif
