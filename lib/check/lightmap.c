@@ -65,6 +65,16 @@ static int commonest_wanted(const id_search *search, const size_t *counts) {
     return commonest;
 }
 
+/* The code that a lightmap uses for an id. A game's own ids may all stand a few codes off. */
+static int code_in_use(const size_t *counts, int id) {
+    int commonest = id;
+    for (int code = tb_max_int(id - ID_NOISE, 0); code <= tb_min_int(id + ID_NOISE, UINT8_MAX);
+         code++) {
+        commonest = counts[code] > counts[commonest] ? code : commonest;
+    }
+    return commonest;
+}
+
 /* Marks the codes that are no material's, and counts their texels. */
 static size_t mark_strays(const size_t *counts, tb_ramp_layout materials, id_search *search) {
     const tb_ramp_layout_row *layout = tb_ramp_layout_get(materials);
@@ -72,14 +82,16 @@ static size_t mark_strays(const size_t *counts, tb_ramp_layout materials, id_sea
     size_t rest = 0;
     int count = layout->material_count;
     for (int i = 0; i < count; i++) {
-        levels[i].code = layout->materials[i].code;
+        levels[i].code = code_in_use(counts, layout->materials[i].code);
     }
     count = count > 0 ? count : tb_lightmap_levels(counts, levels, &rest);
     size_t strays = 0;
     for (int code = 0; code < TB_CODE_COUNT; code++) {
         bool stray = code != UINT8_MAX; /* which an image with no alpha reads as, in any layout */
         for (int i = 0; i < count; i++) {
-            stray = stray && abs(code - levels[i].code) > ID_NOISE;
+            bool near_id =
+                i < layout->material_count && abs(code - layout->materials[i].code) <= ID_NOISE;
+            stray = stray && !near_id && abs(code - levels[i].code) > ID_NOISE;
         }
         search->wanted[code] = stray;
         strays += stray ? counts[code] : 0;

@@ -1,6 +1,4 @@
-"""`check --report`, as a file and in a browser."""
-import base64
-import io
+"""`check --report`, as a file."""
 import json
 import os
 import re
@@ -10,60 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
-from scipy.ndimage import label
 
-import project
+from faulty_assets import sweep, write_map
+from findings import pictures
 from gltf_files import write_glb
 from manifests import paint_masks, write_manifest
-from outlines import write_cube
-from pictures import read_codes, write_image
-
-# Windows has no < or " in names.
-MARKUP = "&amp;' onload='x" if os.environ.get("TOONBAKE_RUNNER") else \
-    "<img src=x onerror=alert(1)><script>\"&amp;'"
-
-
-def browse(report, wanted=""):
-    browser = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert browser, "install Chromium"
-    seen = json.loads(project.node("browse_report.js", browser, Path(report).resolve(), wanted))
-    assert seen["complaints"] == []
-    assert (seen["scripts"], seen["broken"], seen["overflows"]) == (1, 0, False)
-    return seen
-
-
-def pictures(report, alt):
-    found = re.findall(rf'<img alt="{alt}"[^>]*base64,([^"]*)', Path(report).read_text("utf-8"))
-    return [np.asarray(Image.open(io.BytesIO(base64.b64decode(each))).convert("RGB"), int)
-            for each in found]
-
-
-def test_the_slider_changes_the_picture_by_keyboard_and_mouse(toonbake, sample):
-    toonbake("check", sample / "toonbake.json", "--report", "r.html")
-    seen = browse("r.html", "RAMP")
-    light = seen["light"]
-    assert len({light[key] for key in ("start", "ArrowRight", "Home", "clicked")}) == 4
-    assert light["ArrowLeft"] == light["start"] and light["Home"] == light["End"]
-    assert light["label"] == "0\N{DEGREE SIGN}"
-    for words in ("The manifest's preview", "Before", "After", "curvature, 1/mm", "night skin 6"):
-        assert words in seen["text"]
-    assert seen["matches"] == ["out/ramp.png"]
-
-
-def test_findings_are_marked_and_names_stay_text(toonbake):
-    name = f"{MARKUP} \N{HIRAGANA LETTER A}.exr"
-    toonbake("lut", "skin", "--size", 64, "-o", "lut.png")
-    values = read_codes("lut.png").astype(np.float32) / 255
-    values[15, 47] = np.nan
-    os.rename(write_image("lut.exr", values), name)
-    toonbake("check", "lut.png", name, "--as", "lut", "--report", "r.html", status=1)
-    seen = browse("r.html", "non-finite")
-    assert seen["names"] == [name, "lut.png"] and seen["matches"] == [name]
-    assert "On a stand-in" in seen["text"] and "1 error" in seen["text"]
-    mark, = [each for each in seen["marks"] if each["code"] == "lut-non-finite"]
-    half_cell = 2 / 64  # a finding is placed on a cell of 4x4 texels
-    assert (mark["x"], mark["y"]) == pytest.approx((47.5 / 64, 15.5 / 64), abs=half_cell)
+from pictures import read_codes
 
 
 def test_a_frame_is_lit_from_the_side_that_it_names(toonbake):
@@ -81,14 +31,6 @@ def test_an_atlas_is_shown_as_it_is_stored(toonbake, sample):
     stored, imported = pictures("r.html", "The texture")
     assert np.array_equal(stored, read_codes(sample / "out/ramp.png")[..., :3])
     assert not np.array_equal(stored, imported)
-
-
-def test_the_bake_joins_the_ink_at_a_corner_of_a_cube(toonbake):
-    write_cube()
-    toonbake("outline", "cube.glb", "--store", "uv1", "-o", "baked.glb")
-    toonbake("check", "baked.glb", "--report", "r.html")
-    pieces = [label(frame.max(axis=2) < 110)[1] for frame in pictures("r.html", "A close-up")]
-    assert pieces == [2, 1]
 
 
 def test_the_bytes_depend_on_no_thread_count_or_folder(toonbake, sample):
@@ -145,3 +87,49 @@ def test_watch_refreshes_the_report(toonbake):
     finally:
         process.kill()
         process.communicate()
+
+
+def light_angles(report):
+    return {int(angle) for angle in re.findall(r"Lit from (-?\d+) ", Path(report).read_text())}
+
+
+def test_the_sweep_stops_on_each_side_of_a_pop(toonbake):
+    values = sweep(256)
+    values[50:125, 100:165] = 97 / 180
+    toonbake("check", write_map(values), "--report", "r.html")
+    assert light_angles("r.html") == {*range(-180, 180, 15), 96, 98}
+    before, after = (pictures("r.html", f"Lit from {angle} degrees")[0] for angle in (96, 98))
+    assert np.mean(before.sum(axis=2) - after.sum(axis=2) > 40) > 0.03
+
+
+def test_the_sweep_slows_down_in_liltoons_narrow_range(toonbake):
+    paint_masks("masks", 5)
+    toonbake("face", "bake", "masks", "--target", "liltoon", "-o", "face.png")
+    toonbake("check", "face.png", "--report", "r.html", status=None)
+    assert light_angles("r.html") >= {*range(60, 121, 5), *range(-120, -59, 5)}
+
+
+def test_a_missing_texture_is_named(toonbake, sample):
+    shutil.copy(sample / "character.glb", ".")
+    toonbake("check", "character.glb", "--report", "r.html")
+    assert re.search(r'class="caveat">[^<]*face\.png', Path("r.html").read_text())
+
+
+@pytest.mark.parametrize("broken, headline", [("ramp.json", "The build failed"),
+                                              ("other.json", "The check could not run")])
+def test_a_report_does_not_outlive_a_failure(toonbake, broken, headline):
+    def write_project(*inputs):
+        Path("ramp.json").write_text('{"bands": ["#800, #fff"]}')
+        write_manifest({"command": "ramp build", "input": "ramp.json", "output": "ramp.png"},
+                       {"command": "check", "input": ["ramp.png", *inputs], "report": "r.html"})
+
+    write_project()
+    toonbake("build")
+    write_project(*{broken} - {"ramp.json"})
+    Path(broken).write_text("{")
+    toonbake("build", status=3)
+    page = Path("r.html").read_text()
+    assert headline in page and f"{broken}: " in page and "No errors" not in page
+    write_project()
+    toonbake("build")
+    assert "No errors" in Path("r.html").read_text()

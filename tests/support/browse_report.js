@@ -1,5 +1,5 @@
 // Uses a report in headless Chromium as a reader would, and prints what was seen as JSON.
-// Arguments: the browser, the report, and the text to filter by.
+// Arguments: the browser, the report, and each text to filter by.
 const {createHash} = require("node:crypto");
 const {pathToFileURL} = require("node:url");
 const {chromium} = require("playwright-core");
@@ -36,35 +36,84 @@ async function followMarks(page) {
         marks.push({
             x: (box.x + box.width / 2 - all.x) / all.width,
             y: (box.y + box.height / 2 - all.y) / all.height,
-            code: await page.locator("li:focus code").textContent(),
+            code: await page.locator("li:focus .code").textContent(),
         });
     }
     return marks;
 }
 
-async function browse(page, report, filter) {
+// Where each finding's link leads, and the light's angle there.
+async function followFindings(page) {
+    const shown = [];
+    for (const link of await page.getByRole("link", {name: "Show"}).all()) {
+        await link.click();
+        shown.push({
+            leadsTo: await page.locator(":target").getAttribute("aria-label"),
+            light: await page.locator("output").textContent(),
+        });
+    }
+    return shown;
+}
+
+// What each button copies, as it is when it is pasted.
+async function copyFixes(page) {
+    const copied = [];
+    const box = page.getByRole("searchbox");
+    for (const button of await page.locator(".command button").all()) {
+        await button.click();
+        await button.getByText("Copied").waitFor();
+        await box.press("Control+V");
+        copied.push(await box.inputValue());
+        await box.clear();
+    }
+    return copied;
+}
+
+// The widths at which the page scrolls sideways.
+async function findOverflows(page) {
+    const overflows = [];
+    for (const width of [320, 600, 1280]) {
+        await page.setViewportSize({width, height: 720});
+        if (await page.evaluate(() => document.documentElement.scrollWidth > window.innerWidth)) {
+            overflows.push(width);
+        }
+    }
+    return overflows;
+}
+
+async function browse(page, report, filters) {
     const complaints = [];
     page.on("console", message => complaints.push(message.text()));
     page.on("pageerror", error => complaints.push(error.message));
     page.on("request", request => /^(file|data):/.test(request.url()) || complaints.push(request.url()));
     await page.goto(pathToFileURL(report).href);
-    const seen = {complaints, light: await moveLight(page), marks: await followMarks(page)};
-    Object.assign(seen, await page.evaluate(() => ({
-        text: document.body.innerText,
-        scripts: document.scripts.length,
-        broken: [...document.images].filter(image => image.naturalWidth === 0).length,
-        overflows: document.documentElement.scrollWidth > window.innerWidth,
-    })));
-    seen.names = await page.locator("h2").allTextContents();
-    await page.getByRole("searchbox").fill(filter);
-    seen.matches = await page.locator("h2:visible").allTextContents();
+    const seen = {
+        complaints,
+        light: await moveLight(page),
+        marks: await followMarks(page),
+        shown: await followFindings(page),
+        copied: await copyFixes(page),
+        overflows: await findOverflows(page),
+        names: await page.locator("h2").allTextContents(),
+        matches: [],
+        ...await page.evaluate(() => ({
+            text: document.body.innerText,
+            scripts: document.scripts.length,
+            broken: [...document.images].filter(image => image.naturalWidth === 0).length,
+        })),
+    };
+    for (const filter of filters) {
+        await page.getByRole("searchbox").fill(filter);
+        seen.matches.push(await page.locator("h2:visible").allTextContents());
+    }
+    seen.status = await page.locator("#no-match").textContent();
     return seen;
 }
 
-async function main([executablePath, report, filter]) {
+async function main([executablePath, report, ...filters]) {
     const browser = await chromium.launch({executablePath, args: FLAGS});
     try {
-        console.log(JSON.stringify(await browse(await browser.newPage(), report, filter)));
+        console.log(JSON.stringify(await browse(await browser.newPage(), report, filters)));
     } finally {
         await browser.close();
     }

@@ -1,7 +1,13 @@
 """What `check` says, as the tests of it compare it."""
+import base64
+import io
+import re
 import struct
 import zlib
 from pathlib import Path
+
+import numpy as np
+from PIL import Image
 
 # The codes that no command can mend. Every other one has a case in faulty_assets.py.
 BY_HAND = {
@@ -25,6 +31,12 @@ def overlaps(finding, left, top, right, bottom):
     place = finding["place"]
     return (place["x"] < right and place["x"] + place["width"] > left
             and place["y"] < bottom and place["y"] + place["height"] > top)
+
+
+def pictures(report, alt):
+    found = re.findall(rf'<img alt="{alt}"[^>]*base64,([^"]*)', Path(report).read_text("utf-8"))
+    return [np.asarray(Image.open(io.BytesIO(base64.b64decode(each))).convert("RGB"), int)
+            for each in found]
 
 
 def add_png_chunk(path, kind, data):

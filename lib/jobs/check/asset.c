@@ -2,6 +2,7 @@
 
 #include "check/check_assets.h"
 #include "conventions/tag.h"
+#include "jobs/picture_kinds.h"
 
 #define AT(field) offsetof(asset_hints, field)
 
@@ -40,8 +41,7 @@ const option asset_hint_options[] = {
 };
 
 bool asset_path_is_readable(const char *path) {
-    tb_image_format format = TB_PNG;
-    return tb_is_model_path(path) || tb_image_format_for(path, &format, NULL) == TB_OK;
+    return tb_is_model_path(path) || picture_kind_of(path) == FLAT_PICTURE;
 }
 
 asset asset_of(const char *path) {

@@ -41,6 +41,17 @@ static tb_status examine(job *work, asset *item) {
     return work->inputs.failed ? tb_out_of_memory(&work->log) : tb_carry_on(&work->log);
 }
 
+/* A folder may well hold sound files in forms that we do not read. */
+static void tell_trouble(asset *item, tb_status status, const char *error) {
+    if (item->hints.in_folder && status == TB_UNSUPPORTED) {
+        tb_findings_add(&item->findings, TB_CODE_FILE_UNRECOGNISED, (tb_place){0}, "%s", error);
+        tb_findings_advise(&item->findings, "To have it checked, save it in another form.");
+    } else {
+        item->trouble = status;
+        tb_findings_add(&item->findings, TB_CODE_FILE_UNREADABLE, (tb_place){0}, "%s", error);
+    }
+}
+
 /* Each asset has a job of its own, so that several are examined at once. */
 static tb_status examine_one(void *context, tb_range range, tb_log *log) {
     const examination *self = context;
@@ -54,9 +65,7 @@ static tb_status examine_one(void *context, tb_range range, tb_log *log) {
     tb_status status = examine(&own, item);
     asset_unload(item);
     if (status != TB_OK && !stops_the_check(status)) {
-        item->trouble = status;
-        tb_findings_add(&item->findings, TB_CODE_FILE_UNREADABLE, (tb_place){0}, "%s",
-                        own.log.error);
+        tell_trouble(item, status, own.log.error);
         status = TB_OK;
     }
     tb_log_merge(log, &own.log);

@@ -8,7 +8,7 @@ const char *card_grade(const tb_finding *finding) {
 
 /* Whether two marks have their numbers at the same corner. */
 static bool same_place(const tb_place *a, const tb_place *b) {
-    return a->kind == b->kind && a->x + a->width == b->x + b->width && a->y == b->y &&
+    return a->kind == b->kind && a->x == b->x && a->y == b->y &&
            tb_length(tb_sub(a->point, b->point)) == 0;
 }
 

@@ -13,9 +13,10 @@
 #define CLOSE_CELLS (CLOSE_SIDE / CELL)
 #define RGBA 4
 #define GREEN 1
-#define FAULT_ZOOM 8    /* how many times larger a fault is shown than in the whole model */
-#define FAULT_BOX 0.15F /* half of its mark's side, as a share of the picture */
-#define LIGHT_BESIDE 30 /* degrees from the camera that a fault is lit from */
+#define FAULT_ZOOM 8 /* how many times larger a fault is shown than in the whole model */
+#define FAULT_OUTLINE_WIDTH 10.0F /* pixels, in a picture of twice CLOSE_SIDE */
+#define FAULT_BOX 0.15F           /* half of its mark's side, as a share of the picture */
+#define LIGHT_BESIDE 30           /* degrees from the camera that a fault is lit from */
 
 /* The corner, in cells, of the close-up in which two frames differ most. */
 static void find_change(const tb_image *before, const tb_image *after, int corner[2]) {
@@ -130,18 +131,30 @@ static tb_status add_fault(sitting *self, size_t finding) {
     return status;
 }
 
+static void scale_outlines(preview *shown, float factor) {
+    for (size_t i = 0; i < shown->parts.count; i++) {
+        shown->parts.items[i].style.lines.width *= factor;
+    }
+}
+
 static tb_status add_faults(sitting *self) {
     card *owner = self->card;
     preview *shown = &self->shown;
+    bool any = false;
     for (size_t i = 0; i < owner->item->findings.count; i++) {
-        if (!point_of(owner, i) || owner->marked[i]) {
-            continue;
-        }
-        if (self->around.radius == 0) {
-            TB_TRY(obstacles_create(&shown->model.scene, &shown->parts, &owner->work.arena,
-                                    &self->around, &owner->work.log));
-        }
-        TB_TRY(add_fault(self, i));
+        any = any || point_of(owner, i);
+    }
+    if (!any) {
+        return TB_OK;
+    }
+    TB_TRY(obstacles_create(&shown->model.scene, &shown->parts, &owner->work.arena, &self->around,
+                            &owner->work.log));
+    float widening = FAULT_OUTLINE_WIDTH / shown->settings.look.outline_width;
+    scale_outlines(shown, widening);
+    TB_TRY(preview_stage(shown, 0));
+    scale_outlines(shown, 1 / widening);
+    for (size_t i = 0; i < owner->item->findings.count; i++) {
+        TB_TRY(point_of(owner, i) && !owner->marked[i] ? add_fault(self, i) : TB_OK);
     }
     return TB_OK;
 }
@@ -155,9 +168,9 @@ static tb_status render_outline(preview *shown, bool unbaked, tb_image *frame) {
 }
 
 static tb_status add_figures(sitting *self, bool compared) {
+    TB_TRY(add_faults(self));
     TB_TRY(compared ? render_outline(&self->shown, true, &self->before) : TB_OK);
     TB_TRY(render_outline(&self->shown, false, &self->after));
-    TB_TRY(add_faults(self));
     if (!compared) {
         return add_overview(self, NULL);
     }

@@ -14,7 +14,7 @@ preview_settings staging_of(const asset *item) {
     settings.input = item->path;
     settings.choice.forward = item->hints.choice.forward;
     settings.look.outline_target = item->hints.outline_target;
-    settings.look.face_target = item->kind == ASSET_FACE ? item->hints.face_target : PREVIEW_UNSET;
+    settings.look.face_target = item->kind == ASSET_FACE ? (int)item->face.target : PREVIEW_UNSET;
     if (item->kind == ASSET_FACE && item->hints.mesh) {
         settings.input = item->hints.mesh;
         settings.look.face_map = item->path;
