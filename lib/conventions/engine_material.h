@@ -7,6 +7,11 @@
 #include <stddef.h>
 #include <string.h>
 
+/* Unity draws materials in the order of these numbers. */
+#define TB_GEOMETRY_QUEUE 2000
+#define TB_ALPHA_TEST_QUEUE 2450
+#define TB_TRANSPARENT_QUEUE 3000
+
 typedef enum tb_property_type {
     TB_NUMBER_PROPERTY,
     TB_COLOR_PROPERTY,
@@ -30,6 +35,8 @@ typedef struct tb_engine_material {
     const char *render_type;
     int queue;           /* or -1 for the shader's own */
     int built_in_shader; /* Unity's number for it, or 0 for a shader in a file */
+    bool has_shader;     /* its file was found, so the queue and the properties are the true ones */
+    bool never_culls;    /* its shader says so */
     tb_property *properties;
     size_t property_count;
 } tb_engine_material;

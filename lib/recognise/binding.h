@@ -5,8 +5,8 @@
 
 #include "base/file.h"
 #include "conventions/engine_material.h"
-#include "mesh/scene.h"
-#include "recognise/texture.h"
+#include "recognise/anatomy.h"
+#include "recognise/texture_names.h"
 
 typedef enum tb_use {
     TB_USE_BASE, /* these five are in the scene's material too */
@@ -44,10 +44,81 @@ typedef struct tb_binding {
     int bands[TB_MAX_RAMP_MATERIALS];
     /* The face map's target where the shader's names tell it, or -1 to go by the picture. */
     int face_target;
+    const char *alpha_evidence; /* for the material's alpha mode; NULL where the model has set it */
+    bool alpha_is_stated;       /* by an engine's material, so that the pixels have no say */
 } tb_binding;
 
-/* One binding for each of the scene's materials, from what the model itself links. NULL if memory
- * runs out. */
-tb_binding *tb_bind_model(const tb_scene *scene, tb_arena *arena);
+/* The files that a character may draw on, nearest to its model first. */
+typedef struct tb_asset_files {
+    const char *model; /* spelt as the others are, so that their folders can be compared */
+    tb_strings images;
+    tb_strings materials;
+    tb_strings shaders;
+    tb_strings prefabs; /* and then scenes */
+} tb_asset_files;
+
+/* How many folders lie on the way from one file to another, counting those that lead up twice. */
+int tb_folder_distance(const char *from, const char *to);
+
+/* A scene that is being bound. All that is added to it lives in the arena. */
+typedef struct tb_binder {
+    tb_scene *scene;
+    tb_arena *arena;
+    tb_binding *bindings; /* by material */
+    uint32_t picture_room;
+    bool out_of_memory; /* stays set, so that a caller checks once, at its end */
+} tb_binder;
+
+/* Starts from what the model itself links. */
+tb_binder tb_binder_start(tb_scene *scene, tb_arena *arena);
+
+/* The picture for a file, which is added if it is new. -1 if memory runs out. */
+int tb_binder_picture(tb_binder *self, const char *path);
+
+/* Binds a picture, or with -1 nothing, in the binding and in the scene's material. */
+void tb_binder_set(tb_binder *self, int material, tb_use use, int picture, const char *evidence);
+
+/* Notes a file that fits as well as the one that is bound. */
+void tb_binder_add_rival(tb_binder *self, int material, tb_use use, const char *path);
+
+/* Text for evidence. It is "" if memory runs out. */
+const char *tb_binder_text(tb_binder *self, const char *format, ...) TB_PRINTF(2, 3);
+
+/* Whether a node that is not hidden shows each material. NULL if memory runs out. */
+bool *tb_materials_in_use(const tb_scene *scene, tb_arena *arena);
+
+/* The use that a name's words tell, or TB_USE_COUNT. */
+tb_use tb_use_by_words(const tb_name_words *name);
+
+/* Looks for each file that the model names and that is not where it says: by its name in any
+ * letter case, or else with another extension. */
+void tb_bind_moved_files(tb_binder *self, const tb_asset_files *files);
+
+/* The property that holds a material's base map, or NULL. */
+const tb_property *tb_engine_base_map(const tb_engine_material *engine);
+
+/* How alike two materials' names are, for choosing among those that share a base map. */
+int tb_name_likeness(const char *first, const char *second);
+
+/* Takes textures, colours, alpha, sides and ramp indices from an engine's material. */
+void tb_bind_engine_material(tb_binder *self, int material, const tb_engine_material *engine,
+                             const char *evidence);
+
+/* Gives a picture's pixels, or NULL for one that cannot be had. They outlive the binding. */
+typedef struct tb_picture_source {
+    tb_status (*read)(void *context, const int *pictures, size_t count, const tb_image **images,
+                      tb_log *log);
+    void *context;
+} tb_picture_source;
+
+/* Binds what nothing links, by the names that games use. With `finished`, the model's format says
+ * all about its materials, so only maps that the format has no place for are added. */
+tb_status tb_bind_by_names(tb_binder *self, const tb_asset_files *files, const tb_anatomy *anatomy,
+                           bool finished, tb_picture_source source, tb_log *log);
+
+/* Corrects from the pixels what names and slots have left open: which of a face's maps is its
+ * threshold map, and, unless `finished`, whose alpha is opacity. */
+tb_status tb_bind_by_pixels(tb_binder *self, const tb_anatomy *anatomy, bool finished,
+                            tb_picture_source source, tb_log *log);
 
 #endif

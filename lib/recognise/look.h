@@ -20,4 +20,8 @@ typedef struct tb_look_guess {
     const char *evidence;
 } tb_look_guess;
 
+/* `is_pmx` says that the model comes from MikuMikuDance. */
+tb_status tb_recognise_look(const tb_scene *scene, const tb_binding *bindings, bool is_pmx,
+                            tb_picture_source source, tb_look_guess *guess, tb_log *log);
+
 #endif

@@ -12,7 +12,7 @@ static const char *const kind_words[TB_TEXTURE_KIND_COUNT] = {
     [TB_TEXTURE_SHADE] = "shade shademap shadecolor shadowcolor sss 影色",
     [TB_TEXTURE_EMISSION] = "emission emissive emit glow 发光 発光",
     [TB_TEXTURE_NORMAL] = "normal normalmap normals nrm nor norm nml bump 法线 法線 ノーマル 노멀",
-    [TB_TEXTURE_MATCAP] = "matcap metalmap sphere sph spa env スフィア",
+    [TB_TEXTURE_MATCAP] = "matcap metalmap mtmap sphere sph spa スフィア",
     [TB_TEXTURE_FACE] = "sdf facemap facelightmap",
     [TB_TEXTURE_LIGHTMAP] = "lightmap ligthmap ilm 光照",
     [TB_TEXTURE_RAMP] = "ramp shadowramp 渐变",
@@ -27,7 +27,8 @@ static const char *const kind_words[TB_TEXTURE_KIND_COUNT] = {
 static const char *const kind_suffixes[TB_TEXTURE_KIND_COUNT] = {
     [TB_TEXTURE_BASE] = "d bc", [TB_TEXTURE_NORMAL] = "n"};
 
-static const char *const empty_words = "t tex texture textures map m mi mat mtl material instance";
+static const char *const empty_words =
+    "t tex texture textures map sampler m mi mat mtl material instance warm cool cold night day";
 
 typedef enum script { NO_SCRIPT, SMALL, CAPITAL, DIGIT, WIDE } script;
 
@@ -121,13 +122,34 @@ static bool is_listed(const tb_name_words *name, int first, int count, const cha
     return false;
 }
 
-bool tb_words_have(const tb_name_words *name, const char *word) {
+bool tb_words_have(const tb_name_words *name, const char *list) {
     for (int i = 0; i < name->count; i++) {
-        if (is_listed(name, i, 1, word) || (i > 0 && is_listed(name, i - 1, 2, word))) {
+        if (is_listed(name, i, 1, list) || (i > 0 && is_listed(name, i - 1, 2, list))) {
             return true;
         }
     }
     return false;
+}
+
+bool tb_words_are_among(const tb_name_words *name, const char *list) {
+    for (int i = 0; i < name->count; i++) {
+        if (!is_listed(name, i, 1, list)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+int tb_words_shared(const tb_name_words *first, const tb_name_words *second) {
+    int shared = 0;
+    for (int i = 0; i < first->count; i++) {
+        bool found = false;
+        for (int k = 0; k < second->count && !found; k++) {
+            found = strcmp(first->words[i], second->words[k]) == 0;
+        }
+        shared += found;
+    }
+    return shared;
 }
 
 /* The kind that the longest phrase ending at word `last` tells, and how many words it has. */

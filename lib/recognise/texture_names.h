@@ -19,8 +19,14 @@ tb_name_words tb_words_of_name(const char *name);
 /* Without the folder and the extension. `path` may be NULL. */
 tb_name_words tb_words_of_file(const char *path);
 
-/* Whether one word, or two neighbours together, spell `word`. */
-bool tb_words_have(const tb_name_words *name, const char *word);
+/* Whether one word, or two neighbours together, spell any of `list`, which is parted by spaces. */
+bool tb_words_have(const tb_name_words *name, const char *list);
+
+/* Whether every word is one of `list`. */
+bool tb_words_are_among(const tb_name_words *name, const char *list);
+
+/* How many of the first name's words the second has too. */
+int tb_words_shared(const tb_name_words *first, const tb_name_words *second);
 
 /* What the last telling word says: "Face_Diffuse" is a base and "Base_Normal" a normal map. */
 tb_texture_kind tb_words_texture_kind(const tb_name_words *name);

@@ -1,0 +1,312 @@
+/* A character is loaded in steps, each of which the next builds on: the model, what files link to
+ * it, its anatomy from its shape and its base maps, and then the textures that go with each role. */
+#include "jobs/character.h"
+
+#include "jobs/cache.h"
+#include "jobs/character_files.h"
+#include "jobs/character_images.h"
+#include "jobs/character_unity.h"
+
+static const char *look_choice_name(int index) {
+    return index == 0 ? "auto" : tb_look_name(index - 1);
+}
+
+const option character_options[] = {
+    {"character", OPTION_INPUT, offsetof(character_settings, source), "CHARACTER",
+     "The character that the model was baked from, whose materials and textures it takes",
+     "the model itself"},
+    {"look", OPTION_CHOICE, offsetof(character_settings, look), "NAME",
+     "The style that its assets were made for", .choices = look_choice_name},
+    {"scale", OPTION_FLOAT, offsetof(character_settings, scale), "F",
+     "What the model's lengths are multiplied by", "as its .meta file says", .low = 0, .high = 1e6},
+    {0},
+};
+
+typedef struct recipe {
+    const char *path;
+    model_choice choice;
+    character_settings settings;
+    character_needs needs;
+} recipe;
+
+typedef struct loading {
+    job *work;
+    const recipe *wanted;
+    character *made;
+    character_files files;
+    character_images images;
+    tb_binder binder;
+    bool finished; /* the model's format says all about its materials, as FBX and OBJ do not */
+} loading;
+
+static tb_status rescale(loading *self, float scale, const char *evidence) {
+    character *made = self->made;
+    tb_scene *scene = &made->model.scene;
+    bool given = self->wanted->settings.scale > 0;
+    made->scale = given ? self->wanted->settings.scale : scale;
+    made->scale_evidence = given ? "`scale` says so" : evidence;
+    if (made->scale == 1) {
+        return TB_OK;
+    }
+    tb_vec3 factors = {made->scale, made->scale, made->scale};
+    scene->root = tb_affine_multiply(
+        tb_affine_compose((tb_vec3){0}, (tb_vec4){0, 0, 0, 1}, factors), scene->root);
+    return tb_scene_update(scene, &self->work->log);
+}
+
+static bool lacks_a_file(const tb_scene *scene) {
+    for (uint32_t i = 0; i < scene->picture_count; i++) {
+        if (!scene->pictures[i].path && scene->pictures[i].bytes.size == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static tb_status bind_links(loading *self) {
+    tb_model *model = &self->made->model;
+    character_unity unity = {.files = &self->files, .missing = &self->made->missing};
+    TB_TRY(character_unity_open(&unity, model, self->finished));
+    TB_TRY(rescale(self, unity.scale, unity.scale_evidence));
+    self->binder = tb_binder_start(&model->scene, &model->arena);
+    if (!self->binder.out_of_memory && lacks_a_file(&model->scene)) {
+        TB_TRY(character_files_list(&self->files, &model->scene));
+        tb_bind_moved_files(&self->binder, &self->files.found);
+    }
+    if (!self->binder.out_of_memory) {
+        TB_TRY(character_unity_bind(&unity, &self->binder));
+    }
+    return self->binder.out_of_memory ? tb_out_of_memory(&self->work->log) : TB_OK;
+}
+
+static tb_status find_anatomy(loading *self) {
+    const recipe *wanted = self->wanted;
+    tb_model *model = &self->made->model;
+    tb_log *log = &self->work->log;
+    tb_anatomy *anatomy = TB_NEW(&model->arena, tb_anatomy, 1);
+    if (!anatomy) {
+        return tb_out_of_memory(log);
+    }
+    tb_anatomy_options options = {.read_base_maps = character_read_base_maps,
+                                  .context = &self->images,
+                                  .face_only = wanted->needs == CHARACTER_FACE};
+    tb_selection named;
+    tb_strings parts = wanted->choice.parts;
+    if (parts.count > 0) {
+        tb_status status =
+            tb_scene_select(&model->scene, parts.items, parts.count, &model->arena, &named, log);
+        TB_TRY(tb_blame(log, status, model->path));
+        options.face_within = &named;
+    }
+    self->made->anatomy = anatomy;
+    return model_choice_recognise(self->work, &wanted->choice, options, model, anatomy);
+}
+
+static bool is_near_a_picture(const tb_scene *scene, const char *path) {
+    for (uint32_t i = 0; i < scene->picture_count; i++) {
+        if (scene->pictures[i].path && tb_folder_distance(scene->pictures[i].path, path) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static tb_status bind_textures(loading *self) {
+    character *made = self->made;
+    tb_scene *scene = &made->model.scene;
+    tb_log *log = &self->work->log;
+    tb_picture_source source = {character_read_pictures, &self->images};
+    const tb_asset_files *files = &self->files.found;
+    TB_TRY(character_files_list(&self->files, scene));
+    TB_TRY(tb_bind_by_names(&self->binder, files, made->anatomy, self->finished, source, log));
+    TB_TRY(tb_bind_by_pixels(&self->binder, made->anatomy, self->finished, source, log));
+    TB_TRY(tb_recognise_look(scene, self->binder.bindings, tb_path_has_extension(made->source, "pmx"),
+                             source, &made->look, log));
+    for (size_t i = 0; i < files->images.count; i++) {
+        const char *path = files->images.items[i];
+        bool near = tb_folder_distance(files->model, path) == 0 || is_near_a_picture(scene, path);
+        if (near && !tb_strings_add(&made->images, &made->model.arena, path)) {
+            return tb_out_of_memory(log);
+        }
+    }
+    return TB_OK;
+}
+
+static bool is_drawn(const character *self, const bool *used, int material) {
+    for (size_t i = 0; self->anatomy && i < self->anatomy->part_count; i++) {
+        const tb_anatomy_part *part = &self->anatomy->parts[i];
+        if (part->material == material && !part->hidden) {
+            return true;
+        }
+    }
+    return !self->anatomy && used[material];
+}
+
+static void add_missing(loading *self, const char *sentence) {
+    tb_strings *missing = &self->made->missing;
+    for (size_t i = 0; i < missing->count; i++) {
+        if (strcmp(missing->items[i], sentence) == 0) {
+            return;
+        }
+    }
+    self->binder.out_of_memory |= !tb_strings_add(missing, self->binder.arena, sentence);
+}
+
+static void list_missing(loading *self) {
+    tb_binder *binder = &self->binder;
+    const bool *used = tb_materials_in_use(binder->scene, binder->arena);
+    binder->out_of_memory |= !used;
+    int drawn = 0;
+    int plain = 0;
+    for (uint32_t i = 0; used && i < binder->scene->material_count; i++) {
+        if (!is_drawn(self->made, used, (int)i)) {
+            continue;
+        }
+        const tb_binding *binding = &binder->bindings[i];
+        for (int use = 0; use < TB_USE_COUNT; use++) {
+            const tb_bound *bound = &binding->maps[use];
+            if (bound->missing) {
+                add_missing(self, tb_binder_text(binder, "the %s texture %s is not there, though %s",
+                                                 tb_texture_kind_name((int)tb_use_kind(use)),
+                                                 bound->missing, bound->evidence));
+            }
+        }
+        tb_vec4 color = binder->scene->materials[i].base_color;
+        drawn++;
+        plain += !binding->maps[TB_USE_BASE].evidence && color.x == color.y && color.y == color.z;
+    }
+    bool is_fbx = tb_path_has_extension(self->made->source, "fbx");
+    if (is_fbx && self->wanted->needs == CHARACTER_TEXTURES && drawn > 0 && plain == drawn) {
+        add_missing(self, "no material has a texture or a colour: neither the model nor a Unity "
+                          "material links one, and no image nearby is named like it");
+    }
+}
+
+static tb_status make_character(job *maker, const void *given, void *value, size_t *bytes) {
+    const size_t expansion = 4; /* roughly, from a model's file to its scene */
+    const recipe *wanted = given;
+    character *made = value;
+    const char *original = wanted->settings.source ? wanted->settings.source : wanted->path;
+    loading self = {maker, wanted, made, {maker}, {maker, &made->model}};
+    self.files.given = tb_arena_text(&maker->arena, original, strlen(original));
+    if (!self.files.given) {
+        return tb_out_of_memory(&maker->log);
+    }
+    TB_TRY(character_find(maker, self.files.given, &made->source));
+    const char *path = made->source;
+    if (wanted->settings.source) {
+        TB_TRY(character_find(maker, wanted->path, &path));
+        if (job_stat(maker, made->source).kind != TB_REGULAR) {
+            return tb_fail(&maker->log, TB_IO_ERROR,
+                           "%s is not there; correct `character`, or leave it out", made->source);
+        }
+    }
+    self.files.model = made->source;
+    self.finished =
+        !tb_path_has_extension(made->source, "fbx") && !tb_path_has_extension(made->source, "obj");
+    TB_TRY(model_choice_open(maker, path, &wanted->choice, false, &made->model));
+    *bytes += expansion * made->model.bytes.size;
+    TB_TRY(bind_links(&self));
+    made->bindings = self.binder.bindings;
+    TB_TRY(wanted->needs >= CHARACTER_FACE ? find_anatomy(&self) : TB_OK);
+    TB_TRY(wanted->needs >= CHARACTER_TEXTURES ? bind_textures(&self) : TB_OK);
+    list_missing(&self);
+    return self.binder.out_of_memory ? tb_out_of_memory(&maker->log) : TB_OK;
+}
+
+static void release_character(void *value) {
+    character_free(value);
+}
+
+static void print_list(tb_buffer *key, tb_strings list) {
+    for (size_t i = 0; i < list.count; i++) {
+        tb_buffer_print(key, "%zu:%s", strlen(list.items[i]), list.items[i]);
+    }
+    tb_buffer_print(key, ";");
+}
+
+static void print_key(tb_buffer *key, const recipe *wanted) {
+    const char *paths[] = {wanted->path, wanted->settings.source};
+    const model_choice *choice = &wanted->choice;
+    const tb_strings lists[] = {{paths, paths[1] ? 2 : 1}, choice->parts, choice->assignments,
+                                choice->hide,              choice->show,  choice->landmarks};
+    for (size_t i = 0; i < TB_COUNT(lists); i++) {
+        print_list(key, lists[i]);
+    }
+    tb_buffer_print(key, "%d %d %.9g", (int)wanted->needs, choice->forward,
+                    (double)wanted->settings.scale);
+}
+
+static void *copy_of(tb_arena *arena, const void *items, size_t count, size_t size) {
+    return tb_arena_text(arena, count > 0 ? items : "", count * size);
+}
+
+/* The job's own view of a shared character. */
+static tb_status take_view(const character *shared, character *self, tb_log *log) {
+    *self = *shared;
+    self->model = (tb_model){.scene = shared->model.scene,
+                             .traits = shared->model.traits,
+                             .path = shared->model.path,
+                             .bytes = shared->model.bytes};
+    tb_scene *scene = &self->model.scene;
+    tb_arena *arena = &self->model.arena;
+    scene->nodes = copy_of(arena, scene->nodes, scene->node_count, sizeof(tb_node));
+    scene->materials = copy_of(arena, scene->materials, scene->material_count, sizeof(tb_material));
+    scene->pictures = copy_of(arena, scene->pictures, scene->picture_count, sizeof(tb_picture));
+    return scene->nodes && scene->materials && scene->pictures ? TB_OK : tb_out_of_memory(log);
+}
+
+tb_status character_load(job *work, const char *path, const model_choice *choice,
+                         const character_settings *settings, character_needs needs,
+                         character *self) {
+    static const cache_kind kind = {sizeof(character), make_character, release_character};
+    *self = (character){0};
+    recipe wanted = {path, choice ? *choice : (model_choice){0},
+                     settings ? *settings : (character_settings){0}, needs};
+    wanted.choice.parts.count = wanted.settings.parts_hold_face ? wanted.choice.parts.count : 0;
+    tb_buffer key = {0};
+    print_key(&key, &wanted);
+    const void *shared = NULL;
+    tb_status status =
+        key.failed ? tb_out_of_memory(&work->log)
+                   : job_cached(work, &kind, tb_buffer_text(&key), &wanted, &shared, &work->log);
+    tb_buffer_free(&key);
+    TB_TRY(status);
+    TB_TRY(take_view(shared, self, &work->log));
+    if (wanted.settings.look > 0) {
+        self->look = (tb_look_guess){(tb_look)(wanted.settings.look - 1), "`look` says so"};
+    }
+    return TB_OK;
+}
+
+void character_free(character *self) {
+    tb_model_free(&self->model);
+    *self = (character){0};
+}
+
+tb_status character_require_sure(const character *self, int material, tb_use use, tb_log *log) {
+    const tb_bound *bound = material < 0 ? NULL : &self->bindings[material].maps[use];
+    if (!bound || bound->rivals.count == 0) {
+        return TB_OK;
+    }
+    const tb_scene *scene = &self->model.scene;
+    tb_buffer files = {0};
+    tb_buffer_print(&files, "\n  %s", scene->pictures[bound->picture].path);
+    for (size_t i = 0; i < bound->rivals.count; i++) {
+        tb_buffer_print(&files, "\n  %s", bound->rivals.items[i]);
+    }
+    tb_set_error(log,
+                 "%s: several files fit as the %s of '%s'; name one under \"materials\" in a "
+                 "manifest, which 'toonbake init' writes with `from`:%s",
+                 self->source, tb_use_name((int)use), scene->materials[material].name,
+                 tb_buffer_text(&files));
+    tb_buffer_free(&files);
+    return TB_BAD_INPUT;
+}
+
+void character_warn_of_missing(const character *self, tb_log *log) {
+    for (size_t i = 0; i < self->missing.count; i++) {
+        tb_warn(log, "%s: %s; 'toonbake inspect' lists all that is missing", self->source,
+                self->missing.items[i]);
+    }
+}

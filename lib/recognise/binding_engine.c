@@ -1,0 +1,327 @@
+/* Reads a Unity material without running its shader. Shader authors name their properties alike, so
+ * the names tell what each value is for. A material also keeps the values of every shader that it
+ * has ever had, so a value counts only where a switch or a texture shows that it is in use. */
+#include "conventions/mtoon.h"
+#include "image/color.h"
+#include "recognise/binding.h"
+
+/* Unity's numbers for its own shaders. */
+enum {
+    STANDARD_SPECULAR = 45,
+    STANDARD = 46,
+    UNLIT_TRANSPARENT = 10750,
+    UNLIT_CUTOUT = 10751,
+    UNLIT_TEXTURE = 10752
+};
+
+/* Unity's blend factors, and its cull mode for none. */
+enum { ONE_MINUS_SOURCE_ALPHA = 10, CULL_OFF = 0 };
+
+/* Words that a property's name may have besides its kind. Any other, as in _DetailNormalMap or
+ * _OutlineColorTex, makes it the map of some other effect. */
+#define PLAIN_WORDS "main 1 st first packed multi toon body hair face add mt metal specular"
+
+/* The first of several names, parted by spaces, that the material has. */
+static const tb_property *first_of(const tb_engine_material *engine, tb_property_type type,
+                                   const char *names) {
+    while (*names) {
+        size_t length = strcspn(names, " ");
+        for (size_t i = 0; i < engine->property_count; i++) {
+            const tb_property *property = &engine->properties[i];
+            if (property->type == type && strncmp(property->name, names, length) == 0 &&
+                property->name[length] == 0) {
+                return property;
+            }
+        }
+        names += length + (names[length] == ' ');
+    }
+    return NULL;
+}
+
+static float number(const tb_engine_material *engine, const char *names, float otherwise) {
+    const tb_property *found = first_of(engine, TB_NUMBER_PROPERTY, names);
+    return found ? found->value.x : otherwise;
+}
+
+static tb_vec3 linear_color(const tb_engine_material *engine, const char *names, tb_vec3 otherwise) {
+    const tb_property *found = first_of(engine, TB_COLOR_PROPERTY, names);
+    return found ? tb_srgb_to_linear3(tb_max3(tb_xyz(found->value), (tb_vec3){0})) : otherwise;
+}
+
+static bool is_mtoon(const tb_engine_material *engine) {
+    return first_of(engine, TB_NUMBER_PROPERTY, "_ShadeToony _ShadingToonyFactor") != NULL;
+}
+
+static tb_use use_by_property(const tb_property *property) {
+    tb_name_words name = tb_words_of_name(property->name);
+    tb_name_words subject = tb_words_subject(&name);
+    if (!tb_words_are_among(&subject, PLAIN_WORDS)) {
+        return TB_USE_COUNT;
+    }
+    tb_use use = tb_use_by_words(&name);
+    if (tb_words_texture_kind(&name) == TB_TEXTURE_UNKNOWN && tb_words_are_among(&subject, "main")) {
+        return TB_USE_BASE;
+    }
+    /* Only the first kind in _EmissionColorTex and _DetailAlbedoMap says what it is for. */
+    if (tb_words_have(&name, "detail") && use != TB_USE_DETAIL) {
+        return TB_USE_COUNT;
+    }
+    if (use == TB_USE_BASE && tb_words_have(&name, "emission emissive")) {
+        return TB_USE_EMISSION;
+    }
+    bool of_other_effect = tb_words_have(&name, "spec specular matcap mask");
+    return of_other_effect && (use == TB_USE_BASE || use == TB_USE_NORMAL) ? TB_USE_COUNT : use;
+}
+
+/* The use, and how sure that is: 0 to 3. Shaders swap a face's two maps about, and call a ramp
+ * anything, so for a game's maps the file's own name has the last word. */
+static int use_of(const tb_engine_material *engine, const tb_property *property, tb_use *use) {
+    tb_name_words file = tb_words_of_file(property->path);
+    tb_use by_file = tb_use_by_words(&file);
+    tb_use by_property = use_by_property(property);
+    const float sdf_mask_type = 2; /* lilToon's */
+    if (strcmp(property->name, "_ShadowStrengthMask") == 0) {
+        *use = TB_USE_FACE_MAP;
+        return number(engine, "_ShadowMaskType", 0) == sdf_mask_type ? 3 : 0;
+    }
+    bool file_decides = by_file >= TB_USE_LIGHTMAP && by_file < TB_USE_DETAIL &&
+                        by_property != TB_USE_BASE;
+    tb_name_words name = tb_words_of_name(property->name);
+    bool is_unplaced_base = by_property == TB_USE_COUNT && by_file == TB_USE_BASE &&
+                            !tb_words_have(&name, "outline rim emission detail shade shadow");
+    *use = file_decides || is_unplaced_base ? by_file : by_property;
+    if (*use == TB_USE_COUNT) {
+        return 0;
+    }
+    return 2 * (*use == by_property) + (*use == by_file);
+}
+
+/* Of equals the first is taken, so _BaseMap comes before the _MainTex that it has replaced. */
+static const tb_property *property_for(const tb_engine_material *engine, tb_use wanted) {
+    const tb_property *best = NULL;
+    int most = 0;
+    for (size_t i = 0; i < engine->property_count; i++) {
+        const tb_property *property = &engine->properties[i];
+        tb_use use = TB_USE_COUNT;
+        int sureness = property->type == TB_TEXTURE_PROPERTY ? use_of(engine, property, &use) : 0;
+        sureness = sureness > 0 ? 2 * sureness + (property->path != NULL) : 0;
+        if (use == wanted && sureness > most) {
+            best = property;
+            most = sureness;
+        }
+    }
+    return best;
+}
+
+const tb_property *tb_engine_base_map(const tb_engine_material *engine) {
+    return property_for(engine, TB_USE_BASE);
+}
+
+int tb_name_likeness(const char *first, const char *second) {
+    const int shared_word = 4; /* is worth so many that only one of them has */
+    tb_name_words words[] = {tb_words_of_name(first), tb_words_of_name(second)};
+    int shared = tb_words_shared(&words[0], &words[1]);
+    return shared_word * shared - (words[0].count + words[1].count - 2 * shared);
+}
+
+static bool is_switched_on(const tb_engine_material *engine, tb_use use) {
+    switch (use) {
+    case TB_USE_NORMAL:
+        return number(engine, "_UseNormalMap _UseBumpMap _EnableNormalMap", 1) != 0;
+    case TB_USE_MATCAP: /* its blend is unknown but for MToon's, and for those that have a switch */
+        return is_mtoon(engine) || number(engine, "_MatCap", 0) != 0;
+    case TB_USE_EMISSION:
+        return is_mtoon(engine) || number(engine, "_UseEmission _EnableEmission", 0) != 0 ||
+               strstr(engine->keywords, " _EMISSION");
+    case TB_USE_DETAIL:
+        return property_for(engine, TB_USE_LIGHTMAP) != NULL;
+    case TB_USE_SHADE:
+        return number(engine, "_Use_BaseAs1st", 0) == 0;
+    default:
+        return true;
+    }
+}
+
+static int face_target_of(const tb_engine_material *engine, const tb_property *map) {
+    static const struct {
+        const char *property;
+        tb_face_target_id target;
+    } targets[] = {{"_FaceMapTex", TB_FACE_HOYOTOON},
+                   {"_FaceLightMap", TB_FACE_COSINE},
+                   {"_ShadowStrengthMask", TB_FACE_LILTOON}};
+    for (size_t i = 0; i < TB_COUNT(targets); i++) {
+        if (strcmp(map->name, targets[i].property) == 0) {
+            return (int)targets[i].target;
+        }
+    }
+    bool swapped = strcmp(map->name, "_LightMapTex") == 0 && number(engine, "_LightArea", 0) > 0;
+    return swapped ? TB_FACE_PRIMOTOON : -1;
+}
+
+static void bind_map(tb_binder *self, int material, tb_use use, const tb_property *map) {
+    tb_binding *binding = &self->bindings[material];
+    const char *file = tb_path_name(binding->engine->path);
+    if (!map->path) {
+        if (binding->maps[use].picture < 0) {
+            binding->maps[use] = (tb_bound){-1, tb_binder_text(self, "%s links it as %s", file, map->name),
+                                            tb_binder_text(self, "with the guid %s", map->guid)};
+        }
+        return;
+    }
+    tb_binder_set(self, material, use, tb_binder_picture(self, map->path),
+                  tb_binder_text(self, "%s links it as %s", file, map->name));
+    if (use == TB_USE_FACE_MAP) {
+        binding->face_target = face_target_of(binding->engine, map);
+    }
+}
+
+/* Unity's v runs up the image, and ours down. Shaders tile all their maps as the base map. */
+static void tile_maps(tb_material *surface, tb_vec4 tiling) {
+    static const tb_texture_role roles[] = {TB_BASE_MAP, TB_SHADE_MAP, TB_NORMAL_MAP, TB_EMISSION_MAP};
+    const float rows[2][3] = {{tiling.x, 0, tiling.z}, {0, tiling.y, 1 - tiling.y - tiling.w}};
+    for (size_t i = 0; i < TB_COUNT(roles); i++) {
+        memcpy(surface->textures[roles[i]].transform, rows, sizeof rows);
+    }
+}
+
+static bool is_white(const tb_property *color) {
+    return !color || (color->value.x == 1 && color->value.y == 1 && color->value.z == 1 &&
+                      color->value.w == 1);
+}
+
+static tb_vec4 base_color_of(const tb_engine_material *engine, const tb_property *base_map) {
+    const tb_property *old = first_of(engine, TB_COLOR_PROPERTY, "_Color _MainColor");
+    const tb_property *color = first_of(engine, TB_COLOR_PROPERTY, "_BaseColor _Base_Color");
+    bool old_names = base_map ? strcmp(base_map->name, "_MainTex") == 0 : is_white(color);
+    /* Unity Toon Shader has _BaseColor beside _MainTex. */
+    if (!color || (old && old_names && !first_of(engine, TB_NUMBER_PROPERTY, "_BaseColor_Step"))) {
+        color = old;
+    }
+    bool has_no_tint =
+        engine->built_in_shader >= UNLIT_TRANSPARENT && engine->built_in_shader <= UNLIT_TEXTURE;
+    if (!color || has_no_tint) {
+        return (tb_vec4){1, 1, 1, 1};
+    }
+    tb_vec3 linear = tb_srgb_to_linear3(tb_max3(tb_xyz(color->value), (tb_vec3){0}));
+    return (tb_vec4){linear.x, linear.y, linear.z, tb_saturate(color->value.w)};
+}
+
+/* A tb_alpha_mode, or -1 where the material does not say. */
+static int alpha_mode_of(const tb_engine_material *engine) {
+    const int last_opaque_queue = 2500;
+    int shader = engine->built_in_shader;
+    if (shader == STANDARD || shader == STANDARD_SPECULAR) {
+        float mode = number(engine, "_Mode", 0);
+        return mode == 0 ? -1 : mode == 1 ? TB_CUTOUT : TB_BLEND;
+    }
+    if (shader != 0) {
+        return shader == UNLIT_TRANSPARENT ? TB_BLEND : shader == UNLIT_CUTOUT ? TB_CUTOUT : -1;
+    }
+    float mtoon = is_mtoon(engine) ? number(engine, "_AlphaMode _BlendMode", 0) : -1;
+    if (mtoon >= 0) {
+        return mtoon == 0 ? TB_OPAQUE : mtoon == 1 ? TB_CUTOUT : TB_BLEND;
+    }
+    bool clips = number(engine, "_EnableAlphaClip _UseAlphaClipping _AlphaTest _AlphaClip", 0) != 0 ||
+                 number(engine, "_MainTexAlphaUse", 0) == 1 ||
+                 strstr(engine->keywords, "_ALPHATEST_ON") ||
+                 strcmp(engine->render_type, "TransparentCutout") == 0;
+    bool blends = number(engine, "_DstBlend", 0) == ONE_MINUS_SOURCE_ALPHA;
+    /* A late queue alone may only be there to draw brows over the hair. */
+    bool says_no_blend = number(engine, "_DestBlend _DstBlend", 1) == 0 && engine->has_shader;
+    if ((engine->queue > last_opaque_queue && !says_no_blend) ||
+        (blends && (engine->queue < 0 || engine->queue >= TB_ALPHA_TEST_QUEUE))) {
+        return TB_BLEND;
+    }
+    if (clips || engine->queue == TB_ALPHA_TEST_QUEUE) {
+        return TB_CUTOUT;
+    }
+    return engine->queue >= 0 ? TB_OPAQUE : -1;
+}
+
+static void take_alpha(tb_binder *self, int material) {
+    tb_binding *binding = &self->bindings[material];
+    tb_material *surface = &self->scene->materials[material];
+    const tb_engine_material *engine = binding->engine;
+    int mode = alpha_mode_of(engine);
+    binding->alpha_is_stated = mode >= 0;
+    binding->alpha_evidence = tb_binder_text(self, "%s %s", tb_path_name(engine->path),
+                                             mode >= 0 ? "says so" : "asks for no transparency");
+    surface->alpha_mode = mode >= 0 ? (tb_alpha_mode)mode : TB_OPAQUE;
+    surface->base_color.w = mode > TB_OPAQUE ? surface->base_color.w : 1;
+    surface->alpha_cutoff = number(engine, "_MainTexAlphaCutoff _Cutoff", surface->alpha_cutoff);
+    surface->draw_order = engine->queue >= 0 ? engine->queue - TB_TRANSPARENT_QUEUE : 0;
+}
+
+static void take_mtoon(const tb_engine_material *engine, tb_material *surface) {
+    const tb_vec3 black = {0};
+    bool is_old = first_of(engine, TB_NUMBER_PROPERTY, "_ShadingToonyFactor") == NULL;
+    surface->toon = true;
+    surface->shade_color = linear_color(engine, "_ShadeColor", (tb_vec3){1, 1, 1});
+    surface->rim_color = linear_color(engine, "_RimColor", black);
+    surface->rim_power = number(engine, "_RimFresnelPower", surface->rim_power);
+    surface->rim_lift = number(engine, "_RimLift", 0);
+    surface->toony = number(engine, "_ShadingToonyFactor", surface->toony);
+    surface->shade_shift = number(engine, "_ShadingShiftFactor", 0);
+    float mode = number(engine, "_OutlineWidthMode", 0);
+    surface->outline_mode = mode == 1 ? TB_WORLD_WIDTH : mode == 2 ? TB_SCREEN_WIDTH : TB_NO_WIDTH;
+    surface->outline_width = number(engine, "_OutlineWidth", 0);
+    if (is_old) {
+        tb_mtoon_from_old(surface, number(engine, "_ShadeShift", 0), number(engine, "_ShadeToony", 0));
+    }
+}
+
+/* _RampIndex0 to 4 count rows from 1, and go by falling alpha. */
+static void take_bands(const tb_engine_material *engine, int *bands) {
+    static const char *const names[] = {"_RampIndex4", "_RampIndex3", "_RampIndex2", "_RampIndex1",
+                                        "_RampIndex0"};
+    const int day_bands = (int)TB_COUNT(names);
+    bool has_one_id = number(engine, "_UseCustomMaterialType", 0) != 0;
+    int only = tb_ramp_band_for((tb_ramp_shape){TB_RAMP_BANDS, TB_RAMP_GENSHIN, 2 * day_bands},
+                                number(engine, "_CustomMaterialType", 1), false);
+    for (int id = 0; id < day_bands; id++) {
+        float row = number(engine, names[id], 0);
+        if (has_one_id || (row >= 1 && row <= (float)day_bands)) {
+            bands[id] = has_one_id ? only : (int)row - 1;
+        }
+    }
+}
+
+void tb_bind_engine_material(tb_binder *self, int material, const tb_engine_material *engine,
+                             const char *evidence) {
+    tb_binding *binding = &self->bindings[material];
+    tb_material *surface = &self->scene->materials[material];
+    binding->engine = engine;
+    binding->engine_evidence = evidence;
+    const tb_property *base_map = tb_engine_base_map(engine);
+    /* A material that was never given its texture says nothing of the model's. */
+    if (!base_map && binding->maps[TB_USE_BASE].picture >= 0 && engine->built_in_shader != 0) {
+        return;
+    }
+    for (int use = 0; use < TB_USE_COUNT; use++) {
+        const tb_property *map = is_switched_on(engine, use) ? property_for(engine, use) : NULL;
+        if (map) {
+            bind_map(self, material, use, map);
+        } else if (use == TB_USE_NORMAL || use == TB_USE_EMISSION) {
+            tb_binder_set(self, material, use, -1, NULL);
+        }
+    }
+    if (base_map) {
+        tile_maps(surface, base_map->value);
+    }
+    const tb_property *glow = first_of(engine, TB_COLOR_PROPERTY, "_EmissionColor");
+    bool glows = glow && binding->maps[TB_USE_EMISSION].picture >= 0;
+    surface->emission = glows ? tb_xyz(glow->value) : (tb_vec3){0};
+    surface->base_color = base_color_of(engine, base_map);
+    surface->outline_color =
+        linear_color(engine, "_Outline_Color _OutlineColor", surface->outline_color);
+    bool has_cull_switch = engine->built_in_shader == 0;
+    surface->double_sided =
+        engine->never_culls ||
+        (has_cull_switch && (number(engine, "_CullMode _Cull _Culling _M_CullMode", 2) == CULL_OFF ||
+                             number(engine, "_DoubleSided", 0) != 0));
+    take_alpha(self, material);
+    take_bands(engine, binding->bands);
+    if (is_mtoon(engine)) {
+        take_mtoon(engine, surface);
+    }
+}
