@@ -1,5 +1,6 @@
 /* A character is loaded in steps, each of which the next builds on: the model, what files link to
- * it, its anatomy from its shape and its base maps, and then the textures that go with each role. */
+ * it, its anatomy from its shape and its base maps, and then the textures that go with each role.
+ */
 #include "jobs/character.h"
 
 #include "jobs/cache.h"
@@ -120,8 +121,8 @@ static tb_status bind_textures(loading *self) {
     TB_TRY(character_files_list(&self->files, scene));
     TB_TRY(tb_bind_by_names(&self->binder, files, made->anatomy, self->finished, source, log));
     TB_TRY(tb_bind_by_pixels(&self->binder, made->anatomy, self->finished, source, log));
-    TB_TRY(tb_recognise_look(scene, self->binder.bindings, tb_path_has_extension(made->source, "pmx"),
-                             source, &made->look, log));
+    TB_TRY(tb_recognise_look(scene, self->binder.bindings,
+                             tb_path_has_extension(made->source, "pmx"), source, &made->look, log));
     for (size_t i = 0; i < files->images.count; i++) {
         const char *path = files->images.items[i];
         bool near = tb_folder_distance(files->model, path) == 0 || is_near_a_picture(scene, path);
@@ -166,9 +167,10 @@ static void list_missing(loading *self) {
         for (int use = 0; use < TB_USE_COUNT; use++) {
             const tb_bound *bound = &binding->maps[use];
             if (bound->missing) {
-                add_missing(self, tb_binder_text(binder, "the %s texture %s is not there, though %s",
-                                                 tb_texture_kind_name((int)tb_use_kind(use)),
-                                                 bound->missing, bound->evidence));
+                add_missing(self,
+                            tb_binder_text(binder, "the %s texture %s is not there, though %s",
+                                           tb_texture_kind_name((int)tb_use_kind(use)),
+                                           bound->missing, bound->evidence));
             }
         }
         tb_vec4 color = binder->scene->materials[i].base_color;
@@ -228,8 +230,9 @@ static void print_list(tb_buffer *key, tb_strings list) {
 static void print_key(tb_buffer *key, const recipe *wanted) {
     const char *paths[] = {wanted->path, wanted->settings.source};
     const model_choice *choice = &wanted->choice;
-    const tb_strings lists[] = {{paths, paths[1] ? 2 : 1}, choice->parts, choice->assignments,
-                                choice->hide,              choice->show,  choice->landmarks};
+    const tb_strings lists[] = {
+        {paths, paths[1] ? 2 : 1}, choice->parts, choice->assignments, choice->hide, choice->show,
+        choice->landmarks};
     for (size_t i = 0; i < TB_COUNT(lists); i++) {
         print_list(key, lists[i]);
     }

@@ -1,6 +1,6 @@
 /* A character as it is shipped: its model, which texture does what, and which part is what. Every
- * command that takes a CHARACTER loads it here. A context keeps what was loaded, for as long as none
- * of the files that it came from has changed. */
+ * command that takes a CHARACTER loads it here. A context keeps what was loaded, for as long as
+ * none of the files that it came from has changed. */
 #ifndef TOONBAKE_JOBS_CHARACTER_H
 #define TOONBAKE_JOBS_CHARACTER_H
 
@@ -9,9 +9,9 @@
 
 /* The user's word on a character's assets. Start it zeroed. */
 typedef struct character_settings {
-    const char *source; /* the character that the model was baked from, which has its materials */
-    int look;           /* 0 to go by the assets, or else 1 + a tb_look */
-    float scale;        /* or 0 to go by the files */
+    const char *source;   /* the character that the model was baked from, which has its materials */
+    int look;             /* 0 to go by the assets, or else 1 + a tb_look */
+    float scale;          /* or 0 to go by the files */
     bool parts_hold_face; /* set by a face command: the chosen parts say where the face is */
 } character_settings;
 
@@ -39,6 +39,9 @@ typedef struct character {
     tb_strings missing; /* a sentence for each thing that is asked for and is not there */
     tb_strings images;  /* the image files beside the model and its textures, bound or not */
 } character;
+
+/* Whether the path has the extension of a texture. */
+bool character_is_image_path(const char *path);
 
 /* The model file that a CHARACTER stands for. A folder with several candidates is TB_BAD_INPUT. */
 tb_status character_find(job *work, const char *path, const char **model_path);

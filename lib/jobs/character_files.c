@@ -24,7 +24,7 @@ static bool has_extension_among(const char *path, const char *const *extensions)
     return *extensions != NULL;
 }
 
-static bool is_image(const char *path) {
+bool character_is_image_path(const char *path) {
     static const char *const extensions[] = {"png", "tga", "jpg", "jpeg", "bmp", "dds",
                                              "psd", "exr", "sph", "spa",  NULL};
     return has_extension_among(path, extensions);
@@ -32,7 +32,8 @@ static bool is_image(const char *path) {
 
 static bool is_kept(const char *path) {
     static const char *const extensions[] = {"mat", "shader", "prefab", "unity", NULL};
-    return is_image(path) || tb_is_model_path(path) || has_extension_among(path, extensions);
+    return character_is_image_path(path) || tb_is_model_path(path) ||
+           has_extension_among(path, extensions);
 }
 
 /* Unity leaves out these names too. The commonest other files are spared a look. */
@@ -179,7 +180,8 @@ static const char *root_of(const character_files *self, bool *whole) {
     }
     int levels = levels_to_assets(folder);
     tb_name_words name = tb_words_of_name(tb_path_name(folder));
-    bool holds_only_models = name.count == 1 && tb_words_have(&name, "model models mesh meshes fbx source");
+    bool holds_only_models =
+        name.count == 1 && tb_words_have(&name, "model models mesh meshes fbx source");
     *whole = levels >= 0 || strcmp(self->given, self->model) != 0;
     if (levels < 0 && *whole) {
         return self->given;
@@ -199,7 +201,7 @@ static int by_distance(const void *first, const void *second) {
 }
 
 static tb_strings *list_for(const char *path, tb_asset_files *found) {
-    if (is_image(path)) {
+    if (character_is_image_path(path)) {
         return &found->images;
     }
     if (tb_path_has_extension(path, "mat")) {
@@ -251,10 +253,11 @@ tb_status character_files_list(character_files *self, tb_scene *scene) {
     bool whole = false;
     const char *root = root_of(self, &whole);
     const char *stem = tb_path_stem(arena, self->model);
-    const char *way = root ? tb_path_relative(arena, root, tb_path_folder(arena, self->model)) : NULL;
+    const char *way =
+        root ? tb_path_relative(arena, root, tb_path_folder(arena, self->model)) : NULL;
     self->found.model =
         tb_path_join(arena, root, tb_path_join(arena, way, tb_path_name(self->model)));
-    if (!stem || !self->found.model) {
+    if (!stem || !way || !self->found.model) {
         return tb_out_of_memory(&work->log);
     }
     tb_strings files = {0};

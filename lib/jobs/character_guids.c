@@ -28,8 +28,8 @@ static bool start_index(guid_index *index, tb_strings paths, tb_arena *arena) {
 tb_status unity_project_open(unity_project *self, job *work, const tb_asset_files *files,
                              tb_strings *missing) {
     tb_arena *arena = &work->arena;
-    *self = (unity_project){work, missing,
-                            .loaded = TB_NEW(arena, const tb_engine_material *, files->materials.count)};
+    *self = (unity_project){
+        work, missing, .loaded = TB_NEW(arena, const tb_engine_material *, files->materials.count)};
     bool started = self->loaded && start_index(&self->images, files->images, arena) &&
                    start_index(&self->materials, files->materials, arena) &&
                    start_index(&self->shaders, files->shaders, arena);
@@ -81,10 +81,12 @@ static tb_status read_one(unity_project *self, size_t number, tb_unity_material 
     return unity_note_failure(work, self->missing, status, path, &log);
 }
 
-/* A variant holds only what it changes. Its own properties stay first, where they are found first. */
+/* A variant holds only what it changes. Its own properties stay first, where they are found first.
+ */
 static bool inherit(tb_arena *arena, tb_unity_material *child, const tb_unity_material *parent) {
     tb_engine_material *own = &child->values;
-    tb_property *all = TB_NEW(arena, tb_property, own->property_count + parent->values.property_count);
+    tb_property *all =
+        TB_NEW(arena, tb_property, own->property_count + parent->values.property_count);
     size_t count = 0;
     for (size_t i = 0; all && i < own->property_count; i++) {
         all[count++] = own->properties[i];

@@ -30,7 +30,8 @@ tb_status unity_guid_of(unity_project *self, guid_index *index, size_t number, c
 /* The number of the file with this guid, or -1. */
 tb_status unity_find_guid(unity_project *self, guid_index *index, const char *guid, long *number);
 
-/* A material with what it inherits, and with the paths of its textures. NULL if it is unreadable. */
+/* A material with what it inherits, and with the paths of its textures. NULL if it is unreadable.
+ */
 tb_status unity_material(unity_project *self, size_t number, const tb_engine_material **material);
 
 /* A side file that cannot be read does not stop the work, since the model may do without it. This

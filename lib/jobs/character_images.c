@@ -19,7 +19,8 @@ static tb_status make_image(job *maker, const void *given, void *value, size_t *
     tb_log *log = &maker->log;
     if (picture->bytes.size > 0) {
         job_stat(maker, recipe->model_path);
-        tb_status status = tb_blame(log, tb_image_decode(picture->bytes, image, log), picture->name);
+        tb_status status =
+            tb_blame(log, tb_image_decode(picture->bytes, image, log), picture->name);
         TB_TRY(tb_blame(log, status, recipe->model_path));
     } else {
         TB_TRY(job_read_image(maker, picture->path, image, log));
@@ -43,12 +44,13 @@ tb_status character_image(job *work, const tb_model *model, int picture, const t
     }
     /* Embedded bytes may come from a buffer beside the model, so they are part of the key. */
     tb_arena arena = {0};
-    const char *key = bytes.size == 0
-                          ? recipe.picture->path
-                          : tb_arena_format(&arena, "%s\n%d %zu %x", model->path, picture, bytes.size,
-                                            (unsigned)libdeflate_crc32(0, bytes.data, bytes.size));
+    const char *key =
+        bytes.size == 0 ? recipe.picture->path
+                        : tb_arena_format(&arena, "%s\n%d %zu %x", model->path, picture, bytes.size,
+                                          (unsigned)libdeflate_crc32(0, bytes.data, bytes.size));
     const void *value = NULL;
-    tb_status status = key ? job_cached(work, &kind, key, &recipe, &value, log) : tb_out_of_memory(log);
+    tb_status status =
+        key ? job_cached(work, &kind, key, &recipe, &value, log) : tb_out_of_memory(log);
     tb_arena_free(&arena);
     *image = status == TB_OK ? value : NULL;
     return status;
@@ -104,7 +106,8 @@ tb_status character_read_base_maps(void *context, const bool *wanted, const tb_i
     for (uint32_t i = 0; i < scene->material_count; i++) {
         pictures[i] = wanted[i] ? scene->materials[i].textures[TB_BASE_MAP].picture : -1;
     }
-    tb_status status = character_read_pictures(context, pictures, scene->material_count, images, log);
+    tb_status status =
+        character_read_pictures(context, pictures, scene->material_count, images, log);
     free(pictures);
     return status;
 }

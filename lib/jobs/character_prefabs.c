@@ -65,7 +65,7 @@ static int node_for(const tb_scene *scene, const node_ids *ids, const tb_unity_m
 }
 
 /* Unity numbers a renderer's slots in the order in which the polygons first use them. */
-static tb_run *run_of_slot(const tb_mesh *mesh, int slot, bool *seen, size_t slots) {
+static tb_mesh_run *run_of_slot(const tb_mesh *mesh, int slot, bool *seen, size_t slots) {
     memset(seen, 0, slots);
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         size_t own = (size_t)tb_clamp_int(mesh->runs[i].material_slot, 0, (int)slots - 1);
@@ -94,7 +94,8 @@ static bool give_a_slot(tb_model *model, tb_node *node) {
 
 static void assign(tb_scene *scene, const tb_node *node, int *material, const char *guid,
                    prefab_links *links) {
-    if (*material >= 0 && (!links->guids[*material] || strcmp(links->guids[*material], guid) == 0)) {
+    if (*material >= 0 &&
+        (!links->guids[*material] || strcmp(links->guids[*material], guid) == 0)) {
         links->guids[*material] = guid;
         return;
     }
@@ -143,8 +144,8 @@ static bool apply(const tb_unity_assignments *given, const tb_unity_model *meta,
         if (!seen || (node->material_count == 0 && !give_a_slot(model, node))) {
             return false;
         }
-        const tb_run *run = run_of_slot(&scene->meshes[node->mesh], given->items[i].slot, seen,
-                                        node->material_count);
+        const tb_mesh_run *run = run_of_slot(&scene->meshes[node->mesh], given->items[i].slot, seen,
+                                             node->material_count);
         if (run && run->material_slot >= 0 && (uint32_t)run->material_slot < node->material_count) {
             assign(scene, node, &node->materials[run->material_slot], given->items[i].guid, links);
         }

@@ -1,6 +1,6 @@
 /* A material's Unity material is the first of these that there is: the one that the model's .meta
- * file remaps it to; the one that a prefab puts in its slot; a .mat file of its own name; and a .mat
- * file that has its base map. */
+ * file remaps it to; the one that a prefab puts in its slot; a .mat file of its own name; and a
+ * .mat file that has its base map. */
 #include "jobs/character_unity.h"
 
 #include "base/session.h"
@@ -56,7 +56,8 @@ static bool needs_prefabs(const character_unity *self, const tb_scene *scene) {
             return true;
         }
         for (uint32_t slot = 0; mesh && slot < node->material_count; slot++) {
-            const char *name = node->materials[slot] < 0 ? "" : scene->materials[node->materials[slot]].name;
+            const char *name =
+                node->materials[slot] < 0 ? "" : scene->materials[node->materials[slot]].name;
             bool linked = remap_of(&self->meta, name) != NULL;
             for (size_t k = 0; self->meta.searches_by_name && !linked && k < files.count; k++) {
                 linked = is_named(files.items[k], name);
@@ -92,7 +93,8 @@ static tb_status bind_guid(character_unity *self, tb_binder *binder, int materia
     TB_TRY(unity_find_guid(&self->project, &self->project.materials, guid, &number));
     TB_TRY(number < 0 ? TB_OK : unity_material(&self->project, (size_t)number, &engine));
     if (engine) {
-        tb_bind_engine_material(binder, material, engine, tb_binder_text(binder, "%s links it", linker));
+        tb_bind_engine_material(binder, material, engine,
+                                tb_binder_text(binder, "%s links it", linker));
     } else if (number < 0) {
         const char *sentence = tb_binder_text(
             binder, "the Unity material with the guid %s is not there, though %s links it to '%s'",
@@ -113,7 +115,8 @@ static const char *bound_base_path(const tb_binder *binder, int material) {
     return picture < 0 || path ? path : "(embedded)";
 }
 
-/* Where the legacy import looks: in a Materials folder beside the model, or beside a folder above. */
+/* Where the legacy import looks: in a Materials folder beside the model, or beside a folder above.
+ */
 static bool is_on_search_path(const char *model, const char *path) {
     static const char folder[] = "Materials/";
     size_t length = (size_t)(tb_path_name(path) - path);
@@ -130,7 +133,8 @@ static tb_status bind_namesake(character_unity *self, tb_binder *binder, int mat
     const tb_engine_material *taken = NULL;
     for (size_t i = 0; i < files->materials.count; i++) {
         const char *path = files->materials.items[i];
-        if (taken && tb_folder_distance(files->model, path) > tb_folder_distance(files->model, taken->path)) {
+        if (taken && tb_folder_distance(files->model, path) >
+                         tb_folder_distance(files->model, taken->path)) {
             break;
         }
         const tb_engine_material *engine = NULL;
@@ -160,7 +164,8 @@ static tb_status find_base_guids(character_unity *self, const tb_binder *binder,
                                  const char **guids, bool *any) {
     guid_index *images = &self->project.images;
     for (uint32_t i = 0; i < binder->scene->material_count; i++) {
-        const char *path = used[i] && !binder->bindings[i].engine ? bound_base_path(binder, (int)i) : NULL;
+        const char *path =
+            used[i] && !binder->bindings[i].engine ? bound_base_path(binder, (int)i) : NULL;
         for (size_t k = 0; path && k < images->paths.count && !guids[i]; k++) {
             if (strcmp(images->paths.items[k], path) == 0) {
                 TB_TRY(unity_guid_of(&self->project, images, k, &guids[i]));
@@ -182,7 +187,8 @@ static tb_status offer(character_unity *self, const tb_binder *binder, size_t nu
         const tb_property *base = engine ? tb_engine_base_map(engine) : NULL;
         const char *name = binder->scene->materials[i].name;
         if (base && strcmp(base->guid, guids[i]) == 0 &&
-            (!best[i] || tb_name_likeness(name, engine->name) > tb_name_likeness(name, best[i]->name))) {
+            (!best[i] ||
+             tb_name_likeness(name, engine->name) > tb_name_likeness(name, best[i]->name))) {
             best[i] = engine;
         }
     }

@@ -1,4 +1,5 @@
-/* What a Unity project says of a model: its scale, and the material that each of its own stands for. */
+/* What a Unity project says of a model: its scale, and the material that each of its own stands
+ * for. */
 #ifndef TOONBAKE_JOBS_CHARACTER_UNITY_H
 #define TOONBAKE_JOBS_CHARACTER_UNITY_H
 

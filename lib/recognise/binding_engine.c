@@ -43,7 +43,8 @@ static float number(const tb_engine_material *engine, const char *names, float o
     return found ? found->value.x : otherwise;
 }
 
-static tb_vec3 linear_color(const tb_engine_material *engine, const char *names, tb_vec3 otherwise) {
+static tb_vec3 linear_color(const tb_engine_material *engine, const char *names,
+                            tb_vec3 otherwise) {
     const tb_property *found = first_of(engine, TB_COLOR_PROPERTY, names);
     return found ? tb_srgb_to_linear3(tb_max3(tb_xyz(found->value), (tb_vec3){0})) : otherwise;
 }
@@ -59,7 +60,8 @@ static tb_use use_by_property(const tb_property *property) {
         return TB_USE_COUNT;
     }
     tb_use use = tb_use_by_words(&name);
-    if (tb_words_texture_kind(&name) == TB_TEXTURE_UNKNOWN && tb_words_are_among(&subject, "main")) {
+    if (tb_words_texture_kind(&name) == TB_TEXTURE_UNKNOWN &&
+        tb_words_are_among(&subject, "main")) {
         return TB_USE_BASE;
     }
     /* Only the first kind in _EmissionColorTex and _DetailAlbedoMap says what it is for. */
@@ -84,8 +86,8 @@ static int use_of(const tb_engine_material *engine, const tb_property *property,
         *use = TB_USE_FACE_MAP;
         return number(engine, "_ShadowMaskType", 0) == sdf_mask_type ? 3 : 0;
     }
-    bool file_decides = by_file >= TB_USE_LIGHTMAP && by_file < TB_USE_DETAIL &&
-                        by_property != TB_USE_BASE;
+    bool file_decides =
+        by_file >= TB_USE_LIGHTMAP && by_file < TB_USE_DETAIL && by_property != TB_USE_BASE;
     tb_name_words name = tb_words_of_name(property->name);
     bool is_unplaced_base = by_property == TB_USE_COUNT && by_file == TB_USE_BASE &&
                             !tb_words_have(&name, "outline rim emission detail shade shadow");
@@ -163,8 +165,9 @@ static void bind_map(tb_binder *self, int material, tb_use use, const tb_propert
     const char *file = tb_path_name(binding->engine->path);
     if (!map->path) {
         if (binding->maps[use].picture < 0) {
-            binding->maps[use] = (tb_bound){-1, tb_binder_text(self, "%s links it as %s", file, map->name),
-                                            tb_binder_text(self, "with the guid %s", map->guid)};
+            binding->maps[use] =
+                (tb_bound){-1, tb_binder_text(self, "%s links it as %s", file, map->name),
+                           tb_binder_text(self, "with the guid %s", map->guid)};
         }
         return;
     }
@@ -177,7 +180,8 @@ static void bind_map(tb_binder *self, int material, tb_use use, const tb_propert
 
 /* Unity's v runs up the image, and ours down. Shaders tile all their maps as the base map. */
 static void tile_maps(tb_material *surface, tb_vec4 tiling) {
-    static const tb_texture_role roles[] = {TB_BASE_MAP, TB_SHADE_MAP, TB_NORMAL_MAP, TB_EMISSION_MAP};
+    static const tb_texture_role roles[] = {TB_BASE_MAP, TB_SHADE_MAP, TB_NORMAL_MAP,
+                                            TB_EMISSION_MAP};
     const float rows[2][3] = {{tiling.x, 0, tiling.z}, {0, tiling.y, 1 - tiling.y - tiling.w}};
     for (size_t i = 0; i < TB_COUNT(roles); i++) {
         memcpy(surface->textures[roles[i]].transform, rows, sizeof rows);
@@ -221,10 +225,10 @@ static int alpha_mode_of(const tb_engine_material *engine) {
     if (mtoon >= 0) {
         return mtoon == 0 ? TB_OPAQUE : mtoon == 1 ? TB_CUTOUT : TB_BLEND;
     }
-    bool clips = number(engine, "_EnableAlphaClip _UseAlphaClipping _AlphaTest _AlphaClip", 0) != 0 ||
-                 number(engine, "_MainTexAlphaUse", 0) == 1 ||
-                 strstr(engine->keywords, "_ALPHATEST_ON") ||
-                 strcmp(engine->render_type, "TransparentCutout") == 0;
+    bool clips =
+        number(engine, "_EnableAlphaClip _UseAlphaClipping _AlphaTest _AlphaClip", 0) != 0 ||
+        number(engine, "_MainTexAlphaUse", 0) == 1 || strstr(engine->keywords, "_ALPHATEST_ON") ||
+        strcmp(engine->render_type, "TransparentCutout") == 0;
     bool blends = number(engine, "_DstBlend", 0) == ONE_MINUS_SOURCE_ALPHA;
     /* A late queue alone may only be there to draw brows over the hair. */
     bool says_no_blend = number(engine, "_DestBlend _DstBlend", 1) == 0 && engine->has_shader;
@@ -266,7 +270,8 @@ static void take_mtoon(const tb_engine_material *engine, tb_material *surface) {
     surface->outline_mode = mode == 1 ? TB_WORLD_WIDTH : mode == 2 ? TB_SCREEN_WIDTH : TB_NO_WIDTH;
     surface->outline_width = number(engine, "_OutlineWidth", 0);
     if (is_old) {
-        tb_mtoon_from_old(surface, number(engine, "_ShadeShift", 0), number(engine, "_ShadeToony", 0));
+        tb_mtoon_from_old(surface, number(engine, "_ShadeShift", 0),
+                          number(engine, "_ShadeToony", 0));
     }
 }
 
@@ -317,8 +322,9 @@ void tb_bind_engine_material(tb_binder *self, int material, const tb_engine_mate
     bool has_cull_switch = engine->built_in_shader == 0;
     surface->double_sided =
         engine->never_culls ||
-        (has_cull_switch && (number(engine, "_CullMode _Cull _Culling _M_CullMode", 2) == CULL_OFF ||
-                             number(engine, "_DoubleSided", 0) != 0));
+        (has_cull_switch &&
+         (number(engine, "_CullMode _Cull _Culling _M_CullMode", 2) == CULL_OFF ||
+          number(engine, "_DoubleSided", 0) != 0));
     take_alpha(self, material);
     take_bands(engine, binding->bands);
     if (is_mtoon(engine)) {

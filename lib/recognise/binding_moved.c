@@ -32,7 +32,8 @@ static int shared_folders(const char *first, const char *second) {
     return tb_max_int(slashes - 1, 0);
 }
 
-/* 0 if it is another file. Nearness counts most, then the extension, and then the folders' names. */
+/* 0 if it is another file. Nearness counts most, then the extension, and then the folders' names.
+ */
 static int fit_of(const char *wanted, const char *path, const char *model) {
     const int most_folders = 8;
     const int farthest = 1000;

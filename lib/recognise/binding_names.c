@@ -1,6 +1,7 @@
 /* Games name a character's textures alike: OWNER_PART_KIND, as in Avatar_Hero_Body_Lightmap. So a
  * material with a base map takes the maps whose names differ from that one's only in their kind.
- * One without a base map takes the one that goes with its own name or role, and with the model's. */
+ * One without a base map takes the one that goes with its own name or role, and with the model's.
+ */
 #include "base/session.h"
 #include "recognise/binding.h"
 #include "recognise/names.h"
@@ -64,7 +65,8 @@ static void enter(tb_binder *binder, contest *self, const char *path, int score)
                                tb_path_stem(binder->arena, self->winner)};
         bool other_format = names[0] && names[1] && strcmp(names[0], names[1]) == 0 &&
                             tb_folder_distance(path, self->winner) == 0;
-        binder->out_of_memory |= !other_format && !tb_strings_add(&self->rivals, binder->arena, path);
+        binder->out_of_memory |=
+            !other_format && !tb_strings_add(&self->rivals, binder->arena, path);
     }
 }
 
@@ -151,8 +153,9 @@ static tb_status is_painting(naming *self, const char *path, bool *painting) {
     const tb_image *image = NULL;
     TB_TRY(self->source.read(self->source.context, &picture, 1, &image, self->log));
     scene->picture_count = count;
-    *painting = image && tb_recognise_texture(image, path, TB_TEXTURE_UNKNOWN).candidates >>
-                                 TB_TEXTURE_BASE & 1;
+    *painting =
+        image &&
+        tb_recognise_texture(image, path, TB_TEXTURE_UNKNOWN).candidates >> TB_TEXTURE_BASE & 1;
     return TB_OK;
 }
 
@@ -201,9 +204,10 @@ static void bind_companion(naming *self, int material, tb_use use, const tb_pict
         }
     }
     bind_winner(self->binder, material, use, &held,
-                held.winner ? tb_binder_text(self->binder, "its name goes with %s",
-                                             tb_path_name(beside->path ? beside->path : beside->name))
-                            : NULL);
+                held.winner
+                    ? tb_binder_text(self->binder, "its name goes with %s",
+                                     tb_path_name(beside->path ? beside->path : beside->name))
+                    : NULL);
 }
 
 /* One face map serves all the characters of a build, so it is often named for none of them. */
@@ -212,7 +216,8 @@ static void bind_any_face_map(naming *self, int material, const char *place) {
     for (size_t i = 0; i < self->files->images.count; i++) {
         const candidate *file = &self->candidates[i];
         if (file->use == TB_USE_FACE_MAP) {
-            enter(self->binder, &held, file->path, score_of(1, tb_folder_distance(place, file->path)));
+            enter(self->binder, &held, file->path,
+                  score_of(1, tb_folder_distance(place, file->path)));
         }
     }
     bind_winner(self->binder, material, TB_USE_FACE_MAP, &held,
@@ -285,8 +290,9 @@ static void complete_game_face(naming *self, int material, int body) {
     }
     for (int use = TB_USE_RAMP; use <= TB_USE_COOL_RAMP; use++) {
         int ramp = binder->bindings[body].maps[use].picture;
-        bool has_own = maps[TB_USE_RAMP].picture >= 0 &&
-                       maps[TB_USE_RAMP].picture != binder->bindings[body].maps[TB_USE_RAMP].picture;
+        bool has_own =
+            maps[TB_USE_RAMP].picture >= 0 &&
+            maps[TB_USE_RAMP].picture != binder->bindings[body].maps[TB_USE_RAMP].picture;
         if (!has_own && maps[use].picture < 0 && ramp >= 0) {
             tb_binder_set(binder, material, use, ramp, "the face has none, and takes the body's");
         }
@@ -313,7 +319,8 @@ static tb_status bind_bases(naming *self, const bool *drawn) {
     }
     for (uint32_t i = 0; i < binder->scene->material_count; i++) {
         const tb_binding *binding = &binder->bindings[i];
-        if (drawn[i] && binding->maps[TB_USE_BASE].picture < 0 && (none_linked || !binding->engine)) {
+        if (drawn[i] && binding->maps[TB_USE_BASE].picture < 0 &&
+            (none_linked || !binding->engine)) {
             TB_TRY(tb_carry_on(self->log));
             TB_TRY(bind_base(self, (int)i, none_linked));
         }
@@ -323,8 +330,13 @@ static tb_status bind_bases(naming *self, const bool *drawn) {
 
 tb_status tb_bind_by_names(tb_binder *self, const tb_asset_files *files, const tb_anatomy *anatomy,
                            bool finished, tb_picture_source source, tb_log *log) {
-    naming work = {self,   files, anatomy, TB_NEW(self->arena, candidate, files->images.count),
-                   subject_of(tb_words_of_file(files->model)), source, log};
+    naming work = {self,
+                   files,
+                   anatomy,
+                   TB_NEW(self->arena, candidate, files->images.count),
+                   subject_of(tb_words_of_file(files->model)),
+                   source,
+                   log};
     const bool *drawn = drawn_materials(&work);
     if (!work.candidates || !drawn) {
         return tb_out_of_memory(log);
@@ -333,8 +345,9 @@ tb_status tb_bind_by_names(tb_binder *self, const tb_asset_files *files, const t
         const char *path = files->images.items[i];
         tb_name_words name = tb_words_of_file(path);
         bool has_kind = tb_words_texture_kind(&name) != TB_TEXTURE_UNKNOWN;
-        work.candidates[i] = (candidate){path, tb_use_by_words(&name), has_kind,
-                                         finished ? TB_HINT_NONE : tb_name_hint(tb_path_name(path))};
+        work.candidates[i] =
+            (candidate){path, tb_use_by_words(&name), has_kind,
+                        finished ? TB_HINT_NONE : tb_name_hint(tb_path_name(path))};
     }
     TB_TRY(finished ? TB_OK : bind_bases(&work, drawn));
     for (uint32_t i = 0; i < self->scene->material_count; i++) {

@@ -8,9 +8,9 @@ static tb_status holds_face_map(const tb_binder *self, int picture, tb_picture_s
                                 bool *holds, tb_log *log) {
     const tb_image *image = NULL;
     TB_TRY(source.read(source.context, &picture, 1, &image, log));
-    *holds = image && tb_recognise_texture(image, self->scene->pictures[picture].name,
-                                           TB_TEXTURE_LIGHTMAP)
-                              .kind == TB_TEXTURE_FACE;
+    *holds = image &&
+             tb_recognise_texture(image, self->scene->pictures[picture].name, TB_TEXTURE_LIGHTMAP)
+                     .kind == TB_TEXTURE_FACE;
     return TB_OK;
 }
 
@@ -57,16 +57,18 @@ static void sample_run(const tb_scene *scene, const tb_anatomy_part *part, const
                        coverage *seen) {
     const float clear = 0.05F;
     const tb_mesh *mesh = &scene->meshes[scene->nodes[part->node].mesh];
-    const tb_run *run = &mesh->runs[part->run];
+    const tb_mesh_run *run = &mesh->runs[part->run];
     const tb_texture *texture = &scene->materials[part->material].textures[TB_BASE_MAP];
     if (run->face_count == 0 || !tb_run_has(mesh, run, TB_UV0 + texture->uv_set)) {
         return;
     }
     for (uint32_t i = 0; i < SAMPLES_PER_RUN; i++) {
-        uint32_t face = run->first_face + (uint32_t)((uint64_t)i * run->face_count / SAMPLES_PER_RUN);
+        uint32_t face =
+            run->first_face + (uint32_t)((uint64_t)i * run->face_count / SAMPLES_PER_RUN);
         tb_vec2 uv = {0};
         for (uint32_t k = 0; k < 3; k++) {
-            tb_vec2 corner = tb_corner_uv(scene, mesh, texture->uv_set, tb_face_start(mesh, face) + k);
+            tb_vec2 corner =
+                tb_corner_uv(scene, mesh, texture->uv_set, tb_face_start(mesh, face) + k);
             float lean = (float)(i % 5) / 8;
             float weight = (1 - lean) / 3 + (k == i % 3 ? lean : 0);
             uv = (tb_vec2){uv.x + weight * corner.x, uv.y + weight * corner.y};
@@ -110,10 +112,12 @@ static void settle_alpha(tb_binder *self, int material, coverage seen) {
     bool two_levels = seen.clear + seen.solid > seen.samples * 4 / 5;
     if (is_card(&seen) && has_holes && seen.most > faintest) {
         surface->alpha_mode = TB_BLEND;
-        self->bindings[material].alpha_evidence = "it lies on the face, and its texture is clear in parts";
+        self->bindings[material].alpha_evidence =
+            "it lies on the face, and its texture is clear in parts";
     } else if (has_holes && two_levels && seen.solid > seen.samples / 4) {
         surface->alpha_mode = TB_CUTOUT;
-        self->bindings[material].alpha_evidence = "its texture is clear in parts, and solid elsewhere";
+        self->bindings[material].alpha_evidence =
+            "its texture is clear in parts, and solid elsewhere";
     }
 }
 
@@ -127,7 +131,8 @@ static tb_status settle_alphas(tb_binder *self, const tb_anatomy *anatomy, tb_pi
     }
     for (uint32_t i = 0; i < scene->material_count; i++) {
         const tb_binding *binding = &self->bindings[i];
-        if (binding->maps[TB_USE_LIGHTMAP].picture >= 0 || binding->maps[TB_USE_FACE_MAP].picture >= 0) {
+        if (binding->maps[TB_USE_LIGHTMAP].picture >= 0 ||
+            binding->maps[TB_USE_FACE_MAP].picture >= 0) {
             return TB_OK; /* such games keep emission and masks in alpha */
         }
         coverage seen = measure(scene, anatomy, (int)i, NULL);

@@ -33,11 +33,12 @@ static tb_status look_of_ramps(const tb_scene *scene, const tb_binding *bindings
         int ramp = bindings[i].maps[TB_USE_RAMP].picture;
         const tb_image *image = NULL;
         TB_TRY(read_one(source, ramp, &image, log));
-        tb_ramp_layout layout = image
-                                    ? tb_recognise_ramp(image, scene->pictures[ramp].name).shape.layout
-                                    : TB_RAMP_PLAIN;
+        tb_ramp_layout layout =
+            image ? tb_recognise_ramp(image, scene->pictures[ramp].name).shape.layout
+                  : TB_RAMP_PLAIN;
         if (layout == TB_RAMP_STARRAIL) {
-            *guess = (tb_look_guess){TB_LOOK_STARRAIL, "it has lightmaps, and ramps of eight bands"};
+            *guess =
+                (tb_look_guess){TB_LOOK_STARRAIL, "it has lightmaps, and ramps of eight bands"};
         } else if (layout != TB_RAMP_PLAIN) {
             *guess = (tb_look_guess){TB_LOOK_GENSHIN, "it has lightmaps, and ramps of ten bands"};
         }
@@ -53,7 +54,8 @@ static tb_status look_of_game(const tb_scene *scene, const tb_binding *bindings,
     }
     bool has_ramp = commonest(scene, bindings, TB_USE_RAMP) >= 0;
     if (!has_ramp && commonest(scene, bindings, TB_USE_SHADE) >= 0) {
-        *guess = (tb_look_guess){TB_LOOK_GUILTY_GEAR, "it has lightmaps and shade maps, and no ramp"};
+        *guess =
+            (tb_look_guess){TB_LOOK_GUILTY_GEAR, "it has lightmaps and shade maps, and no ramp"};
         return TB_OK;
     }
     const tb_image *image = NULL;

@@ -59,16 +59,36 @@ static bool is_two_tone(const tb_probes *probes) {
            probes->channels[BLUE].varied < most_varied;
 }
 
+static float brightness_at(const tb_probes *probes, int x, int y) {
+    return probes->values[RED][y][x] + probes->values[GREEN][y][x] + probes->values[BLUE][y][x];
+}
+
+/* A ramp is lit on the right, or if it is upright and opaque, at the top. */
+static bool runs_to_light(const tb_probes *probes) {
+    const int last = TB_PROBES - 1;
+    if (tb_probes_run_down(probes)) {
+        return probes->channels[TB_ALPHA_CHANNEL].low == 1 &&
+               brightness_at(probes, 0, 0) > brightness_at(probes, 0, last);
+    }
+    float gain = 0;
+    for (int y = 0; y < TB_PROBES; y++) {
+        gain += brightness_at(probes, last, y) - brightness_at(probes, 0, y);
+    }
+    return gain > 0;
+}
+
 static appearance appearance_of_gradient(const tb_image *image, const tb_probes *probes) {
     const float most_jumps = 0.125F;
     bool small = tb_max_int(image->width, image->height) <= LARGEST_TABLE;
     if (is_strip(image) && probes->channels[RED].jumps < most_jumps) {
-        return (appearance){TB_TEXTURE_RAMP, 0, "it is a thin strip of gradients"};
+        return (appearance){TB_TEXTURE_RAMP, runs_to_light(probes) ? 0 : BIT(TB_TEXTURE_MASK),
+                            "it is a thin strip of gradients"};
     }
     if (tb_probes_run_across(probes) || tb_probes_run_down(probes)) {
         bool thin = tb_min_int(image->width, image->height) <= STRIP_ROWS;
         unsigned rivals = is_two_tone(probes) ? BIT(TB_TEXTURE_MASK) : BIT(TB_TEXTURE_BASE);
-        return (appearance){TB_TEXTURE_RAMP, thin ? 0 : rivals, "it changes along one axis only"};
+        return (appearance){TB_TEXTURE_RAMP, thin && runs_to_light(probes) ? 0 : rivals,
+                            "it changes along one axis only"};
     }
     if (looks_like_face(image, probes)) {
         /* A face has an outline. A grey table is one smooth field from edge to edge. */

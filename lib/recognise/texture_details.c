@@ -4,9 +4,9 @@
 #include "conventions/tag.h"
 #include "recognise/texture_names.h"
 
-#include <stdlib.h>
-
-#define ID_NOISE 4 /* codes to each side of an id that count as it */
+/* The codes to each side of an id that count as it. One game paints its ids five codes high. */
+#define ID_BELOW 4
+#define ID_ABOVE 9
 
 enum { RED, GREEN, BLUE };
 
@@ -40,7 +40,7 @@ static int steadiest_slope(const tb_probes *probes) {
 tb_face_guess tb_face_guess_from(const tb_probes *probes) {
     const unsigned grey = 1U << RED | 1U << GREEN | 1U << BLUE;
     int best = steadiest_slope(probes);
-    tb_face_guess guess = {best >= 0, grey, GREEN, -1, false, TB_FACE_LINEAR};
+    tb_face_guess guess = {best >= 0, grey, RED, -1, false, TB_FACE_LINEAR};
     if (!guess.found) {
         return guess;
     }
@@ -55,7 +55,7 @@ tb_face_guess tb_face_guess_from(const tb_probes *probes) {
     for (int channel = 0; channel < 4; channel++) {
         guess.copies |= (unsigned)is_copy(probes, channel, best) << channel;
     }
-    guess.channel = guess.copies >> GREEN & 1 ? GREEN : best;
+    guess.channel = best;
     guess.lit_longest_on_left = tb_probes_slope(probes, best) < 0;
     guess.target = guess.channel == TB_ALPHA_CHANNEL ? TB_FACE_STARRAIL : TB_FACE_LINEAR;
     return guess;
@@ -65,11 +65,17 @@ tb_face_guess tb_recognise_face_map(const tb_image *image) {
     tb_face_convention convention;
     if (tb_tag_is(&image->tag, "kind", "face") &&
         tb_face_tag_read(&image->tag, &convention, NULL) == TB_OK) {
-        const tb_face_target *target = tb_face_target_get(convention.target);
-        tb_face_guess guess = {
-            true, 0, target->channel, target->other_channel, false, convention.target};
+        bool has_sides = tb_face_target_get(convention.target)->other_channel >= 0;
+        tb_face_guess guess = {true,
+                               0,
+                               tb_face_channel_of(convention, false),
+                               has_sides ? tb_face_channel_of(convention, true) : -1,
+                               false,
+                               convention.target};
         for (int channel = 0; channel < 4; channel++) {
-            guess.copies |= (unsigned)(target->use[channel] == TB_FACE_THIS_SIDE) << channel;
+            guess.copies |=
+                (unsigned)(tb_face_channel_use(convention, channel) == TB_FACE_THIS_SIDE)
+                << channel;
         }
         return guess;
     }
@@ -91,7 +97,8 @@ static id_fit fit_ids(const tb_probes *probes, tb_ramp_layout layout) {
     for (int id = 0; id < row->material_count; id++) {
         int near = 0;
         for (int i = 0; i < all; i++) {
-            near += abs((int)lroundf(alphas[i] * UINT8_MAX) - row->materials[id].code) <= ID_NOISE;
+            int above = (int)lroundf(alphas[i] * UINT8_MAX) - row->materials[id].code;
+            near += above >= -ID_BELOW && above <= ID_ABOVE;
         }
         fit.share += (float)near / (float)all;
         fit.ids += near > all / 100;
@@ -159,23 +166,15 @@ tb_lightmap_guess tb_recognise_lightmap(const tb_image *image, const char *path)
     return guess;
 }
 
-static float row_brightness(const tb_probes *probes, int row) {
-    return probes->values[RED][row][0] + probes->values[GREEN][row][0] +
-           probes->values[BLUE][row][0];
-}
-
 tb_ramp_guess tb_recognise_ramp(const tb_image *image, const char *path) {
     tb_ramp_guess guess = {.direction = TB_RIGHTWARD};
     if (tb_ramp_shape_of(image, &guess.shape) == TB_RAMP_TAGGED) {
         return guess;
     }
-    tb_probes probes;
-    tb_probes_take(image, &probes);
-    /* A wide strip of flat rows is an atlas of plain colours. */
-    if (tb_probes_run_down(&probes) && image->width <= 2 * image->height) {
-        bool lit_on_top = row_brightness(&probes, 0) >= row_brightness(&probes, TB_PROBES - 1);
+    tb_ramp_course course = tb_ramp_course_of(image);
+    if (course != TB_RAMP_ACROSS) {
         return (tb_ramp_guess){{TB_RAMP_BANDS, TB_RAMP_PLAIN, 1},
-                               lit_on_top ? TB_UPWARD : TB_DOWNWARD};
+                               course == TB_RAMP_LIT_AT_TOP ? TB_UPWARD : TB_DOWNWARD};
     }
     /* Neighbouring bands may be equal, or blurred by compression, so the game's names count too. */
     tb_name_words name = tb_words_of_file(path);

@@ -1,5 +1,5 @@
-/* A .mat file. Unity 2017 and later write a property as "- NAME: VALUE". Earlier ones write an entry
- * with "first: name: NAME" and "second: VALUE". */
+/* A .mat file. Unity 2017 and later write a property as "- NAME: VALUE". Earlier ones write an
+ * entry with "first: name: NAME" and "second: VALUE". */
 #include "formats/unity/yaml.h"
 
 static float field(const tb_setting *line, const char *key, float otherwise) {
@@ -15,8 +15,8 @@ static void read_value(tb_unity_reader *reader, tb_setting *line, tb_property *p
     } else {
         const tb_setting *scale = tb_setting_find(line, "m_Scale");
         const tb_setting *offset = tb_setting_find(line, "m_Offset");
-        property->value = (tb_vec4){field(scale, "x", 1), field(scale, "y", 1), field(offset, "x", 0),
-                                    field(offset, "y", 0)};
+        property->value = (tb_vec4){field(scale, "x", 1), field(scale, "y", 1),
+                                    field(offset, "x", 0), field(offset, "y", 0)};
         property->guid =
             tb_unity_guid(reader, tb_unity_field(tb_setting_find(line, "m_Texture"), "guid"));
     }
@@ -26,13 +26,15 @@ static void read_list(tb_unity_reader *reader, tb_setting *list, tb_property_typ
                       tb_buffer *properties) {
     for (tb_setting *item = list; (item = tb_unity_next_child(list, item));) {
         const tb_setting *old_name = tb_setting_find(item, "first.name");
-        tb_setting *value = old_name ? tb_setting_find(item, "second") : tb_unity_next_child(item, item);
+        tb_setting *value =
+            old_name ? tb_setting_find(item, "second") : tb_unity_next_child(item, item);
         if (!value) {
             continue;
         }
-        tb_property property = {old_name ? tb_unity_text(reader, old_name)
-                                         : tb_arena_text(reader->arena, value->key.data, value->key.size),
-                                type};
+        tb_property property = {
+            old_name ? tb_unity_text(reader, old_name)
+                     : tb_arena_text(reader->arena, value->key.data, value->key.size),
+            type};
         reader->out_of_memory |= !property.name;
         read_value(reader, value, &property);
         if (property.name && (type != TB_TEXTURE_PROPERTY || property.guid)) {
@@ -78,7 +80,9 @@ static void read_material(tb_unity_reader *reader, tb_setting *block, tb_unity_m
     values->queue = (int)tb_clamp(
         tb_unity_line_number(tb_setting_find(block, "m_CustomRenderQueue"), -1), -1, last_queue);
     values->built_in_shader =
-        material->shader_guid ? 0 : (int)(tb_unity_integer(tb_unity_field(shader, "fileID")) & INT16_MAX);
+        material->shader_guid
+            ? 0
+            : (int)(tb_unity_integer(tb_unity_field(shader, "fileID")) & INT16_MAX);
     tb_buffer properties = {0};
     for (size_t i = 0; i < TB_COUNT(lists); i++) {
         read_list(reader, tb_setting_find(block, lists[i].path), lists[i].type, &properties);

@@ -23,7 +23,8 @@ static void read_remaps(tb_unity_reader *reader, tb_setting *importer, tb_unity_
         tb_unity_remap remap = {
             tb_unity_text(reader, tb_setting_find(item, "first.name")),
             tb_unity_guid(reader, tb_unity_field(tb_setting_find(item, "second"), "guid"))};
-        if (remap.guid && tb_setting_is(tb_setting_find(item, "first.type"), "UnityEngine:Material")) {
+        if (remap.guid &&
+            tb_setting_is(tb_setting_find(item, "first.type"), "UnityEngine:Material")) {
             tb_buffer_append(&remaps, &remap, sizeof remap);
         }
     }

@@ -1,6 +1,6 @@
-/* A prefab or a scene. It uses a model in one of two ways: as an instance with a list of changes, or
- * unpacked, with renderers of its own that show the model's meshes. A scene may be huge, so only the
- * objects that matter are parsed. */
+/* A prefab or a scene. It uses a model in one of two ways: as an instance with a list of changes,
+ * or unpacked, with renderers of its own that show the model's meshes. A scene may be huge, so only
+ * the objects that matter are parsed. */
 #include "formats/unity/yaml.h"
 
 #include "base/bytes.h"
@@ -8,7 +8,13 @@
 
 #include <stdlib.h>
 
-enum { GAME_OBJECT = 1, MESH_RENDERER = 23, MESH_FILTER = 33, SKINNED_RENDERER = 137, INSTANCE = 1001 };
+enum {
+    GAME_OBJECT = 1,
+    MESH_RENDERER = 23,
+    MESH_FILTER = 33,
+    SKINNED_RENDERER = 137,
+    INSTANCE = 1001
+};
 
 /* A game object that shows one of the model's meshes. */
 typedef struct holder {

@@ -62,7 +62,8 @@ static int queue_of(tb_span tag) {
     return starts(tag, "\"alphatest") ? TB_ALPHA_TEST_QUEUE : TB_GEOMETRY_QUEUE;
 }
 
-tb_status tb_unity_read_shader(tb_span text, tb_arena *arena, tb_unity_shader *shader, tb_log *log) {
+tb_status tb_unity_read_shader(tb_span text, tb_arena *arena, tb_unity_shader *shader,
+                               tb_log *log) {
     *shader = (tb_unity_shader){.queue = -1};
     TB_TRY(tb_unity_need_text(text, log));
     tb_unity_reader reader = {arena};
@@ -71,7 +72,8 @@ tb_status tb_unity_read_shader(tb_span text, tb_arena *arena, tb_unity_shader *s
     tb_span before[2] = {{0}}; /* the last token, and the one before it */
     for (tb_span token = next_token(&text); token.size > 0; token = next_token(&text)) {
         in_passes = in_passes || is(token, "subshader");
-        bool declares = !in_passes && token.data[0] == '"' && is(before[0], "(") && before[1].size > 0;
+        bool declares =
+            !in_passes && token.data[0] == '"' && is(before[0], "(") && before[1].size > 0;
         if (declares) {
             const char *name = tb_arena_text(arena, before[1].data, before[1].size);
             reader.out_of_memory |= !tb_strings_add(&shader->properties, arena, name);

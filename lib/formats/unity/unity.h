@@ -12,7 +12,8 @@
 /* The guid that a .meta file gives its asset, or NULL if it has none. */
 tb_status tb_unity_read_guid(tb_span meta, tb_arena *arena, const char **guid, tb_log *log);
 
-/* Whether the bytes hold this guid anywhere, which is far quicker to find out than what they say. */
+/* Whether the bytes hold this guid anywhere, which is far quicker to find out than what they say.
+ */
 bool tb_unity_mentions(tb_span text, const char *guid);
 
 typedef struct tb_unity_remap {
@@ -28,8 +29,8 @@ typedef struct tb_unity_name {
 typedef struct tb_unity_model {
     const char *guid; /* or NULL */
     float scale;
-    bool uses_file_units;   /* otherwise `scale` is the metres in one of the file's units */
-    bool searches_by_name;  /* the legacy way: a material is the nearest .mat file of its name */
+    bool uses_file_units;  /* otherwise `scale` is the metres in one of the file's units */
+    bool searches_by_name; /* the legacy way: a material is the nearest .mat file of its name */
     tb_unity_remap *remaps;
     size_t remap_count;
     tb_unity_name *names; /* of its objects; since 2019 their ids are hashes instead */

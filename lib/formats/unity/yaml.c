@@ -207,7 +207,8 @@ const char *tb_unity_text(tb_unity_reader *reader, const tb_setting *line) {
     } else {
         /* The tree takes any # for a comment, but in YAML only one after a space is. */
         bool goes_on = line->tail.size > 0 && line->tail.data[0] == '#';
-        text = goes_on ? tb_trim(between(text.data, line->tail.data + line->tail.size)) : line->value;
+        text =
+            goes_on ? tb_trim(between(text.data, line->tail.data + line->tail.size)) : line->value;
         kept = tb_arena_text(reader->arena, text.data, text.size);
     }
     reader->out_of_memory |= !kept;
@@ -227,7 +228,8 @@ tb_status tb_unity_finish(const tb_unity_reader *reader, size_t count, tb_log *l
         return tb_out_of_memory(log);
     }
     if (count > TB_UNITY_MAX_ITEMS) {
-        return tb_fail(log, TB_UNSUPPORTED, "it is over the limit of %d entries", TB_UNITY_MAX_ITEMS);
+        return tb_fail(log, TB_UNSUPPORTED, "it is over the limit of %d entries",
+                       TB_UNITY_MAX_ITEMS);
     }
     return TB_OK;
 }
