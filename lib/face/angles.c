@@ -171,8 +171,32 @@ static tb_status doubt_names(const tb_face_mask *masks, size_t count, const doub
                    : TB_OK;
 }
 
+/* Sorts by the names' numbers, in whichever direction the masks grow darker on the whole. */
+static void order_by_numbers(tb_face_mask *masks, size_t count) {
+    double numbers[TB_MAX_KEYS] = {0};
+    bool degrees = false;
+    if (!read_numbers(masks, count, numbers, &degrees)) {
+        return;
+    }
+    size_t ranks[TB_MAX_KEYS] = {0};
+    double trend = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < count; j++) {
+            ranks[i] += numbers[j] < numbers[i];
+        }
+        trend += ((double)ranks[i] - (double)(count - 1) / 2) * masks[i].lit;
+    }
+    for (size_t i = 0; i < count; i++) {
+        masks[i].angle = trend > 0 ? -(float)ranks[i] : (float)ranks[i];
+    }
+    tb_face_sort(masks, count, angle_of);
+}
+
 tb_status tb_face_assign_angles(tb_face_mask *masks, size_t count, const tb_face_arrangement *how,
                                 tb_log *log) {
+    if (how->repainted) {
+        order_by_numbers(masks, count);
+    }
     if (how->spacing == TB_ANGLES_LISTED) {
         return use_list(masks, count, how, log);
     }
@@ -193,7 +217,7 @@ tb_status tb_face_assign_angles(tb_face_mask *masks, size_t count, const tb_face
     double sorted[TB_MAX_KEYS];
     sort_copy(numbers, count, sorted);
     if (stated || degrees || (sorted[0] == 0 && sorted[count - 1] == TB_FACE_BACK)) {
-        return use_names(masks, count, numbers, sorted, stated, log);
+        return use_names(masks, count, numbers, sorted, stated || how->repainted, log);
     }
     return is_even(sorted, count, SAME_ANGLE) ? TB_OK
                                               : doubt_names(masks, count, numbers, sorted, log);

@@ -185,7 +185,7 @@ tb_status tb_face_arrange(tb_face_mask *masks, size_t count, const tb_face_arran
     }
     tb_face_sort(masks, count, darkness);
     TB_TRY(check_set(masks, used, count, log));
-    TB_TRY(check_side(masks, used, how, log));
+    TB_TRY(how->repainted ? TB_OK : check_side(masks, used, how, log));
     TB_TRY(tb_face_assign_angles(masks, used, how, log));
     set->count = (int)used;
     return TB_OK;

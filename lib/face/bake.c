@@ -168,18 +168,6 @@ static tb_status bake_at_size(baker *self, tb_log *log) {
     return size.width == self->full.width ? TB_OK : bake_planes(self, size, log);
 }
 
-static bool island_meets_its_flip(const tb_image *island) {
-    for (int y = 0; y < island->height; y++) {
-        const uint8_t *row = tb_image_row(island, y);
-        for (int x = 0; x < island->width; x++) {
-            if (row[x] && row[island->width - 1 - x]) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 /* A shader that mirrors reads the other side at 1 − u. Where that is clear of the face, as in an
  * atlas, the other side goes there, and the shader is right as it stands. */
 static tb_status store_other_side_flipped(baker *self, tb_log *log) {
@@ -205,7 +193,7 @@ static tb_status finish(baker *self, tb_image *map, tb_log *log) {
     tb_face_convention convention = {options->output.target, 0.5F};
     bool mirrors = tb_face_target_get(convention.target)->other_channel < 0;
     bool off_centre = mirrors && mesh && !mesh->flips;
-    bool has_room = off_centre && !island_meets_its_flip(&self->island);
+    bool has_room = off_centre && !tb_island_meets_its_flip(&self->island);
     if (mesh && mesh->right.x < 0) { /* unwrapped in mirror image, so the image's right is -X */
         tb_image right = self->planes[TB_SIDE_RIGHT];
         self->planes[TB_SIDE_RIGHT] = self->planes[TB_SIDE_LEFT];

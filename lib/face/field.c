@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "face/easing.h"
 #include "face/keys.h"
+#include "face/screentone.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -370,6 +371,19 @@ static void plan_band(field *self, int band, const tb_face_target *target) {
     plan->most = tb_max(plan->most, plan->least);
 }
 
+static tb_status restore_screentones(const field *self, tb_log *log) {
+    const tb_keys *keys = self->keys;
+    for (int key = keys->seam[0]; keys->masks && key < keys->count - keys->seam[1]; key++) {
+        const tb_screentone *tone = keys->masks[key - keys->seam[0]].tone;
+        if (tone) {
+            TB_TRY(tb_carry_on(log));
+            tb_screentone_restore(tone, key > 0 ? self->plans[key - 1].most : 0,
+                                  key < self->band_count ? self->plans[key].least : 1, self->plane);
+        }
+    }
+    return TB_OK;
+}
+
 static tb_status fill(field *self, const tb_face_target *target, tb_log *log) {
     const tb_contours *size = &self->keys->contours[0];
     const tb_image *plane = self->plane;
@@ -386,7 +400,8 @@ static tb_status fill(field *self, const tb_face_target *target, tb_log *log) {
     for (int band = 0; band < self->band_count; band++) {
         tb_ease_plan(&self->plans[band].open);
     }
-    return run_pass(self, false, log);
+    TB_TRY(run_pass(self, false, log));
+    return restore_screentones(self, log);
 }
 
 tb_status tb_face_field(const tb_keys *keys, const tb_face_options *options, const tb_image *island,

@@ -2,6 +2,7 @@
 #include "base/session.h"
 #include "conventions/tag.h"
 #include "face/arguments.h"
+#include "face/screentone.h"
 #include "image/grey.h"
 
 #include <stdlib.h>
@@ -238,6 +239,12 @@ static tb_status trace(const tb_image *grey, tb_image *own, bool invert, tb_face
                 invert ? mask->light : mask->dark, invert ? mask->dark : mask->light, own->pixels);
         grey = own;
     }
+    TB_TRY(tb_screentone_find(grey, &mask->tone, log));
+    if (mask->tone) {
+        TB_TRY(own->pixels ? TB_OK : tb_image_convert(grey, 1, TB_U8, own, log));
+        tb_screentone_remove(mask->tone, own);
+        grey = own;
+    }
     return tb_contours_trace(grey, &mask->contours, log);
 }
 
@@ -247,7 +254,7 @@ tb_status tb_face_mask_reduce(const tb_image *image, tb_face_ground ground, bool
     if (!mask || (unsigned)ground > TB_GROUND_IGNORED) {
         return tb_fail(log, TB_BAD_USAGE, "the mask is NULL, or the ground is no tb_face_ground");
     }
-    tb_contours_free(&mask->contours);
+    tb_face_masks_free(mask, 1);
     mask->contours = (tb_contours){image->width, image->height};
     mask->ink = TB_INK_OPAQUE;
     char kind[TB_TAG_SIZE];
@@ -296,5 +303,7 @@ tb_face_ground tb_face_mask_ground(const tb_face_mask *masks, size_t count, size
 void tb_face_masks_free(tb_face_mask *masks, size_t count) {
     for (size_t i = 0; masks && i < count; i++) {
         tb_contours_free(&masks[i].contours);
+        free(masks[i].tone);
+        masks[i].tone = NULL;
     }
 }

@@ -13,8 +13,9 @@ typedef struct tb_keys {
     int count;
     tb_contours contours[TB_KEY_ROOM];
     float angles[TB_KEY_ROOM];
-    bool seam[2]; /* the first or the last key was added to join the two sides */
-    float texel;  /* the size of the coarsest mask's texel */
+    const tb_face_mask *masks; /* that they were made from, without the seams; or NULL */
+    bool seam[2];              /* the first or the last key was added to join the two sides */
+    float texel;               /* the size of the coarsest mask's texel */
 } tb_keys;
 
 /* Brings a set to one size and makes it nest. Adds the texels that did not to `repaired`. */

@@ -152,6 +152,7 @@ static tb_status repair(const tb_face_set *set, const tb_levels *levels, tb_keys
 
 tb_status tb_keys_create(const tb_face_set *set, int width, int height, tb_keys *keys,
                          size_t *repaired, tb_log *log) {
+    keys->masks = set->masks;
     for (int key = 0; key < set->count; key++) {
         const tb_face_mask *mask = &set->masks[key];
         TB_TRY(tb_contours_resize(&mask->contours, width, height, &keys->contours[key], log));

@@ -101,6 +101,33 @@ tb_status tb_plane_mirror(const tb_image *plane, const tb_face_mesh *mesh, float
     return fill_rows(mirrored, flip_rows, &(flip){plane, mirrored, left, count}, log);
 }
 
+bool tb_planes_are_flips(const tb_image planes[2]) {
+    const double slack = 0.02; /* on average over the face */
+    double difference = 0;
+    size_t face = 0;
+    for (int y = 0; y < planes->height; y++) {
+        const float *right = tb_image_row(&planes[TB_SIDE_RIGHT], y);
+        const float *left = tb_image_row(&planes[TB_SIDE_LEFT], y);
+        for (int x = 0, flipped = planes->width - 1; flipped >= 0; x++, flipped--) {
+            difference += fabsf(right[flipped] - left[x]);
+            face += right[flipped] > 0 || left[x] > 0;
+        }
+    }
+    return difference <= slack * (double)face;
+}
+
+bool tb_island_meets_its_flip(const tb_image *island) {
+    for (int y = 0; y < island->height; y++) {
+        const uint8_t *row = tb_image_row(island, y);
+        for (int x = 0; x < island->width; x++) {
+            if (row[x] && row[island->width - 1 - x]) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* One of R, G, B and A, as a shader sees it. */
 static void load_channel(const tb_image *image, int channel, int x, int y, int count,
                          float *restrict values) {

@@ -38,6 +38,10 @@ tb_status tb_plane_resize(tb_image *plane, tb_plane_size size, tb_log *log);
 tb_status tb_plane_mirror(const tb_image *plane, const tb_face_mesh *mesh, float mirror_u,
                           tb_image *mirrored, tb_log *log);
 
+/* Whether two float planes are each other's images under 1 − u. */
+bool tb_planes_are_flips(const tb_image planes[2]);
+bool tb_island_meets_its_flip(const tb_image *island);
+
 /* One of R, G, B and A, as floats from 0 to 1. */
 tb_status tb_plane_from_channel(const tb_image *map, int channel, tb_image *plane, tb_log *log);
 

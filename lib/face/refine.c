@@ -5,7 +5,6 @@
 
 #define BLUE 2
 #define GREY_CHANNELS 0x7U
-#define MIRROR_SLACK 0.02 /* the mean difference of two sides that count as each other's flips */
 
 typedef struct refiner {
     const tb_image *source;
@@ -39,18 +38,7 @@ static tb_status mend_side(refiner *self, int side, tb_log *log) {
 /* A shader that mirrors would light the wrong texels from the left, with no sign of it in the map.
  */
 static tb_status require_mirror_images(const refiner *self, tb_log *log) {
-    const tb_image *right = &self->planes[TB_SIDE_RIGHT];
-    double difference = 0;
-    size_t face = 0;
-    for (int y = 0; y < right->height; y++) {
-        const float *own = tb_image_row(right, y);
-        const float *other = tb_image_row(&self->planes[TB_SIDE_LEFT], y);
-        for (int x = 0, flipped = right->width - 1; flipped >= 0; x++, flipped--) {
-            difference += fabsf(own[flipped] - other[x]);
-            face += own[flipped] > 0 || other[x] > 0;
-        }
-    }
-    return difference <= MIRROR_SLACK * (double)face
+    return tb_planes_are_flips(self->planes)
                ? TB_OK
                : tb_fail(log, TB_BAD_INPUT,
                          "its two sides are not each other's mirror images, and the target %s "

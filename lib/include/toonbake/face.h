@@ -43,6 +43,8 @@ typedef enum tb_face_look {
     TB_LOOKS_BAKED /* by its tag */
 } tb_face_look;
 
+typedef struct tb_screentone tb_screentone;
+
 typedef struct tb_face_mask {
     /* The caller may set these, and zeroes the rest. */
     const char *name;  /* for messages */
@@ -60,6 +62,8 @@ typedef struct tb_face_mask {
     bool odd_name;       /* it is named unlike most of the others */
     float lit;           /* the lit share of the image */
     float angle;
+    /* From tb_face_mask_reduce: dots that are too many for the contours, or NULL. */
+    tb_screentone *tone;
 } tb_face_mask;
 
 /* Keeps only the contours of an image of any depth and channels, in place of any that it had. White
@@ -90,6 +94,9 @@ typedef struct tb_face_arrangement {
     tb_face_spacing spacing;
     const double *angles; /* for TB_ANGLES_LISTED, in any order: the least is the most lit mask's */
     size_t angle_count;
+    /* The masks were cut from a map and painted on, so the numbers in their labels give their
+     * order, even where a stroke has made one darker than the next. */
+    bool repainted;
 } tb_face_arrangement;
 
 /* Masks in the order of their angles. It borrows them. */
@@ -131,6 +138,7 @@ typedef struct tb_face_options {
     tb_face_ease ease;
     tb_face_ends ends;
     const tb_face_mesh *mesh; /* optional */
+    float neck; /* with a mesh: the width of lilToon's blend into the neck, over the face's width */
 } tb_face_options;
 
 TB_API tb_face_options tb_face_defaults(void);

@@ -1,3 +1,4 @@
+#include "conventions/tag.h"
 #include "jobs/command.h"
 #include "jobs/face/map_file.h"
 #include "jobs/face/mask_files.h"
@@ -14,6 +15,7 @@ typedef struct settings {
     const char *other_layers;
     const char *mesh;
     model_choice model;
+    const char *base;
     const char *into;
     bool in_place;
 } settings;
@@ -44,6 +46,8 @@ static const option options[] = {
     {"mesh", OPTION_INPUT, offsetof(settings, mesh), "MESH",
      "The model, for the face's UV island and its symmetry"},
     {"model", OPTION_INCLUDE, offsetof(settings, model), .members = model_choice_options},
+    {"base", OPTION_INPUT, offsetof(settings, base), "MAP",
+     "The map that the masks were cut from; only what was painted on them changes it"},
     {"into", OPTION_INPUT, offsetof(settings, into), "IMAGE",
      "A texture to copy, with only the target's channels replaced"},
     {"in-place", OPTION_FLAG, offsetof(settings, in_place), NULL,
@@ -63,6 +67,7 @@ typedef struct bake_run {
     tb_face_options options;
     tb_model model;
     tb_face_mesh face;
+    map_file base;
     tb_image into;
     mask_files files[2];
     tb_face_set sets[2];
@@ -75,6 +80,14 @@ static tb_status check_options(job *work, const settings *chosen) {
         problem = "`part` and `forward` choose from a model; add `mesh`";
     } else if (chosen->into && job_given(work, "size")) {
         problem = "the `into` texture sets the size; drop `size`";
+    } else if (chosen->base &&
+               (chosen->into || job_given(work, "size") || job_given(work, "ends"))) {
+        problem = "the `base` map sets the size, the ends and the other channels; drop `size`, "
+                  "`ends` and `into`";
+    } else if (chosen->base &&
+               (chosen->in_place || mask_files_same(chosen->base, chosen->output))) {
+        problem = "the `base` map is how strokes are told from what was there, so it must stay as "
+                  "it is; write the new map under another name";
     } else if (chosen->in_place && !chosen->into) {
         problem = "`in-place` replaces the `into` texture; add `into`";
     }
@@ -108,8 +121,10 @@ static tb_status read_sides(bake_run *self) {
     tb_face_side side = mask_side(&chosen->masks);
     tb_face_arrangement how;
     TB_TRY(mask_arrangement(self->work, &chosen->masks, &how));
+    how.repainted = chosen->base != NULL;
+    const char *texture = chosen->base ? chosen->base : chosen->into;
     mask_request request = {
-        chosen->inputs, chosen->masks.layers, {chosen->into, chosen->output}, how.invert};
+        chosen->inputs, chosen->masks.layers, {texture, chosen->output}, how.invert};
     TB_TRY(read_side(self, request, how, side));
     if (chosen->other_side.count == 0 && !chosen->other_layers) {
         return TB_OK;
@@ -137,11 +152,82 @@ static void tell_side(bake_run *self, int side, const tb_face_report *report, js
     }
 }
 
+static void tell_masks(bake_run *self, const tb_face_report *report) {
+    json_t *rows = json_array();
+    for (int side = 0; side < 2; side++) {
+        if (self->sets[side].count > 0) {
+            tell_side(self, side, report, rows);
+        }
+    }
+    job_set(self->work, "masks", rows);
+    job_set(self->work, "repaired", json_integer((json_int_t)report->repaired));
+}
+
+static tb_status bake_anew(bake_run *self) {
+    tb_face_report report = {{0}};
+    TB_TRY(tb_face_bake(self->sets, &self->options, &self->map, &report, &self->work->log));
+    tell_masks(self, &report);
+    return TB_OK;
+}
+
+static tb_status apply_strokes(bake_run *self) {
+    job *work = self->work;
+    size_t painted[2][TB_MAX_KEYS] = {{0}};
+    tb_status status = tb_face_repaint(&self->base.image, self->base.convention, self->sets,
+                                       &self->options, &self->map, painted, &work->log);
+    TB_TRY(tb_blame(&work->log, status, self->chosen->base));
+    tb_face_report report = {{0}};
+    json_t *strokes = json_array();
+    for (int side = 0; side < 2; side++) {
+        const tb_face_set *set = &self->sets[side];
+        report.first_angle[side] = set->count > 0 ? set->masks[0].angle : 0;
+        report.last_angle[side] = set->count > 0 ? set->masks[set->count - 1].angle : 0;
+    }
+    tell_masks(self, &report);
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < self->sets[side].count; i++) {
+            const char *name = self->sets[side].masks[i].name;
+            if (painted[side][i] > 0) {
+                job_say(work, "Applied %zu painted texels of %s.", painted[side][i], name);
+                json_array_append_new(strokes, json_pack("{so sI}", "name", job_json_text(name),
+                                                         "texels", (json_int_t)painted[side][i]));
+            }
+        }
+    }
+    if (json_array_size(strokes) == 0) {
+        job_say(work, "Nothing was painted, so the map is the same as %s.", self->chosen->base);
+    }
+    job_set(work, "painted", strokes);
+    return TB_OK;
+}
+
+/* The new map is stored as the base is, unless `depth` says otherwise. */
+static tb_status read_base(bake_run *self, map_form *form) {
+    job *work = self->work;
+    tb_face_output *output = &self->options.output;
+    const tb_face_target_id *stated = job_given(work, "target") ? &output->target : NULL;
+    TB_TRY(map_file_read(work, self->chosen->base, stated, &self->base));
+    tb_face_convention tagged;
+    TB_TRY(tb_face_tag_read(&self->base.image.tag, &tagged, &work->log));
+    if (tb_tag_is(&self->base.image.tag, "kind", "face") &&
+        tagged.target != self->base.convention.target) {
+        return tb_fail(&work->log, TB_BAD_USAGE,
+                       "%s was baked for %s; drop `target`, and convert the new map with face "
+                       "refine",
+                       self->chosen->base, tb_face_target_name((int)tagged.target));
+    }
+    output->target = self->base.convention.target;
+    form->packed = self->base.packed;
+    form->usual_depth = &self->base.image.depth;
+    return TB_OK;
+}
+
 static tb_status bake(bake_run *self) {
     job *work = self->work;
     const settings *chosen = self->chosen;
     TB_TRY(check_options(work, chosen));
     map_form form = chosen->form;
+    TB_TRY(chosen->base ? read_base(self, &form) : TB_OK);
     TB_TRY(map_file_plan(work, chosen->output, &form, &self->options.output));
     if (chosen->mesh) {
         TB_TRY(map_face_read(work, chosen->mesh, &chosen->model, &self->model, &self->face));
@@ -153,16 +239,7 @@ static tb_status bake(bake_run *self) {
         work->in_place = chosen->in_place && mask_files_same(chosen->into, chosen->output);
     }
     TB_TRY(read_sides(self));
-    tb_face_report report = {{0}};
-    TB_TRY(tb_face_bake(self->sets, &self->options, &self->map, &report, &work->log));
-    json_t *rows = json_array();
-    for (int side = 0; side < 2; side++) {
-        if (self->sets[side].count > 0) {
-            tell_side(self, side, &report, rows);
-        }
-    }
-    job_set(work, "masks", rows);
-    job_set(work, "repaired", json_integer((json_int_t)report.repaired));
+    TB_TRY(chosen->base ? apply_strokes(self) : bake_anew(self));
     return map_file_write(work, chosen->output, &form, &self->map);
 }
 
@@ -175,6 +252,7 @@ static tb_status run(job *work, const void *given) {
     }
     tb_image_free(&self.map);
     tb_image_free(&self.into);
+    tb_image_free(&self.base.image);
     tb_model_free(&self.model);
     return status;
 }

@@ -57,7 +57,8 @@ static tb_status shade_model(job *work, const settings *chosen, tb_image *masks)
 
 static tb_status cut_map(job *work, const settings *chosen, tb_image *masks) {
     map_file map = {0};
-    tb_status status = map_file_read(work, chosen->input, chosen->from, &map);
+    tb_status status =
+        map_file_read(work, chosen->input, job_given(work, "from") ? &chosen->from : NULL, &map);
     if (status == TB_OK) {
         tb_face_side side = chosen->masks.other_side ? TB_SIDE_LEFT : TB_SIDE_RIGHT;
         status = tb_face_cut(&map.image, map.convention, side, chosen->size, chosen->masks.count,

@@ -108,7 +108,8 @@ static tb_status mend(job *work, const settings *chosen, const map_file *source,
 
 static tb_status refine(job *work, const settings *chosen, map_file *source, tb_image *map) {
     work->in_place = chosen->in_place;
-    TB_TRY(map_file_read(work, chosen->input, chosen->from, source));
+    TB_TRY(
+        map_file_read(work, chosen->input, job_given(work, "from") ? &chosen->from : NULL, source));
     tb_face_output output = {job_given(work, "target") ? chosen->target
                                                        : source->convention.target};
     map_form form = chosen->form;

@@ -27,12 +27,12 @@ const char *map_ends_name(int ends) {
     return names[ends];
 }
 
-tb_status map_file_read(job *work, const char *path, tb_face_target_id from, map_file *map) {
+tb_status map_file_read(job *work, const char *path, const tb_face_target_id *stated,
+                        map_file *map) {
     tb_log *log = &work->log;
     TB_TRY(job_read_image(work, path, &map->image, log));
     map->packed = tb_face_is_packed(&map->image.tag);
     TB_TRY(tb_blame(log, tb_face_unpack(&map->image, log), path));
-    const tb_face_target_id *stated = job_given(work, "from") ? &from : NULL;
     return tb_blame(log, tb_face_convention_of(&map->image, stated, &map->convention, log), path);
 }
 
@@ -51,7 +51,10 @@ tb_status map_file_plan(job *work, const char *path, map_form *form, tb_face_out
                        "%s: an .exr needs no packing; drop `depth`, or end the name in .png", path);
     }
     output->size = form->size;
-    output->depth = stated && !form->packed ? (tb_depth)form->depth : TB_U16;
+    output->depth = form->usual_depth && !form->packed ? *form->usual_depth : TB_U16;
+    if (stated && !form->packed) {
+        output->depth = (tb_depth)form->depth;
+    }
     return form->packed ? TB_OK : job_image_depth(work, path, &output->depth);
 }
 

@@ -11,15 +11,18 @@ typedef struct map_file {
     bool packed; /* in the file */
 } map_file;
 
-/* Reads a map and its convention, with the target `from` if that option was given. Free the image
+/* Reads a map and its convention, with the target that the user `stated`, or NULL. Free the image
  * afterwards, whatever the result. */
-tb_status map_file_read(job *work, const char *path, tb_face_target_id from, map_file *map);
+tb_status map_file_read(job *work, const char *path, const tb_face_target_id *stated,
+                        map_file *map);
 
 /* How a map is stored. Start it zeroed. */
 typedef struct map_form {
     int size;
-    int depth;   /* the option's choice, which counts only if it was given */
-    bool packed; /* a command may set it beforehand, as its own default */
+    int depth; /* the option's choice, which counts only if it was given */
+    /* A command may set these beforehand, as its own defaults. */
+    bool packed;
+    const tb_depth *usual_depth; /* or NULL for 16 bits */
 } map_form;
 
 /* `size` and `depth`, for OPTION_INCLUDE of a map_form. */

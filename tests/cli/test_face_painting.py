@@ -1,0 +1,104 @@
+"""The painting loop: `face masks`, a stroke, and `face bake --base`. And masks with screentone."""
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from face_sets import centres, coverage, face_masks, shader_lit, shows_at, write_set
+from pictures import read_codes, read_image, to_codes, write_image
+
+SIDE = 256
+X, Y = centres(SIDE)
+
+
+def make_base(toonbake, *words, name="base.png"):
+    """A map with more in it than the nine masks that are cut from it can hold."""
+    toonbake("face", "bake", write_set("first", face_masks(SIDE, count=14)), "-o", name, *words)
+    toonbake("face", "masks", name, "-o", "masks")
+    return read_image(name)
+
+
+def paint(number, region, lit):
+    """`region` is a signed distance. Returns the mask."""
+    path = f"masks/{number:02}.png"
+    mask = read_image(path)[..., 0]
+    write_image(path, to_codes(mask + (lit - mask) * coverage(region)))
+    return read_image(path)[..., 0]
+
+
+def repaint(toonbake, *words):
+    result = toonbake.json("face", "bake", "masks", "--base", "base.png", "-o", "new.png", *words)
+    return read_image("new.png"), [Path(row["name"]).name for row in result["painted"]]
+
+
+@pytest.mark.parametrize("name, words", [
+    ("base.png", []), ("base.png", ["--target", "liltoon"]),
+    ("base.png", ["--target", "two-sided"]),
+    ("base.png", ["--target", "hoyotoon", "--depth", 8]), ("base.png", ["--depth", "packed"]),
+    ("base.exr", ["--target", "cosine"])])
+@pytest.mark.parametrize("masks, cut", [("masks", []), ("small", ["--size", 100, "--count", 6])])
+def test_an_unedited_round_trip_changes_nothing(toonbake, name, words, masks, cut):
+    make_base(toonbake, *words, name=name)
+    toonbake("face", "masks", name, "-o", masks, *cut)
+    toonbake("face", "bake", masks, "--base", name, "-o", f"new-{name}")
+    assert Path(f"new-{name}").read_bytes() == Path(name).read_bytes()
+
+
+@pytest.mark.parametrize("target", ["linear", "starrail", "liltoon"])
+@pytest.mark.parametrize("number, lit, middle", [(4, 0, (190, 100)), (7, 1, (75, 100))])
+def test_a_spot_shows_at_its_angle_and_carries_and_nothing_far_moves(toonbake, target, number, lit,
+                                                                     middle):
+    base = make_base(toonbake, "--target", target)
+    spot = 7 - np.hypot(X - middle[0], Y - middle[1])
+    paint(number, spot, lit)
+    new, painted = repaint(toonbake)
+    assert painted == [f"{number:02}.png"]
+    for key in range(1, 8):
+        angle = shows_at(target, 22.5 * key)
+        carries = key <= number - 1 if lit else key >= number - 1
+        expected = np.where((spot > 0) & carries, lit, shader_lit(target, base, angle))
+        sure = np.abs(spot) > 0.5
+        assert np.array_equal(shader_lit(target, new, angle)[sure], expected[sure])
+        assert np.array_equal(shader_lit(target, new, -angle)[:, ::-1][sure], expected[sure])
+    far = (spot < -32) & (spot[:, ::-1] < -32)
+    assert np.array_equal(new[far], base[far])
+
+
+def test_a_moved_edge_sweeps_on_without_a_jump_or_a_step_back(toonbake):
+    write_image("base.png", to_codes(X / SIDE, np.uint16))
+    toonbake("face", "masks", "base.png", "-o", "masks")
+    mask = paint(5, 40 - np.hypot(X - 104, Y - 128), 0)
+    new = repaint(toonbake)[0][..., 0]
+    assert ((new > 0.5) == (mask > 0.5))[np.abs(mask - 0.5) > 0.1].all()
+    assert np.diff(new).min() > 0 and np.abs(np.gradient(new)).max() < 3 / SIDE
+
+
+def test_a_stroke_that_makes_a_mask_darker_than_the_next_keeps_their_order(toonbake):
+    write_image("base.png", to_codes(X / SIDE, np.uint16))
+    toonbake("face", "masks", "base.png", "-o", "masks")
+    paint(3, 100 - Y, 0)
+    new, painted = repaint(toonbake)
+    assert painted == ["03.png"] and new[:99].max() <= 0.25 and new[200:, -1].min() > 0.99
+
+
+def test_the_base_must_stay_and_must_be_the_masks_own(toonbake):
+    make_base(toonbake)
+    words = "face", "bake", "masks", "--base", "base.png", "-o"
+    assert "must stay" in toonbake(*words, "base.png", "--in-place", status=2).stderr
+    assert "baked for linear" in toonbake(*words, "a.png", "--target", "cosine", status=2).stderr
+    write_image("base.png", read_codes("base.png")[:100])
+    assert "not cut from it" in toonbake(*words, "a.png", status=3).stderr
+
+
+@pytest.mark.parametrize("dot", [1, 3])
+def test_screentone_comes_back_at_its_key_and_the_shadow_moves_on_beside_it(toonbake, dot):
+    x, y = centres(1024)
+    checker = (x // dot + y // dot) % 2 > 0
+    edges = [x - 200 * i + 0.1 * y for i in range(1, 5)]
+    masks = [x > 0, *((edge > 100) | ((edge > 0) & checker) for edge in edges), x < 0]
+    toonbake("face", "bake", write_set("masks", [to_codes(mask) for mask in masks]), "-o", "a.png")
+    values = read_image("a.png")
+    for key in range(1, 5):
+        assert np.array_equal(shader_lit("linear", values, 36 * key), masks[key])
+    between = values[..., 0][(edges[1] > 130) & (edges[1] < 170)]
+    assert 0.4 < between.min() < between.max() - 0.03 < 0.6
