@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/kernel.h"
 #include "formats/model_format.h"
+#include "formats/seal.h"
 
 #include <string.h>
 
@@ -101,17 +102,37 @@ tb_status tb_model_patch(tb_model *model, const tb_edit *edits, size_t edit_coun
                     model->path);
 }
 
-tb_status tb_model_single_file(tb_model *model, const char *path, tb_buffer *pieces,
-                               tb_model_files *files, tb_log *log) {
+tb_status tb_model_add_file(tb_model *model, const char *path, tb_buffer *pieces,
+                            tb_model_files *files, tb_log *log) {
     tb_buffer list = *pieces;
     *pieces = (tb_buffer){0};
     const tb_span *kept = tb_arena_adopt(&model->arena, list.data);
-    *files = (tb_model_files){TB_NEW(&model->arena, tb_output, 1), 1};
-    if (list.failed || (list.size > 0 && !kept) || !files->outputs) {
+    bool full = (files->count & (files->count - 1)) == 0; /* the room is a power of two */
+    tb_output *outputs =
+        full ? TB_NEW(&model->arena, tb_output, 2 * files->count + 1) : files->outputs;
+    if (!path || list.failed || (list.size > 0 && !kept) || !outputs) {
         return tb_out_of_memory(log);
     }
-    files->outputs[0] = (tb_output){path, kept, list.size / sizeof *kept};
+    for (size_t i = 0; full && i < files->count; i++) {
+        outputs[i] = files->outputs[i];
+    }
+    files->outputs = outputs;
+    outputs[files->count++] = (tb_output){path, kept, list.size / sizeof *kept};
     return TB_OK;
+}
+
+const char *tb_model_seal(tb_model *model, const tb_model_files *files) {
+    if (!files->kind) {
+        return "";
+    }
+    tb_buffer text = {0};
+    tb_buffer_print(&text, TB_SEAL_MARK "%s" TB_SEAL_BLANK, files->kind);
+    for (size_t i = 0; i < files->count; i++) {
+        tb_buffer_print(&text, "%s", tb_seal_entry_of(&files->outputs[i]).text);
+    }
+    const char *seal = text.failed ? NULL : tb_arena_text(&model->arena, text.data, text.size);
+    tb_buffer_free(&text);
+    return seal;
 }
 
 const tb_mesh_edits *tb_model_sort_edits(tb_model *model, const tb_edit *edits, size_t edit_count) {

@@ -9,10 +9,13 @@
 /* Whether the path has the extension of a model. */
 bool tb_is_model_path(const char *path);
 
-/* The files to write, the model last. They live until the model is freed. */
+/* The files to write: copies of textures and libraries, then buffers, and the model last. They live
+ * until the model is freed. Start it zeroed, but for `kind`. */
 typedef struct tb_model_files {
+    const char *kind; /* for the model's blank seal, or NULL to write none */
     tb_output *outputs;
     size_t count;
+    size_t copy_count;
 } tb_model_files;
 
 /* The traits of the file that tb_model_patch would make at `path`. Fails if it cannot make one:

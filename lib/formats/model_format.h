@@ -30,9 +30,13 @@ uint32_t tb_largest_index(const uint32_t *indices, size_t count);
 /* Reads a file that the model names, as its options say, into its arena. */
 tb_status tb_model_read_file(tb_model *model, const char *path, tb_span *bytes, tb_log *log);
 
-/* Makes `files` one file at `path`, from a buffer of tb_span pieces, which it frees. */
-tb_status tb_model_single_file(tb_model *model, const char *path, tb_buffer *pieces,
-                               tb_model_files *files, tb_log *log);
+/* Adds a file at `path`, from a buffer of tb_span pieces, which it frees. */
+tb_status tb_model_add_file(tb_model *model, const char *path, tb_buffer *pieces,
+                            tb_model_files *files, tb_log *log);
+
+/* The model's blank seal, which lists the files that were added so far. It is "" if `files` has no
+ * kind, and NULL if memory runs out. */
+const char *tb_model_seal(tb_model *model, const tb_model_files *files);
 
 typedef struct tb_mesh_edits {
     const tb_edit *slots[TB_SLOT_COUNT]; /* or NULL */

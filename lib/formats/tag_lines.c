@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "conventions/tag.h"
+#include "formats/seal.h"
 
 static const char *const slot_words[TB_SLOT_COUNT] = {" normal ", " tangent ", " color ", " uv0 ",
                                                       " uv1 ",    " uv2 ",     " uv3 ",   " uv4 ",
@@ -30,6 +31,10 @@ static int parse(tb_span *line, double *mesh) {
 bool tb_is_tag_line(tb_span line) {
     double mesh = 0;
     return parse(&line, &mesh) >= 0;
+}
+
+bool tb_is_seal_line(tb_span line) {
+    return tb_starts_with(tb_trim(line), TB_SEAL_MARK);
 }
 
 void tb_tag_line_read(tb_span line, tb_scene *scene) {

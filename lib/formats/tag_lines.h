@@ -6,6 +6,7 @@
 #include "formats/model_format.h"
 
 bool tb_is_tag_line(tb_span line);
+bool tb_is_seal_line(tb_span line);
 
 /* Gives the tag to its attribute, if this is a tag line and the scene has that attribute. */
 void tb_tag_line_read(tb_span line, tb_scene *scene);

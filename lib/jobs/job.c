@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include "base/hash.h"
 #include "json_text.h"
 
 #include <string.h>
@@ -15,6 +16,7 @@ void job_free(job *self) {
     tb_buffer_free(&self->notes);
     tb_buffer_free(&self->answer);
     tb_buffer_free(&self->inputs);
+    tb_buffer_free(&self->targets);
     tb_arena_free(&self->arena);
 }
 
@@ -56,6 +58,17 @@ void job_set(job *self, const char *key, json_t *value) {
     json_object_set_new(self->result, key, value);
 }
 
+job_file job_file_at(const char *path) {
+    tb_arena arena = {0};
+    job_file file = {tb_file_stat(path)};
+    const char *resolved = tb_path_resolve(&arena, path);
+    for (const char *at = resolved ? resolved : path; *at; at++) {
+        file.place = tb_hash_add(file.place, (uint8_t)*at);
+    }
+    tb_arena_free(&arena);
+    return file;
+}
+
 tb_file_info job_stat(job *self, const char *path) {
     if (self->observer) {
         self->observer->looked(self->observer->context, path);
@@ -64,9 +77,10 @@ tb_file_info job_stat(job *self, const char *path) {
 }
 
 tb_status job_read(job *self, const char *path, tb_arena *arena, tb_span *bytes, tb_log *log) {
-    tb_file_info info = job_stat(self, path);
+    job_stat(self, path);
+    job_file file = job_file_at(path);
 #pragma omp critical(job_inputs)
-    tb_buffer_append(&self->inputs, &info, sizeof info);
+    tb_buffer_append(&self->inputs, &file, sizeof file);
     return tb_file_read(path, arena, bytes, log);
 }
 

@@ -14,7 +14,17 @@ typedef struct job_observer {
     bool (*hides)(void *context, const char *path);  /* from a listing; optional */
     tb_status (*may_write)(void *context, const tb_output *outputs, size_t count, tb_log *log);
     void *context;
+    /* Whether its own records say that the file, as it is now, is what it wrote; optional. */
+    bool (*wrote)(void *context, const char *path);
 } job_observer;
+
+/* How a file stood at one moment. It holds no pointer, so jobs may hand lists of them on. */
+typedef struct job_file {
+    tb_file_info info;
+    uint64_t place; /* a hash of its absolute path, which outlasts a save under a new id */
+} job_file;
+
+job_file job_file_at(const char *path);
 
 typedef struct job {
     json_t *given;      /* the options as typed, by key; borrowed */
@@ -25,8 +35,12 @@ typedef struct job {
     tb_buffer notes;   /* lines for standard error, unless --quiet */
     tb_buffer answer;  /* lines for standard output, unless --json */
     json_t *documents; /* keeps alive the JSON that was read */
-    tb_buffer inputs;  /* a tb_file_info for each file that was read */
+    tb_buffer inputs;  /* a job_file for each file that was read */
+    tb_buffer targets; /* and one for each output, as it stood before the work */
     tb_strings outputs;
+    const char *kind; /* that outputs are sealed with, unless their tag has one */
+    bool force;
+    bool backup;
     bool in_place; /* a command sets it, on request, to let an output replace an input */
     bool quiet;    /* for a command that runs long and prints as it goes */
     const job_observer *observer;

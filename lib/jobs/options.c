@@ -15,8 +15,26 @@ static void flatten_at(const option *table, size_t offset, option_rows *rows) {
     }
 }
 
+static const option writing_options[] = {
+    {"force", OPTION_FLAG, 0, NULL, "Replace a file that was edited, or is not this kind of output",
+     .for_job = true},
+    {"backup", OPTION_FLAG, 0, NULL, "The same, but keep each file that is replaced as NAME~",
+     .for_job = true},
+    {0},
+};
+
 void options_flatten(const option *table, option_rows *rows) {
+    size_t first = rows->count;
     flatten_at(table, 0, rows);
+    bool writes = false;
+    bool has_own_force = false;
+    for (const option *row = rows->rows + first; row < rows->rows + rows->count; row++) {
+        writes |= row->type == OPTION_OUTPUT;
+        has_own_force |= strcmp(row->name, "force") == 0;
+    }
+    if (writes && !has_own_force) {
+        flatten_at(writing_options, 0, rows);
+    }
 }
 
 bool option_key_is(const char *key, const char *name) {
@@ -101,7 +119,8 @@ static tb_status apply_rows(const option_rows *rows, json_t *values, const optio
         if (!row) {
             continue;
         }
-        void *field = (char *)settings + row->offset;
+        bool unkept = false;
+        void *field = row->for_job ? (char *)&unkept : (char *)settings + row->offset;
         TB_TRY(blame_row(row, source, option_apply(row, value, source, field)));
     }
     for (size_t i = 0; i < rows->count; i++) {

@@ -52,6 +52,7 @@ typedef struct option {
     const struct option *members;
     size_t item_size;
     void (*item_defaults)(void *item); /* optional */
+    bool for_job;                      /* a flag that fills no field: command_run reads it */
 } option;
 
 #define OPTION_TABLE_SIZE 160
@@ -62,7 +63,7 @@ typedef struct option_rows {
     size_t count;
 } option_rows;
 
-/* Appends to `rows`, which start zeroed. */
+/* Appends to `rows`, which start zeroed. A table with an output also gets `force` and `backup`. */
 void options_flatten(const option *table, option_rows *rows);
 
 /* Whether a key as typed is this name, in any letter case and with "_" for "-". */

@@ -4,12 +4,9 @@
 
 #include "job.h"
 
-/* The flag `force`, for OPTION_INCLUDE at a bool. */
 extern const option paint_files_options[];
 
-/* Writes all or none, each tagged with a checksum of its pixels. Unless `force`, it fails rather
- * than replace a picture whose checksum is missing or no longer holds. A path may be NULL, for
- * memory that ran out. */
+/* An older name of job_write_images. */
 tb_status paint_files_write(job *work, const char *const *paths, tb_image *images, int count,
                             bool force);
 

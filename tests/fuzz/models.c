@@ -164,7 +164,7 @@ static tb_status patch(tb_model *model, const char *path, size_t choice, tb_log 
             edits[count++] = make_edit(model, traits, i, slot);
         }
     }
-    tb_model_files files;
+    tb_model_files files = {0};
     TB_TRY(tb_model_patch(model, edits, count, path, &files, log));
     for (size_t i = 0; i < files.count; i++) {
         put_output(&model->arena, &files.outputs[i]);

@@ -30,7 +30,7 @@ static tb_status use(tb_model *model, tb_log *log) {
             edits[count++] = (tb_edit){0, slot, scene->meshes[0].attributes[slot]};
         }
     }
-    tb_model_files files;
+    tb_model_files files = {0};
     return tb_model_patch(model, edits, count, model->path, &files, log);
 }
 

@@ -28,6 +28,18 @@ static tb_status read_fbx(tb_model *model, tb_log *log) {
     return document->out_of_memory ? tb_out_of_memory(log) : TB_OK;
 }
 
+/* In the header's node, which comes before any embedded picture. Importers pass over it. */
+static void write_seal(fbx_file *file, const tb_model_files *files) {
+    fbx_document *document = &file->document;
+    const char *seal = tb_model_seal(file->model, files);
+    document->out_of_memory |= !seal;
+    fbx_node *header = tb_fbx_child(&document->root, "FBXHeaderExtension");
+    header = header ? header : tb_fbx_child(&document->root, "GlobalSettings");
+    if (seal && *seal) {
+        tb_fbx_set_text(document, tb_fbx_ensure(document, header, FBX_TAG_NODE), seal);
+    }
+}
+
 static tb_status patch_fbx(tb_model *model, const tb_edit *edits, size_t edit_count,
                            const char *path, tb_model_files *files, tb_log *log) {
     fbx_file *file = model->document;
@@ -41,6 +53,7 @@ static tb_status patch_fbx(tb_model *model, const tb_edit *edits, size_t edit_co
         }
     }
     tb_fbx_rebase_pictures(file, path);
+    write_seal(file, files);
     if (file->document.out_of_memory) {
         return tb_out_of_memory(log);
     }
@@ -51,7 +64,7 @@ static tb_status patch_fbx(tb_model *model, const tb_edit *edits, size_t edit_co
         tb_buffer_free(&pieces);
         return status;
     }
-    return tb_model_single_file(model, path, &pieces, files, log);
+    return tb_model_add_file(model, path, &pieces, files, log);
 }
 
 const tb_model_format tb_fbx_format = {.extensions = {"fbx"},

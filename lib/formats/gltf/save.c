@@ -6,6 +6,7 @@
 #include "formats/base64.h"
 #include "formats/gltf/uri.h"
 #include "formats/references.h"
+#include "formats/seal.h"
 
 /* A run of bytes in pieces. */
 typedef struct layout {
@@ -116,13 +117,8 @@ static void follow_all(saver *self, json_t *json, bool certain) {
 }
 
 static void add_output(saver *self, const char *path, layout *contents) {
-    tb_model_files one = {0};
-    if (path &&
-        tb_model_single_file(self->gltf->model, path, &contents->pieces, &one, NULL) == TB_OK) {
-        self->files->outputs[self->files->count++] = one.outputs[0];
-    } else {
-        self->store->failed = true;
-    }
+    self->store->failed |=
+        tb_model_add_file(self->gltf->model, path, &contents->pieces, self->files, NULL) != TB_OK;
 }
 
 static bool is_own_buffer(const tb_gltf *gltf, const char *path) {
@@ -135,7 +131,57 @@ static bool is_own_buffer(const tb_gltf *gltf, const char *path) {
     return false;
 }
 
-/* Named so that it replaces no file but an earlier one of ours, and none that the input needs. */
+/* Reads a neighbour of the output, which is no input. One that cannot be read gives no bytes. */
+static tb_span peek(saver *self, const char *path, tb_arena *scratch) {
+    tb_span bytes = {0};
+    if (tb_file_stat(path).kind == TB_REGULAR) {
+        self->store->failed |= tb_file_read(path, scratch, &bytes, NULL) == TB_OUT_OF_MEMORY;
+    }
+    return bytes;
+}
+
+/* Whether a model in the output's folder needs the buffer, as a renamed bake does; or the output's
+ * old seal shows that the buffer was edited. */
+static bool is_needed(saver *self, const char *model, const char *buffer, tb_span old) {
+    tb_arena scratch = {0};
+    tb_file_info info = tb_file_stat(model);
+    tb_file_info output = tb_file_stat(self->path);
+    tb_span text = peek(self, model, &scratch);
+    const char *uri = tb_uri_from_path(&scratch, tb_path_name(buffer));
+    bool needed = !uri || tb_mentions(text, uri);
+    if (needed && tb_file_same(&info, &output)) {
+        needed = tb_mentions(text, TB_SEAL_MARK) && !tb_seal_lists(text, buffer, old);
+    }
+    tb_arena_free(&scratch);
+    return needed;
+}
+
+static bool is_taken(saver *self, const char *path, const layout *contents) {
+    if (is_own_buffer(self->gltf, path)) {
+        return true;
+    }
+    tb_arena scratch = {0};
+    tb_span old = peek(self, path, &scratch);
+    tb_output fresh = {path, (const tb_span *)contents->pieces.data,
+                       contents->pieces.size / sizeof(tb_span)};
+    const char *folder = tb_path_folder(&scratch, path);
+    tb_strings names = {0};
+    if (old.size > 0 && !tb_output_equals(&fresh, old)) {
+        self->store->failed |=
+            !folder || tb_folder_list(folder, &scratch, &names, NULL) == TB_OUT_OF_MEMORY;
+    }
+    bool taken = false;
+    for (size_t i = 0; !taken && i < names.count; i++) {
+        const char *name = tb_path_name(names.items[i]);
+        bool is_alike = tb_path_has_extension(name, tb_path_extension(self->path)) ||
+                        strstr(name, ".gltf") != NULL;
+        taken = is_alike && is_needed(self, names.items[i], path, old);
+    }
+    tb_arena_free(&scratch);
+    return taken;
+}
+
+/* Named so that it replaces no file but an earlier one of ours that nothing else needs. */
 static void save_beside(saver *self, json_t *json, layout *contents) {
     tb_arena *arena = self->store->arena;
     const char *stem = tb_path_stem(arena, self->path);
@@ -145,7 +191,7 @@ static void save_beside(saver *self, json_t *json, layout *contents) {
         const char *format = number == 1 ? "%s.toonbake.bin" : "%s.toonbake%d.bin";
         path = tb_path_join(arena, tb_path_folder(arena, self->path),
                             stem ? tb_arena_format(arena, format, stem, number) : NULL);
-    } while (path && is_own_buffer(self->gltf, path));
+    } while (path && is_taken(self, path, contents));
     set_uri(self, json, path ? tb_path_name(path) : NULL);
     add_output(self, path, contents);
 }
@@ -241,6 +287,15 @@ static tb_status lay_out_file(saver *self, layout *chunk, layout *file) {
     return TB_OK;
 }
 
+static void write_seal(saver *self) {
+    const char *seal = tb_model_seal(self->gltf->model, self->files);
+    self->store->failed |= !seal;
+    if (seal && *seal) {
+        tb_gltf_set_tag(self->store, json_object_get(self->gltf->root, "asset"), seal);
+        self->rewrite = true;
+    }
+}
+
 tb_status tb_gltf_save(tb_gltf_store *store, const char *path, bool edited, tb_model_files *files,
                        tb_log *log) {
     tb_gltf *gltf = store->gltf;
@@ -251,7 +306,6 @@ tb_status tb_gltf_save(tb_gltf_store *store, const char *path, bool edited, tb_m
     }
     bool has_new_views = store->views.size / sizeof(tb_stored_view) > gltf->view_count;
     size_t buffer_count = gltf->buffer_count + (has_new_views && store->home == gltf->buffer_count);
-    *files = (tb_model_files){tb_gltf_room(store, buffer_count + 1, sizeof(tb_output))};
     if (store->failed) {
         return tb_out_of_memory(log);
     }
@@ -264,6 +318,7 @@ tb_status tb_gltf_save(tb_gltf_store *store, const char *path, bool edited, tb_m
     }
     follow_all(&self, tb_gltf_list(gltf, "images"), true);
     follow_all(&self, tb_gltf_list(gltf, "extensions"), false);
+    write_seal(&self);
     tb_status status = lay_out_file(&self, &chunk, &file);
     add_output(&self, path, &file);
     tb_buffer_free(&chunk.pieces);

@@ -176,6 +176,10 @@ static bool write_libraries(const patcher *self, tb_obj_line line, tb_buffer *te
     return moved;
 }
 
+static bool is_outdated(tb_span comment, bool edited) {
+    return tb_is_seal_line(comment) || (edited && tb_is_tag_line(comment));
+}
+
 static void write_chunk(const patcher *self, const tb_obj_chunk *chunk, tb_buffer *text) {
     size_t seen[OBJ_OTHER + 1] = {0};
     memcpy(seen, chunk->first, sizeof chunk->first);
@@ -198,7 +202,7 @@ static void write_chunk(const patcher *self, const tb_obj_chunk *chunk, tb_buffe
             done = self->normals.old && self->normals.old[index] == 0;
         } else if (kind == OBJ_OTHER) {
             done = tb_obj_take(&line, "mtllib") ? write_libraries(self, line, text)
-                                                : edited && tb_is_tag_line(tb_obj_comment(&line));
+                                                : is_outdated(tb_obj_comment(&line), edited);
         }
         if (!done) {
             append_between(text, line.start, line.next);
@@ -221,6 +225,11 @@ static tb_status write_all(patcher *self, tb_buffer *texts, tb_model_files *file
     tb_model *model = obj->model;
     TB_TRY(plan(self, log));
     tb_buffer_append(texts, model->bytes.data, model->bytes.size - obj->text.size);
+    const char *seal = tb_model_seal(model, files);
+    texts->failed |= !seal;
+    if (seal && *seal) {
+        tb_buffer_print(texts, "# %s%s", seal, self->line_break);
+    }
     if (self->colors || self->normals.by_corner) {
         tb_tag_lines_print(&model->scene, self->edits, "# ", self->line_break, texts);
     }
@@ -236,7 +245,7 @@ static tb_status write_all(patcher *self, tb_buffer *texts, tb_model_files *file
         tb_buffer_append(&pieces, &piece, sizeof piece);
         pieces.failed |= texts[i].failed || (piece.size > 0 && !piece.data);
     }
-    return tb_model_single_file(model, self->path, &pieces, files, log);
+    return tb_model_add_file(model, self->path, &pieces, files, log);
 }
 
 tb_status tb_obj_patch_text(tb_obj *obj, const tb_mesh_edits *edits, const char *path,

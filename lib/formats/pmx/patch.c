@@ -48,20 +48,22 @@ static void append_encoded(const patcher *self, tb_span utf8, tb_buffer *text) {
     }
 }
 
-/* The comment's own lines stay, and each tag follows on a line of its own. */
-static void write_comment(patcher *self, const tb_mesh_edits *edits) {
+/* The comment's own lines stay, and each tag and the seal follow on lines of their own. */
+static void write_comment(patcher *self, const tb_mesh_edits *edits, const char *seal) {
     tb_pmx_reader reader = {.model = self->model, .pmx = (tb_pmx *)self->pmx};
     const char *comment = tb_pmx_decode(&reader, self->pmx->comment);
     tb_buffer lines = {0};
     for (const char *line = comment; *line;) {
         size_t gap = line[0] == '\r' && line[1] == '\n' ? 2 : line[0] == '\n' || line[0] == '\r';
         size_t length = gap + strcspn(line + gap, "\r\n");
-        if (!tb_is_tag_line((tb_span){(const uint8_t *)line, length})) {
+        tb_span words = {(const uint8_t *)line, length};
+        if (!tb_is_tag_line(words) && !tb_is_seal_line(words)) {
             tb_buffer_append(&lines, line, length);
         }
         line += length;
     }
     tb_tag_lines_print(&self->model->scene, edits, "\r\n", "", &lines);
+    tb_buffer_print(&lines, "%s%s", *seal ? "\r\n" : "", seal);
     tb_buffer text = {0};
     tb_buffer_extend(&text, 4);
     append_encoded(self, tb_buffer_span(&lines), &text);
@@ -217,12 +219,12 @@ static tb_status plan(patcher *self, const tb_mesh_edits *edits, tb_log *log) {
     return TB_OK;
 }
 
-static void write_geometry(patcher *self, const tb_mesh_edits *edits) {
+static void write_geometry(patcher *self, const tb_mesh_edits *edits, const char *seal) {
     const uint8_t settings[] = {(uint8_t)self->extra_uvs, (uint8_t)self->index_size};
     size_t start = PMX_SETTINGS_START + PMX_EXTRA_UVS;
     splice(self, start, start + sizeof settings,
            tb_arena_text(&self->model->arena, settings, sizeof settings), sizeof settings);
-    write_comment(self, edits);
+    write_comment(self, edits, seal);
     write_vertices(self);
     if (self->split.copy_count > 0) {
         write_faces(self);
@@ -232,10 +234,16 @@ static void write_geometry(patcher *self, const tb_mesh_edits *edits) {
 tb_status tb_pmx_patch(tb_model *model, const tb_edit *edits, size_t edit_count, const char *path,
                        tb_model_files *files, tb_log *log) {
     patcher self = {model, model->document};
+    const tb_mesh_edits *sorted = tb_model_sort_edits(model, edits, edit_count);
+    const char *seal = tb_model_seal(model, files);
+    if (!sorted || !seal) {
+        return tb_out_of_memory(log);
+    }
     if (edit_count > 0) {
-        const tb_mesh_edits *sorted = tb_model_sort_edits(model, edits, edit_count);
-        TB_TRY(sorted ? plan(&self, sorted, log) : tb_out_of_memory(log));
-        write_geometry(&self, sorted);
+        TB_TRY(plan(&self, sorted, log));
+        write_geometry(&self, sorted, seal);
+    } else if (*seal) {
+        write_comment(&self, sorted, seal);
     }
     write_textures(&self, path);
     if (self.split.copy_count > 0) {
@@ -246,5 +254,5 @@ tb_status tb_pmx_patch(tb_model *model, const tb_edit *edits, size_t edit_count,
         }
     }
     splice(&self, model->bytes.size, model->bytes.size, NULL, 0);
-    return tb_model_single_file(model, path, &self.pieces, files, log);
+    return tb_model_add_file(model, path, &self.pieces, files, log);
 }
