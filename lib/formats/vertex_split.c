@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/hash.h"
 #include "base/kernel.h"
+#include "base/parallel.h"
 
 #include <stdlib.h>
 
@@ -74,8 +75,28 @@ static size_t place_block(const tb_split *split, const comparison *by, uint32_t 
     return others;
 }
 
-/* Each vertex keeps its first corner, and those that agree with it. Returns how many do not. */
-static size_t place_agreeing(const tb_split *split, const comparison *by) {
+typedef struct placing {
+    const tb_split *split;
+    const comparison *by;
+    uint32_t start; /* the run's first corner */
+    atomic_size_t others;
+} placing;
+
+static tb_status place_range(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    placing *self = context;
+    uint32_t end = self->start + range.end;
+    size_t others = 0;
+    for (uint32_t c = self->start + range.first; c < end; c += BLOCK) {
+        others += place_block(self->split, self->by, c, end - c < BLOCK ? end : c + BLOCK);
+    }
+    self->others += others;
+    return TB_OK;
+}
+
+/* Each vertex keeps its first corner, and those that agree with it. Counts those that do not. */
+static tb_status place_agreeing(const tb_split *split, const comparison *by, size_t *others,
+                                tb_log *log) {
     const uint32_t *vertices = split->mesh->corner_vertices;
     uint32_t *corners = split->corners;
     uint32_t first = split->first_vertex;
@@ -87,16 +108,14 @@ static size_t place_agreeing(const tb_split *split, const comparison *by) {
             corners[vertices[c] - first] = c;
         }
     }
-    size_t others = 0;
+    placing work = {split, by};
     for (size_t run = 0; run < split->run_count; run++) {
-        uint32_t start = tb_run_start(split->mesh, &split->runs[run]);
-        uint32_t end = tb_run_end(split->mesh, &split->runs[run]);
-#pragma omp parallel for reduction(+ : others) if (end - start > TB_PARALLEL_WORK)
-        for (uint32_t c = start; c < end; c += BLOCK) {
-            others += place_block(split, by, c, end - c < BLOCK ? end : c + BLOCK);
-        }
+        work.start = tb_run_start(split->mesh, &split->runs[run]);
+        uint32_t count = tb_run_end(split->mesh, &split->runs[run]) - work.start;
+        TB_TRY(tb_parallel_tasks(count, TB_PARALLEL_WORK, place_range, &work, log));
     }
-    return others;
+    *others = work.others;
+    return TB_OK;
 }
 
 /* `table` is a hash set of copies, where 0 is free. */
@@ -155,10 +174,11 @@ tb_status tb_split_vertices(tb_split *split, tb_arena *arena, tb_log *log) {
     if (!split->corners) {
         return tb_out_of_memory(log);
     }
-    size_t others = place_agreeing(split, &by);
+    size_t others = 0;
+    tb_status status = place_agreeing(split, &by, &others, log);
     bool placed = others == 0 || place_others(split, &by, others);
     split->corners = tb_arena_adopt(arena, split->corners);
-    return placed && split->corners ? TB_OK : tb_out_of_memory(log);
+    return placed && split->corners ? status : tb_out_of_memory(log);
 }
 
 uint32_t *tb_split_chains(const tb_split *split, tb_arena *arena) {

@@ -2,6 +2,7 @@
 
 #include "base/kernel.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -154,16 +155,35 @@ static void convert_stretch(const tb_image *source, tb_image *copy, int x, int y
                      count * to);
 }
 
+typedef struct conversion {
+    const tb_image *source;
+    tb_image *copy;
+} conversion;
+
+static tb_status convert_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const conversion *self = context;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        for (int x = 0; x < self->source->width; x += STRETCH) {
+            convert_stretch(self->source, self->copy, x, y);
+        }
+    }
+    return TB_OK;
+}
+
+tb_status tb_image_fill_rows(tb_image *image, tb_task *fill, void *context, tb_log *log) {
+    tb_status status = tb_parallel_tasks((uint32_t)image->height,
+                                         tb_rows_per_range((size_t)image->width), fill, context, log);
+    if (status != TB_OK) {
+        tb_image_free(image);
+    }
+    return status;
+}
+
 tb_status tb_image_convert(const tb_image *source, int channels, tb_depth depth, tb_image *copy,
                            tb_log *log) {
     TB_TRY(tb_image_create(copy, source->width, source->height, channels, depth, log));
     copy->transfer = source->transfer;
     copy->tag = source->tag;
-#pragma omp parallel for if (source->width * source->height > TB_PARALLEL_WORK)
-    for (int y = 0; y < source->height; y++) {
-        for (int x = 0; x < source->width; x += STRETCH) {
-            convert_stretch(source, copy, x, y);
-        }
-    }
-    return TB_OK;
+    return tb_image_fill_rows(copy, convert_rows, &(conversion){source, copy}, log);
 }

@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "base/vector.h"
 #include "toonbake/image.h"
+#include "base/parallel.h"
 
 /* "8", "16", "half", "float", then NULL. */
 const char *tb_depth_name(int depth);
@@ -33,5 +34,8 @@ void tb_image_store_row(tb_image *image, int y, const float *values);
 
 /* A bilinear tap with clamped edges. (0, 0) is the top left corner of the image. */
 tb_vec4 tb_image_sample(const tb_image *image, float u, float v);
+
+/* Runs `fill` on ranges of a new image's rows, and frees the image if that fails. */
+tb_status tb_image_fill_rows(tb_image *image, tb_task *fill, void *context, tb_log *log);
 
 #endif

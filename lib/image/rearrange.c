@@ -69,6 +69,24 @@ static void rearrange_stretch(const tb_image *source, const tb_rearrangement *ho
                      copy->depth, written, (size_t)count * (size_t)copy->channels);
 }
 
+typedef struct rearranging {
+    const tb_image *source;
+    const tb_rearrangement *how;
+    const pick *picks;
+    tb_image *copy;
+} rearranging;
+
+static tb_status rearrange_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const rearranging *self = context;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        for (int x = 0; x < self->source->width; x += STRETCH) {
+            rearrange_stretch(self->source, self->how, self->picks, self->copy, x, y);
+        }
+    }
+    return TB_OK;
+}
+
 tb_status tb_image_rearrange(const tb_image *source, const tb_rearrangement *how, tb_image *copy,
                              tb_log *log) {
     *copy = (tb_image){0};
@@ -80,11 +98,5 @@ tb_status tb_image_rearrange(const tb_image *source, const tb_rearrangement *how
     TB_TRY(tb_image_create(copy, source->width, source->height, channels, how->depth, log));
     copy->tag = source->tag;
     copy->transfer = how->curve == TB_UNTAGGED ? source->transfer : how->curve;
-#pragma omp parallel for if (source->width * source->height > TB_PARALLEL_WORK)
-    for (int y = 0; y < source->height; y++) {
-        for (int x = 0; x < source->width; x += STRETCH) {
-            rearrange_stretch(source, how, picks, copy, x, y);
-        }
-    }
-    return TB_OK;
+    return tb_image_fill_rows(copy, rearrange_rows, &(rearranging){source, how, picks, copy}, log);
 }

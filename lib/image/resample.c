@@ -3,6 +3,7 @@
 
 #include "base/kernel.h"
 #include "image/color.h"
+#include "base/parallel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -143,31 +144,46 @@ static void resize_row(const plan *work, workspace *space, int y) {
     tb_image_store_row(resized, y, row);
 }
 
-static bool resize_rows(const plan *work) {
+typedef struct resizing {
+    const plan *work;
+    workspace *spaces; /* by worker, and made when it first needs one */
+    tb_arena *arena;
+} resizing;
+
+static tb_status resize_some(void *context, tb_range rows, tb_log *log) {
+    const resizing *self = context;
+    const plan *work = self->work;
+    workspace *space = &self->spaces[rows.worker];
+    if (!space->loaded) {
+        int width = tb_max_int(work->source->width, work->resized->width);
+        space->stride = (size_t)(width * work->resized->channels + LANES);
+        space->slots = tb_min_int(work->down.reach, CACHED_ROWS);
+        space->loaded = TB_NEW(self->arena, float, space->stride *(size_t)(space->slots + 3));
+        if (!space->loaded) {
+            return tb_out_of_memory(log);
+        }
+        space->summed = space->loaded + space->stride;
+        space->spare = space->summed + space->stride;
+        space->cache = space->spare + space->stride;
+    }
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        TB_TRY(tb_carry_on(log));
+        resize_row(work, space, y);
+    }
+    return TB_OK;
+}
+
+/* Each worker gets one long run of rows, since neighbours share the rows that they read. */
+static tb_status resize_rows(const plan *work, tb_arena *arena, tb_log *log) {
     const tb_image *resized = work->resized;
     int width = tb_max_int(work->source->width, resized->width);
     bool large = width * tb_max_int(work->source->height, resized->height) > TB_PARALLEL_WORK;
-    bool enough_memory = true;
-#pragma omp parallel if (large) reduction(&& : enough_memory)
-    {
-        workspace space = {.stride = (size_t)(width * resized->channels + LANES),
-                           .slots = tb_min_int(work->down.reach, CACHED_ROWS)};
-        space.loaded = tb_alloc_zeroed(space.stride * (size_t)(space.slots + 3), sizeof(float));
-        enough_memory = space.loaded != NULL;
-        if (enough_memory) {
-            space.summed = space.loaded + space.stride;
-            space.spare = space.summed + space.stride;
-            space.cache = space.spare + space.stride;
-        }
-#pragma omp for schedule(static)
-        for (int y = 0; y < resized->height; y++) {
-            if (enough_memory) {
-                resize_row(work, &space, y);
-            }
-        }
-        free(space.loaded);
-    }
-    return enough_memory;
+    int workers = tb_worker_count();
+    resizing self = {work, TB_NEW(arena, workspace, (size_t)workers), arena};
+    int grain = large ? (resized->height + workers - 1) / workers : resized->height;
+    return self.spaces ? tb_parallel_tasks((uint32_t)resized->height, (uint32_t)grain, resize_some,
+                                           &self, log)
+                       : tb_out_of_memory(log);
 }
 
 tb_status tb_image_resize(const tb_image *source, int width, int height, const tb_resampler *how,
@@ -182,12 +198,12 @@ tb_status tb_image_resize(const tb_image *source, int width, int height, const t
         work.decoded[code] = tb_srgb_to_linear((float)code / UINT8_MAX);
     }
     tb_arena arena = {0};
-    bool done = make_axis(how, source->width, width, &arena, &work.across) &&
-                make_axis(how, source->height, height, &arena, &work.down) && resize_rows(&work);
+    bool planned = make_axis(how, source->width, width, &arena, &work.across) &&
+                   make_axis(how, source->height, height, &arena, &work.down);
+    tb_status status = planned ? resize_rows(&work, &arena, log) : tb_out_of_memory(log);
     tb_arena_free(&arena);
-    if (!done) {
+    if (status != TB_OK) {
         tb_image_free(resized);
-        return tb_out_of_memory(log);
     }
-    return TB_OK;
+    return status;
 }

@@ -4,6 +4,7 @@
 #include "base/kernel.h"
 #include "base/text.h"
 #include "formats/model_format.h"
+#include "base/parallel.h"
 
 #include <float.h>
 #include <libdeflate.h>
@@ -228,12 +229,47 @@ static void add_tasks(bool ascii, fbx_array *array, tb_buffer *tasks) {
     }
 }
 
+typedef struct decoding {
+    const fbx_document *document;
+    task *tasks;
+} decoding;
+
+/* A small file is one range, which needs no second thread. */
+static tb_status run_on_all(const fbx_document *document, task *tasks, size_t count, tb_task *step,
+                            tb_log *log) {
+    uint32_t grain = document->bytes.size > TEXT_PER_TASK ? 1 : (uint32_t)count;
+    return tb_parallel_tasks((uint32_t)count, grain, step, &(decoding){document, tasks}, log);
+}
+
+static tb_status count_texts(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const decoding *self = context;
+    for (task *t = self->tasks + range.first; t < self->tasks + range.end; t++) {
+        t->count = count_elements(t->body);
+    }
+    return TB_OK;
+}
+
+static tb_status decode_some(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const decoding *self = context;
+    const fbx_document *document = self->document;
+    for (task *t = self->tasks + range.first; t < self->tasks + range.end; t++) {
+        if (document->ascii) {
+            decode_text(t);
+        } else {
+            decode_binary(t, document->big_endian, document->arena);
+        }
+        if (t->array->type == FBX_INTEGERS && t->array->integers) {
+            t->largest = tb_largest_index(t->array->integers + t->first, t->count);
+        }
+    }
+    return TB_OK;
+}
+
 /* Finds where each stretch of text goes in its array. */
 static tb_status place_text(const fbx_document *document, task *tasks, size_t count, tb_log *log) {
-#pragma omp parallel for schedule(dynamic, 4) if (document->bytes.size > TEXT_PER_TASK)
-    for (size_t i = 0; i < count; i++) {
-        tasks[i].count = count_elements(tasks[i].body);
-    }
+    TB_TRY(run_on_all(document, tasks, count, count_texts, log));
     for (size_t i = 0; i < count; i++) {
         size_t end = tasks[i].first + tasks[i].count;
         if (i + 1 < count && tasks[i + 1].array == tasks[i].array) {
@@ -259,18 +295,7 @@ static tb_status run_tasks(const fbx_document *document, task *tasks, size_t cou
     } else if (count > 1) {
         qsort(tasks, count, sizeof *tasks, largest_first);
     }
-#pragma omp parallel for schedule(dynamic) if (document->bytes.size > TEXT_PER_TASK)
-    for (size_t i = 0; i < count; i++) {
-        task *t = &tasks[i];
-        if (document->ascii) {
-            decode_text(t);
-        } else {
-            decode_binary(t, document->big_endian, document->arena);
-        }
-        if (t->array->type == FBX_INTEGERS && t->array->integers) {
-            t->largest = tb_largest_index(t->array->integers + t->first, t->count);
-        }
-    }
+    TB_TRY(run_on_all(document, tasks, count, decode_some, log));
     for (size_t i = 0; i < count; i++) {
         fbx_array *array = tasks[i].array;
         if (tasks[i].out_of_memory) {

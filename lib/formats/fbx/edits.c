@@ -1,7 +1,6 @@
 /* Writes an attribute as a layer element: new, or in the place of the one that is there. */
 #include "formats/fbx/fbx.h"
 
-#include "base/kernel.h"
 #include "formats/fbx/value_table.h"
 
 #include <stdlib.h>
@@ -139,32 +138,55 @@ static void fill_uv_gap(const editor *e, int number) {
     }
 }
 
+static tb_vec3 binormal_at(const tb_attribute *normals, const tb_attribute *tangents,
+                           uint32_t corner) {
+    tb_vec3 tangent = tb_attribute_vec3(tangents, corner);
+    tb_vec3 normal = normals->values ? tb_attribute_vec3(normals, corner) : tangent;
+    tb_vec3 across = tb_normalize(tb_cross(normal, tangent));
+    if (tb_dot(across, across) > 0) {
+        return tb_scale(across, tb_attribute_at(tangents, corner)[3] < 0 ? -1.0F : 1.0F);
+    }
+    /* An outline normal is often the normal itself. */
+    tb_vec3 axis = fabsf(tangent.x) < 0.5F ? (tb_vec3){1, 0, 0} : (tb_vec3){0, 1, 0};
+    return tb_normalize(tb_cross(axis, tangent));
+}
+
+/* The corners that share a tangent nearly always share their normal too, and so one binormal.
+ * `first` is by tangent: a corner that has it, counted from 1. */
+static void share_binormals(const tb_mesh *mesh, const tb_attribute *tangents, uint32_t *first,
+                            uint32_t *indices, tb_attribute *binormals) {
+    const tb_attribute *normals = &mesh->attributes[TB_NORMAL];
+    for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
+        uint32_t *known = &first[tb_attribute_index(tangents, corner)];
+        if (*known > 0 && (!normals->values ||
+                           memcmp((const uint8_t *)tb_attribute_at(normals, *known - 1),
+                                  (const uint8_t *)tb_attribute_at(normals, corner),
+                                  sizeof(tb_vec3)) == 0)) {
+            indices[corner] = indices[*known - 1];
+        } else {
+            *known = corner + 1;
+            indices[corner] = binormals->count++;
+            ((tb_vec3 *)binormals->values)[indices[corner]] = binormal_at(normals, tangents, corner);
+        }
+    }
+}
+
 /* Importers drop tangents that come without binormals, and take the sign of w from them. */
 static void write_binormals(const editor *e, const tb_attribute *tangents) {
     const tb_mesh *mesh = e->mesh;
-    const tb_attribute *normals = &mesh->attributes[TB_NORMAL];
-    tb_vec3 *values = tb_alloc(mesh->corner_count, sizeof *values);
-    e->document->out_of_memory |= !values;
-    if (!values) {
-        return;
+    uint32_t *first = tb_alloc_zeroed(tangents->count, sizeof *first);
+    uint32_t *indices = tb_alloc(mesh->corner_count, sizeof *indices);
+    tb_attribute binormals = {tb_alloc(mesh->corner_count, sizeof(tb_vec3)), 0, 3, indices};
+    if (first && indices && binormals.values) {
+        share_binormals(mesh, tangents, first, indices, &binormals);
+        write_element(e, &tb_fbx_binormals, 0,
+                      tb_fbx_tabulate(e->document, e->geometry, mesh, &binormals, 3, false));
+    } else {
+        e->document->out_of_memory = true;
     }
-#pragma omp parallel for if (mesh->corner_count > TB_PARALLEL_WORK)
-    for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
-        tb_vec3 tangent = tb_attribute_vec3(tangents, corner);
-        tb_vec3 normal = normals->values ? tb_attribute_vec3(normals, corner) : tangent;
-        tb_vec3 across = tb_normalize(tb_cross(normal, tangent));
-        if (tb_dot(across, across) > 0) {
-            values[corner] =
-                tb_scale(across, tb_attribute_at(tangents, corner)[3] < 0 ? -1.0F : 1.0F);
-        } else { /* an outline normal is often the normal itself */
-            tb_vec3 axis = fabsf(tangent.x) < 0.5F ? (tb_vec3){1, 0, 0} : (tb_vec3){0, 1, 0};
-            values[corner] = tb_normalize(tb_cross(axis, tangent));
-        }
-    }
-    tb_attribute binormals = {(float *)values, mesh->corner_count, 3};
-    write_element(e, &tb_fbx_binormals, 0,
-                  tb_fbx_tabulate(e->document, e->geometry, mesh, &binormals, 3, false));
-    free(values);
+    free(first);
+    free(indices);
+    free(binormals.values);
 }
 
 void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, fbx_new_array **new_arrays) {

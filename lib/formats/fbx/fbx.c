@@ -1,6 +1,8 @@
 /* FBX 7, binary and ASCII, as a model format. */
 #include "formats/fbx/fbx.h"
 
+#include "base/parallel.h"
+
 static tb_status read_fbx(tb_model *model, tb_log *log) {
     fbx_file *file = model->document = TB_NEW(&model->arena, fbx_file, 1);
     if (!file) {
@@ -19,6 +21,7 @@ static tb_status read_fbx(tb_model *model, tb_log *log) {
     }
     TB_TRY(tb_fbx_decode(document, wanted, log));
     TB_TRY(tb_fbx_read_meshes(file, log));
+    TB_TRY(tb_carry_on(log));
     tb_fbx_read_nodes(file, log);
     tb_fbx_read_pictures(file, log);
     tb_fbx_read_materials(file);
@@ -48,6 +51,7 @@ static tb_status patch_fbx(tb_model *model, const tb_edit *edits, size_t edit_co
     for (tb_slot slot = 0; slot < TB_SLOT_COUNT; slot++) {
         for (size_t i = 0; i < edit_count; i++) {
             if (edits[i].slot == slot) {
+                TB_TRY(tb_carry_on(log));
                 tb_fbx_apply_edit(file, &edits[i], &new_arrays);
             }
         }

@@ -2,6 +2,7 @@
 
 #include "base/kernel.h"
 #include "conventions/tag.h"
+#include "base/parallel.h"
 
 const fbx_layer_kind tb_fbx_binormals = {
     "LayerElementBinormal", "Binormals", "BinormalsIndex", "BinormalsW", 3, 102, 0};
@@ -88,6 +89,36 @@ static uint32_t entry_of(const layer_reader *r, mapping mapped, uint32_t face, u
     }
 }
 
+typedef struct resolving {
+    const layer_reader *reader;
+    mapping mapped;
+    const fbx_array *listed;
+    uint32_t count;
+    uint32_t *indices;
+    atomic_bool *filled;
+    atomic_bool *lost;
+} resolving;
+
+static void resolve_faces(const void *context, uint32_t first, uint32_t end) {
+    resolving self = *(const resolving *)context;
+    const tb_mesh *mesh = self.reader->mesh;
+    for (uint32_t face = first; face < end; face++) {
+        for (uint32_t c = tb_face_start(mesh, face); c < tb_face_start(mesh, face + 1); c++) {
+            uint32_t index = entry_of(self.reader, self.mapped, face, c);
+            if (self.listed->count > 0) {
+                index = index < self.listed->count ? self.listed->integers[index] : self.count;
+            }
+            self.indices[c] = index < self.count ? index : self.count;
+            if (index >= self.count && !*self.filled) {
+                *self.filled = true;
+            }
+            if (index >= self.count && index != UINT32_MAX && !*self.lost) { /* -1 means unset */
+                *self.lost = true;
+            }
+        }
+    }
+}
+
 /* The general case. A corner whose value is missing gets the filler, which is one past the last. */
 static void resolve_indices(const layer_reader *r, const fbx_layer_kind *kind, mapping mapped,
                             const fbx_array *listed, tb_attribute *attribute) {
@@ -98,20 +129,10 @@ static void resolve_indices(const layer_reader *r, const fbx_layer_kind *kind, m
         return;
     }
     uint32_t count = attribute->count;
-    bool filled = false;
-    bool lost = false;
-#pragma omp parallel for reduction(|| : filled, lost) if (mesh->corner_count > TB_PARALLEL_WORK)
-    for (uint32_t face = 0; face < mesh->face_count; face++) {
-        for (uint32_t c = tb_face_start(mesh, face); c < tb_face_start(mesh, face + 1); c++) {
-            uint32_t index = entry_of(r, mapped, face, c);
-            if (listed->count > 0) {
-                index = index < listed->count ? listed->integers[index] : count;
-            }
-            indices[c] = index < count ? index : count;
-            filled = filled || index >= count;
-            lost = lost || (index >= count && index != UINT32_MAX); /* -1 means unset */
-        }
-    }
+    atomic_bool filled = false;
+    atomic_bool lost = false;
+    resolving work = {r, mapped, listed, count, indices, &filled, &lost};
+    tb_parallel_ranges(mesh->face_count, TB_ITEMS_PER_RANGE, resolve_faces, &work);
     for (int k = 0; k < kind->width; k++) {
         attribute->values[(size_t)count * kind->width + k] = kind->filler;
     }
@@ -146,24 +167,35 @@ static tb_attribute read_element(const layer_reader *r, const fbx_layer_kind *ki
     return attribute;
 }
 
+typedef struct signing {
+    const tb_mesh *mesh;
+    const tb_attribute *binormals;
+    tb_vec4 *values;
+} signing;
+
+static void sign_corners(const void *context, uint32_t first, uint32_t end) {
+    const signing *self = context;
+    const tb_attribute *normals = &self->mesh->attributes[TB_NORMAL];
+    for (uint32_t corner = first; corner < end; corner++) {
+        tb_vec3 tangent = tb_attribute_vec3(&self->mesh->attributes[TB_TANGENT], corner);
+        bool mirrored = normals->values && self->binormals->values &&
+                        tb_dot(tb_cross(tb_attribute_vec3(normals, corner), tangent),
+                               tb_attribute_vec3(self->binormals, corner)) < 0;
+        self->values[corner] = (tb_vec4){tangent.x, tangent.y, tangent.z, mirrored ? -1.0F : 1.0F};
+    }
+}
+
 /* Exporters disagree about TangentsW, so as engines do we take the sign from the binormal. */
 static void add_tangent_signs(const layer_reader *r) {
     tb_mesh *mesh = r->mesh;
-    const tb_attribute *normals = &mesh->attributes[TB_NORMAL];
     tb_attribute *tangents = &mesh->attributes[TB_TANGENT];
     tb_attribute binormals = read_element(r, &tb_fbx_binormals, 0);
     tb_vec4 *values = tb_fbx_alloc(r->document, mesh->corner_count, sizeof *values);
     if (!values) {
         return;
     }
-#pragma omp parallel for if (mesh->corner_count > TB_PARALLEL_WORK)
-    for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
-        tb_vec3 tangent = tb_attribute_vec3(tangents, corner);
-        bool mirrored = normals->values && binormals.values &&
-                        tb_dot(tb_cross(tb_attribute_vec3(normals, corner), tangent),
-                               tb_attribute_vec3(&binormals, corner)) < 0;
-        values[corner] = (tb_vec4){tangent.x, tangent.y, tangent.z, mirrored ? -1.0F : 1.0F};
-    }
+    tb_parallel_ranges(mesh->corner_count, TB_ITEMS_PER_RANGE, sign_corners,
+                       &(signing){mesh, &binormals, values});
     *tangents = (tb_attribute){(float *)values, mesh->corner_count, 4, NULL, tangents->tag};
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/parallel.h"
 
 static size_t component_size(int64_t component) {
     switch (component) {
@@ -170,28 +171,49 @@ TB_INLINE void load_element(const tb_accessor *accessor, const uint8_t *element,
     }
 }
 
-/* A second thread shares the cost of the new pages. */
-static void copy_on_threads(void *to, const void *from, size_t size) {
-#pragma omp parallel for if (size > 16 * TB_PARALLEL_WORK)
-    for (size_t half = 0; half < 2; half++) {
-        size_t start = half * (size / 2);
-        memcpy((uint8_t *)to + start, (const uint8_t *)from + start,
-               half ? size - start : size / 2);
+typedef struct copying {
+    uint8_t *to;
+    const uint8_t *from;
+    size_t element_size;
+} copying;
+
+static void copy_elements(const void *context, uint32_t first, uint32_t end) {
+    const copying *self = context;
+    size_t start = first * self->element_size;
+    memcpy(self->to + start, self->from + start, (end - first) * self->element_size);
+}
+
+/* Threads share the cost of the new pages. */
+static void copy_on_threads(void *to, const tb_accessor *accessor) {
+    const size_t huge_page = (size_t)2 << 20;
+    tb_parallel_ranges(accessor->count, (uint32_t)(huge_page / accessor->element_size),
+                       copy_elements, &(copying){to, accessor->data, accessor->element_size});
+}
+
+typedef struct loading {
+    const tb_accessor *accessor;
+    int width;
+    float *values;
+} loading;
+
+static void load_elements(const void *context, uint32_t first, uint32_t end) {
+    loading self = *(const loading *)context;
+    const tb_accessor *accessor = self.accessor;
+    int present = tb_min_int(self.width, accessor->width);
+    for (size_t i = first; i < end; i++) {
+        const uint8_t *element = accessor->data ? accessor->data + i * accessor->stride : NULL;
+        load_element(accessor, element, present, self.values + i * self.width);
     }
 }
 
 void tb_accessor_read_floats(const tb_accessor *accessor, int width, float *values) {
     int present = tb_min_int(width, accessor->width);
-    const void *plain = tb_accessor_in_place(accessor, GLTF_FLOAT, width);
-    if (plain) {
-        copy_on_threads(values, plain, accessor->count * accessor->element_size);
+    if (tb_accessor_in_place(accessor, GLTF_FLOAT, width)) {
+        copy_on_threads(values, accessor);
         return;
     }
-#pragma omp parallel for if (accessor->count > TB_PARALLEL_WORK)
-    for (size_t i = 0; i < accessor->count; i++) {
-        const uint8_t *element = accessor->data ? accessor->data + i * accessor->stride : NULL;
-        load_element(accessor, element, present, values + i * width);
-    }
+    tb_parallel_ranges(accessor->count, TB_PARALLEL_WORK, load_elements,
+                       &(loading){accessor, width, values});
     for (uint32_t i = 0; i < accessor->sparse_count; i++) {
         load_element(accessor, accessor->sparse_values + i * accessor->element_size, present,
                      values + (size_t)tb_accessor_sparse_index(accessor, i) * width);
@@ -212,7 +234,7 @@ void tb_accessor_read_indices(const tb_accessor *accessor, uint32_t *indices) {
     if (!accessor->data) {
         memset(indices, 0, accessor->count * sizeof *indices);
     } else if (tb_accessor_in_place(accessor, GLTF_UINT32, 1)) {
-        copy_on_threads(indices, accessor->data, accessor->count * size);
+        copy_on_threads(indices, accessor);
     } else if (size == 1) {
         load_indices(accessor, 1, indices);
     } else if (size == 2) {

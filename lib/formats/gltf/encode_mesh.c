@@ -4,6 +4,7 @@
 #include "formats/gltf/encode.h"
 #include "formats/vertex_split.h"
 #include "mesh/surface.h"
+#include "base/parallel.h"
 
 #include <string.h>
 
@@ -109,23 +110,35 @@ static void make_valid(int slot, float *value) {
     }
 }
 
+typedef struct slot_encoder {
+    const mesh_encoder *encoder;
+    int slot;
+    float *values;
+} slot_encoder;
+
 /* A UV set that holds a bake is data, and its v is not turned over. */
-static void encode_slot(const mesh_encoder *self, int slot, bool present, json_t *attributes) {
-    const tb_attribute *attribute = &self->mesh->attributes[slot];
-    int width = tb_gltf_slot_width(slot);
-    float *values = tb_gltf_room(self->store, self->count, width * sizeof *values);
-    uint32_t count = values && present ? self->count : 0;
-    bool turned = self->scene->v_up && !*attribute->tag.text;
-#pragma omp parallel for if (count > TB_PARALLEL_WORK)
-    for (uint32_t vertex = 0; vertex < count; vertex++) {
-        float *value = values + (size_t)vertex * width;
-        memcpy(value, tb_attribute_at(attribute, self->corners[vertex]), width * sizeof *value);
-        if (slot < TB_UV0) {
-            make_valid(slot, value);
+static void encode_vertices(const void *context, uint32_t first, uint32_t end) {
+    slot_encoder self = *(const slot_encoder *)context;
+    const tb_attribute *attribute = &self.encoder->mesh->attributes[self.slot];
+    int width = tb_gltf_slot_width(self.slot);
+    bool turned = self.encoder->scene->v_up && !*attribute->tag.text;
+    for (uint32_t vertex = first; vertex < end; vertex++) {
+        float *value = self.values + (size_t)vertex * width;
+        memcpy(value, tb_attribute_at(attribute, self.encoder->corners[vertex]),
+               width * sizeof *value);
+        if (self.slot < TB_UV0) {
+            make_valid(self.slot, value);
         } else if (turned) {
             value[1] = 1 - value[1];
         }
     }
+}
+
+static void encode_slot(const mesh_encoder *self, int slot, bool present, json_t *attributes) {
+    int width = tb_gltf_slot_width(slot);
+    float *values = tb_gltf_room(self->store, self->count, width * sizeof *values);
+    tb_parallel_ranges(values && present ? self->count : 0, TB_PARALLEL_WORK, encode_vertices,
+                       &(slot_encoder){self, slot, values});
     json_t *accessor =
         put_array(self, attributes, tb_gltf_semantic(slot), values, GLTF_FLOAT, width);
     tb_gltf_set_tag(self->store, accessor, present ? self->tags[slot].text : GLTF_FILLER_TAG);

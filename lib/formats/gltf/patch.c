@@ -3,6 +3,7 @@
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/save.h"
 #include "formats/vertex_split.h"
+#include "base/parallel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +60,23 @@ static tb_status open_to_copy(const group *self, int target, const char *name,
     return may_copy(accessor, self->log);
 }
 
+typedef struct extending {
+    const tb_split *split;
+    const tb_accessor *old;
+    uint32_t kept;
+    size_t stride;
+    uint8_t *bytes;
+} extending;
+
+static void copy_sources(const void *context, uint32_t first, uint32_t end) {
+    extending self = *(const extending *)context;
+    for (uint32_t i = first; i < end; i++) {
+        size_t source = tb_split_source(self.split, self.kept + i);
+        memcpy(self.bytes + i * self.stride, self.old->data + source * self.old->stride,
+               self.old->element_size);
+    }
+}
+
 static void extend_dense(const group *self, const tb_accessor *old, json_t *accessor) {
     size_t size = old->element_size;
     size_t stride = (size + 3) / 4 * 4;
@@ -68,11 +86,8 @@ static void extend_dense(const group *self, const tb_accessor *old, json_t *acce
     if (!bytes) {
         return;
     }
-#pragma omp parallel for if (gathered > TB_PARALLEL_WORK)
-    for (size_t i = 0; i < gathered; i++) {
-        size_t source = tb_split_source(&self->split, (uint32_t)(kept + i));
-        memcpy(bytes + i * stride, old->data + source * old->stride, size);
-    }
+    tb_parallel_ranges((uint32_t)gathered, TB_PARALLEL_WORK, copy_sources,
+                       &(extending){&self->split, old, kept, stride, bytes});
     tb_gltf_set_content(self->store, accessor,
                         (tb_gltf_content){{{old->data, kept * size}, {bytes, gathered * stride}},
                                           stride == size ? 0 : stride,
@@ -136,6 +151,7 @@ static tb_status extend_all(const group *self, int target) {
             continue;
         }
         tb_accessor old;
+        TB_TRY(tb_carry_on(self->log));
         TB_TRY(open_to_copy(self, target, name, &old));
         json_t *accessor = claim(self, target, name);
         tb_gltf_put_whole(self->store, accessor, "count", new_vertex_count(self));
@@ -168,17 +184,25 @@ static tb_status write_indices(const group *self, json_t *primitive, const tb_me
     return TB_OK;
 }
 
+typedef struct gathering {
+    const tb_split *split;
+    int slot;
+    float *values;
+} gathering;
+
 /* A vertex that no triangle uses keeps its value, or gets one that is valid. */
-static void gather(const group *self, int slot, int width, float *values) {
+static void gather(const void *context, uint32_t first, uint32_t end) {
     static const float valid[TB_SLOT_COUNT][4] = {
         [TB_NORMAL] = {0, 0, 1}, [TB_TANGENT] = {1, 0, 0, 1}, [TB_COLOR] = {1, 1, 1, 1}};
-    const tb_split *split = &self->split;
+    const gathering *self = context;
+    const tb_split *split = self->split;
+    int slot = self->slot;
+    int width = tb_gltf_slot_width(slot);
+    float *values = self->values;
     const tb_attribute *edit = split->attributes[slot];
     const float *old = split->mesh->attributes[slot].values;
     bool has_old = tb_run_has(split->mesh, &split->runs[0], slot);
-    size_t count = new_vertex_count(self);
-#pragma omp parallel for if (count > TB_PARALLEL_WORK)
-    for (size_t vertex = 0; vertex < count; vertex++) {
+    for (size_t vertex = first; vertex < end; vertex++) {
         uint32_t corner = split->corners[vertex];
         const float *value = corner != TB_NO_CORNER ? tb_attribute_at(edit, corner)
                              : has_old              ? old + (split->first_vertex + vertex) * width
@@ -209,7 +233,7 @@ static tb_status write_slot(const group *self, int slot, bool below_edit) {
                          : TB_NEW(self->store->arena, float, size);
     self->store->failed |= !values;
     if (edit && values) {
-        gather(self, slot, width, values);
+        tb_parallel_ranges(new_vertex_count(self), TB_PARALLEL_WORK, gather, &(gathering){&self->split, slot, values});
     }
     json_t *accessor = claim(self, -1, name);
     tb_gltf_set_array(self->store, accessor, values, new_vertex_count(self), GLTF_FLOAT, width,
@@ -235,6 +259,7 @@ static tb_status patch_group(group *self) {
         last--;
     }
     for (int slot = 0; slot <= last; slot++) {
+        TB_TRY(tb_carry_on(self->log));
         TB_TRY(write_slot(self, slot, slot < last));
     }
     return TB_OK;

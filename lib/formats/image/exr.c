@@ -5,8 +5,8 @@
 #include "conventions/tag.h"
 #include "formats/image/codecs.h"
 #include "formats/image/exr_blocks.h"
+#include "base/parallel.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
 #define TILES_SIZE 9     /* of the attribute: two sides and a mode */
@@ -169,7 +169,7 @@ static bool has_room(size_t size) {
  */
 static size_t room_to_load(const EXRHeader *header, const tb_image *image) {
     size_t width = (size_t)image->width;
-    int stripes = tb_min_int(omp_get_max_threads(), image->height / STRIPE_HEIGHT + 1);
+    int stripes = tb_min_int(tb_worker_count(), image->height / STRIPE_HEIGHT + 1);
     size_t rows = (size_t)stripes * 2 * (size_t)tb_min_int(STRIPE_HEIGHT, 2 * image->height);
     if (header->tiled) {
         width += (size_t)header->tile_size_x;
@@ -197,10 +197,20 @@ static bool load(const EXRHeader *header, tb_span bytes, const int sources[4], t
     return true;
 }
 
+typedef struct loading {
+    const EXRHeader *header;
+    tb_span bytes;
+    const int *sources;
+    const tb_image *image;
+} loading;
+
 /* A stripe of lines is an image of its own to tinyexr, given a header with a smaller window that
  * ends where the stripe's offsets begin. So threads share the work, and it stays in the cache. */
-static bool load_stripe(const EXRHeader *header, tb_span bytes, const int sources[4], int top,
-                        const tb_image *image) {
+static tb_status load_stripe(void *context, tb_range range, tb_log *log) {
+    const loading *self = context;
+    const EXRHeader *header = self->header;
+    const tb_image *image = self->image;
+    int top = (int)range.first * STRIPE_HEIGHT;
     tb_image stripe = *image;
     stripe.height = tb_min_int(STRIPE_HEIGHT, image->height - top);
     stripe.pixels = tb_image_row(image, top);
@@ -211,12 +221,12 @@ static bool load_stripe(const EXRHeader *header, tb_span bytes, const int source
     own.chunk_count = 0;
     own.pixel_types = tb_alloc((size_t)own.num_channels, sizeof(int)); /* tinyexr writes to it */
     if (!own.pixel_types) {
-        return false;
+        return tb_out_of_memory(log);
     }
     memcpy(own.pixel_types, header->pixel_types, (size_t)own.num_channels * sizeof(int));
-    bool loaded = load(&own, bytes, sources, &stripe);
+    bool loaded = load(&own, self->bytes, self->sources, &stripe);
     free(own.pixel_types);
-    return loaded;
+    return loaded ? TB_OK : damaged("bad lines", log);
 }
 
 static tb_status read_pixels(EXRHeader *header, tb_span bytes, tb_image *image, tb_log *log) {
@@ -237,12 +247,8 @@ static tb_status read_pixels(EXRHeader *header, tb_span bytes, tb_image *image, 
     if (header->tiled) {
         return load(header, bytes, sources, image) ? TB_OK : damaged("bad tiles", log);
     }
-    bool loaded = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : loaded) if (image->width * image->height > TB_PARALLEL_WORK)
-    for (int top = 0; top < image->height; top += STRIPE_HEIGHT) {
-        loaded = loaded && load_stripe(header, bytes, sources, top, image);
-    }
-    return loaded ? TB_OK : damaged("bad lines", log);
+    uint32_t stripes = (uint32_t)(image->height + STRIPE_HEIGHT - 1) / STRIPE_HEIGHT;
+    return tb_parallel_tasks(stripes, 1, load_stripe, &(loading){header, bytes, sources, image}, log);
 }
 
 tb_status tb_exr_decode(tb_span bytes, tb_image *image, tb_log *log) {

@@ -5,6 +5,7 @@
 #include "base/kernel.h"
 #include "conventions/tag.h"
 #include "formats/image/codecs.h"
+#include "base/parallel.h"
 
 #define LINE_HEADER_SIZE 8 /* its y and its size */
 #define OFFSET_SIZE 8
@@ -99,24 +100,37 @@ static void add_header(const tb_image *image, tb_buffer *file) {
     tb_buffer_append(file, zeros, 1);
 }
 
+typedef struct writing {
+    const tb_image *image;
+    size_t header_size;
+    size_t line_size;
+    uint8_t *offsets; /* the table, which the lines follow */
+} writing;
+
+static tb_status write_lines(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const writing *self = context;
+    for (size_t y = rows.first; y < rows.end; y++) {
+        size_t offset = (size_t)self->image->height * OFFSET_SIZE + y * self->line_size;
+        uint8_t *line = self->offsets + offset;
+        tb_store_uint(self->offsets + y * OFFSET_SIZE, self->header_size + offset, OFFSET_SIZE,
+                      false);
+        tb_store_uint(line, y, 4, false);
+        tb_store_uint(line + 4, self->line_size - LINE_HEADER_SIZE, 4, false);
+        write_line(self->image, (int)y, line + LINE_HEADER_SIZE);
+    }
+    return TB_OK;
+}
+
 tb_status tb_exr_encode(const tb_image *image, tb_buffer *file, tb_log *log) {
     size_t start = file->size;
     add_header(image, file);
-    size_t height = (size_t)image->height;
     size_t planes_size = tb_image_row_size(image) / (image->depth == TB_HALF ? 2 : 1);
-    size_t line_size = LINE_HEADER_SIZE + planes_size;
-    uint8_t *offsets = tb_buffer_extend(file, height * (OFFSET_SIZE + line_size));
-    if (!offsets) {
+    writing work = {image, file->size - start, LINE_HEADER_SIZE + planes_size};
+    work.offsets = tb_buffer_extend(file, (size_t)image->height * (OFFSET_SIZE + work.line_size));
+    if (!work.offsets) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for if (image->width * image->height > TB_PARALLEL_WORK)
-    for (size_t y = 0; y < height; y++) {
-        uint8_t *line = offsets + height * OFFSET_SIZE + y * line_size;
-        tb_store_uint(offsets + y * OFFSET_SIZE, (size_t)(line - file->data) - start, OFFSET_SIZE,
-                      false);
-        tb_store_uint(line, y, 4, false);
-        tb_store_uint(line + 4, planes_size, 4, false);
-        write_line(image, (int)y, line + LINE_HEADER_SIZE);
-    }
-    return TB_OK;
+    return tb_parallel_tasks((uint32_t)image->height, tb_rows_per_range((size_t)image->width),
+                             write_lines, &work, log);
 }

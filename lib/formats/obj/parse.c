@@ -1,6 +1,7 @@
 /* OBJ text into lists. A first pass counts each chunk's values, so that the second can put them
  * in their places and resolve negative indices. */
 #include "formats/obj/document.h"
+#include "base/parallel.h"
 
 #include <stdlib.h>
 
@@ -215,6 +216,13 @@ static void join_chunk(tb_obj *obj, tb_obj_chunk *chunk) {
     }
 }
 
+static tb_status join_one(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    tb_obj *obj = context;
+    join_chunk(obj, &obj->chunks[range.first]);
+    return TB_OK;
+}
+
 static tb_status join_chunks(tb_obj *obj, tb_log *log) {
     const char *bad_value = NULL;
     bool failed = false;
@@ -249,10 +257,7 @@ static tb_status join_chunks(tb_obj *obj, tb_log *log) {
     if (failed || !obj->face_starts) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for schedule(dynamic) if (obj->chunk_count > 1)
-    for (size_t i = 0; i < obj->chunk_count; i++) {
-        join_chunk(obj, &obj->chunks[i]);
-    }
+    TB_TRY(tb_parallel_tasks((uint32_t)obj->chunk_count, 1, join_one, obj, log));
     return bad_value ? settle_bad_values(obj, bad_value, log) : TB_OK;
 }
 
@@ -283,20 +288,28 @@ static tb_status make_lists(tb_obj *obj, tb_log *log) {
     return made ? TB_OK : tb_out_of_memory(log);
 }
 
+static tb_status count_one(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    tb_obj *obj = context;
+    count_lines(obj, &obj->chunks[range.first], obj->chunks[range.end].first);
+    return TB_OK;
+}
+
+static tb_status parse_one(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    tb_obj *obj = context;
+    tb_obj_chunk chunk = obj->chunks[range.first]; /* apart from those that others are filling */
+    parse_chunk(obj, &chunk);
+    obj->chunks[range.first] = chunk;
+    return TB_OK;
+}
+
 tb_status tb_obj_parse(tb_obj *obj, tb_log *log) {
     if (!cut_chunks(obj)) {
         return tb_out_of_memory(log);
     }
-#pragma omp parallel for schedule(dynamic) if (obj->chunk_count > 1)
-    for (size_t i = 0; i < obj->chunk_count; i++) {
-        count_lines(obj, &obj->chunks[i], obj->chunks[i + 1].first);
-    }
+    TB_TRY(tb_parallel_tasks((uint32_t)obj->chunk_count, 1, count_one, obj, log));
     TB_TRY(make_lists(obj, log));
-#pragma omp parallel for schedule(dynamic) if (obj->chunk_count > 1)
-    for (size_t i = 0; i < obj->chunk_count; i++) {
-        tb_obj_chunk chunk = obj->chunks[i]; /* apart from those that other threads are filling */
-        parse_chunk(obj, &chunk);
-        obj->chunks[i] = chunk;
-    }
+    TB_TRY(tb_parallel_tasks((uint32_t)obj->chunk_count, 1, parse_one, obj, log));
     return join_chunks(obj, log);
 }

@@ -3,6 +3,7 @@
 #include "formats/obj/normals.h"
 #include "formats/references.h"
 #include "formats/tag_lines.h"
+#include "base/parallel.h"
 
 typedef struct patcher {
     tb_obj *obj;
@@ -11,6 +12,7 @@ typedef struct patcher {
     const char *line_break;
     const float **colors;   /* by vertex: the new one or NULL; itself NULL if none is edited */
     tb_obj_normals normals; /* all zero if none is edited */
+    tb_buffer *texts; /* the tags, and then each chunk */
 } patcher;
 
 /* A space and six decimals, as exporters write, several times faster than printf. */
@@ -219,8 +221,17 @@ static const char *line_break_of(const tb_obj *obj) {
     return first && obj->newline == '\r' ? "\r" : "\n";
 }
 
-/* `texts` has the tags, and then room for each chunk. */
-static tb_status write_all(patcher *self, tb_buffer *texts, tb_model_files *files, tb_log *log) {
+static tb_status write_one(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    const patcher *self = context;
+    tb_buffer text = {0}; /* apart from its neighbours, which other threads are filling */
+    write_chunk(self, &self->obj->chunks[range.first], &text);
+    self->texts[range.first + 1] = text;
+    return TB_OK;
+}
+
+static tb_status write_all(patcher *self, tb_model_files *files, tb_log *log) {
+    tb_buffer *texts = self->texts;
     tb_obj *obj = self->obj;
     tb_model *model = obj->model;
     TB_TRY(plan(self, log));
@@ -233,26 +244,23 @@ static tb_status write_all(patcher *self, tb_buffer *texts, tb_model_files *file
     if (self->colors || self->normals.by_corner) {
         tb_tag_lines_print(&model->scene, self->edits, "# ", self->line_break, texts);
     }
-#pragma omp parallel for schedule(dynamic) if (obj->chunk_count > 1)
-    for (size_t i = 0; i < obj->chunk_count; i++) {
-        tb_buffer text = {0}; /* apart from its neighbours, which other threads are filling */
-        write_chunk(self, &obj->chunks[i], &text);
-        texts[i + 1] = text;
-    }
+    tb_status status = tb_parallel_tasks((uint32_t)obj->chunk_count, 1, write_one, self, log);
     tb_buffer pieces = {0};
     for (size_t i = 0; i <= obj->chunk_count; i++) {
         tb_span piece = {tb_arena_adopt(&model->arena, texts[i].data), texts[i].size};
         tb_buffer_append(&pieces, &piece, sizeof piece);
         pieces.failed |= texts[i].failed || (piece.size > 0 && !piece.data);
     }
-    return tb_model_add_file(model, self->path, &pieces, files, log);
+    status = status == TB_OK ? tb_model_add_file(model, self->path, &pieces, files, log) : status;
+    tb_buffer_free(&pieces);
+    return status;
 }
 
 tb_status tb_obj_patch_text(tb_obj *obj, const tb_mesh_edits *edits, const char *path,
                             tb_model_files *files, tb_log *log) {
     patcher self = {obj, edits, path, line_break_of(obj)};
-    tb_buffer *texts = TB_NEW(&obj->model->arena, tb_buffer, obj->chunk_count + 1);
-    tb_status status = texts ? write_all(&self, texts, files, log) : tb_out_of_memory(log);
+    self.texts = TB_NEW(&obj->model->arena, tb_buffer, obj->chunk_count + 1);
+    tb_status status = self.texts ? write_all(&self, files, log) : tb_out_of_memory(log);
     tb_buffer_free(&self.normals.added);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "base/kernel.h"
 #include "base/text.h"
 #include "formats/pmx/document.h"
+#include "base/parallel.h"
 
 #define EDGE_SCALE_SIZE 4
 #define SPHERICAL_SIZE 36 /* a centre and two more points */
@@ -64,6 +65,15 @@ static void read_vertex(const tb_pmx_reader *reader, tb_mesh *mesh, size_t verte
     }
 }
 
+static tb_status read_some_vertices(void *context, tb_range range, tb_log *log) {
+    (void)log;
+    tb_pmx_reader *reader = context;
+    for (uint32_t vertex = range.first; vertex < range.end; vertex++) {
+        read_vertex(reader, reader->model->scene.meshes, vertex);
+    }
+    return TB_OK;
+}
+
 static void make_arrays(tb_pmx_reader *reader, tb_mesh *mesh) {
     uint32_t count = mesh->vertex_count;
     mesh->positions = tb_pmx_room(reader, count, sizeof(tb_vec3));
@@ -103,10 +113,7 @@ tb_status tb_pmx_read_vertices(tb_pmx_reader *reader) {
     if (reader->in.overrun) {
         return TB_OK;
     }
-#pragma omp parallel for if (count > TB_PARALLEL_WORK)
-    for (uint32_t vertex = 0; vertex < count; vertex++) {
-        read_vertex(reader, mesh, vertex);
-    }
+    TB_TRY(tb_parallel_tasks(count, TB_PARALLEL_WORK, read_some_vertices, reader, reader->log));
     return tb_all_finite((const float *)mesh->positions, (size_t)3 * count)
                ? TB_OK
                : tb_pmx_damaged(reader, "a position is not a finite number");

@@ -5,6 +5,7 @@
 #include "formats/references.h"
 #include "formats/tag_lines.h"
 #include "formats/vertex_split.h"
+#include "base/parallel.h"
 
 typedef struct patcher {
     tb_model *model;
@@ -97,6 +98,20 @@ static void write_vertex(const patcher *self, uint32_t vertex, uint8_t *out) {
     }
 }
 
+typedef struct vertex_writer {
+    const patcher *patch;
+    size_t growth; /* of each vertex */
+    uint8_t *bytes;
+} vertex_writer;
+
+static void write_old_vertices(const void *context, uint32_t first, uint32_t end) {
+    const vertex_writer *self = context;
+    const size_t *old = self->patch->pmx->vertex_starts;
+    for (uint32_t vertex = first; vertex < end; vertex++) {
+        write_vertex(self->patch, vertex, self->bytes + old[vertex] - old[0] + vertex * self->growth);
+    }
+}
+
 static void write_vertices(patcher *self) {
     const tb_pmx *pmx = self->pmx;
     const size_t *old = pmx->vertex_starts;
@@ -114,10 +129,8 @@ static void write_vertices(patcher *self) {
         return;
     }
     tb_store_uint(bytes, self->vertex_count, 4, false);
-#pragma omp parallel for if (count > TB_PARALLEL_WORK)
-    for (uint32_t vertex = 0; vertex < count; vertex++) {
-        write_vertex(self, vertex, bytes + 4 + old[vertex] - old[0] + vertex * growth);
-    }
+    tb_parallel_ranges(count, TB_PARALLEL_WORK, write_old_vertices,
+                       &(vertex_writer){self, growth, bytes + 4});
     uint8_t *out = bytes + first_copy;
     for (uint32_t copy = count; copy < self->vertex_count; copy++) {
         uint32_t source = tb_split_source(&self->split, copy);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "formats/pmx/document.h"
 #include "formats/tag_lines.h"
+#include "base/parallel.h"
 
 #define METRES_PER_UNIT 0.08F /* by custom: the format states none */
 
@@ -98,6 +99,7 @@ static tb_status read_sections(tb_pmx_reader *reader) {
                     {"display frames", skip_frames},
                     {"physics", skip_physics}};
     for (size_t i = 0; i < TB_COUNT(sections); i++) {
+        TB_TRY(tb_carry_on(reader->log));
         TB_TRY(sections[i].read(reader));
         if (reader->out_of_memory) {
             return tb_out_of_memory(reader->log);
