@@ -9,7 +9,7 @@ install(DIRECTORY docs TYPE DOC)
 
 function(toonbake_install_reference form name destination)
   set(file ${PROJECT_BINARY_DIR}/reference/${form}/${name})
-  add_custom_command(OUTPUT ${file} COMMAND toonbake reference ${form} -o ${file}
+  add_custom_command(OUTPUT ${file} COMMAND toonbake reference ${form} -o ${file} --force
     DEPENDS toonbake VERBATIM)
   add_custom_target(toonbake_reference_${form} ALL DEPENDS ${file})
   install(FILES ${file} DESTINATION ${CMAKE_INSTALL_DATADIR}/${destination})

@@ -73,7 +73,14 @@ tb_file_info job_stat(job *self, const char *path) {
     if (self->observer) {
         self->observer->looked(self->observer->context, path);
     }
-    return tb_file_stat(path);
+    tb_file_info info = tb_file_stat(path);
+    if (info.kind == TB_MISSING) { /* one that turns up later is not the job's to replace */
+        job_file file = job_file_at(path);
+        file.info = info;
+#pragma omp critical(job_inputs)
+        tb_buffer_append(&self->targets, &file, sizeof file);
+    }
+    return info;
 }
 
 tb_status job_read(job *self, const char *path, tb_arena *arena, tb_span *bytes, tb_log *log) {

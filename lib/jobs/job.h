@@ -42,7 +42,6 @@ typedef struct job {
     bool force;
     bool backup;
     bool in_place; /* a command sets it, on request, to let an output replace an input */
-    bool quiet;    /* for a command that runs long and prints as it goes */
     const job_observer *observer;
 } job;
 

@@ -63,6 +63,7 @@ static tb_status write_drafts(job *self, job_draft *drafts, size_t count) {
     TB_TRY(tb_parallel_tasks((uint32_t)count, 1, seal_and_judge, &(batch){self, drafts}, &self->log));
     for (size_t i = 0; i < count; i++) {
         outputs[i] = drafts[i].output;
+        outputs[i].expected = &drafts[i].old;
     }
     if (self->observer) {
         TB_TRY(self->observer->may_write(self->observer->context, outputs, count, &self->log));

@@ -26,11 +26,6 @@ static bool is_patched(const job *self, const char *path, const job_file *target
     return self->in_place && (side_file || (job_given(self, "in-place") && is_input(self, target)));
 }
 
-static bool differs(const tb_file_info *a, const tb_file_info *b) {
-    return a->kind != b->kind || a->size != b->size || a->modified != b->modified ||
-           a->changed != b->changed || a->id != b->id;
-}
-
 static bool has_changed_in(const tb_buffer *list, const job_file *now, bool *known) {
     size_t count = 0;
     const job_file *files = files_of(list, &count);
@@ -38,7 +33,7 @@ static bool has_changed_in(const tb_buffer *list, const job_file *now, bool *kno
     for (size_t i = 0; i < count; i++) {
         if (files[i].place == now->place || tb_file_same(&files[i].info, &now->info)) {
             *known = true;
-            changed |= differs(&files[i].info, &now->info);
+            changed |= !tb_file_unchanged(&files[i].info, &now->info);
         }
     }
     return changed;

@@ -54,7 +54,7 @@ def write_model(path):
     elif path.suffix == ".pmx":
         write_pmx(path, {"vertices": [pmx_vertex(tuple(p), tuple(n)) for p, n in
                                       zip(POSITIONS, normals)],
-                         "indices": FACES.ravel().tolist(), "materials": [pmx_material("m", 12)]})
+                         "faces": FACES.ravel().tolist(), "materials": [pmx_material("m", 12)]})
     else:
         write_glb(path, FACES.ravel(), POSITION=POSITIONS, NORMAL=normals)
     return path

@@ -89,6 +89,8 @@ def set_distance(a, b):
 
 
 def _is_ours(node, kinds):
+    if node.name == "Toonbake" and node.value.startswith("toonbake-seal"):
+        return True
     if node.name == "LayerElement":
         return (node["Type"].value, node["TypedIndex"].value) in kinds
     if node.name == "Layer":

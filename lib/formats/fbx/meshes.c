@@ -3,6 +3,7 @@
 
 #include "base/kernel.h"
 #include "base/text.h"
+#include "base/session.h"
 
 typedef struct polygon_counts {
     uint32_t faces;
@@ -153,6 +154,7 @@ tb_status tb_fbx_read_meshes(fbx_file *file, tb_log *log) {
         }
         mesh->positions = (tb_vec3 *)positions->floats;
         mesh->vertex_count = positions->count / 3;
+        TB_TRY(tb_carry_on(log));
         TB_TRY(read_faces(file, geometry, mesh, log));
         triangles += mesh->corner_count - 2 * mesh->face_count;
         if (triangles > TB_MAX_TRIANGLES) {

@@ -4,6 +4,7 @@
 #include "conventions/tag.h"
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/deformers.h"
+#include "base/session.h"
 
 #include <string.h>
 
@@ -273,6 +274,7 @@ static tb_status for_each_mesh(tb_gltf *gltf, mesh_reader *reader,
         char place[128];
         tb_format(place, sizeof place, *reader->mesh->name ? "mesh %u (%.100s)" : "mesh %u", i,
                   reader->mesh->name);
+        TB_TRY(tb_carry_on(reader->log));
         TB_TRY(tb_blame(reader->log, step(reader, json), place));
         gltf->primitives[i] = reader->primitives;
     }

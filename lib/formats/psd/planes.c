@@ -1,6 +1,7 @@
 /* Channel data: raw, PackBits, and deflate with or without prediction. */
 #include "base/kernel.h"
 #include "formats/psd/document.h"
+#include "base/session.h"
 
 #include <libdeflate.h>
 
@@ -226,6 +227,7 @@ static tb_status copy_planes(const psd_plane *planes, psd_box box, tb_image *ima
     }
     psd_cursor cursors[4] = {0};
     for (int y = box.top; y < box.bottom; y++) {
+        TB_TRY(tb_carry_on(log));
         const uint8_t *rows[4] = {opaque, opaque, opaque, opaque};
         for (int c = 0; c < image->channels; c++) {
             bool is_alpha = tb_image_has_alpha(image) && c == image->channels - 1;

@@ -1,6 +1,7 @@
 /* Composites layers a row at a time, so that memory does not grow with their number. */
 #include "base/kernel.h"
 #include "formats/psd/document.h"
+#include "base/session.h"
 
 #define MOST_WORK 8e9 /* texels drawn, over all layers */
 #define LEAST_ALPHA 1e-20F
@@ -265,6 +266,7 @@ static tb_status paint(painter *self, int layer, tb_image *image) {
         if (part.count == 0) {
             continue;
         }
+        TB_TRY(tb_carry_on(self->log));
         TB_TRY(draw_alone(self, layer, base, self->strips));
         const uint8_t *rows[4] = {0};
         for (int c = 0; c <= psd->colors; c++) {

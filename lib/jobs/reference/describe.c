@@ -62,7 +62,7 @@ static void print_default(const option *row, const void *field, tb_buffer *text)
     const float *real = field;
     if (row->otherwise) {
         tb_spell_flags(row->otherwise, text);
-    } else if (row->type == OPTION_FLAG && *(const bool *)field) {
+    } else if (row->type == OPTION_FLAG && !row->for_job && *(const bool *)field) {
         tb_buffer_print(text, "true");
     } else if (row->type == OPTION_INT && row->word && *whole == OPTION_WORD) {
         tb_buffer_print(text, "%s", row->word);
