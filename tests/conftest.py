@@ -39,6 +39,7 @@ class Toonbake:
         Path(output).write_bytes(b"old")
         message = self(*words, "-o", output, status=status).stderr
         assert Path(output).read_bytes() == b"old"
+        Path(output).unlink()
         return message
 
     def same_at_any_thread_count(self, *words, output):

@@ -109,6 +109,7 @@ def test_the_limit_of_keys(toonbake):
     write_psd("keys.psd", [Layer(str(i), np.ones((2, 2))) for i in range(257)], (2, 2))
     assert_refused(toonbake, "face bake keys.psd -o out.png", "256")
     Path("masks/257.png").unlink()
+    Path("out.png").unlink()
     assert capped(toonbake, "face bake masks --size 8 -o out.png").returncode == 0
 
 
@@ -263,6 +264,10 @@ def inputs(sample):
     Path("steps.json").write_text('{"steps": [{"command": "lut skin", "output": "new/a.png"}]}')
 
 
+def forced(name):
+    return WRITERS[name][0].removesuffix(" --force") + " --force"
+
+
 def spoil_outputs(toonbake, line):
     """Runs the command, and leaves old files where it wrote. Returns what it wrote."""
     toonbake(*line.split())
@@ -284,7 +289,7 @@ def test_every_command_that_writes_is_listed(toonbake):
 @native
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_full_disk(toonbake, inputs, name):
-    line = WRITERS[name][0]
+    line = forced(name)
     written = spoil_outputs(toonbake, line)
     before = contents()
     done = capped(toonbake, line, file_size=max(map(len, written.values())) - 1)
@@ -296,7 +301,7 @@ def test_a_full_disk(toonbake, inputs, name):
 @native
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_read_only_folder(toonbake, inputs, name):
-    line = WRITERS[name][0]
+    line = forced(name)
     spoil_outputs(toonbake, line)
     before = contents("new")
     Path("new").chmod(0o555)
@@ -316,7 +321,7 @@ def test_a_read_only_folder(toonbake, inputs, name):
 def test_running_out_of_memory(toonbake, inputs, name):
     """Raises the cap until the command works. Then it must give its usual bytes, or a report that
     says what it lacks."""
-    line = WRITERS[name][0]
+    line = forced(name)
     written = spoil_outputs(toonbake, line)
     before = contents("new")
     memory = 4 * MIB

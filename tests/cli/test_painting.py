@@ -54,7 +54,7 @@ def write_model(path):
     elif path.suffix == ".pmx":
         write_pmx(path, {"vertices": [pmx_vertex(tuple(p), tuple(n)) for p, n in
                                       zip(POSITIONS, normals)],
-                         "faces": FACES.ravel().tolist(), "materials": [pmx_material("m", 12)]})
+                         "corners": FACES.ravel().tolist(), "materials": [pmx_material("m", 12)]})
     else:
         write_glb(path, FACES.ravel(), POSITION=POSITIONS, NORMAL=normals)
     return path
@@ -85,7 +85,7 @@ def test_no_command_replaces_a_painting_a_spec_or_a_model(toonbake, sample, name
     fresh = target.read_bytes()
     for work in (painting(), SPEC, write_model("stranger.glb").read_bytes()):
         target.write_bytes(work)
-        assert target.name in toonbake(*words, status=3).stderr
+        assert "try" in toonbake(*words, status=3).stderr
         assert target.read_bytes() == work
     if name != "init":
         toonbake(*words, "--force")
@@ -116,7 +116,7 @@ def test_a_model_is_replaced_until_it_is_edited_or_baked_in_place(toonbake, name
     output.write_bytes(output.read_bytes() + b"\n")
     assert "edited" in assert_refused(toonbake, *bake(source, "-o", output))
 
-    shutil.copy(source, output)
+    write_model(output)
     toonbake(*bake(output, "--in-place"))
     assert "your own" in assert_refused(toonbake, *bake(source, "-o", output))
 

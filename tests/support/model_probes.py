@@ -50,6 +50,10 @@ def _described(gltf, path):
     """All but the geometry, with references and views replaced by what they lead to."""
     rest = json.loads(json.dumps({key: value for key, value in gltf.json.items() if key not in
                                   ("meshes", "accessors", "bufferViews", "buffers")}))
+    extras = rest["asset"].pop("extras", {})
+    if isinstance(extras, dict):
+        extras.pop("toonbake", None)  # the seal
+    rest["asset"]["extras"] = extras
     for image in rest.get("images", []):
         if "bufferView" in image:
             image["bytes"] = gltf.view(image["bufferView"])

@@ -159,5 +159,5 @@ def assert_pmx_kept(source, output):
         corners = [{**model["vertices"][vertex], "extra": 0} for vertex in model["corners"]]
         return {**model, "vertices": 0, "corners": corners, "morphs": morphs, "extra_uvs": 0,
                 "sizes": model["sizes"][1:], "textures": len(model["textures"]),
-                "english_comment": model["english_comment"].split("\r\ntoonbake ")[0]}
+                "english_comment": model["english_comment"].split("\r\ntoonbake")[0]}
     assert described(read_pmx(source)) == described(read_pmx(output))
