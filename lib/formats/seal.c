@@ -18,9 +18,9 @@ static container container_of(const char *path, tb_span start) {
     static const struct {
         const char *signature;
         container is;
-    } signatures[] = {{"\x89PNG", PNG},        {"\xFF\xD8\xFF", JPEG},
-                      {"v/1\x01", EXR},        {"glTF", OTHER_BINARY},
-                      {"PMX", OTHER_BINARY},  {"Kaydara FBX Binary", OTHER_BINARY}};
+    } signatures[] = {{"\x89PNG", PNG},      {"\xFF\xD8\xFF", JPEG},
+                      {"v/1\x01", EXR},      {"glTF", OTHER_BINARY},
+                      {"PMX", OTHER_BINARY}, {"Kaydara FBX Binary", OTHER_BINARY}};
     for (size_t i = 0; i < TB_COUNT(signatures); i++) {
         if (tb_starts_with(start, signatures[i].signature)) {
             return signatures[i].is;
@@ -211,7 +211,8 @@ static tb_status fill_blank(tb_output *output, container form, tb_arena *arena, 
     size_t index = 0;
     size_t start = 0;
     place digits;
-    while (index < output->piece_count && !find_text(output->pieces[index], TB_SEAL_MARK, &digits)) {
+    while (index < output->piece_count &&
+           !find_text(output->pieces[index], TB_SEAL_MARK, &digits)) {
         start += output->pieces[index++].size;
     }
     char kind[TB_SEAL_KIND_SIZE];
@@ -234,7 +235,8 @@ static tb_status fill_blank(tb_output *output, container form, tb_arena *arena, 
     }
     if (form == PNG) {
         const size_t chunk_type_start = TB_PNG_HEADER_END + 4;
-        uint32_t sum = libdeflate_crc32(0, piece.data + chunk_type_start, before - chunk_type_start);
+        uint32_t sum =
+            libdeflate_crc32(0, piece.data + chunk_type_start, before - chunk_type_start);
         tb_store_uint(filling + DIGITS, libdeflate_crc32(sum, text, DIGITS), PNG_CRC_SIZE, true);
     }
     for (size_t i = 0; i < output->piece_count; i++) {
@@ -273,9 +275,10 @@ static tb_status add_blank(tb_output *output, container form, const char *kind, 
     tb_format(note, sizeof note, TB_SEAL_MARK "%s" TB_SEAL_BLANK, kind);
     tb_span bytes = output->pieces[0];
     tb_buffer head = {0};
-    size_t (*const notes[])(tb_span, const char *, tb_buffer *) = {
-        [PNG] = tb_note_in_png, [JPEG] = tb_note_in_jpeg, [EXR] = tb_note_in_exr,
-        [TGA] = tb_note_in_tga};
+    size_t (*const notes[])(tb_span, const char *, tb_buffer *) = {[PNG] = tb_note_in_png,
+                                                                   [JPEG] = tb_note_in_jpeg,
+                                                                   [EXR] = tb_note_in_exr,
+                                                                   [TGA] = tb_note_in_tga};
     size_t rest = form == TEXT ? note_in_text(output->path, bytes, note, kind, &head)
                                : notes[form](bytes, note, &head);
     tb_span *pieces = TB_NEW(arena, tb_span, 2);

@@ -172,8 +172,8 @@ static tb_status convert_rows(void *context, tb_range rows, tb_log *log) {
 }
 
 tb_status tb_image_fill_rows(tb_image *image, tb_task *fill, void *context, tb_log *log) {
-    tb_status status = tb_parallel_tasks((uint32_t)image->height,
-                                         tb_rows_per_range((size_t)image->width), fill, context, log);
+    tb_status status = tb_parallel_tasks(
+        (uint32_t)image->height, tb_rows_per_range((size_t)image->width), fill, context, log);
     if (status != TB_OK) {
         tb_image_free(image);
     }

@@ -2,10 +2,10 @@
 #ifndef TOONBAKE_IMAGE_IMAGE_H
 #define TOONBAKE_IMAGE_IMAGE_H
 
+#include "base/parallel.h"
 #include "base/status.h"
 #include "base/vector.h"
 #include "toonbake/image.h"
-#include "base/parallel.h"
 
 /* "8", "16", "half", "float", then NULL. */
 const char *tb_depth_name(int depth);

@@ -2,8 +2,8 @@
 #include "image/resample.h"
 
 #include "base/kernel.h"
-#include "image/color.h"
 #include "base/parallel.h"
+#include "image/color.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -156,7 +156,7 @@ static tb_status resize_some(void *context, tb_range rows, tb_log *log) {
     workspace *space = &self->spaces[rows.worker];
     if (!space->loaded) {
         int width = tb_max_int(work->source->width, work->resized->width);
-        space->stride = (size_t)(width * work->resized->channels + LANES);
+        space->stride = (size_t)width * (size_t)work->resized->channels + LANES;
         space->slots = tb_min_int(work->down.reach, CACHED_ROWS);
         space->loaded = TB_NEW(self->arena, float, space->stride *(size_t)(space->slots + 3));
         if (!space->loaded) {

@@ -16,7 +16,7 @@ typedef struct command {
     void (*defaults)(void *settings); /* gets zeroed memory; optional */
     tb_status (*run)(job *work, const void *settings);
     const option *spec; /* for the reference: a row whose members are its spec's keys */
-    const char *kind; /* of its outputs, for the replace rule; NULL for its name */
+    const char *kind;   /* of its outputs, for the replace rule; NULL for its name */
 } command;
 
 /* Ends with NULL. */

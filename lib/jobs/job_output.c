@@ -49,7 +49,8 @@ static tb_status write_backups(job *self, const job_draft *drafts, size_t count)
             continue;
         }
         const char *name = free_backup_name(self, draft->output.path);
-        TB_TRY(name ? tb_file_write(name, draft->backup, &self->log) : tb_out_of_memory(&self->log));
+        TB_TRY(name ? tb_file_write(name, draft->backup, &self->log)
+                    : tb_out_of_memory(&self->log));
         job_say(self, "Kept the old %s as %s.", draft->output.path, name);
     }
     return TB_OK;
@@ -60,7 +61,8 @@ static tb_status write_drafts(job *self, job_draft *drafts, size_t count) {
     if (!outputs || self->inputs.failed || self->targets.failed) {
         return tb_out_of_memory(&self->log);
     }
-    TB_TRY(tb_parallel_tasks((uint32_t)count, 1, seal_and_judge, &(batch){self, drafts}, &self->log));
+    TB_TRY(
+        tb_parallel_tasks((uint32_t)count, 1, seal_and_judge, &(batch){self, drafts}, &self->log));
     for (size_t i = 0; i < count; i++) {
         outputs[i] = drafts[i].output;
         outputs[i].expected = &drafts[i].old;
@@ -186,8 +188,9 @@ tb_status job_write_model(job *self, const char *path, tb_model *model, const tb
     for (size_t i = 0; i < files.count; i++) {
         bool is_copy = i < files.copy_count;
         bool is_model = i + 1 == files.count;
-        drafts[i] = (job_draft){files.outputs[i], .kind = is_model ? files.kind : NULL,
-                                .vetted = !is_copy && !is_model, .goes_with = is_copy ? path : NULL};
+        drafts[i] =
+            (job_draft){files.outputs[i], .kind = is_model ? files.kind : NULL,
+                        .vetted = !is_copy && !is_model, .goes_with = is_copy ? path : NULL};
     }
     return write_drafts(self, drafts, files.count);
 }

@@ -4,8 +4,8 @@
 
 #include "jobs/job.h"
 
-/* Seals the outputs, and writes all or none by the rule of job_replace.h. An output that the job has
- * read is refused, unless `in_place`. */
+/* Seals the outputs, and writes all or none by the rule of job_replace.h. An output that the job
+ * has read is refused, unless `in_place`. */
 tb_status job_write_all(job *self, const tb_output *outputs, size_t count);
 tb_status job_write(job *self, const char *path, tb_span bytes);
 

@@ -153,7 +153,8 @@ tb_status job_kind_at(job *self, const char *path, const char **kind, tb_log *lo
     }
     tb_arena scratch = {0};
     tb_span old = {0};
-    tb_status status = now.info.kind == TB_REGULAR ? tb_file_read(path, &scratch, &old, log) : TB_OK;
+    tb_status status =
+        now.info.kind == TB_REGULAR ? tb_file_read(path, &scratch, &old, log) : TB_OK;
     tb_seal seal = tb_seal_read(path, old);
     tb_arena_free(&scratch);
     *kind = seal.state == TB_SEAL_WHOLE ? tb_arena_format(&self->arena, "%s", seal.kind)

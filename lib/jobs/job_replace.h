@@ -31,10 +31,10 @@ typedef struct job_draft {
     tb_output output;
     tb_output unsealed;
     const char *kind;
-    bool vetted;          /* its format chose a name that nothing else needs */
+    bool vetted;           /* its format chose a name that nothing else needs */
     const char *goes_with; /* the model that it is a copied texture or library of, or NULL */
-    tb_file_info old;     /* what stood at its path when it was judged */
-    tb_span backup;       /* the old bytes, if they must be kept */
+    tb_file_info old;      /* what stood at its path when it was judged */
+    tb_span backup;        /* the old bytes, if they must be kept */
 } job_draft;
 
 /* Fails unless the rule lets the draft be written. Safe on several threads. */

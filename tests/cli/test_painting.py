@@ -30,7 +30,8 @@ def writing_examples():
     """The example of each command that has `force`, so that a new command is tested too."""
     text = (project.ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     sections = [part for part in text.split("\n## ")[1:] if "`--force`" in part]
-    lines = {part.split("\n")[0]: re.search(r"^toonbake (.*)\n```", part, re.M) for part in sections}
+    lines = {part.split("\n")[0]: re.search(r"^toonbake (.*)\n```", part, re.M)
+             for part in sections}
     examples = {name: line[1] for name, line in lines.items() if line}
     return {**examples, "build": "build --depfile try/rule.d",
             "check": "check out/ramp.png --report try/report.html"}

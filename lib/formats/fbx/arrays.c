@@ -2,9 +2,9 @@
 
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "formats/model_format.h"
-#include "base/parallel.h"
 
 #include <float.h>
 #include <libdeflate.h>

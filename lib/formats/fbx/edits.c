@@ -158,15 +158,16 @@ static void share_binormals(const tb_mesh *mesh, const tb_attribute *tangents, u
     const tb_attribute *normals = &mesh->attributes[TB_NORMAL];
     for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
         uint32_t *known = &first[tb_attribute_index(tangents, corner)];
-        if (*known > 0 && (!normals->values ||
-                           memcmp((const uint8_t *)tb_attribute_at(normals, *known - 1),
-                                  (const uint8_t *)tb_attribute_at(normals, corner),
-                                  sizeof(tb_vec3)) == 0)) {
+        if (*known > 0 &&
+            (!normals->values ||
+             memcmp((const uint8_t *)tb_attribute_at(normals, *known - 1),
+                    (const uint8_t *)tb_attribute_at(normals, corner), sizeof(tb_vec3)) == 0)) {
             indices[corner] = indices[*known - 1];
         } else {
             *known = corner + 1;
             indices[corner] = binormals->count++;
-            ((tb_vec3 *)binormals->values)[indices[corner]] = binormal_at(normals, tangents, corner);
+            ((tb_vec3 *)binormals->values)[indices[corner]] =
+                binormal_at(normals, tangents, corner);
         }
     }
 }

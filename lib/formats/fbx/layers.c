@@ -1,8 +1,8 @@
 #include "formats/fbx/layers.h"
 
 #include "base/kernel.h"
-#include "conventions/tag.h"
 #include "base/parallel.h"
+#include "conventions/tag.h"
 
 const fbx_layer_kind tb_fbx_binormals = {
     "LayerElementBinormal", "Binormals", "BinormalsIndex", "BinormalsW", 3, 102, 0};

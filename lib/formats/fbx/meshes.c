@@ -2,8 +2,8 @@
 #include "formats/fbx/fbx.h"
 
 #include "base/kernel.h"
-#include "base/text.h"
 #include "base/session.h"
+#include "base/text.h"
 
 typedef struct polygon_counts {
     uint32_t faces;

@@ -1,10 +1,10 @@
 /* A mesh into a new glTF document. Each run becomes a primitive with vertices of its own. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "conventions/vertex_channels.h"
 #include "formats/gltf/encode.h"
 #include "formats/vertex_split.h"
 #include "mesh/surface.h"
-#include "base/parallel.h"
 
 #include <string.h>
 

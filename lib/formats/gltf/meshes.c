@@ -1,10 +1,10 @@
 /* glTF meshes into the scene. A mesh's triangle primitives become its runs, and their vertices lie
  * one after another. Where a mesh has one set of vertices, plain arrays are used where they lie. */
+#include "base/session.h"
 #include "base/text.h"
 #include "conventions/tag.h"
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/deformers.h"
-#include "base/session.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Edits into a glTF document. Primitives that share vertices and edits go on sharing them. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/save.h"
 #include "formats/vertex_split.h"
-#include "base/parallel.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -233,7 +233,8 @@ static tb_status write_slot(const group *self, int slot, bool below_edit) {
                          : TB_NEW(self->store->arena, float, size);
     self->store->failed |= !values;
     if (edit && values) {
-        tb_parallel_ranges(new_vertex_count(self), TB_PARALLEL_WORK, gather, &(gathering){&self->split, slot, values});
+        tb_parallel_ranges(new_vertex_count(self), TB_PARALLEL_WORK, gather,
+                           &(gathering){&self->split, slot, values});
     }
     json_t *accessor = claim(self, -1, name);
     tb_gltf_set_array(self->store, accessor, values, new_vertex_count(self), GLTF_FLOAT, width,

@@ -1,11 +1,11 @@
 /* Reading OpenEXR through tinyexr's channel interface. */
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "conventions/tag.h"
 #include "formats/image/codecs.h"
 #include "formats/image/exr_blocks.h"
-#include "base/parallel.h"
 
 #include <stdlib.h>
 
@@ -248,7 +248,8 @@ static tb_status read_pixels(EXRHeader *header, tb_span bytes, tb_image *image, 
         return load(header, bytes, sources, image) ? TB_OK : damaged("bad tiles", log);
     }
     uint32_t stripes = (uint32_t)(image->height + STRIPE_HEIGHT - 1) / STRIPE_HEIGHT;
-    return tb_parallel_tasks(stripes, 1, load_stripe, &(loading){header, bytes, sources, image}, log);
+    return tb_parallel_tasks(stripes, 1, load_stripe, &(loading){header, bytes, sources, image},
+                             log);
 }
 
 tb_status tb_exr_decode(tb_span bytes, tb_image *image, tb_log *log) {

@@ -3,9 +3,9 @@
  * away from zero, where OpenEXR rounds them to even. */
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "conventions/tag.h"
 #include "formats/image/codecs.h"
-#include "base/parallel.h"
 
 #define LINE_HEADER_SIZE 8 /* its y and its size */
 #define OFFSET_SIZE 8

@@ -1,7 +1,7 @@
 /* OBJ text into lists. A first pass counts each chunk's values, so that the second can put them
  * in their places and resolve negative indices. */
-#include "formats/obj/document.h"
 #include "base/parallel.h"
+#include "formats/obj/document.h"
 
 #include <stdlib.h>
 

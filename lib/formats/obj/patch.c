@@ -1,9 +1,9 @@
 /* Edits into OBJ text, line by line. Colours go after a vertex's position. */
+#include "base/parallel.h"
 #include "formats/decimal.h"
 #include "formats/obj/normals.h"
 #include "formats/references.h"
 #include "formats/tag_lines.h"
-#include "base/parallel.h"
 
 typedef struct patcher {
     tb_obj *obj;
@@ -12,7 +12,7 @@ typedef struct patcher {
     const char *line_break;
     const float **colors;   /* by vertex: the new one or NULL; itself NULL if none is edited */
     tb_obj_normals normals; /* all zero if none is edited */
-    tb_buffer *texts; /* the tags, and then each chunk */
+    tb_buffer *texts;       /* the tags, and then each chunk */
 } patcher;
 
 /* A space and six decimals, as exporters write, several times faster than printf. */

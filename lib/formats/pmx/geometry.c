@@ -1,8 +1,8 @@
 /* PMX's vertices, faces, bones and morphs. The model is one mesh, on a node after the bones. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "formats/pmx/document.h"
-#include "base/parallel.h"
 
 #define EDGE_SCALE_SIZE 4
 #define SPHERICAL_SIZE 36 /* a centre and two more points */

@@ -1,11 +1,11 @@
 /* Edits into a PMX file. Copies of split vertices follow the others and join their morphs. */
 #include "base/kernel.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "formats/pmx/document.h"
 #include "formats/references.h"
 #include "formats/tag_lines.h"
 #include "formats/vertex_split.h"
-#include "base/parallel.h"
 
 typedef struct patcher {
     tb_model *model;
@@ -108,7 +108,8 @@ static void write_old_vertices(const void *context, uint32_t first, uint32_t end
     const vertex_writer *self = context;
     const size_t *old = self->patch->pmx->vertex_starts;
     for (uint32_t vertex = first; vertex < end; vertex++) {
-        write_vertex(self->patch, vertex, self->bytes + old[vertex] - old[0] + vertex * self->growth);
+        write_vertex(self->patch, vertex,
+                     self->bytes + old[vertex] - old[0] + vertex * self->growth);
     }
 }
 

@@ -1,8 +1,8 @@
 /* PMX 2.0 and 2.1, MikuMikuDance's models: the header, the order of sections, and the row. */
+#include "base/parallel.h"
 #include "base/text.h"
 #include "formats/pmx/document.h"
 #include "formats/tag_lines.h"
-#include "base/parallel.h"
 
 #define METRES_PER_UNIT 0.08F /* by custom: the format states none */
 

@@ -1,7 +1,7 @@
 /* Channel data: raw, PackBits, and deflate with or without prediction. */
 #include "base/kernel.h"
-#include "formats/psd/document.h"
 #include "base/session.h"
+#include "formats/psd/document.h"
 
 #include <libdeflate.h>
 

@@ -1,7 +1,7 @@
 /* Composites layers a row at a time, so that memory does not grow with their number. */
 #include "base/kernel.h"
-#include "formats/psd/document.h"
 #include "base/session.h"
+#include "formats/psd/document.h"
 
 #define MOST_WORK 8e9 /* texels drawn, over all layers */
 #define LEAST_ALPHA 1e-20F
