@@ -99,9 +99,18 @@ static void assign(tb_scene *scene, const tb_node *node, int *material, const ch
         links->guids[*material] = guid;
         return;
     }
+    const char *name = *material >= 0 ? scene->materials[*material].name : node->name;
+    for (uint32_t i = 0; i < scene->material_count; i++) {
+        /* A split material shares its name's very text with the one that it came from. */
+        if (scene->materials[i].name == name && links->guids[i] &&
+            strcmp(links->guids[i], guid) == 0) {
+            *material = (int)i;
+            return;
+        }
+    }
     tb_material *made = &scene->materials[scene->material_count];
     *made = *material >= 0 ? scene->materials[*material] : tb_material_defaults();
-    made->name = *material >= 0 ? made->name : node->name;
+    made->name = name;
     *material = (int)scene->material_count++;
     links->guids[*material] = guid;
 }

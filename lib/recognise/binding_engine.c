@@ -298,6 +298,9 @@ void tb_bind_engine_material(tb_binder *self, int material, const tb_engine_mate
     binding->engine = engine;
     binding->engine_evidence = evidence;
     const tb_property *base_map = tb_engine_base_map(engine);
+    tb_binder_set(self, material, TB_USE_NORMAL, -1, NULL);
+    tb_binder_set(self, material, TB_USE_EMISSION, -1, NULL);
+    surface->emission = (tb_vec3){0};
     /* A material that was never given its texture says nothing of the model's. */
     if (!base_map && binding->maps[TB_USE_BASE].picture >= 0 && engine->built_in_shader != 0) {
         return;
@@ -306,8 +309,6 @@ void tb_bind_engine_material(tb_binder *self, int material, const tb_engine_mate
         const tb_property *map = is_switched_on(engine, use) ? property_for(engine, use) : NULL;
         if (map) {
             bind_map(self, material, use, map);
-        } else if (use == TB_USE_NORMAL || use == TB_USE_EMISSION) {
-            tb_binder_set(self, material, use, -1, NULL);
         }
     }
     if (base_map) {
