@@ -4,6 +4,12 @@
 #include "mesh/surface.h"
 #include "outline/directions.h"
 
+#include <string.h>
+
+/* Of a mesh. Hair and faces whose normals were edited for shading have a few reversed ones, on the
+ * sides that nobody sees. */
+#define REVERSED_PERCENT 2.0
+
 typedef struct outline_check {
     const tb_outline_subject *subject;
     tb_findings *findings;
@@ -12,17 +18,9 @@ typedef struct outline_check {
     outline_mesh *meshes;
 } outline_check;
 
-static const tb_node *node_showing(const tb_scene *scene, uint32_t mesh) {
-    const tb_node *found = NULL;
-    for (uint32_t i = 0; i < scene->node_count && (!found || found->hidden); i++) {
-        found = scene->nodes[i].mesh == (int)mesh ? &scene->nodes[i] : found;
-    }
-    return found;
-}
-
 static tb_place place_of(outline_check *self, uint32_t number, uint32_t corner) {
     const tb_scene *scene = self->subject->scene;
-    const tb_node *node = node_showing(scene, number);
+    const tb_node *node = self->meshes[number].node;
     tb_posed_mesh posed;
     if (!node || tb_node_pose(scene, node, &self->arena, &posed, NULL) != TB_OK) {
         return (tb_place){0};
@@ -37,7 +35,7 @@ static tb_status open_reader(outline_check *self, const tb_mesh *mesh, tb_outlin
     const tb_outline_encoding *encoding = subject->stated;
     tb_outline_encoding found;
     if (!encoding && !tb_outline_find(mesh, &found)) {
-        encoding = tb_outline_guess(mesh, &found) ? &found : subject->assumed;
+        encoding = tb_recognise_outline(mesh, &found) ? &found : subject->assumed;
     }
     return tb_outline_open(subject->scene, mesh, encoding, NULL, &self->arena, reader, log);
 }
@@ -67,6 +65,36 @@ static tb_status survey_mesh(outline_check *self, uint32_t number, tb_log *log) 
     return status;
 }
 
+/* A bake that was welded across meshes is held against directions that were too. */
+static tb_status smooth_joined(outline_check *self, tb_log *log) {
+    const tb_scene *scene = self->subject->scene;
+    if (scene->mesh_count < 2) {
+        return TB_OK;
+    }
+    tb_attribute *joined = TB_NEW(&self->arena, tb_attribute, scene->mesh_count);
+    if (!joined) {
+        return tb_out_of_memory(log);
+    }
+    tb_outline_options options = tb_outline_defaults();
+    size_t two_sided = 0;
+    TB_TRY(tb_smooth_across(scene, &options, &self->arena, joined, &two_sided, log));
+    for (uint32_t i = 0; i < scene->mesh_count; i++) {
+        self->meshes[i].joined = joined[i];
+    }
+    return TB_OK;
+}
+
+static bool is_mtoon(const tb_scene *scene, const tb_part *part) {
+    const tb_node *node = &scene->nodes[part->node];
+    int material = tb_run_material(node, &scene->meshes[node->mesh].runs[part->run]);
+    return material >= 0 && scene->materials[material].toon;
+}
+
+/* In a VRM, only MToon draws an outline. */
+static bool draws_outline(const tb_scene *scene, const tb_part *part) {
+    return (!scene->vrm || is_mtoon(scene, part)) && part->style.lines.outline != TB_NO_OUTLINE;
+}
+
 static tb_status survey_meshes(outline_check *self, tb_log *log) {
     const tb_scene *scene = self->subject->scene;
     TB_TRY(tb_scene_parts(scene, &self->arena, &self->parts, log));
@@ -83,8 +111,16 @@ static tb_status survey_meshes(outline_check *self, tb_log *log) {
     for (size_t i = 0; i < self->parts.count; i++) {
         const tb_part *part = &self->parts.items[i];
         self->meshes[scene->nodes[part->node].mesh].judged[part->run] |=
-            part->style.lines.outline != TB_NO_OUTLINE || self->subject->assumed;
+            draws_outline(scene, part) || self->subject->assumed;
     }
+    for (uint32_t i = 0; i < scene->node_count; i++) {
+        const tb_node *node = &scene->nodes[i];
+        const tb_node **shown = node->mesh >= 0 ? &self->meshes[node->mesh].node : NULL;
+        if (shown && (!*shown || (*shown)->hidden)) {
+            *shown = node;
+        }
+    }
+    TB_TRY(smooth_joined(self, log));
     for (uint32_t i = 0; i < scene->mesh_count; i++) {
         TB_TRY(survey_mesh(self, i, log));
     }
@@ -98,7 +134,8 @@ static faults sum_faults(const outline_check *self, fault_kind kind) {
     for (uint32_t i = 0; i < self->subject->scene->mesh_count; i++) {
         const faults *found = &self->meshes[i].found[kind];
         sum.of += found->of;
-        if (!is_more_than_trace(found)) {
+        double least = kind == FAULT_REVERSED ? REVERSED_PERCENT : FAULTY_PERCENT;
+        if (percent_of(found->count, found->of) <= least) {
             continue;
         }
         sum.count += found->count;
@@ -122,6 +159,8 @@ static void tell_vectors(outline_check *self) {
          "point the wrong way because they were baked with V the other way up"},
         {FAULT_NOT_UNIT, TB_CODE_OUTLINE_NOT_UNIT, "hold no unit vector"},
         {FAULT_INWARD, TB_CODE_OUTLINE_INWARD, "point into the model"},
+        {FAULT_REVERSED, TB_CODE_OUTLINE_INWARD, "have normals that point into the model, and no bake"},
+        {FAULT_NO_NORMAL, TB_CODE_OUTLINE_NO_NORMALS, "have a zero normal, and so no line"},
     };
     for (size_t i = 0; i < TB_COUNT(rows); i++) {
         faults sum = sum_faults(self, rows[i].kind);
@@ -131,6 +170,50 @@ static void tell_vectors(outline_check *self) {
                             rows[i].what, self->subject->scene->meshes[sum.mesh].name);
         }
     }
+}
+
+/* Artists take the width to 0 on whole parts, such as the eyes, but never everywhere. */
+static void tell_of_no_width(outline_check *self) {
+    faults sum = sum_faults(self, FAULT_NO_WIDTH);
+    if (sum.count > 0 && sum.count == sum.of) {
+        tb_findings_add(self->findings, TB_CODE_OUTLINE_NO_WIDTH, place_of(self, sum.mesh, sum.corner),
+                        "the width in vertex alpha is 0 at all %zu corners, so no line is drawn", sum.of);
+    }
+}
+
+/* A shader that reads a bake takes missing colours for white, which is a direction too. */
+static void tell_of_unbaked(outline_check *self) {
+    const tb_scene *scene = self->subject->scene;
+    bool any_baked = false;
+    faults unbaked = {0};
+    for (uint32_t i = 0; i < scene->mesh_count; i++) {
+        const outline_mesh *item = &self->meshes[i];
+        const tb_mesh *mesh = &scene->meshes[i];
+        any_baked |= item->reader.tagged && item->reader.encoding.store < TB_STORE_TANGENT;
+        for (uint32_t k = 0; k < mesh->run_count; k++) {
+            unbaked.of += item->judged[k];
+            if (item->judged[k] && !item->covered[k] && mesh->runs[k].face_count > 0) {
+                unbaked = (faults){unbaked.count + 1, unbaked.of, 0, i, tb_run_start(mesh, &mesh->runs[k])};
+            }
+        }
+    }
+    if (any_baked && unbaked.count > 0) {
+        tb_findings_add(self->findings, TB_CODE_OUTLINE_UNBAKED, place_of(self, unbaked.mesh, unbaked.corner),
+                        "%zu of %zu outlined parts have no bake, as in mesh '%s', so a shader that reads one distorts their line",
+                        unbaked.count, unbaked.of, scene->meshes[unbaked.mesh].name);
+    }
+}
+
+static tb_status tell_seams(outline_check *self, tb_log *log) {
+    const tb_scene *scene = self->subject->scene;
+    faults found = {0};
+    TB_TRY(tb_find_outline_seams(scene, self->meshes, &found, log));
+    if (found.count > 0) {
+        tb_findings_add(self->findings, TB_CODE_OUTLINE_SEAM, place_of(self, found.mesh, found.corner),
+                        "the hull parts at %zu of the %zu positions where meshes meet, by up to %.0f degrees at mesh '%s'",
+                        found.count, found.of, found.worst, scene->meshes[found.mesh].name);
+    }
+    return TB_OK;
 }
 
 static tb_status tell_tears(outline_check *self, tb_log *log) {
@@ -149,14 +232,12 @@ static tb_status tell_tears(outline_check *self, tb_log *log) {
     return tb_check_outline_gaps(scene, self->meshes, &self->parts, place, self->findings, log);
 }
 
-static bool shares_channels(const tb_outline_reader *reader, const tb_mesh_run *run,
-                            const char *bake) {
+static bool shares_channels(const tb_outline_reader *reader, const tb_mesh_run *run, const char *bake) {
     tb_slot slot = tb_outline_slot(reader->encoding.store);
     tb_channels theirs = tb_channels_of(&reader->mesh->attributes[slot], bake);
     bool shared = false;
-    for (int i = 0; i < theirs.count * reader->channels.count; i++) {
-        shared =
-            shared || theirs.places[i % theirs.count] == reader->channels.places[i / theirs.count];
+    for (int k = 0; k < theirs.count; k++) {
+        shared = shared || strchr(reader->encoding.channels, TB_CHANNEL_LETTERS[theirs.places[k]]);
     }
     return shared && tb_channels_cover(reader->mesh, slot, bake, run);
 }
@@ -203,7 +284,7 @@ static void tell_channels(outline_check *self) {
             mesh->runs[part->run].face_count == 0) {
             continue;
         }
-        tints = tints || (item->reader.encoding.store == TB_STORE_COLOR && scene->tangents_used);
+        tints = tints || (item->reader.encoding.store == TB_STORE_COLOR && scene->tangents_used && !is_mtoon(scene, part));
         const char *use = clashed ? NULL : other_use(item, part);
         if (use) {
             clashed = true;
@@ -228,8 +309,11 @@ tb_status tb_check_outline(const tb_outline_subject *subject, tb_findings *findi
     if (status == TB_OK) {
         tell_vectors(&self);
         tell_channels(&self);
-        status = tell_tears(&self, log);
+        tell_of_no_width(&self);
+        tell_of_unbaked(&self);
+        status = tell_seams(&self, log);
     }
+    status = status == TB_OK ? tell_tears(&self, log) : status;
     tb_arena_free(&self.arena);
     return status;
 }

@@ -22,8 +22,7 @@ static bool set_normals(const outline_mesh *item, bool own, tb_mesh *mesh, tb_ar
     tb_vec3 *normals = TB_NEW(arena, tb_vec3, mesh->corner_count);
     for (uint32_t i = 0; normals && i < mesh->run_count; i++) {
         const tb_mesh_run *run = &mesh->runs[i];
-        uint32_t end = tb_face_start(mesh, run->first_face + run->face_count);
-        for (uint32_t corner = tb_face_start(mesh, run->first_face); corner < end; corner++) {
+        for (uint32_t corner = tb_run_start(mesh, run); corner < tb_run_end(mesh, run); corner++) {
             normals[corner] = own ? tb_outline_direction(&item->reader, item->covered[i], corner)
                                   : tb_attribute_vec3(&item->ideal, corner);
         }
@@ -58,7 +57,6 @@ static tb_status stage_hull(const drawing *self, bool own, tb_stage **stage, tb_
         lines->units = TB_PIXEL_UNITS;
         lines->width = own ? THICK : THIN;
         lines->least_pixels = 0;
-
         lines->unbaked = true;
     }
     return tb_stage_create(&scene, self->parts, &(tb_stage_options){.shapes_only = true}, stage,

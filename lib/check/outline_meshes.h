@@ -4,17 +4,13 @@
 
 #include "check/check_assets.h"
 #include "check/tally.h"
+#include "recognise/outline_guess.h"
 #include "render/style.h"
+
+#define APART 0.985F /* the cosine of 10 degrees, where a gap is a sixth of the line's width */
 
 /* Of a mesh. Fewer are the slivers whose UVs give no frame, which no baker can serve. */
 #define FAULTY_PERCENT 0.1
-#define UNIT_SLACK 0.1F /* eight bits cost a vector under 0.01 of its length */
-
-static inline bool is_unit(tb_vec3 vector) {
-    float squared = tb_dot(vector, vector);
-    return squared > (1 - UNIT_SLACK) * (1 - UNIT_SLACK) &&
-           squared < (1 + UNIT_SLACK) * (1 + UNIT_SLACK);
-}
 
 /* The faults of one kind, in a mesh or in all. */
 typedef struct faults {
@@ -35,20 +31,29 @@ typedef enum fault_kind {
     FAULT_FLIPPED,
     FAULT_NOT_UNIT,
     FAULT_INWARD,
+    FAULT_NO_NORMAL,
+    FAULT_REVERSED, /* a normal with no bake, which points straight in */
+    FAULT_NO_WIDTH,
     FAULT_ASTRAY, /* far from the smoothed direction, which alone is no fault */
     FAULT_KIND_COUNT
 } fault_kind;
 
 typedef struct outline_mesh {
+    const tb_node *node; /* one that shows it, or NULL */
     tb_outline_reader reader;
+    tb_attribute joined; /* smoothed across meshes, if there are several */
     tb_attribute ideal; /* smoothed directions, 4 wide; no values where nothing is judged */
     bool *judged;       /* by run */
     bool *covered;
     faults found[FAULT_KIND_COUNT];
 } outline_mesh;
 
-/* Fills `found`, but for the mesh's number. */
+/* Fills `found`, but for the mesh's number. `ideal` becomes `joined` if the bake is nearer that. */
 tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log);
+
+/* Counts the positions where two meshes meet, and those where their hulls part. */
+tb_status tb_find_outline_seams(const tb_scene *scene, const outline_mesh *meshes, faults *found,
+                                tb_log *log);
 
 /* Draws the outline beside a whole one, and tells of its gaps at `place`. `parts` are changed. */
 tb_status tb_check_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts,

@@ -7,11 +7,11 @@
 #include "mesh/surface.h"
 #include "mesh/weld.h"
 
-#define APART 0.985F      /* the cosine of 10 degrees, where a gap is a sixth of the line's width */
+#define STRAIGHT_IN (-0.9F) /* the cosine between a reversed normal and the way out */
 #define SAME_SIDE 0.9999F /* of the smoothed directions of two corners on one sheet */
 /* A mistake explains the directions if undoing it leaves less of their error. */
 #define EXPLAINED 0.25
-#define BLOCK 4096 /* readings */
+#define BLOCK 4096 /* readings that are worth a second thread */
 
 /* What the corners that share all of their values read. */
 typedef struct reading {
@@ -20,6 +20,8 @@ typedef struct reading {
     bool judged;
     bool covered;
     bool not_unit;
+    bool no_normal; /* and the line needs one */
+    bool no_width;
 } reading;
 
 typedef struct survey {
@@ -51,9 +53,8 @@ static void list_readings(const survey *self) {
     const tb_mesh *mesh = self->mesh;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         const tb_mesh_run *run = &mesh->runs[i];
-        uint32_t end =
-            self->judged->judged[i] ? tb_face_start(mesh, run->first_face + run->face_count) : 0;
-        for (uint32_t corner = tb_face_start(mesh, run->first_face); corner < end; corner++) {
+        uint32_t end = self->judged->judged[i] ? tb_run_end(mesh, run) : 0;
+        for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner++) {
             reading *item = reading_at(self, corner);
             item->corner = corner;
             item->judged = true;
@@ -72,7 +73,8 @@ static bool find_two_faced(survey *self, const tb_attribute *store, tb_arena *ar
     if (store->indices != mesh->corner_vertices || ideal->indices == mesh->corner_vertices) {
         return true;
     }
-    uint32_t *met = TB_NEW(arena, uint32_t, mesh->vertex_count); /* one more than a corner */
+    /* By vertex: the corner that it was last met at, plus 1. */
+    uint32_t *met = TB_NEW(arena, uint32_t, mesh->vertex_count);
     self->two_faced = met ? TB_NEW(arena, bool, mesh->vertex_count) : NULL;
     for (uint32_t corner = 0; self->two_faced && corner < mesh->corner_count; corner++) {
         uint32_t vertex = mesh->corner_vertices[corner];
@@ -91,12 +93,16 @@ static void add_fault(faults *found, uint32_t corner, float badness) {
 
 static void read_one(const tb_outline_reader *reader, reading *item) {
     tb_outline_corner read = tb_outline_read(reader, item->covered, item->corner);
-    item->not_unit = item->covered && read.width > 0 && !is_unit(read.vector);
+    item->not_unit = item->covered && read.width > 0 && !tb_is_about_unit(read.vector);
+    tb_vec3 normal = tb_attribute_vec3(&reader->frames.normals, item->corner);
+    item->no_width = !(read.width > 0);
+    item->no_normal = !item->no_width && (read.in_frame || !item->covered) && !(tb_dot(normal, normal) > 0);
     if (read.in_frame) {
         tb_affine frame = tb_frame_at(&reader->frames, item->corner);
         read.vector = tb_transform_vector(&frame, read.vector);
     }
-    item->direction = read.width > 0 ? tb_normalize(read.vector) : (tb_vec3){0, 0, 0};
+    bool drawn = !item->no_width && !item->no_normal;
+    item->direction = drawn ? tb_normalize(read.vector) : (tb_vec3){0, 0, 0};
 }
 
 typedef struct reading_list {
@@ -113,22 +119,27 @@ static void read_range(const void *context, uint32_t first, uint32_t end) {
     }
 }
 
-/* Returns how far the baked directions are from the smoothed ones in all. */
-static double read_directions(const survey *self, const tb_outline_reader *reader) {
-    tb_parallel_ranges(self->count, BLOCK, read_range, &(reading_list){reader, self->readings});
+/* How far the baked directions are from smoothed ones in all. */
+static double error_from(const survey *self, const tb_attribute *smoothed) {
     double error = 0;
     for (const reading *item = self->readings; item < self->readings + self->count; item++) {
         if (item->covered) {
-            tb_vec3 ideal = tb_attribute_vec3(&self->judged->ideal, item->corner);
+            tb_vec3 ideal = tb_attribute_vec3(smoothed, item->corner);
             error += tb_dot(item->direction, tb_sub(item->direction, ideal));
         }
     }
     return error;
 }
 
+/* Returns their error. */
+static double read_directions(const survey *self, const tb_outline_reader *reader) {
+    tb_parallel_ranges(self->count, BLOCK, read_range, &(reading_list){reader, self->readings});
+    return error_from(self, &self->judged->ideal);
+}
+
 /* A position has up to two sides, where sheets stand back to back. */
 typedef struct position {
-    uint32_t firsts[2]; /* one more than the first corner that was met on each */
+    uint32_t firsts[2]; /* the first corner that was met on each, plus 1; or 0 */
     bool torn;
 } position;
 
@@ -175,6 +186,25 @@ static void judge_baked(const survey *self, uint32_t face, uint32_t corner) {
     }
 }
 
+/* Whether a line is drawn at all. */
+static void judge_presence(const survey *self, uint32_t face, uint32_t corner) {
+    faults *found = self->judged->found;
+    const reading *item = reading_at(self, corner);
+    found[FAULT_NO_WIDTH].of++;
+    if (item->no_width) {
+        add_fault(&found[FAULT_NO_WIDTH], corner, 0);
+    }
+    if (item->no_normal && has_area(self->mesh, face)) {
+        add_fault(&found[FAULT_NO_NORMAL], corner, 0);
+    }
+    float cosine = tb_dot(item->direction, tb_attribute_vec3(&self->judged->ideal, corner));
+    bool two_faced = self->two_faced && self->two_faced[self->mesh->corner_vertices[corner]];
+    if (!item->covered && cosine < STRAIGHT_IN && !two_faced &&
+        tb_dot(item->direction, tb_face_normal(self->mesh, face)) < 0) {
+        add_fault(&found[FAULT_REVERSED], corner, 1 - cosine);
+    }
+}
+
 static void judge_run(const survey *self, uint32_t run, const uint32_t *leaders,
                       position *positions) {
     const tb_mesh *mesh = self->mesh;
@@ -182,6 +212,7 @@ static void judge_run(const survey *self, uint32_t run, const uint32_t *leaders,
     for (uint32_t face = mesh->runs[run].first_face; face < end && tb_loop_goes_on(face); face++) {
         for (uint32_t corner = tb_face_start(mesh, face); corner < tb_face_start(mesh, face + 1);
              corner++) {
+            judge_presence(self, face, corner);
             if (self->judged->covered[run]) {
                 judge_baked(self, face, corner);
             }
@@ -208,7 +239,7 @@ static double error_after(const survey *self, void (*curve)(float *, size_t), fl
     return read_directions(self, &reader);
 }
 
-/* One cause stands for all of its symptoms. */
+/* Tries a flipped V and the sRGB curve. If one explains the error, it replaces its symptoms. */
 static tb_status explain(const survey *self, double error, tb_arena *arena, tb_log *log) {
     faults *found = self->judged->found;
     tb_outline_reader flipped = self->judged->reader;
@@ -243,13 +274,21 @@ tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log) {
     work.readings = TB_NEW(arena, reading, work.count);
     position *positions = TB_NEW(arena, position, mesh->vertex_count);
     const tb_attribute *store = &mesh->attributes[tb_outline_slot(self->reader.encoding.store)];
-    if (!work.readings || !positions || !find_two_faced(&work, store, arena)) {
+    if (!work.readings || !positions) {
         return tb_out_of_memory(log);
     }
     tb_welding welding;
     TB_TRY(tb_weld_mesh(mesh, TB_WELD_SHARE, arena, &welding, log));
     list_readings(&work);
     double error = read_directions(&work, &self->reader);
+    double joined_error = self->joined.values ? error_from(&work, &self->joined) : INFINITY;
+    if (joined_error < error) {
+        self->ideal = self->joined;
+        error = joined_error;
+    }
+    if (!find_two_faced(&work, store, arena)) {
+        return tb_out_of_memory(log);
+    }
     for (uint32_t run = 0; run < mesh->run_count; run++) {
         if (self->judged[run]) {
             judge_run(&work, run, welding.leaders, positions);
@@ -257,7 +296,7 @@ tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log) {
     }
     TB_TRY(tb_carry_on(log));
     for (int kind = FAULT_SRGB; kind < FAULT_ASTRAY; kind++) {
-        self->found[kind].of = self->found[FAULT_ASTRAY].of;
+        self->found[kind].of = self->found[kind <= FAULT_INWARD ? FAULT_ASTRAY : FAULT_NO_WIDTH].of;
     }
     return is_more_than_trace(&self->found[FAULT_ASTRAY]) ? explain(&work, error, arena, log)
                                                           : TB_OK;

@@ -13,11 +13,23 @@ typedef struct merger {
     const tb_attribute *old;
     tb_channels channels;
     bool *written;           /* by run */
-    bool everywhere;         /* all runs are written */
+    bool everywhere;         /* all corners are written */
     coverage earlier;        /* of this bake's last time */
     unsigned ours;           /* a bit for each channel that is still as that left it */
     unsigned taken_by_force; /* a bit for each that held something else */
 } merger;
+
+/* Whether the vertices that are not chosen have something to keep in this run. */
+static bool spares_vertices(const merger *self, const tb_mesh_run *run) {
+    tb_slot slot = self->bake->slot;
+    bool has_own = slot < TB_COLOR ? tb_run_has(self->mesh, run, slot)
+                                   : self->ours && covers(&self->earlier, run, slot);
+    return self->bake->vertices && has_own;
+}
+
+static bool is_written(const merger *self, bool spares, uint32_t corner) {
+    return !spares || self->bake->vertices[self->mesh->corner_vertices[corner]];
+}
 
 static bool already_there(const merger *self, const tb_mesh_run *run, int k) {
     for (uint32_t c = tb_run_start(self->mesh, run); c < tb_run_end(self->mesh, run); c++) {
@@ -101,8 +113,10 @@ static tb_status share_values(const merger *self, tb_arena *arena, tb_sharing *s
         }
         for (uint32_t i = 0; i < mesh->run_count; i++) {
             const tb_mesh_run *run = &mesh->runs[i];
+            bool spares = spares_vertices(self, run);
             for (uint32_t c = tb_run_start(mesh, run); c < tb_run_end(mesh, run); c++) {
-                keys[c] = 2 * (other ? other[c] : c) + self->written[i];
+                bool written = self->written[i] && is_written(self, spares, c);
+                keys[c] = 2 * (other ? other[c] : c) + written;
             }
         }
         other = keys;
@@ -129,8 +143,11 @@ static void mark_fresh(const merger *self, const tb_sharing *sharing, uint8_t *f
         const tb_mesh_run *run = &self->mesh->runs[i];
         uint8_t action = covers(&self->earlier, run, self->bake->slot) ? CLEAR_AND_WRITE : WRITE;
         uint32_t end = self->written[i] ? tb_run_end(self->mesh, run) : 0;
+        bool spares = spares_vertices(self, run);
         for (uint32_t c = tb_run_start(self->mesh, run); c < end; c++) {
+            if (is_written(self, spares, c)) {
             fresh[sharing->indices ? sharing->indices[c] : c] = action;
+            }
         }
     }
 }
@@ -228,21 +245,27 @@ static bool describe(const merger *self, tb_tag *tag) {
     return held;
 }
 
+static void add_part(coverage *parts, const tb_mesh_run *run) {
+    unsigned part = part_number(run);
+    if (part / 4 < PART_DIGITS) {
+        while (!parts->digits[part / 4]) {
+            parts->digits[strlen(parts->digits)] = '0';
+        }
+        char *digit = &parts->digits[part / 4];
+        *digit = HEX_DIGITS[digit_value(*digit) | 1U << part % 4];
+    }
+}
+
 /* The written runs, and those that an earlier bake keeps. `kept` tells if there are any such. */
 static coverage new_coverage(const merger *self, bool *kept) {
     coverage parts = {.all = true};
     for (uint32_t i = 0; i < self->mesh->run_count; i++) {
         const tb_mesh_run *run = &self->mesh->runs[i];
         bool earlier = covers(&self->earlier, run, self->bake->slot);
-        unsigned part = part_number(run);
-        *kept = *kept || (earlier && !self->written[i]);
+        *kept = *kept || (earlier && (!self->written[i] || spares_vertices(self, run)));
         parts.all = parts.all && (earlier || self->written[i]);
-        if ((earlier || self->written[i]) && part / 4 < PART_DIGITS) {
-            while (!parts.digits[part / 4]) {
-                parts.digits[strlen(parts.digits)] = '0';
-            }
-            parts.digits[part / 4] =
-                HEX_DIGITS[digit_value(parts.digits[part / 4]) | 1U << part % 4];
+        if (earlier || self->written[i]) {
+            add_part(&parts, run);
         }
     }
     return parts;
@@ -300,7 +323,7 @@ tb_status tb_channels_edit(const tb_mesh *mesh, const tb_channel_bake *bake, tb_
                    old,
                    tb_channels_parse(bake->channels),
                    TB_NEW(arena, bool, mesh->run_count),
-                   .everywhere = true,
+                   .everywhere = !bake->vertices,
                    .earlier = tb_channels_coverage(old, bake->name)};
     if (!self.written) {
         return tb_out_of_memory(log);
@@ -330,6 +353,57 @@ tb_status tb_channels_edit(const tb_mesh *mesh, const tb_channel_bake *bake, tb_
     return write_tag(&self, edit, log);
 }
 
+/* The tag without the erased runs, or with none left, without the bake. */
+static void retag_erased(const merger *self, tb_edit *edit) {
+    const char *name = self->bake->name;
+    tb_tag *tag = &edit->attribute.tag;
+    coverage left = {0};
+    for (uint32_t i = 0; i < self->mesh->run_count; i++) {
+        if (!self->written[i] && covers(&self->earlier, &self->mesh->runs[i], edit->slot)) {
+            add_part(&left, &self->mesh->runs[i]);
+        }
+    }
+    char key[KEY_SIZE];
+    if (left.digits[0] && tb_tag_set(tag, key_of(key, name, "parts"), "%s", left.digits)) {
+        uint32_t sum = tb_channels_checksum(self->mesh, edit->slot, name, edit);
+        tb_tag_set(tag, key_of(key, name, "sum"), SUM_FORMAT, sum);
+        return;
+    }
+    for (word_cursor word = {self->old->tag.text}; next_word(&word);) {
+        if (strcmp(word.owner, name) == 0) {
+            tb_tag_remove(tag, word.key);
+        }
+    }
+}
+
+tb_status tb_channels_erase(const tb_mesh *mesh, tb_slot slot, const char *bake, const bool *runs,
+                            tb_arena *arena, tb_edit *edit, tb_log *log) {
+    *edit = (tb_edit){.slot = slot};
+    if (!tb_channels_intact(mesh, slot, bake)) {
+        return TB_OK;
+    }
+    /* Merging clears what was ours before it writes, so a bake of no channels is an eraser. */
+    const tb_attribute *old = &mesh->attributes[slot];
+    merger self = {mesh, &(tb_channel_bake){.name = bake, .slot = slot, .values = *old}, old,
+                   .written = TB_NEW(arena, bool, mesh->run_count),
+                   .earlier = tb_channels_coverage(old, bake),
+                   .ours = mask_of(tb_channels_of(old, bake))};
+    if (!self.written) {
+        return tb_out_of_memory(log);
+    }
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        self.written[i] = (!runs || runs[i]) && covers(&self.earlier, &mesh->runs[i], slot);
+    }
+    if (!memchr(self.written, true, mesh->run_count)) {
+        return TB_OK;
+    }
+    edit->runs = changed_runs(&self, arena);
+    TB_TRY(edit->runs ? merge_values(&self, old->width, arena, &edit->attribute, log)
+                      : tb_out_of_memory(log));
+    retag_erased(&self, edit);
+    return TB_OK;
+}
+
 tb_status tb_mesh_take_edit(tb_mesh *copy, const tb_edit *edit, tb_arena *arena, tb_log *log) {
     tb_mesh_run *runs = TB_NEW(arena, tb_mesh_run, copy->run_count);
     if (!runs) {
@@ -337,6 +411,9 @@ tb_status tb_mesh_take_edit(tb_mesh *copy, const tb_edit *edit, tb_arena *arena,
     }
     for (uint32_t i = 0; i < copy->run_count; i++) {
         runs[i] = run_after(copy, i, edit);
+        if (!copy->attributes[edit->slot].values && !tb_edit_covers(edit, i)) {
+            runs[i].absent |= 1U << edit->slot;
+        }
     }
     copy->runs = runs;
     copy->attributes[edit->slot] = edit->attribute;

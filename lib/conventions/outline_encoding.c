@@ -11,31 +11,38 @@
 #define LILTOON_ADVICE                                                                             \
     "In lilToon set Outline > Vertex Color to \"RGBA -> Normal & Width\"; in Poiyomi turn on "     \
     "Outlines > Vertex Color Normals."
+#define LILTOON_WIDTH "For the width, Poiyomi also needs its Vertex Color Mask set to A."
 #define TANGENT_ADVICE "In Unity set the model's Tangents to Import, and "
 #define NORMAL_ADVICE "Import the file's normals. They now smooth the shading too."
 
 static const tb_outline_target targets[] = {
-    {"liltoon", {TB_STORE_COLOR, TB_TANGENT_SPACE, "rgb"}, LILTOON_ADVICE},
+    {"liltoon", {TB_STORE_COLOR, TB_TANGENT_SPACE, "rgb"}, LILTOON_ADVICE, LILTOON_WIDTH},
     {"poiyomi",
      {TB_STORE_COLOR, TB_TANGENT_SPACE, "rgb"},
-     "In Poiyomi turn on Outlines > Vertex Color Normals."},
+     "In Poiyomi turn on Outlines > Vertex Color Normals.",
+     "For the width, set its Vertex Color Mask to A."},
     {"hoyotoon",
      {TB_STORE_TANGENT, TB_OBJECT_SPACE, "rgb"},
-     TANGENT_ADVICE "the material's Outline Type to Tangent."},
+     TANGENT_ADVICE "the material's Outline Type to Tangent.", ""},
     {"starrail",
      {TB_STORE_TANGENT, TB_OBJECT_SPACE, "rgb"},
-     TANGENT_ADVICE "the outline's Normal Source to Tangent."},
+     TANGENT_ADVICE "the outline's Normal Source to Tangent.", ""},
     {"unity-toon",
      {TB_STORE_TEXTURE, TB_TANGENT_SPACE, "rgb"},
      "Import it as a Default texture with sRGB and compression off, and assign it to the "
-     "outline's Baked Normal Map."},
-    {"mtoon", {TB_STORE_NORMAL, TB_OBJECT_SPACE, "rgb"}, NORMAL_ADVICE},
-    {"godot", {TB_STORE_NORMAL, TB_OBJECT_SPACE, "rgb"}, NORMAL_ADVICE},
+     "outline's Baked Normal Map. Unity Toon Shader reads it rightly only on an object that is "
+     "not rotated; for one that turns, use `store` normal.", NULL},
+    {"mtoon", {TB_STORE_NORMAL, TB_OBJECT_SPACE, "rgb"}, NORMAL_ADVICE, NULL},
+    {"godot", {TB_STORE_NORMAL, TB_OBJECT_SPACE, "rgb"}, NORMAL_ADVICE,
+     "The width needs a shader that reads COLOR.a, as ours does; a material's Grow ignores it."},
     {"unreal",
      {TB_STORE_UV1, TB_TANGENT_SPACE, "rg", .y_down = true},
      "In Unreal turn off Generate Lightmap UVs, decode TexCoord * 2 - 1 as an octahedron, and "
-     "transform it from tangent space."},
-    {"univrm", {TB_STORE_COLOR, TB_TANGENT_SPACE, "rgb", .recomputed = true}, LILTOON_ADVICE},
+     "transform it from tangent space.",
+     "Import the vertex colours, and multiply the offset by their alpha."},
+    {"univrm", {TB_STORE_COLOR, TB_TANGENT_SPACE, "rgb", .recomputed = true}, LILTOON_ADVICE, LILTOON_WIDTH},
+    {"gltfast", {TB_STORE_COLOR, TB_TANGENT_SPACE, "rgb", .gltfast = true},
+     "It fits Unity's glTFast importer alone. " LILTOON_ADVICE, LILTOON_WIDTH},
 };
 
 const tb_outline_target *tb_outline_target_at(int index) {
@@ -141,6 +148,10 @@ tb_tag tb_outline_tag(const tb_outline_encoding *encoding) {
     }
     if (encoding->recomputed) {
         tb_tag_set(&tag, TANGENTS_KEY, "recomputed");
+    } else if (encoding->imported) {
+        tb_tag_set(&tag, TANGENTS_KEY, "file");
+    } else if (encoding->gltfast) {
+        tb_tag_set(&tag, TANGENTS_KEY, "gltfast");
     }
     return tag;
 }
@@ -149,7 +160,8 @@ bool tb_outline_from_tag(const tb_tag *tag, tb_outline_store store, tb_outline_e
     char value[TB_TAG_SIZE] = "";
     tb_outline_encoding found = {.store = store,
                                  .y_down = tb_tag_is(tag, Y_KEY, "down"),
-                                 .recomputed = tb_tag_is(tag, TANGENTS_KEY, "recomputed")};
+                                 .recomputed = tb_tag_is(tag, TANGENTS_KEY, "recomputed"),
+ .imported = tb_tag_is(tag, TANGENTS_KEY, "file"), .gltfast = tb_tag_is(tag, TANGENTS_KEY, "gltfast")};
     tb_tag_get(tag, TB_OUTLINE_BAKE, value);
     memcpy(found.channels, value, sizeof found.channels);
     tb_tag_get(tag, SPACE_KEY, value);
@@ -161,7 +173,7 @@ bool tb_outline_from_tag(const tb_tag *tag, tb_outline_store store, tb_outline_e
     return true;
 }
 
-/* Normals and tangents come first, since baking into them moves the frame of any earlier bake. */
+/* Normals and tangents come first, since they hold the vector at full precision. */
 bool tb_outline_find(const tb_mesh *mesh, tb_outline_encoding *encoding) {
     for (int i = 0; i < TB_STORE_TEXTURE; i++) {
         tb_outline_store store = (tb_outline_store)((TB_STORE_TANGENT + i) % TB_STORE_TEXTURE);

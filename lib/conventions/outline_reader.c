@@ -28,6 +28,49 @@ static float width_scale(const tb_outline_reader *reader) {
     return (float)fmin(fmax(tb_tag_number(&color->tag, TB_WIDTH_SCALE_KEY, 1), 1), largest);
 }
 
+/* A miter's alpha is halved only in the runs that it was written to. */
+static tb_status find_unscaled(tb_outline_reader *reader, tb_arena *arena, tb_log *log) {
+    const tb_mesh *mesh = reader->mesh;
+    for (uint32_t i = 0; reader->width_scale > 1 && i < mesh->run_count; i++) {
+        const tb_mesh_run *run = &mesh->runs[i];
+        if (tb_channels_cover(mesh, TB_COLOR, TB_WIDTH_BAKE, run)) {
+            continue;
+        }
+        if (!reader->unscaled) {
+            reader->unscaled = TB_NEW(arena, bool, mesh->corner_count);
+        }
+        if (!reader->unscaled) {
+            return tb_out_of_memory(log);
+        }
+        uint32_t start = tb_run_start(mesh, run);
+        memset(reader->unscaled + start, true, tb_run_end(mesh, run) - start);
+    }
+    return TB_OK;
+}
+
+tb_status tb_gltfast_tangents(tb_attribute *tangents, tb_arena *arena, tb_log *log) {
+    tb_vec4 *turned = TB_NEW_UNSET(arena, tb_vec4, tangents->count);
+    if (!turned) {
+        return tb_out_of_memory(log);
+    }
+    for (uint32_t i = 0; i < tangents->count; i++) {
+        tb_vec4 tangent = ((const tb_vec4 *)tangents->values)[i];
+        turned[i] = (tb_vec4){-tangent.x, tangent.y, -tangent.z, -tangent.w};
+    }
+    tangents->values = (float *)turned;
+    return TB_OK;
+}
+
+tb_status tb_outline_frames(const tb_scene *scene, const tb_mesh *mesh,
+                            const tb_outline_encoding *encoding, tb_arena *arena, tb_frames *frames,
+                            tb_log *log) {
+    if (encoding->imported) {
+        return tb_mesh_stored_frames(scene, mesh, arena, frames, log);
+    }
+    TB_TRY(tb_mesh_frames(scene, mesh, encoding->recomputed, arena, frames, log));
+    return encoding->gltfast ? tb_gltfast_tangents(&frames->tangents, arena, log) : TB_OK;
+}
+
 tb_status tb_outline_open(const tb_scene *scene, const tb_mesh *mesh,
                           const tb_outline_encoding *stated, const tb_image *texture,
                           tb_arena *arena, tb_outline_reader *reader, tb_log *log) {
@@ -41,8 +84,9 @@ tb_status tb_outline_open(const tb_scene *scene, const tb_mesh *mesh,
     reader->channels = tb_channels_parse(reader->encoding.channels);
     reader->found = (stated || reader->tagged) && holds_channels(reader);
     reader->width_scale = width_scale(reader);
+    TB_TRY(find_unscaled(reader, arena, log));
     if (reader->found && reader->encoding.space == TB_TANGENT_SPACE) {
-        return tb_mesh_frames(scene, mesh, reader->encoding.recomputed, arena, &reader->frames,
+        return tb_outline_frames(scene, mesh, &reader->encoding, arena, &reader->frames,
                               log);
     }
     return tb_mesh_shading_normals(mesh, arena, &reader->frames.normals, log);
@@ -79,7 +123,8 @@ tb_outline_corner tb_outline_read(const tb_outline_reader *reader, bool covered,
     read.in_frame = covered && reader->encoding.space == TB_TANGENT_SPACE;
     if (reader->width_scale > 0 && (covered || !reader->found)) {
         const float *color = tb_attribute_at(&reader->mesh->attributes[TB_COLOR], corner);
-        read.width = tb_saturate(color[3]) * reader->width_scale;
+        bool unscaled = reader->unscaled && reader->unscaled[corner];
+        read.width = tb_saturate(color[3]) * (unscaled ? 1 : reader->width_scale);
     }
     return read;
 }

@@ -36,6 +36,9 @@ typedef struct tb_channel_bake {
     bool per_vertex;      /* the format has one value for each vertex, and so has `values` */
     bool replace;         /* overwrite what is painted */
     const char *advice;   /* ends the refusal: the options that get around it */
+    /* Optional, by vertex. The others keep their normal or tangent, or what this bake gave them
+     * last time. Where there is no such thing, they take `values` too. */
+    const bool *vertices;
 } tb_channel_bake;
 
 /* Fills `edit`, but for its mesh number, with the attribute after the bake. Other channels, runs
@@ -44,6 +47,11 @@ typedef struct tb_channel_bake {
  * as neither. */
 tb_status tb_channels_edit(const tb_mesh *mesh, const tb_channel_bake *bake, tb_arena *arena,
                            tb_edit *edit, tb_log *log);
+
+/* Blanks a bake's channels in `runs`, or with NULL in all, and takes those runs out of its tag.
+ * Leaves `edit` without values if there is nothing to erase, or if the bake was painted over. */
+tb_status tb_channels_erase(const tb_mesh *mesh, tb_slot slot, const char *bake, const bool *runs,
+                            tb_arena *arena, tb_edit *edit, tb_log *log);
 
 /* Makes a copy of a mesh look as it will once `edit` is saved, for a second bake into the same
  * attribute. What the copy points to is not changed. */

@@ -1,6 +1,7 @@
 #include "lut/curvature_bake.h"
 
 #include "conventions/vertex_channels.h"
+#include "mesh/selected_vertices.h"
 #include "mesh/uv_raster.h"
 
 #define LEAST_SCALE 1e-5F /* a radius of 100 m: on a plane, only rounding noise is below it */
@@ -46,7 +47,7 @@ bool tb_curvature_free_place(const tb_scene *scene, const tb_selection *selectio
     return false;
 }
 
-static tb_status edit_mesh(const tb_mesh *mesh, const bool *runs, const float *measured,
+static tb_status edit_mesh(const tb_mesh *mesh, const bool *runs, const bool *vertices, const float *measured,
                            const tb_curvature_edit_options *options, tb_arena *arena, tb_edit *edit,
                            tb_log *log) {
     const tb_curvature_store *store = &options->store;
@@ -55,7 +56,9 @@ static tb_status edit_mesh(const tb_mesh *mesh, const bool *runs, const float *m
         return tb_out_of_memory(log);
     }
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        float stored = tb_curvature_encode(store, measured[vertex]);
+        float blank = store->slot == TB_COLOR ? 1 : 0;
+        bool selected = !vertices || vertices[vertex];
+        float stored = selected ? tb_curvature_encode(store, measured[vertex]) : blank;
         values[vertex] = store->slot == TB_COLOR ? tb_color_channel(stored) : stored;
     }
     tb_channel_bake bake = {
@@ -65,6 +68,7 @@ static tb_status edit_mesh(const tb_mesh *mesh, const bool *runs, const float *m
         .channels = (char[]){TB_CHANNEL_LETTERS[store->channel], 0},
         .values = {values, mesh->vertex_count, 1, mesh->corner_vertices},
         .runs = runs,
+.vertices = vertices,
         .per_vertex = options->per_vertex,
         .replace = options->replace,
         .advice = "choose another `store` or `channel`, or pass `replace` to overwrite them"};
@@ -85,7 +89,9 @@ tb_status tb_curvature_edits(const tb_scene *scene, const tb_selection *selectio
         const tb_mesh *mesh = &scene->meshes[i];
         if (selection->runs[i] && mesh->corner_count > 0) {
             tb_edit *edit = &(*edits)[*edit_count];
-            TB_TRY(edit_mesh(mesh, selection->runs[i], curvature->meshes[i], options, arena, edit,
+            const bool *vertices = NULL;
+            TB_TRY(tb_selected_vertices(scene, selection, i, arena, &vertices, log));
+            TB_TRY(edit_mesh(mesh, selection->runs[i], vertices, curvature->meshes[i], options, arena, edit,
                              log));
             edit->mesh = i;
             *edit_count += tb_edit_changes(mesh, edit);

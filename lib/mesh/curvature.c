@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/kernel.h"
 #include "mesh/long_loops.h"
+#include "mesh/selected_vertices.h"
 #include "mesh/surface.h"
 #include "mesh/weld.h"
 
@@ -26,6 +27,7 @@ typedef struct running_mean {
 /* One mesh. The arrays are by vertex, and only a welded point's leader has values. */
 typedef struct measuring {
     const tb_mesh *mesh;
+    const bool *vertices; /* those that are selected, or NULL for all of the selected runs' */
     uint32_t *points; /* by corner: its leader */
     uint8_t *flags;
     tb_vec3 *normals;
@@ -51,7 +53,8 @@ static bool take_file_normals(measuring *self, const bool *selected) {
             }
             float along = tb_dot(normal, self->normals[point]);
             bool agrees = along * along > AGREEMENT * AGREEMENT * tb_dot(normal, normal);
-            self->flags[point] |= SEEN | (selected[i] ? SELECTED : 0) | (agrees ? 0 : CREASED) |
+            bool chosen = selected[i] && (!self->vertices || self->vertices[mesh->corner_vertices[corner]]);
+            self->flags[point] |= SEEN | (chosen ? SELECTED : 0) | (agrees ? 0 : CREASED) |
                                   (agrees && along < 0 ? TWO_SIDED : 0);
             all_flags |= self->flags[point];
         }
@@ -237,6 +240,9 @@ tb_status tb_curvature_measure(const tb_scene *scene, const tb_selection *select
         curvature->meshes[i] = TB_NEW(arena, float, scene->meshes[i].vertex_count);
         measuring self = {.mesh = &scene->meshes[i], .values = curvature->meshes[i]};
         status = tb_node_pose(scene, &node, &scratch, &self.posed, log);
+        if (status == TB_OK) {
+            status = tb_selected_vertices(scene, selection, i, &scratch, &self.vertices, log);
+        }
         if (status == TB_OK) {
             status = measure_mesh(&self, selection->runs[i], smoothing, &scratch, &samples, log);
         }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 tb_scene tb_scene_defaults(void) {
-    return (tb_scene){.root = tb_affine_identity(), .head = -1};
+    return (tb_scene){.root = tb_affine_identity(), .head = -1, .neck = -1, .eyes = {-1, -1}};
 }
 
 tb_node tb_node_defaults(void) {

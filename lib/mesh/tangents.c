@@ -7,16 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Nearer to the normal than this cosine, the X axis would make a frame that is all but flat. */
-#define ALONG_X 0.99F
-
 static tb_vec4 fallback_tangent(tb_vec3 normal, bool square) {
     normal = tb_normalize(normal);
-    tb_vec3 axis = fabsf(normal.x) < ALONG_X ? (tb_vec3){1, 0, 0} : (tb_vec3){0, 1, 0};
+    tb_vec3 axis = fabsf(normal.x) < TB_ALONG_NORMAL ? (tb_vec3){1, 0, 0} : (tb_vec3){0, 1, 0};
     if (square) {
         axis = tb_normalize(tb_add_scaled(axis, normal, -tb_dot(axis, normal)));
     }
     return (tb_vec4){axis.x, axis.y, axis.z, -1};
+}
+
+tb_vec4 tb_any_tangent(tb_vec3 normal) {
+    return fallback_tangent(normal, true);
 }
 
 /* Lists of groups on their way between corners and triangle corners. */
@@ -221,12 +222,18 @@ static tb_vec4 *sum_tangents(tb_tangent_work *work, uint32_t *indices, tb_arena 
     return found ? sums : NULL;
 }
 
+/* A baker may hold a copy of a scene's mesh, with edits of its own. */
+static bool is_same_mesh(const tb_mesh *a, const tb_mesh *b) {
+    return a->name == b->name && a->positions == b->positions &&
+           a->corner_vertices == b->corner_vertices;
+}
+
 /* glTF asks for the tangents of the UV set that the normal map lies on. */
 static int tangent_uv_set(const tb_scene *scene, const tb_mesh *mesh) {
     bool choice = scene->tangents_used && mesh->attributes[TB_UV0 + 1].values;
     for (uint32_t i = 0; choice && i < scene->node_count; i++) {
         const tb_node *node = &scene->nodes[i];
-        bool shows = node->mesh >= 0 && scene->meshes[node->mesh].runs == mesh->runs;
+        bool shows = node->mesh >= 0 && is_same_mesh(&scene->meshes[node->mesh], mesh);
         for (uint32_t k = 0; shows && k < mesh->run_count; k++) {
             int material = tb_run_material(node, &mesh->runs[k]);
             const tb_texture *map =
@@ -282,7 +289,7 @@ static bool mix_by_corner(const tb_mesh *mesh, tb_arena *arena, tb_frames *frame
     return values != NULL;
 }
 
-tb_status tb_mesh_frames(const tb_scene *scene, const tb_mesh *mesh, bool recompute,
+static tb_status find_frames(const tb_scene *scene, const tb_mesh *mesh, bool recompute,
                          tb_arena *arena, tb_frames *frames, tb_log *log) {
     *frames = (tb_frames){.tangents = mesh->attributes[TB_TANGENT],
                           .computed = TB_NEW(arena, bool, mesh->run_count)};
@@ -293,7 +300,7 @@ tb_status tb_mesh_frames(const tb_scene *scene, const tb_mesh *mesh, bool recomp
     uint32_t computed = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         const tb_mesh_run *run = &mesh->runs[i];
-        frames->computed[i] = recompute || !scene->tangents_used ||
+        frames->computed[i] = recompute ||
                               !tb_run_has(mesh, run, TB_TANGENT) ||
                               !tb_run_has(mesh, run, TB_NORMAL);
         computed += frames->computed[i];
@@ -309,4 +316,14 @@ tb_status tb_mesh_frames(const tb_scene *scene, const tb_mesh *mesh, bool recomp
         done = mix_by_corner(mesh, arena, frames);
     }
     return tb_step_status(done, log);
+}
+
+tb_status tb_mesh_frames(const tb_scene *scene, const tb_mesh *mesh, bool recompute,
+                         tb_arena *arena, tb_frames *frames, tb_log *log) {
+    return find_frames(scene, mesh, recompute || !scene->tangents_used, arena, frames, log);
+}
+
+tb_status tb_mesh_stored_frames(const tb_scene *scene, const tb_mesh *mesh, tb_arena *arena,
+                                tb_frames *frames, tb_log *log) {
+    return find_frames(scene, mesh, false, arena, frames, log);
 }

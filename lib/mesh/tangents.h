@@ -24,6 +24,17 @@ typedef struct tb_frames {
 tb_status tb_mesh_frames(const tb_scene *scene, const tb_mesh *mesh, bool recompute,
                          tb_arena *arena, tb_frames *frames, tb_log *log);
 
+/* The same, with the file's tangents in any format, in the runs that have them. */
+tb_status tb_mesh_stored_frames(const tb_scene *scene, const tb_mesh *mesh, tb_arena *arena,
+                                tb_frames *frames, tb_log *log);
+
+/* Nearer to the normal than this cosine, of 8 degrees, a tangent makes a frame that is all but
+ * flat. */
+#define TB_ALONG_NORMAL 0.99F
+
+/* A tangent for a corner that has none, square to its normal. */
+tb_vec4 tb_any_tangent(tb_vec3 normal);
+
 /* Tangent space at a corner: x is the tangent, y the bitangent, z the normal. It need not be
  * orthogonal. tb_transform_vector takes a tangent-space vector to the mesh's space. */
 static inline tb_affine tb_frame_of(tb_vec3 normal, tb_vec3 tangent, float sign) {

@@ -1,11 +1,12 @@
 /* Gathers the selected triangles and their UVs. */
+#include "mesh/selection.h"
 #include "mesh/surface.h"
 #include "mesh/uv_raster.h"
 
 static bool is_drawn(const tb_scene *scene, const tb_selection *selection, int uv_set,
                      uint32_t mesh, uint32_t run) {
     const tb_mesh *source = &scene->meshes[mesh];
-    return selection->runs[mesh] && selection->runs[mesh][run] &&
+    return tb_run_selected(selection, mesh, run) &&
            tb_run_has(source, &source->runs[run], TB_UV0 + uv_set);
 }
 
@@ -33,7 +34,12 @@ static tb_status gather_mesh(const tb_scene *scene, const tb_selection *selectio
             continue;
         }
         const tb_mesh_run *run = &mesh->runs[i];
-        for (uint32_t t = tb_face_triangle(mesh, run->first_face); t < run_end(mesh, run); t++) {
+        uint32_t face = run->first_face;
+        for (uint32_t t = tb_face_triangle(mesh, face); t < run_end(mesh, run); t++) {
+            face += t == tb_face_triangle(mesh, face + 1);
+            if (!tb_face_selected(selection, index, i, face)) {
+                continue;
+            }
             size_t first = 3 * (size_t)layout->count;
             for (int k = 0; k < 3; k++) {
                 uint32_t corner = tb_triangle_corner(&triangles, t, k);
@@ -74,6 +80,28 @@ tb_status tb_uv_layout_gather(const tb_scene *scene, const tb_selection *selecti
         return tb_fail(log, TB_BAD_INPUT,
                        "the chosen parts have no UVs (uv%d); unwrap them and export with UVs",
                        uv_set);
+    }
+    return TB_OK;
+}
+
+tb_status tb_check_one_texture(const tb_scene *scene, const tb_selection *selection, tb_log *log) {
+    const tb_material *first = NULL;
+    for (uint32_t n = 0; n < scene->node_count; n++) {
+        const tb_node *node = &scene->nodes[n];
+        for (uint32_t i = 0; node->mesh >= 0 && i < scene->meshes[node->mesh].run_count; i++) {
+            int index = tb_run_material(node, &scene->meshes[node->mesh].runs[i]);
+            int picture = index >= 0 ? scene->materials[index].textures[TB_BASE_MAP].picture : -1;
+            if (picture < 0 || !tb_run_selected(selection, (uint32_t)node->mesh, i)) {
+                continue;
+            }
+            first = first ? first : &scene->materials[index];
+            if (picture != first->textures[TB_BASE_MAP].picture) {
+                return tb_fail(log, TB_BAD_INPUT,
+                               "materials such as '%s' and '%s' have textures of their own, and would "
+                               "lie on each other in one; choose with `part`, or write a model",
+                               first->name, scene->materials[index].name);
+            }
+        }
     }
     return TB_OK;
 }

@@ -18,6 +18,13 @@ typedef struct tb_uv_layout {
 tb_status tb_uv_layout_gather(const tb_scene *scene, const tb_selection *selection, int uv_set,
                               tb_arena *arena, tb_uv_layout *layout, tb_log *log);
 
+/* Of the covered texels: more than neighbouring islands share by accident. */
+#define TB_MIXED_OVERLAP 0.05
+
+/* Fails with TB_BAD_INPUT if two selected materials have base textures of their own. Their UVs mean
+ * different things, so where they overlap, no one texture serves both. */
+tb_status tb_check_one_texture(const tb_scene *scene, const tb_selection *selection, tb_log *log);
+
 /* A texel belongs to the triangles that hold its centre, in either winding. A centre on an edge
  * goes to one side, so neighbours leave no gap and share no texel. A triangle that would vanish
  * between centres takes the texel that it lies in, if that is free. */

@@ -113,9 +113,6 @@ static tb_status smooth_joined(joiner *self, const tb_outline_options *options, 
     for (uint32_t i = 0; i < scene->mesh_count; i++) {
         if (self->members[i].node) {
             TB_TRY(join_mesh(self, &scene->meshes[i], &self->members[i], log));
-        } else if (self->members[i].showings > 1) {
-            tb_warn(log, "mesh '%s' is shown in several places, so it is welded on its own",
-                    scene->meshes[i].name);
         }
     }
     tb_attribute joined = {0};

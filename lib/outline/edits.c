@@ -1,197 +1,153 @@
-/* The edits that a mesh's bake makes: its directions, its width, and the frames that they need. */
-#include "base/parallel.h"
-#include "base/text.h"
-#include "mesh/weld.h"
+/* The edits that store a mesh's directions, and what they must not break. */
 #include "outline/mesh_bake.h"
+#include "recognise/outline_guess.h"
 
-#define ADVICE_SIZE 200
+#include <string.h>
 
-static void add_edit(tb_mesh_bake *bake, const tb_edit *edit) {
-    int place = 0;
-    while (place < bake->edit_count && bake->edits[place].slot != edit->slot) {
-        place++;
-    }
-    bake->edit_count += place == bake->edit_count;
-    bake->edits[place] = *edit;
-}
+/* A normal map is visibly off where its normal has turned by more than this cosine, of 10 degrees,
+ * and a mesh's is spoilt if that happens at more than this share of the corners. */
+#define TURNED 0.985F
+#define SPOILT_SHARE 0.02
 
-/* Writes the normals or tangents that the bake relies on into the runs that lack them. */
-static tb_status pin_frame(tb_mesh_bake *bake, tb_slot slot, const tb_attribute *values,
-                           tb_arena *arena, tb_log *log) {
-    const tb_mesh *mesh = bake->mesh;
-    bool *runs = TB_NEW(arena, bool, mesh->run_count);
-    if (!runs) {
-        return tb_out_of_memory(log);
-    }
-    bool any = false;
-    for (uint32_t i = 0; values->values && i < mesh->run_count; i++) {
-        const tb_mesh_run *run = &mesh->runs[i];
-        bool usable = tb_run_has(mesh, run, slot) && tb_run_has(mesh, run, TB_NORMAL);
-        if (slot == TB_TANGENT) {
-            usable = usable && !bake->options->new_tangents &&
-                     !tb_channels_cover(mesh, slot, TB_OUTLINE_BAKE, run);
-        }
-        runs[i] = bake->runs[i] && !usable;
-        any = any || runs[i];
-    }
-    if (any) {
-        tb_edit edit = {.slot = slot, .attribute = *values, .runs = runs};
-        edit.attribute.tag = (tb_tag){{0}};
-        add_edit(bake, &edit);
-    }
-    return TB_OK;
-}
-
-static bool has_normal_map(const tb_mesh_bake *bake) {
-    const tb_scene *scene = bake->scene;
-    for (uint32_t i = 0; i < scene->node_count; i++) {
-        const tb_node *node = &scene->nodes[i];
-        bool shows = node->mesh >= 0 && &scene->meshes[node->mesh] == bake->mesh;
-        for (uint32_t k = 0; shows && k < bake->mesh->run_count; k++) {
-            int material = bake->runs[k] ? tb_run_material(node, &bake->mesh->runs[k]) : -1;
-            if (material >= 0 && scene->materials[material].textures[TB_NORMAL_MAP].picture >= 0) {
-                return true;
-            }
+bool tb_bake_has_need(const tb_mesh_bake *bake, const bool *runs, tb_material_need need) {
+    for (uint32_t i = 0; i < bake->mesh.run_count; i++) {
+        if ((!runs || runs[i]) && (bake->needs[i] & need)) {
+            return true;
         }
     }
     return false;
 }
 
-/* Normals and tangents are the frame of normal maps and of earlier bakes. */
-static void warn_of_moved_frame(const tb_mesh_bake *bake, const tb_edit *edit, tb_log *log) {
-    const char *store = tb_outline_store_name((int)bake->options->encoding.store);
-    if (has_normal_map(bake)) {
-        tb_warn(log, "mesh '%s' has a normal map, which `store` %s will distort", bake->mesh->name,
-                store);
+tb_status tb_add_edit(tb_mesh_bake *bake, tb_edit edit, tb_arena *arena, tb_log *log) {
+    tb_edit *kept = &bake->edits[edit.slot];
+    TB_TRY(tb_mesh_take_edit(&bake->mesh, &edit, arena, log));
+    if (kept->attribute.values) {
+        bool *runs = TB_NEW(arena, bool, bake->mesh.run_count);
+        if (!runs) {
+            return tb_out_of_memory(log);
+        }
+        for (uint32_t i = 0; i < bake->mesh.run_count; i++) {
+            runs[i] = tb_edit_covers(kept, i) || tb_edit_covers(&edit, i);
+        }
+        edit.runs = runs;
     }
-    for (int other = TB_STORE_COLOR; other < TB_STORE_TANGENT; other++) {
-        const tb_attribute *attribute = &bake->mesh->attributes[tb_outline_slot(other)];
-        tb_outline_encoding earlier;
-        if (tb_outline_from_tag(&attribute->tag, other, &earlier) &&
-            earlier.space == TB_TANGENT_SPACE && tb_edit_changes(bake->mesh, edit)) {
-            tb_warn(log, "mesh '%s': `store` %s moves the frame of the earlier bake in %s",
-                    bake->mesh->name, store, tb_outline_store_name(other));
+    *kept = edit;
+    return TB_OK;
+}
+
+static bool spoils_normal_map(const tb_mesh_bake *bake, tb_slot slot) {
+    const tb_mesh *mesh = &bake->mesh;
+    size_t mapped = 0;
+    size_t turned = 0;
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        const tb_mesh_run *run = &mesh->runs[i];
+        bool at_risk = bake->runs[i] && (bake->needs[i] & TB_NEEDS_FRAME) &&
+                       !tb_channels_cover(mesh, slot, TB_OUTLINE_BAKE, run);
+        bool comparable = slot == TB_NORMAL && tb_run_has(mesh, run, slot);
+        uint32_t end = at_risk ? tb_run_end(mesh, run) : 0;
+        for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner++) {
+            bool selected = !bake->vertices || bake->vertices[mesh->corner_vertices[corner]];
+            bool stays = comparable &&
+                         tb_dot(tb_normalize(tb_attribute_vec3(&mesh->attributes[slot], corner)),
+                                tb_attribute_vec3(&bake->directions, corner)) > TURNED;
+            mapped += selected;
+            turned += selected && !stays;
         }
     }
+    return (double)turned > SPOILT_SHARE * (double)mapped;
 }
 
-static int first_unused_uv_set(const tb_mesh *mesh) {
-    int set = 1;
-    while (set + 1 < TB_MAX_UV_SETS && mesh->attributes[TB_UV0 + set].values) {
-        set++;
+/* Normals and tangents are never blank, so they are judged by what depends on them. */
+static tb_status check_frame_is_free(const tb_mesh_bake *bake, const tb_mesh *original,
+                                     tb_slot slot, tb_log *log) {
+    const char *store = tb_outline_store_name((int)bake->encoding.store);
+    if (spoils_normal_map(bake, slot)) {
+        return tb_fail(log, TB_BAD_INPUT,
+                       "mesh '%s' has a normal map, which `store` %s would distort; leave its "
+                       "material out with `part`, bake beside it with `store` auto for a shader "
+                       "that reads that, or give the map up with `replace`",
+                       original->name, store);
     }
-    return set;
+    bool ours = tb_channels_of(&original->attributes[slot], TB_OUTLINE_BAKE).count > 0;
+    if (slot == TB_TANGENT && !ours && tb_tangents_hold_directions(original)) {
+        return tb_fail(log, TB_BAD_INPUT,
+                       "the tangents of mesh '%s' already hold outline directions, which may have "
+                       "been edited by hand; use them as they are, or overwrite them with `replace`",
+                       original->name);
+    }
+    return TB_OK;
 }
 
-static tb_status edit_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
+static tb_status store_encoded(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     const tb_outline_options *options = bake->options;
-    tb_slot slot = tb_outline_slot(options->encoding.store);
-    char advice[ADVICE_SIZE];
-    tb_format(advice, sizeof advice,
-              "bake into a free UV set with `store` uv%d, pick free channels with `channels`, or "
-              "overwrite these with `replace`",
-              first_unused_uv_set(bake->mesh));
+    tb_slot slot = tb_outline_slot(bake->encoding.store);
     int width = slot == TB_NORMAL ? 3 : 4;
     tb_channel_bake channels = {.name = TB_OUTLINE_BAKE,
                                 .slot = slot,
-                                .slot_width = slot >= TB_UV0 ? options->uv_width : width,
-                                .channels = options->encoding.channels,
+                                .slot_width = slot >= TB_UV0 ? options->file.uv_width : width,
+                                .channels = bake->encoding.channels,
                                 .values = bake->encoded,
                                 .runs = bake->runs,
-                                .per_vertex = options->per_vertex,
+                                .vertices = bake->vertices,
+                                .per_vertex = options->file.per_vertex,
                                 .replace = options->replace,
-                                .advice = advice};
+                                .advice = options->advice};
     tb_edit edit = {0};
-    TB_TRY(tb_channels_edit(bake->mesh, &channels, arena, &edit, log));
-    if (slot < TB_COLOR) {
-        warn_of_moved_frame(bake, &edit, log);
-    }
-    add_edit(bake, &edit);
-    return TB_OK;
+    TB_TRY(tb_channels_edit(&bake->mesh, &channels, arena, &edit, log));
+    return tb_add_edit(bake, edit, arena, log);
 }
 
-static float width_at(const tb_mesh_bake *bake, uint32_t corner, bool mapped) {
-    const tb_outline_options *options = bake->options;
-    float width = options->width >= 0 ? options->width : 1;
-    if (options->miter) {
-        width *= tb_attribute_at(&bake->directions, corner)[3] / TB_LONGEST_MITER;
-    }
-    if (mapped) {
-        tb_vec2 uv = tb_corner_uv(bake->scene, bake->mesh, 0, corner);
-        tb_vec4 tap = tb_image_sample(options->width_map, tb_repeat(uv.x), tb_repeat(uv.y));
-        width *= (float[]){tap.x, tap.y, tap.z, tap.w}[options->width_channel];
-    }
-    return tb_color_channel(width);
-}
-
-typedef struct width_list {
-    const tb_mesh_bake *bake;
-    const uint32_t *corners; /* by value */
-    bool mapped;
-    float *values;
-} width_list;
-
-static void list_widths(const void *context, uint32_t first, uint32_t end) {
-    const width_list *self = context;
-    for (uint32_t i = first; i < end; i++) {
-        if (self->corners[i] != TB_NO_CORNER) {
-            self->values[i] = width_at(self->bake, self->corners[i], self->mapped);
-        }
-    }
-}
-
-static tb_status compute_widths(const tb_mesh_bake *bake, tb_arena *arena, tb_attribute *widths,
-                                tb_log *log) {
-    const tb_mesh *mesh = bake->mesh;
-    const tb_attribute *uvs = &mesh->attributes[TB_UV0];
-    bool mapped = bake->options->width_map && uvs->values;
-    if (bake->options->width_map && !mapped) {
-        tb_warn(log, "mesh '%s' has no UVs, so the width map does not apply to it", mesh->name);
-    }
-    tb_sharing sharing = {0};
-    TB_TRY(tb_share_corners(mesh->corner_count, &bake->encoded,
-                            mapped && !bake->options->per_vertex ? uvs->indices
-                                                                 : bake->encoded.indices,
-                            arena, &sharing, log));
-    float *values = TB_NEW(arena, float, sharing.count);
-    if (!values) {
+/* Stores the new directions once more, in an earlier bake's place and encoding. */
+static tb_status redo(tb_mesh_bake *bake, tb_outline_encoding earlier, tb_arena *arena,
+                      tb_log *log) {
+    tb_mesh_bake *again = TB_NEW(arena, tb_mesh_bake, 1);
+    bool *runs = TB_NEW(arena, bool, bake->mesh.run_count);
+    if (!again || !runs) {
         return tb_out_of_memory(log);
     }
-    tb_parallel_ranges(sharing.count, TB_ITEMS_PER_RANGE, list_widths,
-                       &(width_list){bake, sharing.corners, mapped, values});
-    *widths = (tb_attribute){values, sharing.count, 1, sharing.indices};
-    if (bake->options->miter) {
-        tb_tag_set(&widths->tag, TB_WIDTH_SCALE_KEY, "%d", TB_LONGEST_MITER);
+    tb_slot slot = tb_outline_slot(earlier.store);
+    for (uint32_t i = 0; i < bake->mesh.run_count; i++) {
+        runs[i] = tb_channels_cover(&bake->mesh, slot, TB_OUTLINE_BAKE, &bake->mesh.runs[i]);
     }
-    return TB_OK;
+    if (bake->edits[TB_TANGENT].attribute.values) {
+        bool in_tangents = bake->encoding.store == TB_STORE_TANGENT;
+        earlier.imported = in_tangents ? !bake->options->file.gltf : bake->encoding.imported;
+        earlier.recomputed = earlier.recomputed && !in_tangents;
+        earlier.gltfast = bake->encoding.gltfast;
+    }
+    *again = *bake;
+    again->encoding = earlier;
+    again->runs = runs;
+    again->vertices = NULL;
+    TB_TRY(tb_outline_frames(bake->scene, &bake->mesh, &earlier, arena, &again->frames, log));
+    TB_TRY(tb_encode_directions(again, arena, log));
+    TB_TRY(store_encoded(again, arena, log));
+    bake->counts.redone++;
+    return tb_add_edit(bake, again->edits[slot], arena, log);
 }
 
-static tb_status edit_width(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
-    tb_channel_bake channels = {.name = TB_WIDTH_BAKE,
-                                .slot = TB_COLOR,
-                                .slot_width = 4,
-                                .channels = "a",
-                                .runs = bake->runs,
-                                .per_vertex = bake->options->per_vertex,
-                                .replace = bake->options->replace,
-                                .advice = "leave out the width to keep it, or overwrite it with "
-                                          "`replace`"};
-    TB_TRY(compute_widths(bake, arena, &channels.values, log));
-    tb_mesh edited = *bake->mesh;
-    if (bake->options->encoding.store == TB_STORE_COLOR) {
-        TB_TRY(tb_mesh_take_edit(&edited, &bake->edits[bake->edit_count - 1], arena, log));
-    }
-    tb_edit edit = {0};
-    TB_TRY(tb_channels_edit(&edited, &channels, arena, &edit, log));
-    add_edit(bake, &edit);
-    return TB_OK;
+static bool moves(const tb_mesh_bake *bake, const tb_mesh *original, tb_slot slot) {
+    const tb_edit *edit = &bake->edits[slot];
+    return edit->attribute.values && tb_edit_changes(original, edit);
 }
 
-tb_status tb_make_edits(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
-    if (bake->options->pins_frames) {
-        TB_TRY(pin_frame(bake, TB_NORMAL, &bake->frames.normals, arena, log));
-        TB_TRY(pin_frame(bake, TB_TANGENT, &bake->frames.tangents, arena, log));
+tb_status tb_edit_directions(tb_mesh_bake *bake, const tb_mesh *original, tb_arena *arena,
+                             tb_log *log) {
+    tb_slot slot = tb_outline_slot(bake->encoding.store);
+    if (slot < TB_COLOR && !bake->options->replace) {
+        TB_TRY(check_frame_is_free(bake, original, slot, log));
     }
-    TB_TRY(edit_directions(bake, arena, log));
-    return tb_outline_writes_width(bake->options) ? edit_width(bake, arena, log) : TB_OK;
+    TB_TRY(store_encoded(bake, arena, log));
+    for (tb_outline_store store = TB_STORE_COLOR; store < TB_STORE_TANGENT; store++) {
+        tb_slot other = tb_outline_slot(store);
+        tb_outline_encoding earlier;
+        bool in_frame = other != slot &&
+                        tb_outline_from_tag(&bake->mesh.attributes[other].tag, store, &earlier) &&
+                        earlier.space == TB_TANGENT_SPACE;
+        if (in_frame && (moves(bake, original, TB_NORMAL) || moves(bake, original, TB_TANGENT)) &&
+            tb_channels_intact(&bake->mesh, other, TB_OUTLINE_BAKE)) {
+            TB_TRY(redo(bake, earlier, arena, log));
+        }
+    }
+    return TB_OK;
 }

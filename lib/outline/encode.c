@@ -1,7 +1,6 @@
 /* Puts directions into the frame that the engine will use, and encodes them. */
 #include "base/parallel.h"
 #include "mesh/lanes.h"
-#include "mesh/surface.h"
 #include "mesh/weld.h"
 #include "outline/mesh_bake.h"
 
@@ -46,7 +45,7 @@ TB_INLINE void into_frames(const tb_frames *frames, const uint32_t *corners, int
 /* Up to TB_LANES values. One that no corner has is given the first corner's. */
 TB_KERNEL static void encode_block(const tb_mesh_bake *bake, const uint32_t *listed, int count,
                                    float *values, int width) {
-    const tb_outline_encoding *encoding = &bake->options->encoding;
+    const tb_outline_encoding *encoding = &bake->encoding;
     uint32_t corners[TB_LANES];
     tb_lanes vectors;
     for (int i = 0; i < count; i++) {
@@ -68,108 +67,39 @@ TB_KERNEL static void encode_block(const tb_mesh_bake *bake, const uint32_t *lis
     }
 }
 
-/* Flat normals stand in for missing ones. A face with no area has none, and gets any. */
-static void complete_normals(const tb_mesh_bake *bake, tb_log *log) {
-    const tb_mesh *mesh = bake->mesh;
-    bool missing = false;
-    for (uint32_t i = 0; i < mesh->run_count; i++) {
-        const tb_mesh_run *run = &mesh->runs[i];
-        if (!bake->runs[i] || tb_run_has(mesh, run, TB_NORMAL)) {
-            continue;
-        }
-        missing = true;
-        uint32_t end = tb_run_end(mesh, run);
-        for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner++) {
-            if (tb_length(tb_attribute_vec3(&bake->frames.normals, corner)) == 0) {
-                tb_attribute_at(&bake->frames.normals, corner)[2] = 1;
-            }
-        }
-    }
-    if (missing && !bake->options->pins_frames &&
-        bake->options->encoding.space == TB_TANGENT_SPACE) {
-        tb_warn(log,
-                "mesh '%s' has no normals, so the bake assumes flat shading; export it with "
-                "normals, or import it with a smoothing angle of 0",
-                mesh->name);
-    }
-}
-
-typedef struct flat_count {
-    const tb_frames *frames;
-    uint32_t first_corner;
-    atomic_size_t *count;
-} flat_count;
-
-static void count_flat_frames(const void *context, uint32_t first, uint32_t end) {
-    const flat_count *self = context;
-    size_t count = 0;
-    for (uint32_t corner = self->first_corner + first; corner < self->first_corner + end;
-         corner++) {
-        tb_vec3 side = tb_cross(tb_attribute_vec3(&self->frames->normals, corner),
-                                tb_attribute_vec3(&self->frames->tangents, corner));
-        count += !(tb_dot(side, side) > FLATTEST_FRAME);
-    }
-    *self->count += count;
-}
-
-/* Exporters write +X where UVs give no tangent, even if the normal is +X too. */
-static void warn_of_flat_frames(const tb_mesh_bake *bake, tb_log *log) {
-    const tb_mesh *mesh = bake->mesh;
-    atomic_size_t count = 0;
-    for (uint32_t i = 0; i < mesh->run_count; i++) {
-        bool own = bake->runs[i] && !(bake->frames.computed && bake->frames.computed[i]);
-        uint32_t start = tb_run_start(mesh, &mesh->runs[i]);
-        uint32_t end = own ? tb_run_end(mesh, &mesh->runs[i]) : start;
-        tb_parallel_ranges(end - start, TB_ITEMS_PER_RANGE, count_flat_frames,
-                           &(flat_count){&bake->frames, start, &count});
-    }
-    if (count > 0) {
-        tb_warn(log,
-                "mesh '%s': at %zu corners the file's tangent lies along the normal, so no shader "
-                "can read a direction and the outline will tear; pass `new-tangents`",
-                mesh->name, (size_t)count);
-    }
-}
-
-tb_status tb_find_frames(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
-    const tb_mesh *mesh = bake->mesh;
-    const tb_outline_encoding *encoding = &bake->options->encoding;
-    if (encoding->space == TB_TANGENT_SPACE) {
-        bool ours = tb_channels_of(&mesh->attributes[TB_TANGENT], TB_OUTLINE_BAKE).count > 0;
-        TB_TRY(tb_mesh_frames(bake->scene, mesh,
-                              encoding->recomputed || ours || bake->options->new_tangents, arena,
-                              &bake->frames, log));
-        bake->counts.fallbacks = bake->frames.fallbacks;
-        warn_of_flat_frames(bake, log);
-    } else if (encoding->store == TB_STORE_TANGENT) {
-        TB_TRY(tb_mesh_shading_normals(mesh, arena, &bake->frames.normals, log));
-    }
-    if (bake->frames.normals.values) {
-        complete_normals(bake, log);
-    }
-    return TB_OK;
-}
-
-/* In a format with one value for each vertex, counts the corners that would want another. */
-static void warn_of_compromise(const tb_mesh_bake *bake, tb_log *log) {
+/* In a format with one value for each vertex, refuses corners that would want another. */
+static tb_status check_vertices_agree(const tb_mesh_bake *bake, tb_log *log) {
     const float noticeable = 0.03F;
+    const tb_mesh *mesh = &bake->mesh;
     size_t count = 0;
-    for (uint32_t corner = 0; corner < bake->mesh->corner_count; corner++) {
-        float own[3];
-        encode_block(bake, &corner, 1, own, bake->encoded.width);
-        const float *shared = tb_attribute_at(&bake->encoded, corner);
-        bool differs = false;
-        for (int k = 0; k < bake->encoded.width; k++) {
-            differs = differs || fabsf(own[k] - shared[k]) > noticeable;
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        uint32_t end = bake->runs[i] ? tb_run_end(mesh, &mesh->runs[i]) : 0;
+        for (uint32_t corner = tb_run_start(mesh, &mesh->runs[i]); corner < end; corner++) {
+            float own[3];
+            encode_block(bake, &corner, 1, own, bake->encoded.width);
+            const float *shared = tb_attribute_at(&bake->encoded, corner);
+            bool differs = false;
+            for (int k = 0; k < bake->encoded.width; k++) {
+                differs = differs || fabsf(own[k] - shared[k]) > noticeable;
+            }
+            count += differs;
         }
-        count += differs;
     }
-    if (count > 0) {
-        tb_warn(log,
-                "mesh '%s': %zu corners need a direction of their own, but this format has one "
-                "for each vertex; write -o model.glb, or split the vertices of two-sided sheets",
-                bake->mesh->name, count);
+    return count == 0 ? TB_OK : tb_fail(log, TB_UNSUPPORTED,
+                "in mesh '%s' both sides of a sheet share vertices, and this format has one colour "
+                "for each, so %zu corners would point inward; write -o model.glb, or use `store` normal",
+                mesh->name, count);
+}
+
+static tb_tag tag_of(const tb_mesh_bake *bake) {
+    tb_tag tag = tb_outline_tag(&bake->encoding);
+    if (bake->options->weight != TB_WEIGHT_ANGLE) {
+        tb_tag_set(&tag, TB_OUTLINE_WEIGHT_KEY, "%s", tb_outline_weight_name((int)bake->options->weight));
     }
+    if (bake->options->across_meshes) {
+        tb_tag_set(&tag, TB_OUTLINE_ACROSS_KEY, "1");
+    }
+    return tag;
 }
 
 typedef struct encoder {
@@ -189,28 +119,25 @@ static tb_status encode_range(void *context, tb_range range, tb_log *log) {
 }
 
 tb_status tb_encode_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
-    const tb_mesh *mesh = bake->mesh;
-    const tb_outline_options *options = bake->options;
+    const tb_mesh *mesh = &bake->mesh;
+    bool per_vertex = bake->options->file.per_vertex;
     const tb_attribute *base =
-        options->encoding.space == TB_TANGENT_SPACE ? &bake->frames.tangents : &bake->directions;
+        bake->encoding.space == TB_TANGENT_SPACE ? &bake->frames.tangents : &bake->directions;
     bool splits =
         base->indices != mesh->corner_vertices || bake->directions.indices != mesh->corner_vertices;
     tb_attribute by_vertex = {.count = mesh->vertex_count, .indices = mesh->corner_vertices};
     tb_sharing sharing = {0};
-    TB_TRY(tb_share_corners(mesh->corner_count, options->per_vertex ? &by_vertex : base,
-                            options->per_vertex ? by_vertex.indices : bake->directions.indices,
+    TB_TRY(tb_share_corners(mesh->corner_count, per_vertex ? &by_vertex : base,
+                            per_vertex ? by_vertex.indices : bake->directions.indices,
                             arena, &sharing, log));
-    int width = (int)strlen(options->encoding.channels);
+    int width = (int)strlen(bake->encoding.channels);
     float *values = TB_NEW_UNSET(arena, float, (size_t)width *sharing.count);
     if (!values) {
         return tb_out_of_memory(log);
     }
     bake->encoded = (tb_attribute){values, sharing.count, width, sharing.indices,
-                                   tb_outline_tag(&options->encoding)};
+                                   tag_of(bake)};
     TB_TRY(tb_parallel_tasks(sharing.count, TB_ITEMS_PER_RANGE / 4, encode_range,
                              &(encoder){bake, sharing.corners}, log));
-    if (options->per_vertex && splits) {
-        warn_of_compromise(bake, log);
-    }
-    return TB_OK;
+    return per_vertex && splits ? check_vertices_agree(bake, log) : TB_OK;
 }

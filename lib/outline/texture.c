@@ -7,9 +7,11 @@
 #include <string.h>
 
 #define WRONG_DEGREES 10.0F
-#define TOLERATED_SHARE 0.05 /* of corners that are wrong, before it is worth a warning */
+#define TOLERATED_SHARE 0.05 /* of corners that are wrong, as a few are where islands touch */
 
 typedef struct painter {
+    const tb_scene *scene;
+    const tb_selection *selection;
     const tb_outline_encoding *encoding;
     tb_arena scratch;
     tb_uv_layout layout;
@@ -54,24 +56,28 @@ static tb_status count_wrong_corners(void *context, tb_range corners, tb_log *lo
     return TB_OK;
 }
 
-static tb_status warn_of_wrong_corners(painter *self, tb_log *log) {
+static tb_status judge_corners(painter *self, tb_log *log) {
     uint32_t count = 3 * self->layout.count;
     TB_TRY(tb_parallel_tasks(count, TB_ITEMS_PER_RANGE, count_wrong_corners, self, log));
-    size_t wrong = self->wrong;
-    if ((double)wrong > TOLERATED_SHARE * (double)count) {
-        tb_warn(log,
-                "%.0f%% of corners read a direction over %.0f degrees off, because UVs overlap or "
-                "hard edges share texels; bake one material at a time with `part`, raise `size`, "
-                "or use `store` color",
-                100.0 * (double)wrong / (double)count, WRONG_DEGREES);
+    double share = (double)self->wrong / count;
+    if (share <= TOLERATED_SHARE) {
+        return TB_OK;
     }
+    if ((double)self->raster.overlapped > TB_MIXED_OVERLAP * (double)self->raster.covered) {
+        TB_TRY(tb_check_one_texture(self->scene, self->selection, log));
+    }
+    /* No bake can do better: such a mesh has one texel for corners in different frames. */
+    tb_warn(log,
+            "%.0f%% of corners read a direction over %.0f degrees off, because UVs overlap or "
+            "hard edges share texels; cut the UVs there, raise `size`, or use `store` normal",
+            100 * share, WRONG_DEGREES);
     return TB_OK;
 }
 
 static tb_status draw(painter *self, const tb_mesh_bake *bakes, int size, tb_log *log) {
     int channels = strchr(self->encoding->channels, 'a') ? 4 : 3;
     TB_TRY(tb_image_create(self->texture, size, size, channels, TB_U8, log));
-    self->texture->tag = tb_outline_tag(self->encoding);
+    self->texture->tag = bakes[self->layout.meshes[0]].encoded.tag;
     TB_TRY(tb_uv_rasterize(&self->layout, size, size, &self->raster, log));
     self->values = TB_NEW(&self->scratch, float, (size_t)3 * channels * self->layout.count);
     if (!self->values) {
@@ -79,13 +85,13 @@ static tb_status draw(painter *self, const tb_mesh_bake *bakes, int size, tb_log
     }
     list_values(self, bakes);
     TB_TRY(tb_uv_raster_paint(&self->raster, self->values, self->texture, log));
-    return warn_of_wrong_corners(self, log);
+    return judge_corners(self, log);
 }
 
 tb_status tb_draw_outline(const tb_scene *scene, const tb_selection *selection,
                           const tb_outline_options *options, const tb_mesh_bake *bakes,
                           tb_image *texture, tb_log *log) {
-    painter self = {.encoding = &options->encoding,
+    painter self = {.scene = scene, .selection = selection, .encoding = &options->encoding,
                     .channels = tb_channels_parse(options->encoding.channels),
                     .texture = texture};
     tb_status status = tb_uv_layout_gather(scene, selection, 0, &self.scratch, &self.layout, log);

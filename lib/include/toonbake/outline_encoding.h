@@ -31,6 +31,8 @@ typedef struct tb_outline_encoding {
     char channels[4]; /* two or three letters of "rgba" */
     bool y_down;      /* y is negated */
     bool recomputed;  /* the importer ignores the file's tangents */
+    bool imported;    /* the frame is an FBX's own tangents, which Unity must be told to import */
+    bool gltfast;     /* the frame is what Unity's glTFast makes of the file's tangents */
 } tb_outline_encoding;
 
 /* Between a unit vector and one value for each of the encoding's channels, in their order.
@@ -39,7 +41,7 @@ TB_API void tb_outline_encode(const tb_outline_encoding *encoding, tb_vec3 vecto
 TB_API tb_vec3 tb_outline_decode(const tb_outline_encoding *encoding, const float *values);
 
 /* The keys that describe the encoding: outline.space, and where they apply outline.y=down and
- * outline.tangents=recomputed. A texture's also has kind=outline and outline=CHANNELS. */
+ * outline.tangents=recomputed, file or gltfast. A texture's also has kind=outline and outline=CHANNELS. */
 TB_API tb_tag tb_outline_tag(const tb_outline_encoding *encoding);
 
 /* The encoding that a tag on this store describes. False if it describes none. */

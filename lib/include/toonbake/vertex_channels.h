@@ -4,8 +4,9 @@
  * records in the attribute's tag
  *
  *   NAME=rgb         its channels, in the order of its values
- *   NAME.parts=HEX   where it covers only some runs: bit n % 4 of digit n / 4 is material slot n -
- * 1 NAME.sum=HEX     a checksum of its values at 8 bits, which shows whether they were painted over
+ *   NAME.parts=HEX   where it covers only some runs: bit n % 4 of digit n / 4 stands for the
+ *                    material slot before n
+ *   NAME.sum=HEX     a checksum of its values at 8 bits, which shows whether they were painted over
  *
  * and keys of its own that start with "NAME.". In each run, a channel may be written if it is
  * absent, if it is blank (white in a colour, zero in a UV set) and no other bake's, if the same

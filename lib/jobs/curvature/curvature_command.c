@@ -2,9 +2,9 @@
 #include "jobs/job_output.h"
 #include "jobs/model_choice.h"
 #include "lut/curvature_bake.h"
+#include "mesh/uv_raster.h"
 
 #define USUAL_SIZE 1024
-#define MIXED_OVERLAP 0.05 /* more than neighbouring islands share by accident */
 
 typedef struct settings {
     const char *input;
@@ -128,26 +128,6 @@ static tb_status write_model(job *work, const settings *chosen, measured *self) 
     return TB_OK;
 }
 
-/* Two selected materials with base textures of their own, whose UVs then mean different things. */
-static bool find_rivals(const measured *self, const tb_material *rivals[2]) {
-    const tb_scene *scene = &self->model.scene;
-    for (const tb_node *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
-        for (uint32_t i = 0; node->mesh >= 0 && i < scene->meshes[node->mesh].run_count; i++) {
-            int index = tb_run_material(node, &scene->meshes[node->mesh].runs[i]);
-            if (index < 0 || scene->materials[index].textures[TB_BASE_MAP].picture < 0) {
-                continue;
-            }
-            rivals[1] = &scene->materials[index];
-            rivals[0] = rivals[0] ? rivals[0] : rivals[1];
-            if (rivals[0]->textures[TB_BASE_MAP].picture !=
-                rivals[1]->textures[TB_BASE_MAP].picture) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static tb_status write_texture(job *work, const settings *chosen, measured *self,
                                tb_image *texture) {
     tb_curvature_texture_options how = chosen->texture;
@@ -159,14 +139,8 @@ static tb_status write_texture(job *work, const settings *chosen, measured *self
     tb_status status = tb_curvature_texture(&self->model.scene, &self->selection, &self->curvature,
                                             &how, texture, &overlap, &work->log);
     TB_TRY(tb_blame(&work->log, status, chosen->input));
-    const tb_material *rivals[2] = {NULL, NULL};
-    if (overlap > MIXED_OVERLAP && chosen->model.parts.count == 0 && find_rivals(self, rivals)) {
-        return tb_fail(&work->log, TB_BAD_INPUT,
-                       "%s: materials such as '%s' and '%s' have textures of their own, and would "
-                       "lie on each other in one; choose with `part`, or write a model",
-                       chosen->input, rivals[0]->name, rivals[1]->name);
-    }
-    if (overlap > MIXED_OVERLAP) {
+    if (overlap > TB_MIXED_OVERLAP) {
+        TB_TRY(tb_blame(&work->log, tb_check_one_texture(&self->model.scene, &self->selection, &work->log), chosen->input));
         tb_warn(&work->log,
                 "UVs overlap on %.0f%% of the texels, where the first face wins; that is right "
                 "for mirrored halves, and otherwise write a model",

@@ -1,20 +1,22 @@
 #include "jobs/outline/fitting.h"
 
+#include "jobs/outline/free_store.h"
+
 #include <string.h>
 
-static bool is_uv_set(tb_outline_store store) {
-    return store >= TB_STORE_UV1 && store < TB_STORE_TANGENT;
+const char *outline_store_name(int store) {
+    return store == OUTLINE_ANY_STORE ? "auto" : tb_outline_store_name(store);
 }
 
 void outline_choose(const job *self, const outline_choice *choice, tb_outline_encoding *encoding) {
     *encoding = tb_outline_target_at(choice->target)->encoding;
-    if (job_given(self, "store")) {
+    if (job_given(self, "store") && choice->store != OUTLINE_ANY_STORE) {
         encoding->store = (tb_outline_store)choice->store;
         bool whole = encoding->store == TB_STORE_TANGENT || encoding->store == TB_STORE_NORMAL;
         encoding->space = whole ? TB_OBJECT_SPACE : TB_TANGENT_SPACE;
         encoding->y_down = encoding->y_down && !whole;
         tb_format(encoding->channels, sizeof encoding->channels,
-                  is_uv_set(encoding->store) ? "rg" : "rgb");
+                  tb_is_uv_store(encoding->store) ? "rg" : "rgb");
     }
     if (job_given(self, "space")) {
         encoding->space = (tb_outline_space)choice->space;
@@ -27,36 +29,12 @@ void outline_choose(const job *self, const outline_choice *choice, tb_outline_en
     }
 }
 
-static bool is_free(const tb_scene *scene, tb_slot slot) {
-    for (uint32_t i = 0; i < scene->mesh_count; i++) {
-        const tb_mesh *mesh = &scene->meshes[i];
-        bool ours = tb_channels_of(&mesh->attributes[slot], TB_OUTLINE_BAKE).count > 0;
-        for (uint32_t k = 0; !ours && k < 4 * mesh->run_count; k++) {
-            if (!tb_channel_is_blank(mesh, slot, &mesh->runs[k / 4], (int)(k % 4))) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-/* The first UV set that is blank or has our earlier bake, or else set 1, to be refused. */
-static tb_outline_store free_uv_set(const tb_scene *scene, const tb_model_traits *traits) {
-    for (int store = TB_STORE_UV1; store < TB_STORE_TANGENT; store++) {
-        tb_slot slot = tb_outline_slot(store);
-        if ((traits->slots >> slot & 1) && is_free(scene, slot)) {
-            return store;
-        }
-    }
-    return TB_STORE_UV1;
-}
-
 static tb_status refuse(job *self, const char *output, const tb_model_traits *traits,
                         const char *what, const char *name) {
     bool has_uvs = traits->slots >> (TB_UV0 + 1) & 1;
     return tb_fail(&self->log, TB_UNSUPPORTED, "%s: %s cannot hold %s%s; %s", output, traits->name,
                    what, name,
-                   has_uvs ? "use a UV set that it has, such as `store` uv1, or `store` normal"
+                   has_uvs ? "use a free UV set with `store` auto, or `store` normal"
                            : "end the output's name in .glb, or use `store` normal or `space` "
                              "object");
 }
@@ -82,8 +60,63 @@ static tb_status check_fit(job *self, const char *output, const tb_model_traits 
     return TB_OK;
 }
 
-tb_status outline_fit_format(job *self, const tb_model *model, const char *output,
-                             tb_outline_options *options) {
+/* Moves the bake to a free UV set, if its own store is missing or the user asked for any. */
+static void find_room(const job *self, const outline_choice *choice, const outline_place *place,
+                      tb_outline_encoding *encoding) {
+    bool any = choice->store == OUTLINE_ANY_STORE;
+    bool missing = (place->traits->slots >> tb_outline_slot(encoding->store) & 1) == 0;
+    bool moves = any ? missing || !outline_has_room(place, encoding)
+                     : missing && encoding->store == TB_STORE_COLOR && !job_given(self, "store");
+    if (!moves) {
+        return;
+    }
+    tb_outline_encoding found = *encoding;
+    bool has_uv_sets = place->traits->slots >> tb_outline_slot(TB_STORE_UV1) & 1;
+    if (!outline_find_uv_set(place, &found) && !(missing && has_uv_sets)) {
+        return;
+    }
+    encoding->store = found.store;
+    if (!job_given(self, "space")) {
+        encoding->space = TB_TANGENT_SPACE;
+    }
+    if (!job_given(self, "channels")) {
+        memcpy(encoding->channels, found.channels, sizeof encoding->channels);
+    }
+}
+
+/* The ways around painted channels that this model and its format really have. */
+static const char *ways_around_paint(tb_arena *arena, const outline_place *place,
+                                     const tb_outline_encoding *encoding) {
+    tb_outline_encoding found = *encoding;
+    const char *elsewhere = "smooth the normals themselves with `store` normal";
+    if (outline_find_uv_set(place, &found)) {
+        bool usual = found.channels[0] == 'r';
+        elsewhere = tb_arena_format(arena, "bake into a free UV set with `store` %s%s%s",
+                                    tb_outline_store_name((int)found.store),
+                                    usual ? "" : " `channels` ", usual ? "" : found.channels);
+    }
+    bool has_four = encoding->store == TB_STORE_COLOR && place->traits->color_width == 4;
+    return elsewhere ? tb_arena_format(arena, "%s, %sor overwrite these with `replace`", elsewhere,
+                                       has_four ? "pick free channels with `channels`, " : "")
+                     : NULL;
+}
+
+static tb_status check_target(job *self, const outline_choice *choice, const tb_outline_options *options) {
+    const tb_outline_target *target = tb_outline_target_at(choice->target);
+    if (tb_outline_writes_width(options) && !target->width_advice) {
+        return tb_fail(&self->log, TB_BAD_USAGE,
+                       "the shader of `target` %s ignores vertex alpha, where `miter` and the width "
+                       "go; leave them out",
+                       target->name);
+    }
+    if (options->encoding.gltfast && !options->file.gltf) {
+        return tb_fail(&self->log, TB_BAD_USAGE, "glTFast imports only glTF; leave out `target`");
+    }
+    return TB_OK;
+}
+
+tb_status outline_fit_format(job *self, const outline_choice *choice, const tb_model *model,
+                             const tb_selection *selection, const char *output, tb_outline_options *options) {
     tb_outline_encoding *encoding = &options->encoding;
     if (encoding->store == TB_STORE_TEXTURE) {
         return TB_OK;
@@ -91,46 +124,27 @@ tb_status outline_fit_format(job *self, const tb_model *model, const char *outpu
     const tb_model_traits *traits = NULL;
     TB_TRY(tb_model_output_traits(model, output, &traits, &self->log));
     bool becomes_gltf = traits != model->traits;
-    options->pins_frames = model->scene.tangents_used || becomes_gltf;
-    options->uv_width = traits->uv_width;
-    if (encoding->store == TB_STORE_COLOR && !job_given(self, "store") &&
-        (traits->slots >> TB_COLOR & 1) == 0) {
-        encoding->store = free_uv_set(&model->scene, traits);
-    }
-    if (is_uv_set(encoding->store) && traits->uv_width == 4 && !job_given(self, "channels") &&
-        !encoding->y_down) {
+    const tb_outline_target *target = tb_outline_target_at(choice->target);
+    options->recolors_vrm = target->encoding.recomputed;
+    /* Godot keeps a glTF's materials until the user replaces them; the other targets name a shader. */
+    options->fades_gltf = job_given(self, "target") && strcmp(target->name, "godot") != 0;
+    outline_place place = {&model->scene, selection, traits, options->recolors_vrm};
+    find_room(self, choice, &place, encoding);
+    bool names_uv_set = job_given(self, "store") && choice->store != OUTLINE_ANY_STORE && tb_is_uv_store(encoding->store);
+    if (names_uv_set && traits->uv_width == 4 && !job_given(self, "channels") && !encoding->y_down) {
         tb_format(encoding->channels, sizeof encoding->channels, "rgb");
     }
-    options->per_vertex = !traits->corner_data && encoding->store != TB_STORE_NORMAL;
-    if (options->per_vertex && !job_given(self, "space") && !job_given(self, "target")) {
+    options->file = (tb_outline_file){traits->slots, traits->uv_width,
+                                      !traits->corner_data && encoding->store != TB_STORE_NORMAL,
+                                      model->scene.tangents_used || becomes_gltf};
+    if (options->file.per_vertex && !job_given(self, "space") && !job_given(self, "target")) {
         encoding->space = TB_OBJECT_SPACE;
     }
     /* Unreal's importer takes 1 - v of every such set, which negates y already. */
-    if (is_uv_set(encoding->store) && model->scene.v_up && !becomes_gltf) {
+    if (tb_is_uv_store(encoding->store) && model->scene.v_up && !becomes_gltf) {
         encoding->y_down = false;
     }
+    options->advice = ways_around_paint(&self->arena, &place, encoding);
+    TB_TRY(check_target(self, choice, options));
     return check_fit(self, output, traits, options);
-}
-
-static bool reads(const tb_outline_target *target, const tb_outline_encoding *encoding) {
-    const tb_outline_encoding *own = &target->encoding;
-    bool same_store =
-        own->store == encoding->store || (is_uv_set(own->store) && is_uv_set(encoding->store));
-    return same_store && own->space == encoding->space &&
-           strcmp(own->channels, encoding->channels) == 0;
-}
-
-const char *outline_advice(const outline_choice *choice, const tb_outline_encoding *encoding) {
-    const tb_outline_target *target = tb_outline_target_at(choice->target);
-    for (int i = 0; target && !reads(target, encoding); i++) {
-        target = tb_outline_target_at(i);
-        while (target && target->encoding.y_down) {
-            target = tb_outline_target_at(++i);
-        }
-    }
-    if (target) {
-        return target->advice;
-    }
-    return encoding->channels[2] ? "In your shader, the direction is value * 2 - 1."
-                                 : "In your shader, decode value * 2 - 1 as an octahedron.";
 }

@@ -5,6 +5,11 @@
 #include "jobs/job.h"
 #include "outline/outline.h"
 
+/* `store` auto: the target's own store if it is free, and otherwise a free UV set. */
+#define OUTLINE_ANY_STORE (TB_STORE_TEXTURE + 1)
+
+const char *outline_store_name(int store);
+
 /* The flags that name an encoding. Those that the user did not give mean nothing. */
 typedef struct outline_choice {
     int target;
@@ -17,10 +22,7 @@ typedef struct outline_choice {
 void outline_choose(const job *self, const outline_choice *choice, tb_outline_encoding *encoding);
 
 /* Adapts what the user left open to the format, and refuses what it cannot hold. */
-tb_status outline_fit_format(job *self, const tb_model *model, const char *output,
+tb_status outline_fit_format(job *self, const outline_choice *choice, const tb_model *model, const tb_selection *selection, const char *output,
                              tb_outline_options *options);
-
-/* A sentence on how to read the bake. */
-const char *outline_advice(const outline_choice *choice, const tb_outline_encoding *encoding);
 
 #endif

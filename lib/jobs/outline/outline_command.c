@@ -2,7 +2,7 @@
 #include "jobs/job_output.h"
 #include "jobs/model_choice.h"
 #include "jobs/outline/destinations.h"
-#include "jobs/outline/fitting.h"
+#include "jobs/outline/telling.h"
 
 typedef struct settings {
     tb_strings inputs;
@@ -27,8 +27,8 @@ static const option options[] = {
     {"in-place", OPTION_FLAG, offsetof(settings, in_place), NULL, "Replace each input"},
     {"target", OPTION_CHOICE, offsetof(settings, choice.target), "NAME",
      "The shader that reads the bake", .choices = tb_outline_target_name},
-    {"store", OPTION_CHOICE, offsetof(settings, choice.store), "STORE", "Where the directions go",
-     "the target's", .choices = tb_outline_store_name},
+    {"store", OPTION_CHOICE, offsetof(settings, choice.store), "STORE", "Where the directions go; auto takes a UV set if the target's store is painted",
+     "the target's", .choices = outline_store_name},
     {"space", OPTION_CHOICE, offsetof(settings, choice.space), "SPACE",
      "What they are relative to; tangent space follows skinning", "the store's",
      .choices = tb_outline_space_name},
@@ -38,21 +38,22 @@ static const option options[] = {
      "How the faces at a position count", .choices = tb_outline_weight_name},
     {"parts", OPTION_INCLUDE, offsetof(settings, model), .members = model_part_options},
     {"replace", OPTION_FLAG, offsetof(settings, bake.replace), NULL,
-     "Overwrite painted channels, or a UV set that is in use"},
+     "Overwrite painted channels, a UV set in use, or the frame of a normal map"},
     {"new-tangents", OPTION_FLAG, offsetof(settings, bake.new_tangents), NULL,
-     "Replace a glTF's own tangents by MikkTSpace's"},
+     "Replace the file's own tangents by MikkTSpace's"},
     {"across-meshes", OPTION_FLAG, offsetof(settings, bake.across_meshes), NULL,
      "Weld between meshes too, as at a neck seam"},
     {"weld-radius", OPTION_FLOAT, offsetof(settings, bake.weld_share), "SHARE",
      "How near positions must be to weld, as a share of the diagonal", .high = 0.01},
     {"width", OPTION_FLOAT, offsetof(settings, bake.width), "WIDTH",
-     "Write this width, from 0 to 1, into the colour's alpha", "alpha is kept", .high = 1},
+     "Write this width, from 0 to 1, into the colour's alpha", "painted alpha is kept", .high = 1},
     {"width-map", OPTION_INPUT, offsetof(settings, width_map), "IMAGE",
      "Take the width from this texture on UV set 0, times `width`"},
     {"width-channel", OPTION_CHOICE, offsetof(settings, bake.width_channel), "CHANNEL",
      "The channel of the width map", .choices = channel_name},
     {"miter", OPTION_FLAG, offsetof(settings, bake.miter), NULL,
      "Widen sharp corners so that the line keeps its width; alpha then holds half the width"},
+    {"keep-width", OPTION_FLAG, offsetof(settings, bake.keep_width), NULL, "Keep the width that an earlier bake wrote, which a bake without one erases"},
     {"size", OPTION_INT, offsetof(settings, bake.texture_size), "N",
      "Pixels a side, for the texture store", .low = 1, .high = TB_MAX_SIDE},
     {0},
@@ -62,52 +63,10 @@ static void defaults(void *fresh) {
     ((settings *)fresh)->bake = tb_outline_defaults();
 }
 
-static void record(job *self, const char *input, const char *output,
-                   const tb_outline_encoding *encoding, const tb_outline_counts *counts) {
-    json_array_append_new(
-        json_object_get(self->result, "models"),
-        json_pack("{so so ss ss ss sI sI sI sI}", "input", job_json_text(input), "output",
-                  job_json_text(output), "store", tb_outline_store_name((int)encoding->store),
-                  "space", tb_outline_space_name((int)encoding->space), "channels",
-                  encoding->channels, "meshes", (json_int_t)counts->meshes, "corners",
-                  (json_int_t)counts->corners, "two_sided", (json_int_t)counts->two_sided,
-                  "fallbacks", (json_int_t)counts->fallbacks));
-}
-
-static void tell(job *self, const settings *chosen, const char *output,
-                 const tb_outline_options *bake, const tb_outline_counts *counts) {
-    const tb_outline_encoding *encoding = &bake->encoding;
-    if (counts->meshes == 0) {
-        job_say(self, "Wrote %s unchanged: it has no faces, so there is nothing to bake.", output);
-        return;
-    }
-    if (counts->fallbacks > 0) {
-        job_say(self,
-                "%zu of %zu corners have missing or degenerate UVs, and use the fallback tangent, "
-                "+X.",
-                counts->fallbacks, counts->corners);
-    }
-    job_say(self, "Wrote %s: outline normals of %zu mesh%s, in %s %s, %s space. %s%s", output,
-            counts->meshes, counts->meshes == 1 ? "" : "es",
-            tb_outline_store_name((int)encoding->store), encoding->channels,
-            tb_outline_space_name((int)encoding->space), outline_advice(&chosen->choice, encoding),
-            bake->miter ? " Double the material's outline width." : "");
-}
-
-/* What is true of every such file is said once, before the first. */
-static void tell_of_tint(job *self, const tb_outline_options *bake, const tb_outline_result *result,
-                         bool *told) {
-    if (!*told && bake->pins_frames && bake->encoding.store == TB_STORE_COLOR &&
-        result->counts.meshes > 0) {
-        job_say(self, "Plain glTF viewers tint the model with COLOR_0; `store` uv1 avoids that.");
-        *told = true;
-    }
-}
-
 static tb_status bake_model(job *self, const settings *chosen, tb_model *model,
                             const tb_selection *selection, const char *output, bool *told) {
     tb_outline_options bake = chosen->bake;
-    TB_TRY(outline_fit_format(self, model, output, &bake));
+    TB_TRY(outline_fit_format(self, &chosen->choice, model, selection, output, &bake));
     tb_outline_result result = {0};
     tb_log *log = &self->log;
     TB_TRY(tb_blame(log,
@@ -118,9 +77,7 @@ static tb_status bake_model(job *self, const settings *chosen, tb_model *model,
                            : job_write_model(self, output, model, result.edits, result.edit_count);
     tb_image_free(&result.texture);
     TB_TRY(status);
-    record(self, model->path, output, &bake.encoding, &result.counts);
-    tell_of_tint(self, &bake, &result, told);
-    tell(self, chosen, output, &bake, &result.counts);
+    outline_tell(self, &(outline_report){model, output, chosen->choice.target, &bake, &result.counts}, told);
     return TB_OK;
 }
 
@@ -133,10 +90,10 @@ static tb_status bake_all(job *self, const settings *chosen) {
     bool told = false;
     for (size_t i = 0; i < outputs.count; i++) {
         const char *input = chosen->inputs.items[i];
-        /* A change of format carries all of the scene over, and a quick read may skip tangents. */
+        /* A quick read skips skins, shapes, pictures, and an FBX's own tangents. */
         bool same_format = tb_path_has_extension(outputs.items[i], tb_path_extension(input));
         bool geometry_only = !chosen->bake.across_meshes && (same_format || to_texture) &&
-                             chosen->bake.encoding.store != TB_STORE_TANGENT;
+                             !tb_path_has_extension(input, "fbx");
         tb_model model = {0};
         tb_selection selection = {0};
         tb_status status =
