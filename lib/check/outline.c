@@ -8,7 +8,7 @@
 
 /* Of a mesh. Hair and faces whose normals were edited for shading have a few reversed ones, on the
  * sides that nobody sees. */
-#define REVERSED_PERCENT 2.0
+#define REVERSED_PERCENT 8.0
 
 typedef struct outline_check {
     const tb_outline_subject *subject;
@@ -204,14 +204,19 @@ static void tell_of_unbaked(outline_check *self) {
     }
 }
 
+/* Most seams lie under a collar or hair, so one counts only if a render shows it. */
 static tb_status tell_seams(outline_check *self, tb_log *log) {
     const tb_scene *scene = self->subject->scene;
     faults found = {0};
     TB_TRY(tb_find_outline_seams(scene, self->meshes, &found, log));
+    outline_gaps gaps = {0};
     if (found.count > 0) {
+        TB_TRY(tb_find_outline_gaps(scene, self->meshes, &self->parts, true, &gaps, log));
+    }
+    if (gaps.percent > 0) {
         tb_findings_add(self->findings, TB_CODE_OUTLINE_SEAM, place_of(self, found.mesh, found.corner),
-                        "the hull parts at %zu of the %zu positions where meshes meet, by up to %.0f degrees at mesh '%s'",
-                        found.count, found.of, found.worst, scene->meshes[found.mesh].name);
+                        "the hull parts at %zu of the %zu positions where meshes meet, by up to %.0f degrees at mesh '%s'; from `view` %g,%g, %.1f%% of the line is missing",
+                        found.count, found.of, found.worst, scene->meshes[found.mesh].name, gaps.view.x, gaps.view.y, gaps.percent);
     }
     return TB_OK;
 }
@@ -229,7 +234,14 @@ static tb_status tell_tears(outline_check *self, tb_log *log) {
                     sum.count, sum.of, scene->meshes[sum.mesh].name,
                     self->meshes[sum.mesh].reader.found ? "baked directions" : "unbaked normals",
                     sum.worst);
-    return tb_check_outline_gaps(scene, self->meshes, &self->parts, place, self->findings, log);
+    outline_gaps gaps;
+    TB_TRY(tb_find_outline_gaps(scene, self->meshes, &self->parts, false, &gaps, log));
+    if (gaps.percent > 0) {
+        tb_findings_add(self->findings, TB_CODE_OUTLINE_GAPS, place,
+                        "in a render from `view` %g,%g, %.1f%% of the line around it is missing",
+                        gaps.view.x, gaps.view.y, gaps.percent);
+    }
+    return TB_OK;
 }
 
 static bool shares_channels(const tb_outline_reader *reader, const tb_mesh_run *run, const char *bake) {

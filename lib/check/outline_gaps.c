@@ -14,17 +14,17 @@ typedef struct drawing {
     const tb_scene *scene;
     const outline_mesh *meshes;
     tb_parts *parts;
+    bool joined; /* the whole hull is closed between meshes too */
     tb_arena *arena;
 } drawing;
 
-/* Puts the directions to draw with where the normals were. */
-static bool set_normals(const outline_mesh *item, bool own, tb_mesh *mesh, tb_arena *arena) {
+/* Replaces the normals by the `smoothed` directions, or with NULL by the model's own. */
+static bool set_normals(const outline_mesh *item, const tb_attribute *smoothed, tb_mesh *mesh, tb_arena *arena) {
     tb_vec3 *normals = TB_NEW(arena, tb_vec3, mesh->corner_count);
     for (uint32_t i = 0; normals && i < mesh->run_count; i++) {
         const tb_mesh_run *run = &mesh->runs[i];
         for (uint32_t corner = tb_run_start(mesh, run); corner < tb_run_end(mesh, run); corner++) {
-            normals[corner] = own ? tb_outline_direction(&item->reader, item->covered[i], corner)
-                                  : tb_attribute_vec3(&item->ideal, corner);
+            normals[corner] = smoothed ? tb_attribute_vec3(smoothed, corner) : tb_outline_direction(&item->reader, item->covered[i], corner);
         }
     }
     tb_mesh_run *runs = TB_NEW(arena, tb_mesh_run, mesh->run_count);
@@ -43,8 +43,9 @@ static tb_status stage_hull(const drawing *self, bool own, tb_stage **stage, tb_
     bool allocated = scene.meshes != NULL;
     for (uint32_t i = 0; allocated && i < scene.mesh_count; i++) {
         scene.meshes[i] = self->scene->meshes[i];
-        allocated = !self->meshes[i].ideal.values ||
-                    set_normals(&self->meshes[i], own, &scene.meshes[i], self->arena);
+        const outline_mesh *item = &self->meshes[i];
+        const tb_attribute *whole = self->joined && item->joined.values ? &item->joined : &item->ideal;
+        allocated = !item->ideal.values || set_normals(item, own ? NULL : whole, &scene.meshes[i], self->arena);
     }
     if (!allocated) {
         return tb_out_of_memory(log);
@@ -101,25 +102,22 @@ static tb_status look_from(tb_vec2 view, const tb_stage *own, const tb_stage *wh
     return status;
 }
 
-tb_status tb_check_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts,
-                                tb_place place, tb_findings *findings, tb_log *log) {
+tb_status tb_find_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts, bool joined, outline_gaps *gaps, tb_log *log) {
+    *gaps = (outline_gaps){0};
     static const tb_vec2 views[] = {{40, 20}, {0, 0}, {130, -15}, {250, 30}};
     tb_stage *stages[2] = {NULL};
     tb_status status = TB_OK;
     for (int hull = OWN; status == TB_OK && hull <= WHOLE; hull++) {
         tb_arena arena = {0};
         status =
-            stage_hull(&(drawing){scene, meshes, parts, &arena}, hull == OWN, &stages[hull], log);
+            stage_hull(&(drawing){scene, meshes, parts, joined, &arena}, hull == OWN, &stages[hull], log);
         tb_arena_free(&arena);
     }
     double percent = 0;
     for (size_t i = 0; status == TB_OK && percent <= GAP_PERCENT && i < TB_COUNT(views); i++) {
         status = look_from(views[i], stages[OWN], stages[WHOLE], &percent, log);
         if (percent > GAP_PERCENT) {
-            tb_findings_add(
-                findings, TB_CODE_OUTLINE_GAPS, place,
-                "in a render from `view` %g,%g, %.1f%% of the line around it is missing",
-                views[i].x, views[i].y, percent);
+            *gaps = (outline_gaps){percent, views[i]};
         }
     }
     tb_stage_free(stages[OWN]);

@@ -55,8 +55,13 @@ tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log);
 tb_status tb_find_outline_seams(const tb_scene *scene, const outline_mesh *meshes, faults *found,
                                 tb_log *log);
 
-/* Draws the outline beside a whole one, and tells of its gaps at `place`. `parts` are changed. */
-tb_status tb_check_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts,
-                                tb_place place, tb_findings *findings, tb_log *log);
+typedef struct outline_gaps {
+    double percent; /* of the line around the model, or 0 if no gap shows */
+    tb_vec2 view;
+} outline_gaps;
+
+/* Draws the outline beside a whole one, which may be `joined` across meshes. `parts` are changed. */
+tb_status tb_find_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts,
+                               bool joined, outline_gaps *gaps, tb_log *log);
 
 #endif

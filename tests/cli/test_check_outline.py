@@ -7,10 +7,10 @@ import pytest
 import project
 from findings import faults
 from gltf_files import Gltf, write_glb
-from outlines import cube, unit, write_cube
+from outlines import cube, unit, write_cube, write_parts
 from pictures import linear_to_srgb, read_image, srgb_to_linear, to_codes, write_image
 
-TARGETS = ["liltoon", "hoyotoon", "mtoon", "unreal", "univrm"]
+TARGETS = ["gltfast", "liltoon", "hoyotoon", "mtoon", "unreal", "univrm"]
 FACES, CUBE = cube()
 OUTWARD = unit(CUBE["POSITION"])
 ALONG = np.roll(abs(CUBE["NORMAL"]), 1, 1)
@@ -141,14 +141,64 @@ def test_only_the_named_parts_are_judged(toonbake, sample):
 @pytest.mark.parametrize("model", project.corpus_files(
     "characters/**/*.glb", "characters/**/*.fbx", "vrm/*.vrm", "pmx/matcap_sample.pmx"))
 def test_real_characters_are_clean_once_baked(toonbake, model):
-    toonbake("outline", model, "--replace", "-o", model.name)
-    assert not faults(toonbake, model.name)
-    before = set(faults(toonbake, model))
+    def outline_faults(path):
+        return {code for code in faults(toonbake, path) if code.startswith("outline")}
+
+    toonbake("outline", model, "--store", "auto", "--across-meshes", "-o", model.name)
+    assert not outline_faults(model.name)
+    before = outline_faults(model)
     assert before <= {"outline-torn", "outline-gaps"}
     assert len(before) == 2 or "seed" not in model.name
 
 
-def test_a_vertex_that_both_sides_of_a_sheet_share_is_no_fault(toonbake):
+def test_a_vertex_that_both_sides_of_a_sheet_share_needs_another_store(toonbake):
     Path("card.obj").write_text("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\nf 4 3 2 1\n")
-    assert "-o model.glb" in toonbake("outline", "card.obj", "--in-place").stderr
-    assert not faults(toonbake, "card.obj")
+    message = toonbake.refuses("outline", "card.obj", output="out.obj", status=5)
+    assert "-o model.glb" in message and "--store normal" in message
+    for words in (["model.glb"], ["out.obj", "--store", "normal"]):
+        toonbake("outline", "card.obj", "-o", *words)
+        assert not faults(toonbake, words[0])
+
+
+def write_meshes(*face_lists):
+    gltf = Gltf()
+    for number, faces in enumerate(face_lists):
+        gltf.add_mesh(gltf.primitive(faces, POSITION=CUBE["POSITION"] / 10), name=f"m{number}")
+    return gltf.save("in.glb")
+
+
+@pytest.mark.parametrize("lining", [[], [FACES[:6, ::-1]]])
+def test_a_seam_between_meshes_is_found_until_it_is_welded(toonbake, lining):
+    toonbake("outline", write_meshes(FACES[:6], FACES[6:], *lining), "-o", "apart.glb")
+    assert set(faults(toonbake, "apart.glb")) == {"outline-seam"}
+    toonbake("outline", "in.glb", "-o", "welded.glb", "--across-meshes")
+    assert not faults(toonbake, "welded.glb")
+
+
+def test_closed_meshes_that_touch_have_no_seam(toonbake):
+    gltf = Gltf()
+    for height in (0, 2):
+        gltf.add_mesh(gltf.primitive(FACES, **CUBE), translation=[0, height, 0])
+    toonbake("outline", gltf.save("in.glb"), "-o", "out.glb")
+    assert not faults(toonbake, "out.glb")
+
+
+def test_normals_that_point_inward_are_found_until_there_is_a_bake(toonbake):
+    assert set(faults(toonbake, write_cube(NORMAL=np.float32(-OUTWARD)))) == {"outline-inward"}
+    toonbake("outline", "cube.glb", "--in-place")
+    assert not faults(toonbake, "cube.glb")
+
+
+@pytest.mark.parametrize("attributes, code", [
+    ({"NORMAL": np.zeros((24, 3), np.float32)}, "outline-no-normals"),
+    ({"COLOR_0": np.float32([[1, 1, 1, 0]] * 24)}, "outline-no-width")])
+def test_a_bake_that_draws_no_line(toonbake, attributes, code):
+    toonbake("outline", write_cube(**attributes), "--in-place")
+    assert set(faults(toonbake, "cube.glb")) == {code}
+
+
+def test_a_part_without_the_bake_is_found(toonbake):
+    write_parts("in.glb", {}, {}, NORMAL=np.float32(OUTWARD))
+    toonbake("outline", "in.glb", "--in-place", "--part", "first")
+    assert set(faults(toonbake, "in.glb")) == {"outline-unbaked"}
+    assert not faults(toonbake, "in.glb", "--part", "first")

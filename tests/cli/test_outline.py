@@ -3,7 +3,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.ndimage import map_coordinates
 
 import fbx_files
 import large_meshes
@@ -90,10 +89,10 @@ def test_the_files_own_skewed_tangents_are_the_frame_but_not_for_univrm(bake):
     assert np.array_equal(baked["TANGENT"], np.float32(tangents)[CORNERS])
 
 
-def test_tangents_along_the_normal_are_named_and_replaced_on_request(toonbake, bake):
-    source = write_cube(TANGENT=np.tile([1.0, 0, 0, 1], (24, 1)))
-    assert "at 12 corners" in toonbake("outline", source, "-o", "kept.glb").stderr
-    baked = bake(source, "--new-tangents")
+def test_the_files_tangents_are_replaced_on_request(bake):
+    plain = bake(write_cube())["TANGENT"]
+    baked = bake(write_cube(TANGENT=np.tile([1.0, 0, 0, 1], (24, 1))), "--new-tangents")
+    assert np.array_equal(baked["TANGENT"], plain)
     assert error_of(baked, baked.directions()) < 0.5
 
 
@@ -108,8 +107,8 @@ def test_the_texture_store(toonbake, bake):
     baked = bake(write_cube())
     done = toonbake("outline", "cube.glb", "-o", "map.png", "--target", "unity-toon", "--size", 256)
     image = read_image("map.png")
-    places = (baked["TEXCOORD_0"] * 256 - 0.5).T[::-1]
-    taps = np.stack([map_coordinates(image[..., k], places, order=1) for k in range(3)], 1)
+    x, y = (baked["TEXCOORD_0"] * 256).astype(int).T
+    taps = image[y, x, :3]
     assert error_of(baked, baked.in_space(taps * 2 - 1)) < 1.5
     assert read_tag("map.png")["kind"] == "outline" and "warning" not in done.stderr
     toonbake.same_at_any_thread_count("outline", "cube.glb", "--store", "texture", "--size", 300,

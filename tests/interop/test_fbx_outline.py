@@ -11,6 +11,8 @@ from fbx_files import FORMS, corner_values
 from fbx_judges import CORPUS, assert_kept, meshes, sdk, set_distance
 from model_probes import TANGENT, rewrite
 
+ADDED = {"COLOR_0", "TANGENT"}
+BAKED = ("Color", 0), ("Tangent", 0), ("Binormal", 0)
 each_corpus_file = pytest.mark.parametrize("path", CORPUS)
 
 
@@ -27,7 +29,7 @@ def described(gltf):
         return int(((words @ np.arange(1, 2 * words.shape[1], 2, dtype=np.uint64)) ** 2).sum())
 
     def mesh(index):
-        return sorted([rows(each, set(each["attributes"]) - {"COLOR_0"}),
+        return sorted([rows(each, set(each["attributes"]) - ADDED),
                        *(rows(each, ["POSITION"], n) for n in range(len(each.get("targets", []))))]
                       for each in gltf.primitives(index))
 
@@ -42,11 +44,19 @@ def described(gltf):
                        for each in gltf.json.get("animations", [])]}
 
 
+def uvs_of(mesh):
+    """A corner whose index is -1 has no UV, and readers put it at the origin."""
+    uvs = corner_values(mesh, "UV")
+    element = mesh.all("LayerElementUV")[0]
+    unset = element["UVIndex"].value < 0 if element.all("UVIndex") else []
+    return np.where(unset[:, None], 0, uvs) if np.any(unset) else uvs
+
+
 def assert_sdk_reads(gltf, name, path, kind, number=0, convert=lambda values: values):
     """The SDK has the file's values, each at its own place on the first UV set."""
     ours, theirs = [], []
     for mesh in meshes(path):
-        place = corner_values(mesh, "UV") if mesh.all("LayerElementUV") else None
+        place = uvs_of(mesh) if mesh.all("LayerElementUV") else None
         values = convert(corner_values(mesh, kind, number))
         ours.append(np.hstack([values, 0 * values[:, :2] if place is None else upside_down(place)]))
     for primitive in gltf.primitives():
@@ -63,7 +73,8 @@ def upside_down(uvs):
 
 def assert_bakes(toonbake, path):
     toonbake("outline", path, "-o", "once.fbx", "--replace")
-    assert_kept(path, "once.fbx", ("Color", 0))
+    lacks_normals = not all(mesh.all("LayerElementNormal") for mesh in meshes(path))
+    assert_kept(path, "once.fbx", *BAKED, *[("Normal", 0)] * lacks_normals)
     toonbake("outline", "once.fbx", "-o", "twice.fbx")
     assert Path("twice.fbx").read_bytes() == Path("once.fbx").read_bytes()
     before, after = sdk(path), sdk("once.fbx")
@@ -123,7 +134,7 @@ def test_large_file_is_the_same_at_any_thread_count(toonbake, text):
     fbx_files.write_mesh("a.fbx", random.random((40003, 3)), starts + (0, 1, 3, 2),
                          uvs=[random.random((40003, 2))], text=text)
     toonbake.same_at_any_thread_count("outline", "a.fbx", output="b.fbx")
-    assert_kept("a.fbx", "b.fbx", ("Color", 0))
+    assert_kept("a.fbx", "b.fbx", *BAKED, ("Normal", 0))
     directions = corner_values(meshes("b.fbx")[0], "Color")[:, :3] * 2 - 1
     assert np.allclose(np.linalg.norm(directions, axis=1), 1, atol=0.02)
 

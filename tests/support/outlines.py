@@ -4,12 +4,10 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import cKDTree
 
 import project
 from gltf_files import Gltf, write_glb
+from pictures import write_image
 
 
 def unit(vectors):
@@ -22,14 +20,31 @@ def degrees_between(a, b):
     return np.degrees(2 * np.arcsin(np.minimum(np.linalg.norm(unit(a) - unit(b), axis=-1) / 2, 1)))
 
 
+def welded(points, radius):
+    """For each point, the least number among those that a chain of short steps leads to."""
+    along = points @ unit([1, np.pi, np.e])
+    order = np.argsort(along)
+    pairs = [np.zeros((0, 2), int)]
+    for step in range(1, len(points)):
+        near = np.flatnonzero(along[order[step:]] - along[order[:-step]] <= radius)
+        if not len(near):
+            break
+        a, b = order[near], order[near + step]
+        pairs.append(np.c_[a, b][np.linalg.norm(points[a] - points[b], axis=1) <= radius])
+    a, b = np.concatenate(pairs).T
+    groups = np.arange(len(points))
+    while np.any(groups[a] != groups[b]):
+        np.minimum.at(groups, a, groups[b])
+        np.minimum.at(groups, b, groups[a])
+    return groups
+
+
 def smoothed(corners, by_area=False):
     """From the positions of triangles' corners: each one's direction, and where sheets cancel."""
     corners = np.asarray(corners, float)
     points, point_of = np.unique(corners, axis=0, return_inverse=True)
     radius = 1e-6 * np.linalg.norm(np.ptp(points, axis=0))
-    pairs = cKDTree(points).query_pairs(radius, output_type="ndarray")
-    graph = coo_matrix((np.ones(len(pairs)), pairs.T), shape=(len(points),) * 2)
-    groups = connected_components(graph, directed=False)[1][point_of.ravel()]
+    groups = welded(points, radius)[point_of.ravel()]
     triangles = corners.reshape(-1, 3, 3)
     on, back = (np.roll(triangles, shift, 1) - triangles for shift in (-1, 1))
     normals = np.cross(on, back).reshape(-1, 3)
@@ -106,3 +121,20 @@ def write_cube(path="cube.glb", **attributes):
     faces, own = cube()
     return write_glb(path, faces, **{name: values for name, values in {**own, **attributes}.items()
                                      if values is not None})
+
+
+def write_parts(path, first, second, vrm=False, shared=True, **attributes):
+    """The cube in two halves, with these glTF materials. They may use textures 0 and 1."""
+    faces, own = cube()
+    gltf = Gltf()
+    for number in range(2):
+        write_image(f"map{number}.png", np.full((2, 2, 3), 128, np.uint8))
+        gltf.add("textures", {"source": gltf.add("images", {"uri": f"map{number}.png"})})
+    arrays = {**own, **attributes}
+    if shared:
+        arrays = {name: gltf.add_accessor(values) for name, values in arrays.items()}
+    gltf.json["materials"] = [{"name": "first", **first}, {"name": "second", **second}]
+    gltf.add_mesh(gltf.primitive(faces[:6], 0, **arrays), gltf.primitive(faces[6:], 1, **arrays))
+    if vrm:
+        gltf.json["extensions"] = {"VRMC_vrm": {"specVersion": "1.0"}}
+    return gltf.save(path)
