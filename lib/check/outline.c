@@ -159,7 +159,8 @@ static void tell_vectors(outline_check *self) {
          "point the wrong way because they were baked with V the other way up"},
         {FAULT_NOT_UNIT, TB_CODE_OUTLINE_NOT_UNIT, "hold no unit vector"},
         {FAULT_INWARD, TB_CODE_OUTLINE_INWARD, "point into the model"},
-        {FAULT_REVERSED, TB_CODE_OUTLINE_INWARD, "have normals that point into the model, and no bake"},
+        {FAULT_REVERSED, TB_CODE_OUTLINE_INWARD,
+         "have normals that point into the model, and no bake"},
         {FAULT_NO_NORMAL, TB_CODE_OUTLINE_NO_NORMALS, "have a zero normal, and so no line"},
     };
     for (size_t i = 0; i < TB_COUNT(rows); i++) {
@@ -176,8 +177,9 @@ static void tell_vectors(outline_check *self) {
 static void tell_of_no_width(outline_check *self) {
     faults sum = sum_faults(self, FAULT_NO_WIDTH);
     if (sum.count > 0 && sum.count == sum.of) {
-        tb_findings_add(self->findings, TB_CODE_OUTLINE_NO_WIDTH, place_of(self, sum.mesh, sum.corner),
-                        "the width in vertex alpha is 0 at all %zu corners, so no line is drawn", sum.of);
+        tb_findings_add(
+            self->findings, TB_CODE_OUTLINE_NO_WIDTH, place_of(self, sum.mesh, sum.corner),
+            "the width in vertex alpha is 0 at all %zu corners, so no line is drawn", sum.of);
     }
 }
 
@@ -193,13 +195,16 @@ static void tell_of_unbaked(outline_check *self) {
         for (uint32_t k = 0; k < mesh->run_count; k++) {
             unbaked.of += item->judged[k];
             if (item->judged[k] && !item->covered[k] && mesh->runs[k].face_count > 0) {
-                unbaked = (faults){unbaked.count + 1, unbaked.of, 0, i, tb_run_start(mesh, &mesh->runs[k])};
+                unbaked = (faults){unbaked.count + 1, unbaked.of, 0, i,
+                                   tb_run_start(mesh, &mesh->runs[k])};
             }
         }
     }
     if (any_baked && unbaked.count > 0) {
-        tb_findings_add(self->findings, TB_CODE_OUTLINE_UNBAKED, place_of(self, unbaked.mesh, unbaked.corner),
-                        "%zu of %zu outlined parts have no bake, as in mesh '%s', so a shader that reads one distorts their line",
+        tb_findings_add(self->findings, TB_CODE_OUTLINE_UNBAKED,
+                        place_of(self, unbaked.mesh, unbaked.corner),
+                        "%zu of %zu outlined parts have no bake, as in mesh '%s', so a shader that "
+                        "reads one distorts their line",
                         unbaked.count, unbaked.of, scene->meshes[unbaked.mesh].name);
     }
 }
@@ -214,9 +219,12 @@ static tb_status tell_seams(outline_check *self, tb_log *log) {
         TB_TRY(tb_find_outline_gaps(scene, self->meshes, &self->parts, true, &gaps, log));
     }
     if (gaps.percent > 0) {
-        tb_findings_add(self->findings, TB_CODE_OUTLINE_SEAM, place_of(self, found.mesh, found.corner),
-                        "the hull parts at %zu of the %zu positions where meshes meet, by up to %.0f degrees at mesh '%s'; from `view` %g,%g, %.1f%% of the line is missing",
-                        found.count, found.of, found.worst, scene->meshes[found.mesh].name, gaps.view.x, gaps.view.y, gaps.percent);
+        tb_findings_add(
+            self->findings, TB_CODE_OUTLINE_SEAM, place_of(self, found.mesh, found.corner),
+            "the hull parts at %zu of the %zu positions where meshes meet, by up to %.0f degrees "
+            "at mesh '%s'; from `view` %g,%g, %.1f%% of the line is missing",
+            found.count, found.of, found.worst, scene->meshes[found.mesh].name, gaps.view.x,
+            gaps.view.y, gaps.percent);
     }
     return TB_OK;
 }
@@ -244,7 +252,8 @@ static tb_status tell_tears(outline_check *self, tb_log *log) {
     return TB_OK;
 }
 
-static bool shares_channels(const tb_outline_reader *reader, const tb_mesh_run *run, const char *bake) {
+static bool shares_channels(const tb_outline_reader *reader, const tb_mesh_run *run,
+                            const char *bake) {
     tb_slot slot = tb_outline_slot(reader->encoding.store);
     tb_channels theirs = tb_channels_of(&reader->mesh->attributes[slot], bake);
     bool shared = false;
@@ -296,7 +305,8 @@ static void tell_channels(outline_check *self) {
             mesh->runs[part->run].face_count == 0) {
             continue;
         }
-        tints = tints || (item->reader.encoding.store == TB_STORE_COLOR && scene->tangents_used && !is_mtoon(scene, part));
+        tints = tints || (item->reader.encoding.store == TB_STORE_COLOR && scene->tangents_used &&
+                          !is_mtoon(scene, part));
         const char *use = clashed ? NULL : other_use(item, part);
         if (use) {
             clashed = true;

@@ -19,12 +19,15 @@ typedef struct drawing {
 } drawing;
 
 /* Replaces the normals by the `smoothed` directions, or with NULL by the model's own. */
-static bool set_normals(const outline_mesh *item, const tb_attribute *smoothed, tb_mesh *mesh, tb_arena *arena) {
+static bool set_normals(const outline_mesh *item, const tb_attribute *smoothed, tb_mesh *mesh,
+                        tb_arena *arena) {
     tb_vec3 *normals = TB_NEW(arena, tb_vec3, mesh->corner_count);
     for (uint32_t i = 0; normals && i < mesh->run_count; i++) {
         const tb_mesh_run *run = &mesh->runs[i];
         for (uint32_t corner = tb_run_start(mesh, run); corner < tb_run_end(mesh, run); corner++) {
-            normals[corner] = smoothed ? tb_attribute_vec3(smoothed, corner) : tb_outline_direction(&item->reader, item->covered[i], corner);
+            normals[corner] = smoothed
+                                  ? tb_attribute_vec3(smoothed, corner)
+                                  : tb_outline_direction(&item->reader, item->covered[i], corner);
         }
     }
     tb_mesh_run *runs = TB_NEW(arena, tb_mesh_run, mesh->run_count);
@@ -44,8 +47,10 @@ static tb_status stage_hull(const drawing *self, bool own, tb_stage **stage, tb_
     for (uint32_t i = 0; allocated && i < scene.mesh_count; i++) {
         scene.meshes[i] = self->scene->meshes[i];
         const outline_mesh *item = &self->meshes[i];
-        const tb_attribute *whole = self->joined && item->joined.values ? &item->joined : &item->ideal;
-        allocated = !item->ideal.values || set_normals(item, own ? NULL : whole, &scene.meshes[i], self->arena);
+        const tb_attribute *whole =
+            self->joined && item->joined.values ? &item->joined : &item->ideal;
+        allocated = !item->ideal.values ||
+                    set_normals(item, own ? NULL : whole, &scene.meshes[i], self->arena);
     }
     if (!allocated) {
         return tb_out_of_memory(log);
@@ -102,15 +107,16 @@ static tb_status look_from(tb_vec2 view, const tb_stage *own, const tb_stage *wh
     return status;
 }
 
-tb_status tb_find_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts, bool joined, outline_gaps *gaps, tb_log *log) {
+tb_status tb_find_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts,
+                               bool joined, outline_gaps *gaps, tb_log *log) {
     *gaps = (outline_gaps){0};
     static const tb_vec2 views[] = {{40, 20}, {0, 0}, {130, -15}, {250, 30}};
     tb_stage *stages[2] = {NULL};
     tb_status status = TB_OK;
     for (int hull = OWN; status == TB_OK && hull <= WHOLE; hull++) {
         tb_arena arena = {0};
-        status =
-            stage_hull(&(drawing){scene, meshes, parts, joined, &arena}, hull == OWN, &stages[hull], log);
+        status = stage_hull(&(drawing){scene, meshes, parts, joined, &arena}, hull == OWN,
+                            &stages[hull], log);
         tb_arena_free(&arena);
     }
     double percent = 0;

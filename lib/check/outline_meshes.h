@@ -42,8 +42,8 @@ typedef struct outline_mesh {
     const tb_node *node; /* one that shows it, or NULL */
     tb_outline_reader reader;
     tb_attribute joined; /* smoothed across meshes, if there are several */
-    tb_attribute ideal; /* smoothed directions, 4 wide; no values where nothing is judged */
-    bool *judged;       /* by run */
+    tb_attribute ideal;  /* smoothed directions, 4 wide; no values where nothing is judged */
+    bool *judged;        /* by run */
     bool *covered;
     faults found[FAULT_KIND_COUNT];
 } outline_mesh;
@@ -60,7 +60,8 @@ typedef struct outline_gaps {
     tb_vec2 view;
 } outline_gaps;
 
-/* Draws the outline beside a whole one, which may be `joined` across meshes. `parts` are changed. */
+/* Draws the outline beside a whole one, which may be `joined` across meshes. `parts` are changed.
+ */
 tb_status tb_find_outline_gaps(const tb_scene *scene, const outline_mesh *meshes, tb_parts *parts,
                                bool joined, outline_gaps *gaps, tb_log *log);
 

@@ -34,15 +34,18 @@ typedef struct edge_sum {
     tb_vec3 inland;
 } edge_sum;
 
-static void sum_edges(const tb_mesh *mesh, const tb_vec3 *positions, const uint32_t *leaders, edge_sum *sums) {
+static void sum_edges(const tb_mesh *mesh, const tb_vec3 *positions, const uint32_t *leaders,
+                      edge_sum *sums) {
     for (uint32_t face = 0; face < mesh->face_count && tb_loop_goes_on(face); face++) {
         uint32_t end = tb_face_start(mesh, face + 1);
         uint32_t from = leaders[mesh->corner_vertices[end - 1]];
         for (uint32_t corner = tb_face_start(mesh, face); corner < end; corner++) {
             uint32_t to = leaders[mesh->corner_vertices[corner]];
             tb_vec3 along = tb_normalize(tb_sub(positions[to], positions[from]));
-            sums[from] = (edge_sum){sums[from].balance + tb_hash_scramble(to), tb_add(sums[from].inland, along)};
-            sums[to] = (edge_sum){sums[to].balance - tb_hash_scramble(from), tb_sub(sums[to].inland, along)};
+            sums[from] = (edge_sum){sums[from].balance + tb_hash_scramble(to),
+                                    tb_add(sums[from].inland, along)};
+            sums[to] = (edge_sum){sums[to].balance - tb_hash_scramble(from),
+                                  tb_sub(sums[to].inland, along)};
             from = to;
         }
     }
@@ -55,7 +58,8 @@ static void add_corner(borders *self, const outline_mesh *item, const tb_posed_m
     tb_affine world = tb_posed_transform(posed, vertex);
     tb_vec3 direction = tb_outline_direction(&item->reader, true, found.corner);
     found.direction = tb_normalize(tb_transform_vector(&world, direction));
-    found.side = tb_normalize(tb_transform_vector(&world, tb_attribute_vec3(&item->ideal, found.corner)));
+    found.side =
+        tb_normalize(tb_transform_vector(&world, tb_attribute_vec3(&item->ideal, found.corner)));
     bool drawn = tb_outline_read(&item->reader, true, found.corner).width > 0 &&
                  tb_dot(found.direction, found.direction) > 0;
     if (drawn && isfinite(position.x + position.y + position.z)) {
@@ -84,7 +88,10 @@ static tb_status list_border(borders *self, const tb_scene *scene, const outline
             self->high = tb_max3(posed.positions[vertex], self->high);
             const edge_sum *sum = &sums[welding.leaders[vertex]];
             if (sum->balance != 0) {
-                add_corner(self, item, &posed, (border_corner){.inland = tb_normalize(sum->inland), .mesh = number, .corner = corner});
+                add_corner(self, item, &posed,
+                           (border_corner){.inland = tb_normalize(sum->inland),
+                                           .mesh = number,
+                                           .corner = corner});
             }
         }
     }
@@ -105,7 +112,8 @@ typedef struct meeting {
     bool parts;
 } meeting;
 
-static void compare_corner(const border_corner *corners, uint32_t number, uint32_t *earlier, meeting *at, faults *found) {
+static void compare_corner(const border_corner *corners, uint32_t number, uint32_t *earlier,
+                           meeting *at, faults *found) {
     const border_corner *own = &corners[number];
     earlier[number] = at->latest;
     at->latest = number + 1;
@@ -138,7 +146,8 @@ static tb_status compare_borders(borders *self, tb_arena *scratch, faults *found
         return tb_out_of_memory(log);
     }
     tb_welding welding;
-    TB_TRY(tb_weld((const tb_vec3 *)self->positions.data, count + 2, TB_WELD_SHARE, scratch, &welding, log));
+    TB_TRY(tb_weld((const tb_vec3 *)self->positions.data, count + 2, TB_WELD_SHARE, scratch,
+                   &welding, log));
     for (uint32_t i = 0; i < count; i++) {
         compare_corner(corners, i, earlier, &meetings[welding.leaders[i]], found);
     }
@@ -147,7 +156,8 @@ static tb_status compare_borders(borders *self, tb_arena *scratch, faults *found
 
 tb_status tb_find_outline_seams(const tb_scene *scene, const outline_mesh *meshes, faults *found,
                                 tb_log *log) {
-    borders self = {.low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}};
+    borders self = {.low = {INFINITY, INFINITY, INFINITY},
+                    .high = {-INFINITY, -INFINITY, -INFINITY}};
     tb_arena scratch = {0};
     tb_status status = TB_OK;
     for (uint32_t i = 0; status == TB_OK && i < scene->mesh_count; i++) {

@@ -8,7 +8,7 @@
 #include "mesh/weld.h"
 
 #define STRAIGHT_IN (-0.9F) /* the cosine between a reversed normal and the way out */
-#define SAME_SIDE 0.9999F /* of the smoothed directions of two corners on one sheet */
+#define SAME_SIDE 0.9999F   /* of the smoothed directions of two corners on one sheet */
 /* A mistake explains the directions if undoing it leaves less of their error. */
 #define EXPLAINED 0.25
 #define BLOCK 4096 /* readings that are worth a second thread */
@@ -96,7 +96,8 @@ static void read_one(const tb_outline_reader *reader, reading *item) {
     item->not_unit = item->covered && read.width > 0 && !tb_is_about_unit(read.vector);
     tb_vec3 normal = tb_attribute_vec3(&reader->frames.normals, item->corner);
     item->no_width = !(read.width > 0);
-    item->no_normal = !item->no_width && (read.in_frame || !item->covered) && !(tb_dot(normal, normal) > 0);
+    item->no_normal =
+        !item->no_width && (read.in_frame || !item->covered) && !(tb_dot(normal, normal) > 0);
     if (read.in_frame) {
         tb_affine frame = tb_frame_at(&reader->frames, item->corner);
         read.vector = tb_transform_vector(&frame, read.vector);
@@ -143,31 +144,31 @@ typedef struct position {
     bool torn;
 } position;
 
-static bool has_area(const tb_mesh *mesh, uint32_t face) {
-    tb_vec3 normal = tb_face_normal(mesh, face);
-    return tb_dot(normal, normal) > 0;
+/* `facing` is a face's normal, as tb_face_normal gives it. */
+static bool has_area(tb_vec3 facing) {
+    return tb_dot(facing, facing) > 0;
 }
 
-static void compare_at(const survey *self, position *at, uint32_t face, uint32_t corner) {
+static void compare_at(const survey *self, position *at, tb_vec3 facing, uint32_t corner) {
     const tb_attribute *ideal = &self->judged->ideal;
     faults *torn = &self->judged->found[FAULT_TORN];
     torn->of += at->firsts[0] == 0;
     int side = at->firsts[0] != 0 && !on_one_side(ideal, corner, at->firsts[0] - 1);
     if (at->firsts[side] == 0) {
         /* A face with no area draws nothing, and has no frame to read by. */
-        at->firsts[side] = has_area(self->mesh, face) ? corner + 1 : 0;
+        at->firsts[side] = has_area(facing) ? corner + 1 : 0;
         return;
     }
     float cosine = tb_dot(reading_at(self, corner)->direction,
                           reading_at(self, at->firsts[side] - 1)->direction);
-    if (cosine < APART && has_area(self->mesh, face)) {
+    if (cosine < APART && has_area(facing)) {
         torn->count -= at->torn;
         at->torn = true;
         add_fault(torn, corner, tb_degrees(acosf(tb_max(cosine, -1))));
     }
 }
 
-static void judge_baked(const survey *self, uint32_t face, uint32_t corner) {
+static void judge_baked(const survey *self, tb_vec3 facing, uint32_t corner) {
     faults *found = self->judged->found;
     tb_vec3 direction = reading_at(self, corner)->direction;
     float cosine = tb_dot(direction, tb_attribute_vec3(&self->judged->ideal, corner));
@@ -181,26 +182,26 @@ static void judge_baked(const survey *self, uint32_t face, uint32_t corner) {
     if (cosine < APART && tb_dot(direction, direction) > 0) {
         add_fault(&found[FAULT_ASTRAY], corner, 1 - cosine);
     }
-    if (cosine < 0 && tb_dot(direction, tb_face_normal(self->mesh, face)) < 0) {
+    if (cosine < 0 && tb_dot(direction, facing) < 0) {
         add_fault(&found[FAULT_INWARD], corner, 1 - cosine);
     }
 }
 
 /* Whether a line is drawn at all. */
-static void judge_presence(const survey *self, uint32_t face, uint32_t corner) {
+static void judge_presence(const survey *self, tb_vec3 facing, uint32_t corner) {
     faults *found = self->judged->found;
     const reading *item = reading_at(self, corner);
     found[FAULT_NO_WIDTH].of++;
     if (item->no_width) {
         add_fault(&found[FAULT_NO_WIDTH], corner, 0);
     }
-    if (item->no_normal && has_area(self->mesh, face)) {
+    if (item->no_normal && has_area(facing)) {
         add_fault(&found[FAULT_NO_NORMAL], corner, 0);
     }
     float cosine = tb_dot(item->direction, tb_attribute_vec3(&self->judged->ideal, corner));
     bool two_faced = self->two_faced && self->two_faced[self->mesh->corner_vertices[corner]];
     if (!item->covered && cosine < STRAIGHT_IN && !two_faced &&
-        tb_dot(item->direction, tb_face_normal(self->mesh, face)) < 0) {
+        tb_dot(item->direction, facing) < 0) {
         add_fault(&found[FAULT_REVERSED], corner, 1 - cosine);
     }
 }
@@ -210,15 +211,17 @@ static void judge_run(const survey *self, uint32_t run, const uint32_t *leaders,
     const tb_mesh *mesh = self->mesh;
     uint32_t end = mesh->runs[run].first_face + mesh->runs[run].face_count;
     for (uint32_t face = mesh->runs[run].first_face; face < end && tb_loop_goes_on(face); face++) {
+        tb_vec3 facing = tb_face_normal(mesh, face);
         for (uint32_t corner = tb_face_start(mesh, face); corner < tb_face_start(mesh, face + 1);
              corner++) {
-            judge_presence(self, face, corner);
+            judge_presence(self, facing, corner);
             if (self->judged->covered[run]) {
-                judge_baked(self, face, corner);
+                judge_baked(self, facing, corner);
             }
             tb_vec3 direction = reading_at(self, corner)->direction;
             if (tb_dot(direction, direction) > 0) {
-                compare_at(self, &positions[leaders[mesh->corner_vertices[corner]]], face, corner);
+                compare_at(self, &positions[leaders[mesh->corner_vertices[corner]]], facing,
+                           corner);
             }
         }
     }

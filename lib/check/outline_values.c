@@ -40,7 +40,8 @@ void tb_check_outline_map(const tb_image *map, const tb_outline_encoding *encodi
         return;
     }
     bool bent = false;
-    for (reading.undone = TB_SRGB_ENCODED; !bent && reading.undone < TB_BEND_COUNT; reading.undone++) {
+    for (reading.undone = TB_SRGB_ENCODED; !bent && reading.undone < TB_BEND_COUNT;
+         reading.undone++) {
         tally left = tb_tally_image(map->width, map->height, count_not_unit, &reading);
         bent = percent_of(tb_tally_count(&left), texels) < BLENDED_PERCENT / 2;
     }

@@ -146,7 +146,7 @@ static void mark_fresh(const merger *self, const tb_sharing *sharing, uint8_t *f
         bool spares = spares_vertices(self, run);
         for (uint32_t c = tb_run_start(self->mesh, run); c < end; c++) {
             if (is_written(self, spares, c)) {
-            fresh[sharing->indices ? sharing->indices[c] : c] = action;
+                fresh[sharing->indices ? sharing->indices[c] : c] = action;
             }
         }
     }
@@ -384,7 +384,9 @@ tb_status tb_channels_erase(const tb_mesh *mesh, tb_slot slot, const char *bake,
     }
     /* Merging clears what was ours before it writes, so a bake of no channels is an eraser. */
     const tb_attribute *old = &mesh->attributes[slot];
-    merger self = {mesh, &(tb_channel_bake){.name = bake, .slot = slot, .values = *old}, old,
+    merger self = {mesh,
+                   &(tb_channel_bake){.name = bake, .slot = slot, .values = *old},
+                   old,
                    .written = TB_NEW(arena, bool, mesh->run_count),
                    .earlier = tb_channels_coverage(old, bake),
                    .ours = mask_of(tb_channels_of(old, bake))};

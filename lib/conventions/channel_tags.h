@@ -8,7 +8,8 @@
 #include <string.h>
 
 #define KEY_SIZE 64
-/* Four material slots to a digit. Later slots are never recorded as ours, which is the safe side. */
+/* Four material slots to a digit. Later slots are never recorded as ours, which is the safe side.
+ */
 #define PART_DIGITS 64
 #define SUM_FORMAT "%08x"
 #define HEX_DIGITS "0123456789abcdef"

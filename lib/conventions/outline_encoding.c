@@ -23,26 +23,36 @@ static const tb_outline_target targets[] = {
      "For the width, set its Vertex Color Mask to A."},
     {"hoyotoon",
      {TB_STORE_TANGENT, TB_OBJECT_SPACE, "rgb"},
-     TANGENT_ADVICE "the material's Outline Type to Tangent.", ""},
+     TANGENT_ADVICE "the material's Outline Type to Tangent.",
+     ""},
     {"starrail",
      {TB_STORE_TANGENT, TB_OBJECT_SPACE, "rgb"},
-     TANGENT_ADVICE "the outline's Normal Source to Tangent.", ""},
+     TANGENT_ADVICE "the outline's Normal Source to Tangent.",
+     ""},
     {"unity-toon",
      {TB_STORE_TEXTURE, TB_TANGENT_SPACE, "rgb"},
      "Import it as a Default texture with sRGB and compression off, and assign it to the "
      "outline's Baked Normal Map. Unity Toon Shader reads it rightly only on an object that is "
-     "not rotated; for one that turns, use `store` normal.", NULL},
+     "not rotated; for one that turns, use `store` normal.",
+     NULL},
     {"mtoon", {TB_STORE_NORMAL, TB_OBJECT_SPACE, "rgb"}, NORMAL_ADVICE, NULL},
-    {"godot", {TB_STORE_NORMAL, TB_OBJECT_SPACE, "rgb"}, NORMAL_ADVICE,
+    {"godot",
+     {TB_STORE_NORMAL, TB_OBJECT_SPACE, "rgb"},
+     NORMAL_ADVICE,
      "The width needs a shader that reads COLOR.a, as ours does; a material's Grow ignores it."},
     {"unreal",
      {TB_STORE_UV1, TB_TANGENT_SPACE, "rg", .y_down = true},
      "In Unreal turn off Generate Lightmap UVs, decode TexCoord * 2 - 1 as an octahedron, and "
      "transform it from tangent space.",
      "Import the vertex colours, and multiply the offset by their alpha."},
-    {"univrm", {TB_STORE_COLOR, TB_TANGENT_SPACE, "rgb", .recomputed = true}, LILTOON_ADVICE, LILTOON_WIDTH},
-    {"gltfast", {TB_STORE_COLOR, TB_TANGENT_SPACE, "rgb", .gltfast = true},
-     "It fits Unity's glTFast importer alone. " LILTOON_ADVICE, LILTOON_WIDTH},
+    {"univrm",
+     {TB_STORE_COLOR, TB_TANGENT_SPACE, "rgb", .recomputed = true},
+     LILTOON_ADVICE,
+     LILTOON_WIDTH},
+    {"gltfast",
+     {TB_STORE_COLOR, TB_TANGENT_SPACE, "rgb", .gltfast = true},
+     "It fits Unity's glTFast importer alone. " LILTOON_ADVICE,
+     LILTOON_WIDTH},
 };
 
 const tb_outline_target *tb_outline_target_at(int index) {
@@ -161,7 +171,8 @@ bool tb_outline_from_tag(const tb_tag *tag, tb_outline_store store, tb_outline_e
     tb_outline_encoding found = {.store = store,
                                  .y_down = tb_tag_is(tag, Y_KEY, "down"),
                                  .recomputed = tb_tag_is(tag, TANGENTS_KEY, "recomputed"),
- .imported = tb_tag_is(tag, TANGENTS_KEY, "file"), .gltfast = tb_tag_is(tag, TANGENTS_KEY, "gltfast")};
+                                 .imported = tb_tag_is(tag, TANGENTS_KEY, "file"),
+                                 .gltfast = tb_tag_is(tag, TANGENTS_KEY, "gltfast")};
     tb_tag_get(tag, TB_OUTLINE_BAKE, value);
     memcpy(found.channels, value, sizeof found.channels);
     tb_tag_get(tag, SPACE_KEY, value);

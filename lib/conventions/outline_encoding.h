@@ -13,7 +13,7 @@
 typedef struct tb_outline_target {
     const char *name;
     tb_outline_encoding encoding;
-    const char *advice; /* what to set before the shader reads the bake */
+    const char *advice;       /* what to set before the shader reads the bake */
     const char *width_advice; /* the same for a width in vertex alpha; NULL if it reads none */
 } tb_outline_target;
 

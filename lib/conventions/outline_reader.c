@@ -86,8 +86,7 @@ tb_status tb_outline_open(const tb_scene *scene, const tb_mesh *mesh,
     reader->width_scale = width_scale(reader);
     TB_TRY(find_unscaled(reader, arena, log));
     if (reader->found && reader->encoding.space == TB_TANGENT_SPACE) {
-        return tb_outline_frames(scene, mesh, &reader->encoding, arena, &reader->frames,
-                              log);
+        return tb_outline_frames(scene, mesh, &reader->encoding, arena, &reader->frames, log);
     }
     return tb_mesh_shading_normals(mesh, arena, &reader->frames.normals, log);
 }

@@ -47,9 +47,9 @@ bool tb_curvature_free_place(const tb_scene *scene, const tb_selection *selectio
     return false;
 }
 
-static tb_status edit_mesh(const tb_mesh *mesh, const bool *runs, const bool *vertices, const float *measured,
-                           const tb_curvature_edit_options *options, tb_arena *arena, tb_edit *edit,
-                           tb_log *log) {
+static tb_status edit_mesh(const tb_mesh *mesh, const bool *runs, const bool *vertices,
+                           const float *measured, const tb_curvature_edit_options *options,
+                           tb_arena *arena, tb_edit *edit, tb_log *log) {
     const tb_curvature_store *store = &options->store;
     float *values = TB_NEW(arena, float, mesh->vertex_count);
     if (!values) {
@@ -68,7 +68,7 @@ static tb_status edit_mesh(const tb_mesh *mesh, const bool *runs, const bool *ve
         .channels = (char[]){TB_CHANNEL_LETTERS[store->channel], 0},
         .values = {values, mesh->vertex_count, 1, mesh->corner_vertices},
         .runs = runs,
-.vertices = vertices,
+        .vertices = vertices,
         .per_vertex = options->per_vertex,
         .replace = options->replace,
         .advice = "choose another `store` or `channel`, or pass `replace` to overwrite them"};
@@ -91,8 +91,8 @@ tb_status tb_curvature_edits(const tb_scene *scene, const tb_selection *selectio
             tb_edit *edit = &(*edits)[*edit_count];
             const bool *vertices = NULL;
             TB_TRY(tb_selected_vertices(scene, selection, i, arena, &vertices, log));
-            TB_TRY(edit_mesh(mesh, selection->runs[i], vertices, curvature->meshes[i], options, arena, edit,
-                             log));
+            TB_TRY(edit_mesh(mesh, selection->runs[i], vertices, curvature->meshes[i], options,
+                             arena, edit, log));
             edit->mesh = i;
             *edit_count += tb_edit_changes(mesh, edit);
         }

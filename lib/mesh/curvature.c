@@ -28,7 +28,7 @@ typedef struct running_mean {
 typedef struct measuring {
     const tb_mesh *mesh;
     const bool *vertices; /* those that are selected, or NULL for all of the selected runs' */
-    uint32_t *points; /* by corner: its leader */
+    uint32_t *points;     /* by corner: its leader */
     uint8_t *flags;
     tb_vec3 *normals;
     running_mean *means;
@@ -53,7 +53,8 @@ static bool take_file_normals(measuring *self, const bool *selected) {
             }
             float along = tb_dot(normal, self->normals[point]);
             bool agrees = along * along > AGREEMENT * AGREEMENT * tb_dot(normal, normal);
-            bool chosen = selected[i] && (!self->vertices || self->vertices[mesh->corner_vertices[corner]]);
+            bool chosen =
+                selected[i] && (!self->vertices || self->vertices[mesh->corner_vertices[corner]]);
             self->flags[point] |= SEEN | (chosen ? SELECTED : 0) | (agrees ? 0 : CREASED) |
                                   (agrees && along < 0 ? TWO_SIDED : 0);
             all_flags |= self->flags[point];

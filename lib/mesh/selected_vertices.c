@@ -17,7 +17,8 @@ tb_status tb_selected_vertices(const tb_scene *scene, const tb_selection *select
         uint32_t end = tb_run_selected(selection, mesh, i) ? run->first_face + run->face_count : 0;
         for (uint32_t face = run->first_face; face < end; face++) {
             *vertices = faces[face] ? *vertices : marked;
-            for (uint32_t c = tb_face_start(source, face); c < tb_face_start(source, face + 1); c++) {
+            for (uint32_t c = tb_face_start(source, face); c < tb_face_start(source, face + 1);
+                 c++) {
                 marked[source->corner_vertices[c]] |= faces[face];
             }
         }

@@ -290,7 +290,7 @@ static bool mix_by_corner(const tb_mesh *mesh, tb_arena *arena, tb_frames *frame
 }
 
 static tb_status find_frames(const tb_scene *scene, const tb_mesh *mesh, bool recompute,
-                         tb_arena *arena, tb_frames *frames, tb_log *log) {
+                             tb_arena *arena, tb_frames *frames, tb_log *log) {
     *frames = (tb_frames){.tangents = mesh->attributes[TB_TANGENT],
                           .computed = TB_NEW(arena, bool, mesh->run_count)};
     TB_TRY(tb_mesh_shading_normals(mesh, arena, &frames->normals, log));
@@ -300,9 +300,8 @@ static tb_status find_frames(const tb_scene *scene, const tb_mesh *mesh, bool re
     uint32_t computed = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         const tb_mesh_run *run = &mesh->runs[i];
-        frames->computed[i] = recompute ||
-                              !tb_run_has(mesh, run, TB_TANGENT) ||
-                              !tb_run_has(mesh, run, TB_NORMAL);
+        frames->computed[i] =
+            recompute || !tb_run_has(mesh, run, TB_TANGENT) || !tb_run_has(mesh, run, TB_NORMAL);
         computed += frames->computed[i];
     }
     bool done = true;

@@ -96,10 +96,11 @@ tb_status tb_check_one_texture(const tb_scene *scene, const tb_selection *select
             }
             first = first ? first : &scene->materials[index];
             if (picture != first->textures[TB_BASE_MAP].picture) {
-                return tb_fail(log, TB_BAD_INPUT,
-                               "materials such as '%s' and '%s' have textures of their own, and would "
-                               "lie on each other in one; choose with `part`, or write a model",
-                               first->name, scene->materials[index].name);
+                return tb_fail(
+                    log, TB_BAD_INPUT,
+                    "materials such as '%s' and '%s' have textures of their own, and would "
+                    "lie on each other in one; choose with `part`, or write a model",
+                    first->name, scene->materials[index].name);
             }
         }
     }

@@ -70,10 +70,11 @@ static tb_status check_frame_is_free(const tb_mesh_bake *bake, const tb_mesh *or
     }
     bool ours = tb_channels_of(&original->attributes[slot], TB_OUTLINE_BAKE).count > 0;
     if (slot == TB_TANGENT && !ours && tb_tangents_hold_directions(original)) {
-        return tb_fail(log, TB_BAD_INPUT,
-                       "the tangents of mesh '%s' already hold outline directions, which may have "
-                       "been edited by hand; use them as they are, or overwrite them with `replace`",
-                       original->name);
+        return tb_fail(
+            log, TB_BAD_INPUT,
+            "the tangents of mesh '%s' already hold outline directions, which may have "
+            "been edited by hand; use them as they are, or overwrite them with `replace`",
+            original->name);
     }
     return TB_OK;
 }

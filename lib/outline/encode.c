@@ -70,6 +70,7 @@ TB_KERNEL static void encode_block(const tb_mesh_bake *bake, const uint32_t *lis
 /* In a format with one value for each vertex, refuses corners that would want another. */
 static tb_status check_vertices_agree(const tb_mesh_bake *bake, tb_log *log) {
     const float noticeable = 0.03F;
+    const double tolerated_share = 5e-3; /* of corners: a stray doubled face makes no sheet */
     const tb_mesh *mesh = &bake->mesh;
     size_t count = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
@@ -85,16 +86,21 @@ static tb_status check_vertices_agree(const tb_mesh_bake *bake, tb_log *log) {
             count += differs;
         }
     }
-    return count == 0 ? TB_OK : tb_fail(log, TB_UNSUPPORTED,
-                "in mesh '%s' both sides of a sheet share vertices, and this format has one colour "
-                "for each, so %zu corners would point inward; write -o model.glb, or use `store` normal",
-                mesh->name, count);
+    bool tolerable = (double)count <= tolerated_share * mesh->corner_count;
+    return tolerable ? TB_OK
+                     : tb_fail(log, TB_UNSUPPORTED,
+                               "in mesh '%s' both sides of a sheet share vertices, and this format "
+                               "has one colour "
+                               "for each, so %zu corners would point inward; write -o model.glb, "
+                               "or use `store` normal",
+                               mesh->name, count);
 }
 
 static tb_tag tag_of(const tb_mesh_bake *bake) {
     tb_tag tag = tb_outline_tag(&bake->encoding);
     if (bake->options->weight != TB_WEIGHT_ANGLE) {
-        tb_tag_set(&tag, TB_OUTLINE_WEIGHT_KEY, "%s", tb_outline_weight_name((int)bake->options->weight));
+        tb_tag_set(&tag, TB_OUTLINE_WEIGHT_KEY, "%s",
+                   tb_outline_weight_name((int)bake->options->weight));
     }
     if (bake->options->across_meshes) {
         tb_tag_set(&tag, TB_OUTLINE_ACROSS_KEY, "1");
@@ -128,15 +134,14 @@ tb_status tb_encode_directions(tb_mesh_bake *bake, tb_arena *arena, tb_log *log)
     tb_attribute by_vertex = {.count = mesh->vertex_count, .indices = mesh->corner_vertices};
     tb_sharing sharing = {0};
     TB_TRY(tb_share_corners(mesh->corner_count, per_vertex ? &by_vertex : base,
-                            per_vertex ? by_vertex.indices : bake->directions.indices,
-                            arena, &sharing, log));
+                            per_vertex ? by_vertex.indices : bake->directions.indices, arena,
+                            &sharing, log));
     int width = (int)strlen(bake->encoding.channels);
     float *values = TB_NEW_UNSET(arena, float, (size_t)width *sharing.count);
     if (!values) {
         return tb_out_of_memory(log);
     }
-    bake->encoded = (tb_attribute){values, sharing.count, width, sharing.indices,
-                                   tag_of(bake)};
+    bake->encoded = (tb_attribute){values, sharing.count, width, sharing.indices, tag_of(bake)};
     TB_TRY(tb_parallel_tasks(sharing.count, TB_ITEMS_PER_RANGE / 4, encode_range,
                              &(encoder){bake, sharing.corners}, log));
     return per_vertex && splits ? check_vertices_agree(bake, log) : TB_OK;

@@ -61,7 +61,8 @@ static bool lies_along_normal(const tb_frames *frames, uint32_t corner) {
     tb_vec3 tangent = tb_attribute_vec3(&frames->tangents, corner);
     float along = tb_dot(normal, tangent);
     float most = tb_dot(normal, normal) * tb_dot(tangent, tangent);
-    return tb_dot(normal, normal) > 0 && !(along * along < TB_ALONG_NORMAL * TB_ALONG_NORMAL * most);
+    return tb_dot(normal, normal) > 0 &&
+           !(along * along < TB_ALONG_NORMAL * TB_ALONG_NORMAL * most);
 }
 
 typedef struct flat_count {
@@ -84,17 +85,19 @@ static tb_status mend_flat_frames(tb_mesh_bake *bake, bool *changed, tb_arena *a
     const tb_mesh *mesh = &bake->mesh;
     tb_frames *frames = &bake->frames;
     atomic_uint flat = 0;
-    tb_parallel_ranges(mesh->corner_count, TB_ITEMS_PER_RANGE, count_flat_frames, &(flat_count){frames, &flat});
+    tb_parallel_ranges(mesh->corner_count, TB_ITEMS_PER_RANGE, count_flat_frames,
+                       &(flat_count){frames, &flat});
     if (flat == 0) {
         return TB_OK;
     }
     /* Tangents that all copy their normals have nothing to lose. */
     if (flat < mesh->corner_count && tb_tangents_hold_directions(mesh)) {
-        return tb_fail(log, TB_BAD_INPUT,
-                       "the tangents of mesh '%s' hold another baker's outline directions, and make "
-                       "no frame; bake beside them with `space` object, or overwrite them with "
-                       "`new-tangents`",
-                       mesh->name);
+        return tb_fail(
+            log, TB_BAD_INPUT,
+            "the tangents of mesh '%s' hold another baker's outline directions, and make "
+            "no frame; bake beside them with `space` object, or overwrite them with "
+            "`new-tangents`",
+            mesh->name);
     }
     tb_vec4 *mended = TB_NEW_UNSET(arena, tb_vec4, frames->tangents.count);
     if (!mended) {
@@ -229,7 +232,8 @@ tb_status tb_choose_frames(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     const tb_outline_file *file = &bake->options->file;
     tb_outline_encoding *encoding = &bake->encoding;
     if (encoding->space == TB_OBJECT_SPACE) {
-        return encoding->store == TB_STORE_TANGENT ? prepare_tangent_store(bake, arena, log) : TB_OK;
+        return encoding->store == TB_STORE_TANGENT ? prepare_tangent_store(bake, arena, log)
+                                                   : TB_OK;
     }
     if (bake->scene->vrm) {
         encoding->recomputed = true;

@@ -69,8 +69,8 @@ static tb_status take_first_steps(void *context, tb_range steps, tb_log *log) {
         if (step == FRAME_STEP) {
             TB_TRY(tb_choose_frames(bake, self->for_frames, log));
         } else if (!bake->directions.values) {
-            TB_TRY(tb_smooth_mesh(self->original, bake->options, self->for_directions, &bake->directions,
-                                  &bake->counts.two_sided, log));
+            TB_TRY(tb_smooth_mesh(self->original, bake->options, self->for_directions,
+                                  &bake->directions, &bake->counts.two_sided, log));
         }
     }
     return TB_OK;
@@ -100,7 +100,8 @@ static tb_status spare_other_vertices(tb_mesh_bake *bake, tb_arena *arena, tb_lo
 static tb_status bake_in(tb_mesh_bake *bake, tb_arena *scratch, tb_arena *arena, tb_log *log) {
     const tb_mesh original = bake->mesh;
     /* An edit may borrow the directions' indices, unless it has the frames'. */
-    bool borrows = bake->encoding.space == TB_OBJECT_SPACE || tb_outline_writes_width(bake->options);
+    bool borrows =
+        bake->encoding.space == TB_OBJECT_SPACE || tb_outline_writes_width(bake->options);
     first_steps steps = {bake, &original, borrows ? arena : scratch, arena};
     /* About half of each first step is serial, so on a large mesh they run side by side. */
     uint32_t steps_per_thread = original.corner_count < TB_ITEMS_PER_RANGE ? STEP_COUNT : 1;
@@ -147,7 +148,8 @@ static tb_status bake_meshes(tb_mesh_bake *bakes, uint32_t count, tb_arena *aren
 }
 
 /* Decides which of the selected runs get directions, and which a width. */
-static tb_status choose_runs(tb_mesh_bake *bake, const bool *selected, tb_arena *arena, tb_log *log) {
+static tb_status choose_runs(tb_mesh_bake *bake, const bool *selected, tb_arena *arena,
+                             tb_log *log) {
     const tb_outline_options *options = bake->options;
     const tb_mesh *mesh = &bake->mesh;
     bool *runs = TB_NEW(arena, bool, mesh->run_count);
@@ -155,7 +157,8 @@ static tb_status choose_runs(tb_mesh_bake *bake, const bool *selected, tb_arena 
     if (!runs || !width_runs) {
         return tb_out_of_memory(log);
     }
-    bool may_tint = bake->scene->vrm && bake->encoding.store == TB_STORE_COLOR && !options->recolors_vrm;
+    bool may_tint =
+        bake->scene->vrm && bake->encoding.store == TB_STORE_COLOR && !options->recolors_vrm;
     bool may_fade = options->file.gltf && tb_outline_writes_width(options) && !options->fades_gltf;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         const tb_mesh_run *run = &mesh->runs[i];
@@ -193,9 +196,12 @@ static tb_status plan_bakes(const tb_scene *scene, const tb_selection *selection
             return tb_fail(log, TB_BAD_USAGE, "mesh %u has faces but no run that covers them", i);
         }
         if (options->across_meshes && !directions[i].values && selection->runs[i]) {
-            tb_warn(log, "mesh '%s' is hidden or shown in several places, so it is welded on its own", mesh->name);
+            tb_warn(log,
+                    "mesh '%s' is hidden or shown in several places, so it is welded on its own",
+                    mesh->name);
         }
-        bakes[i] = (tb_mesh_bake){scene, options, *mesh, options->encoding, needs[i], .directions = directions[i]};
+        bakes[i] = (tb_mesh_bake){
+            scene, options, *mesh, options->encoding, needs[i], .directions = directions[i]};
         if (mesh->face_count > 0 && selection->runs[i]) {
             TB_TRY(choose_runs(&bakes[i], selection->runs[i], arena, log));
             TB_TRY(tb_selected_vertices(scene, selection, i, arena, &bakes[i].vertices, log));

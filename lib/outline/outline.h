@@ -47,7 +47,7 @@ typedef struct tb_outline_options {
     const tb_image *width_map; /* on UV set 0, or NULL */
     int width_channel;         /* of that map: 0 for R */
     bool miter;                /* lengthens corners, so that their faces move by the full width */
-    bool keep_width; /* erases nothing */
+    bool keep_width;           /* erases nothing */
 
     int texture_size; /* pixels a side, for the texture store */
 
@@ -71,8 +71,8 @@ typedef struct tb_outline_counts {
     size_t redone;    /* earlier bakes whose frames this one moved */
     size_t imported;  /* meshes of an FBX whose own tangents are the frame */
     size_t foreign_tangents; /* meshes of an FBX whose tangents hold another baker's directions */
-    size_t uncolored; /* runs of a VRM that were left out, since they would show colours */
-    size_t unfaded;   /* runs of a glTF that got no width, since it would be their opacity */
+    size_t uncolored;        /* runs of a VRM that were left out, since they would show colours */
+    size_t unfaded;          /* runs of a glTF that got no width, since it would be their opacity */
 } tb_outline_counts;
 
 typedef struct tb_outline_result {

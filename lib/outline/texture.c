@@ -91,7 +91,9 @@ static tb_status draw(painter *self, const tb_mesh_bake *bakes, int size, tb_log
 tb_status tb_draw_outline(const tb_scene *scene, const tb_selection *selection,
                           const tb_outline_options *options, const tb_mesh_bake *bakes,
                           tb_image *texture, tb_log *log) {
-    painter self = {.scene = scene, .selection = selection, .encoding = &options->encoding,
+    painter self = {.scene = scene,
+                    .selection = selection,
+                    .encoding = &options->encoding,
                     .channels = tb_channels_parse(options->encoding.channels),
                     .texture = texture};
     tb_status status = tb_uv_layout_gather(scene, selection, 0, &self.scratch, &self.layout, log);

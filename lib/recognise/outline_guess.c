@@ -3,9 +3,9 @@
 
 #include "image/color.h"
 
-#define SAMPLES 512     /* corners of a mesh */
-#define MOST_SHARE 0.8  /* of them must fit */
-#define OUTWARD 0.3F    /* the least cosine between a direction and its normal */
+#define SAMPLES 512    /* corners of a mesh */
+#define MOST_SHARE 0.8 /* of them must fit */
+#define OUTWARD 0.3F   /* the least cosine between a direction and its normal */
 
 /* One way in which an attribute might hold directions. */
 typedef struct reading {
@@ -37,7 +37,8 @@ static bool follows_normals(const tb_mesh *mesh, reading how) {
         for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner += stride) {
             tb_vec3 stored = tb_attribute_vec3(&mesh->attributes[how.slot], corner);
             tb_vec3 vector = how.slot == TB_COLOR ? tb_unbent_vector(stored, how.undone) : stored;
-            tb_vec3 normal = in_object_space ? tb_attribute_vec3(normals, corner) : (tb_vec3){0, 0, 1};
+            tb_vec3 normal =
+                in_object_space ? tb_attribute_vec3(normals, corner) : (tb_vec3){0, 0, 1};
             float lean = tb_dot(vector, normal);
             tried++;
             fitting += tb_is_about_unit(vector) && (how.either_way ? fabsf(lean) : lean) > OUTWARD;

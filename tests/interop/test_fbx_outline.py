@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.spatial import cKDTree
 
 import fbx_files
 import fbx_judges
@@ -64,7 +65,10 @@ def assert_sdk_reads(gltf, name, path, kind, number=0, convert=lambda values: va
         mapped = "TEXCOORD_0" in primitive["attributes"]
         theirs.append(np.hstack([values, gltf.corners(primitive, "TEXCOORD_0") if mapped
                                  else 0 * values[:, :2]]))
-    assert set_distance(np.concatenate(ours), np.concatenate(theirs)) < 1e-5
+    ours, theirs = np.concatenate(ours), np.concatenate(theirs)
+    assert cKDTree(ours).query(theirs)[0].max() < 1e-5
+    # The SDK drops the triangles that have no area.
+    assert np.mean(cKDTree(theirs).query(ours)[0] < 1e-5) > 0.995
 
 
 def upside_down(uvs):

@@ -18,6 +18,20 @@ COMPRESSED = [path for path in GLTFS if re.search("Draco|meshopt", str(path))]
 OBJS = project.corpus_files("**/*.obj")
 
 
+def everywhere(source):
+    """The options that colour all of a model."""
+    return ["--target", "univrm"] * (source.suffix == ".vrm")
+
+
+def mended(source):
+    """Tangents that lie along their normals are replaced."""
+    gltf = Gltf(source)
+    framed = [each for each in gltf.primitives() if "TANGENT" in each["attributes"]]
+    cosines = [np.sum(gltf.corners(each, "NORMAL") * gltf.corners(each, "TANGENT")[:, :3], axis=1)
+               for each in framed]
+    return ["TANGENT"] * any(np.any(np.abs(each) > 0.98) for each in cosines)
+
+
 def bake_twice(toonbake, source, output, *options):
     """The second time needs no --replace, and changes nothing."""
     toonbake("outline", source, "-o", output, "--replace", *options)
@@ -34,13 +48,13 @@ def test_compressed_files_get_the_way_out(toonbake, source):
 
 def test_every_gltf_bakes_and_keeps_the_rest(toonbake, corpus):
     sources = [path for path in GLTFS if path not in COMPRESSED]
-    outputs = [bake_twice(toonbake, source, Path(str(i), source.name))
+    outputs = [bake_twice(toonbake, source, Path(str(i), source.name), *everywhere(source))
                for i, source in enumerate(sources)]
     errors = [Counter(error["code"] for error in each)
               for each in validator_errors(*sources, *outputs)]
     for source, output, before, after in zip(sources, outputs, errors, errors[len(sources):]):
         assert not after - before, source
-        assert_gltf_kept(source, output, ["COLOR_0"], added=["TANGENT", "NORMAL"])
+        assert_gltf_kept(source, output, ["COLOR_0", *mended(source)], added=["TANGENT", "NORMAL"])
         gltf = Gltf(output)
         assert all(gltf.tag(primitive, "COLOR_0") for primitive in gltf.primitives()), source
 
@@ -93,7 +107,7 @@ def test_blender_finds_the_same_models_with_colours(toonbake, corpus):
     sources = [corpus / name for name in names]
     outputs = [Path("out", source.name).resolve() for source in sources]
     for source, output in zip(sources, outputs):
-        toonbake("outline", source, "-o", output, "--replace")
+        toonbake("outline", source, "-o", output, "--replace", *everywhere(source))
     subprocess.run(["blender", "--background", "--factory-startup", "--python-exit-code", "1",
                     "--python", project.ROOT / "tests" / "support" / "models_in_blender.py", "--",
                     "found.json", *sources, *outputs], check=True, capture_output=True)

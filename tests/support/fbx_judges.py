@@ -15,7 +15,6 @@ from gltf_files import Gltf
 CORPUS = [path for path in project.corpus_files("**/*.fbx") if "_6100_" not in path.name]
 VERSION_6 = project.corpus_files("fbx/*_6100_*.fbx")
 REFERENCES = ("RelativeFilename", "RelPath")
-ABSOLUTE = ("Filename", "FileName", "Path")
 
 
 def sdk(path):
@@ -99,15 +98,9 @@ def _is_ours(node, kinds):
     return node.name.startswith("LayerElement") and (node.name, node.value) in kinds
 
 
-def _is_reference(node):
-    """A relative file name, which follows an output to another folder. Some exporters put one
-    where the absolute name belongs."""
-    label = node.value if node.name == "P" else node.name
-    return label in REFERENCES or (label in ABSOLUTE and str(node.values[-1]).startswith(".."))
-
-
 def _others(node, kinds):
-    return (node.name, None if _is_reference(node) else node.raw,
+    label = node.value if node.name == "P" else node.name
+    return (node.name, None if label in REFERENCES else node.raw,
             [_others(child, kinds) for child in node.children if not _is_ours(child, kinds)])
 
 

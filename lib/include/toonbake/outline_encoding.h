@@ -41,7 +41,8 @@ TB_API void tb_outline_encode(const tb_outline_encoding *encoding, tb_vec3 vecto
 TB_API tb_vec3 tb_outline_decode(const tb_outline_encoding *encoding, const float *values);
 
 /* The keys that describe the encoding: outline.space, and where they apply outline.y=down and
- * outline.tangents=recomputed, file or gltfast. A texture's also has kind=outline and outline=CHANNELS. */
+ * outline.tangents=recomputed, file or gltfast. A texture's also has kind=outline and
+ * outline=CHANNELS. */
 TB_API tb_tag tb_outline_tag(const tb_outline_encoding *encoding);
 
 /* The encoding that a tag on this store describes. False if it describes none. */

@@ -140,7 +140,9 @@ static tb_status write_texture(job *work, const settings *chosen, measured *self
                                             &how, texture, &overlap, &work->log);
     TB_TRY(tb_blame(&work->log, status, chosen->input));
     if (overlap > TB_MIXED_OVERLAP) {
-        TB_TRY(tb_blame(&work->log, tb_check_one_texture(&self->model.scene, &self->selection, &work->log), chosen->input));
+        TB_TRY(tb_blame(&work->log,
+                        tb_check_one_texture(&self->model.scene, &self->selection, &work->log),
+                        chosen->input));
         tb_warn(&work->log,
                 "UVs overlap on %.0f%% of the texels, where the first face wins; that is right "
                 "for mirrored halves, and otherwise write a model",

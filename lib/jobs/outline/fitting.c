@@ -101,13 +101,15 @@ static const char *ways_around_paint(tb_arena *arena, const outline_place *place
                      : NULL;
 }
 
-static tb_status check_target(job *self, const outline_choice *choice, const tb_outline_options *options) {
+static tb_status check_target(job *self, const outline_choice *choice,
+                              const tb_outline_options *options) {
     const tb_outline_target *target = tb_outline_target_at(choice->target);
     if (tb_outline_writes_width(options) && !target->width_advice) {
-        return tb_fail(&self->log, TB_BAD_USAGE,
-                       "the shader of `target` %s ignores vertex alpha, where `miter` and the width "
-                       "go; leave them out",
-                       target->name);
+        return tb_fail(
+            &self->log, TB_BAD_USAGE,
+            "the shader of `target` %s ignores vertex alpha, where `miter` and the width "
+            "go; leave them out",
+            target->name);
     }
     if (options->encoding.gltfast && !options->file.gltf) {
         return tb_fail(&self->log, TB_BAD_USAGE, "glTFast imports only glTF; leave out `target`");
@@ -116,7 +118,8 @@ static tb_status check_target(job *self, const outline_choice *choice, const tb_
 }
 
 tb_status outline_fit_format(job *self, const outline_choice *choice, const tb_model *model,
-                             const tb_selection *selection, const char *output, tb_outline_options *options) {
+                             const tb_selection *selection, const char *output,
+                             tb_outline_options *options) {
     tb_outline_encoding *encoding = &options->encoding;
     if (encoding->store == TB_STORE_TEXTURE) {
         return TB_OK;
@@ -126,12 +129,15 @@ tb_status outline_fit_format(job *self, const outline_choice *choice, const tb_m
     bool becomes_gltf = traits != model->traits;
     const tb_outline_target *target = tb_outline_target_at(choice->target);
     options->recolors_vrm = target->encoding.recomputed;
-    /* Godot keeps a glTF's materials until the user replaces them; the other targets name a shader. */
+    /* Godot keeps a glTF's materials until the user replaces them; the other targets name a shader.
+     */
     options->fades_gltf = job_given(self, "target") && strcmp(target->name, "godot") != 0;
     outline_place place = {&model->scene, selection, traits, options->recolors_vrm};
     find_room(self, choice, &place, encoding);
-    bool names_uv_set = job_given(self, "store") && choice->store != OUTLINE_ANY_STORE && tb_is_uv_store(encoding->store);
-    if (names_uv_set && traits->uv_width == 4 && !job_given(self, "channels") && !encoding->y_down) {
+    bool names_uv_set = job_given(self, "store") && choice->store != OUTLINE_ANY_STORE &&
+                        tb_is_uv_store(encoding->store);
+    if (names_uv_set && traits->uv_width == 4 && !job_given(self, "channels") &&
+        !encoding->y_down) {
         tb_format(encoding->channels, sizeof encoding->channels, "rgb");
     }
     options->file = (tb_outline_file){traits->slots, traits->uv_width,

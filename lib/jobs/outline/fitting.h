@@ -22,7 +22,8 @@ typedef struct outline_choice {
 void outline_choose(const job *self, const outline_choice *choice, tb_outline_encoding *encoding);
 
 /* Adapts what the user left open to the format, and refuses what it cannot hold. */
-tb_status outline_fit_format(job *self, const outline_choice *choice, const tb_model *model, const tb_selection *selection, const char *output,
+tb_status outline_fit_format(job *self, const outline_choice *choice, const tb_model *model,
+                             const tb_selection *selection, const char *output,
                              tb_outline_options *options);
 
 #endif

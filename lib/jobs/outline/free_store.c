@@ -25,8 +25,9 @@ static bool mesh_has_room(const outline_place *place, uint32_t number, tb_slot s
         bool baked = tb_channels_cover(mesh, slot, TB_OUTLINE_BAKE, run);
         for (int k = 0; tb_run_selected(place->selection, number, i) && k < wanted.count; k++) {
             int channel = wanted.places[k];
-            bool free = (baked && has_place(ours, channel)) ||
-                        (!has_place(curvature, channel) && tb_channel_is_blank(mesh, slot, run, channel));
+            bool free =
+                (baked && has_place(ours, channel)) ||
+                (!has_place(curvature, channel) && tb_channel_is_blank(mesh, slot, run, channel));
             if (!free) {
                 return false;
             }

@@ -27,7 +27,8 @@ static const option options[] = {
     {"in-place", OPTION_FLAG, offsetof(settings, in_place), NULL, "Replace each input"},
     {"target", OPTION_CHOICE, offsetof(settings, choice.target), "NAME",
      "The shader that reads the bake", .choices = tb_outline_target_name},
-    {"store", OPTION_CHOICE, offsetof(settings, choice.store), "STORE", "Where the directions go; auto takes a UV set if the target's store is painted",
+    {"store", OPTION_CHOICE, offsetof(settings, choice.store), "STORE",
+     "Where the directions go; auto takes a UV set if the target's store is painted",
      "the target's", .choices = outline_store_name},
     {"space", OPTION_CHOICE, offsetof(settings, choice.space), "SPACE",
      "What they are relative to; tangent space follows skinning", "the store's",
@@ -53,7 +54,8 @@ static const option options[] = {
      "The channel of the width map", .choices = channel_name},
     {"miter", OPTION_FLAG, offsetof(settings, bake.miter), NULL,
      "Widen sharp corners so that the line keeps its width; alpha then holds half the width"},
-    {"keep-width", OPTION_FLAG, offsetof(settings, bake.keep_width), NULL, "Keep the width that an earlier bake wrote, which a bake without one erases"},
+    {"keep-width", OPTION_FLAG, offsetof(settings, bake.keep_width), NULL,
+     "Keep the width that an earlier bake wrote, which a bake without one erases"},
     {"size", OPTION_INT, offsetof(settings, bake.texture_size), "N",
      "Pixels a side, for the texture store", .low = 1, .high = TB_MAX_SIDE},
     {0},
@@ -77,7 +79,8 @@ static tb_status bake_model(job *self, const settings *chosen, tb_model *model,
                            : job_write_model(self, output, model, result.edits, result.edit_count);
     tb_image_free(&result.texture);
     TB_TRY(status);
-    outline_tell(self, &(outline_report){model, output, chosen->choice.target, &bake, &result.counts}, told);
+    outline_tell(
+        self, &(outline_report){model, output, chosen->choice.target, &bake, &result.counts}, told);
     return TB_OK;
 }
 

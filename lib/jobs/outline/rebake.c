@@ -21,7 +21,8 @@ static bool holds_no_paint(const tb_mesh *mesh, const bool *runs,
     tb_channels channels = tb_channels_parse(encoding->channels);
     bool tagged = tb_channels_of(&mesh->attributes[slot], TB_OUTLINE_BAKE).count > 0;
     tb_outline_encoding guess;
-    if (slot < TB_COLOR || (!tagged && tb_recognise_outline(mesh, &guess) && guess.store == encoding->store)) {
+    if (slot < TB_COLOR ||
+        (!tagged && tb_recognise_outline(mesh, &guess) && guess.store == encoding->store)) {
         return true;
     }
     for (uint32_t i = 0; i < mesh->run_count; i++) {
@@ -37,7 +38,8 @@ static bool holds_no_paint(const tb_mesh *mesh, const bool *runs,
 }
 
 /* Names whatever differs from a default bake. */
-static void name_encoding(const tb_model *model, const tb_outline_encoding *encoding, json_t *options) {
+static void name_encoding(const tb_model *model, const tb_outline_encoding *encoding,
+                          json_t *options) {
     if (encoding->y_down || encoding->gltfast) {
         set_text(options, "target", encoding->y_down ? "unreal" : "gltfast");
     } else if (encoding->recomputed && !model->scene.vrm) {
@@ -52,7 +54,8 @@ static void name_encoding(const tb_model *model, const tb_outline_encoding *enco
     if (encoding->space != TB_TANGENT_SPACE) {
         set_text(options, "space", tb_outline_space_name((int)encoding->space));
     }
-    bool narrow = tb_is_uv_store(encoding->store) && (model->traits->uv_width == 2 || encoding->y_down);
+    bool narrow =
+        tb_is_uv_store(encoding->store) && (model->traits->uv_width == 2 || encoding->y_down);
     if (strcmp(encoding->channels, narrow ? "rg" : "rgb") != 0) {
         set_text(options, "channels", encoding->channels);
     }
@@ -61,8 +64,10 @@ static void name_encoding(const tb_model *model, const tb_outline_encoding *enco
 /* How the earlier directions were found, and whether a width came with them. */
 static void name_method(const tb_mesh *mesh, tb_slot slot, json_t *options) {
     const tb_tag *tag = &mesh->attributes[slot].tag;
-    if (tb_tag_is(tag, TB_OUTLINE_WEIGHT_KEY, "area") || tb_tag_is(tag, TB_OUTLINE_WEIGHT_KEY, "even")) {
-        set_text(options, "weight", tb_tag_is(tag, TB_OUTLINE_WEIGHT_KEY, "area") ? "area" : "even");
+    if (tb_tag_is(tag, TB_OUTLINE_WEIGHT_KEY, "area") ||
+        tb_tag_is(tag, TB_OUTLINE_WEIGHT_KEY, "even")) {
+        set_text(options, "weight",
+                 tb_tag_is(tag, TB_OUTLINE_WEIGHT_KEY, "area") ? "area" : "even");
     }
     if (tb_tag_is(tag, TB_OUTLINE_ACROSS_KEY, "1")) {
         set_flag(options, "across-meshes");
@@ -108,7 +113,8 @@ bool outline_rebake_options(const tb_model *model, const tb_selection *selection
             return false;
         }
         name_method(mesh, slot, options);
-        foreign_tangents |= slot == TB_TANGENT && tb_channels_of(&mesh->attributes[slot], TB_OUTLINE_BAKE).count == 0;
+        foreign_tangents |= slot == TB_TANGENT &&
+                            tb_channels_of(&mesh->attributes[slot], TB_OUTLINE_BAKE).count == 0;
     }
     name_encoding(model, current, options);
     if (foreign_tangents || !outline_has_room(&place, current)) {

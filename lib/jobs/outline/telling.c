@@ -2,19 +2,22 @@
 
 #include <string.h>
 
-#define MTOON_ADVICE "MToon reads only the normals, so VRM viewers draw it as before; `target` mtoon closes MToon's own outline."
+#define MTOON_ADVICE                                                                               \
+    "MToon reads only the normals, so VRM viewers draw it as before; `target` mtoon closes "       \
+    "MToon's own outline."
 
 static void record(job *self, const outline_report *report) {
     const tb_outline_encoding *encoding = &report->options->encoding;
     const tb_outline_counts *counts = report->counts;
     json_array_append_new(
         json_object_get(self->result, "models"),
-        json_pack("{so so ss ss ss sI sI sI sI}", "input", job_json_text(report->model->path), "output",
-                  job_json_text(report->output), "store", tb_outline_store_name((int)encoding->store),
-                  "space", tb_outline_space_name((int)encoding->space), "channels",
-                  encoding->channels, "meshes", (json_int_t)counts->meshes, "corners",
-                  (json_int_t)counts->corners, "two_sided", (json_int_t)counts->two_sided,
-                  "fallbacks", (json_int_t)counts->fallbacks));
+        json_pack("{so so ss ss ss sI sI sI sI}", "input", job_json_text(report->model->path),
+                  "output", job_json_text(report->output), "store",
+                  tb_outline_store_name((int)encoding->store), "space",
+                  tb_outline_space_name((int)encoding->space), "channels", encoding->channels,
+                  "meshes", (json_int_t)counts->meshes, "corners", (json_int_t)counts->corners,
+                  "two_sided", (json_int_t)counts->two_sided, "fallbacks",
+                  (json_int_t)counts->fallbacks));
 }
 
 static bool reads(const tb_outline_target *target, const tb_outline_encoding *encoding) {
@@ -64,7 +67,8 @@ static void add_advice(const job *self, const outline_report *report, tb_buffer 
         add_sentence(line, "In Unity set the model's Tangents to Import.");
     }
     if (report->counts->foreign_tangents > 0) {
-        add_sentence(line, "The file's tangents hold another baker's directions, so let the engine calculate its own.");
+        add_sentence(line, "The file's tangents hold another baker's directions, so let the engine "
+                           "calculate its own.");
     }
     if (tb_outline_writes_width(options) && target) {
         add_sentence(line, target->width_advice);
@@ -82,11 +86,15 @@ static void tell_of_counts(job *self, const tb_outline_counts *counts) {
                 counts->fallbacks, counts->corners);
     }
     if (counts->uncolored > 0) {
-        job_say(self, "Left out %zu part%s that viewers would tint, for lack of MToon; `target` univrm colours all.",
+        job_say(self,
+                "Left out %zu part%s that viewers would tint, for lack of MToon; `target` univrm "
+                "colours all.",
                 counts->uncolored, counts->uncolored == 1 ? "" : "s");
     }
     if (counts->unfaded > 0) {
-        job_say(self, "Gave no width to %zu see-through part%s, since glTF would take it for opacity; naming a shader's `target` writes it.",
+        job_say(self,
+                "Gave no width to %zu see-through part%s, since glTF would take it for opacity; "
+                "naming a shader's `target` writes it.",
                 counts->unfaded, counts->unfaded == 1 ? "" : "s");
     }
     if (counts->redone > 0) {
@@ -100,7 +108,8 @@ void outline_tell(job *self, const outline_report *report, bool *told_of_tint) {
     size_t meshes = report->counts->meshes;
     record(self, report);
     if (meshes == 0) {
-        job_say(self, "Wrote %s unchanged: it has no faces, so there is nothing to bake.", report->output);
+        job_say(self, "Wrote %s unchanged: it has no faces, so there is nothing to bake.",
+                report->output);
         return;
     }
     bool spared = report->model->scene.vrm && !options->recolors_vrm;
@@ -113,6 +122,7 @@ void outline_tell(job *self, const outline_report *report, bool *told_of_tint) {
     add_advice(self, report, &advice);
     job_say(self, "Wrote %s: outline normals of %zu mesh%s, in %s %s, %s space.%s", report->output,
             meshes, meshes == 1 ? "" : "es", tb_outline_store_name((int)encoding->store),
-            encoding->channels, tb_outline_space_name((int)encoding->space), tb_buffer_text(&advice));
+            encoding->channels, tb_outline_space_name((int)encoding->space),
+            tb_buffer_text(&advice));
     tb_buffer_free(&advice);
 }
