@@ -48,6 +48,9 @@ tb_status tb_folder_list(const char *folder, tb_arena *arena, tb_strings *paths,
 /* The absolute path with links followed. The file need not exist. NULL if memory runs out. */
 const char *tb_path_resolve(tb_arena *arena, const char *path);
 
+/* Whether any name in `path`, after its first `from` bytes, is a link. */
+bool tb_path_has_link(const char *path, size_t from);
+
 /* What follows the last separator. */
 const char *tb_path_name(const char *path);
 

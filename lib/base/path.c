@@ -64,8 +64,23 @@ const char *tb_path_join(tb_arena *arena, const char *folder, const char *path) 
     return tb_arena_format(arena, "%s%s%s", folder, separator, path);
 }
 
+#define MOST_LINKS 16 /* in a row, which ends a loop of them */
+
+static const char *resolve(tb_arena *arena, const char *path, int links);
+
+/* A link is followed even where its target is still to be written. */
+static const char *step_into(tb_arena *arena, const char *folder, const char *name, int links) {
+    const char *path = tb_path_join(arena, folder, name);
+    const char *existing = path ? tb_system_resolve(arena, path) : NULL;
+    if (existing || !path) {
+        return existing;
+    }
+    const char *target = links < MOST_LINKS ? tb_system_read_link(arena, path) : NULL;
+    return target ? resolve(arena, tb_path_join(arena, folder, target), links + 1) : path;
+}
+
 /* `folder` with the names of `rest` after it, none of which exists yet. */
-static const char *descend(tb_arena *arena, const char *folder, const char *rest) {
+static const char *descend(tb_arena *arena, const char *folder, const char *rest, int links) {
     while (folder && *rest) {
         size_t length = 0;
         while (rest[length] && !is_separator(rest[length])) {
@@ -74,16 +89,14 @@ static const char *descend(tb_arena *arena, const char *folder, const char *rest
         if (length == 2 && strncmp(rest, "..", 2) == 0) {
             folder = tb_path_folder(arena, folder);
         } else if (length > 1 || (length == 1 && *rest != '.')) {
-            folder = tb_path_join(arena, folder, tb_arena_text(arena, rest, length));
-            const char *existing = folder ? tb_system_resolve(arena, folder) : NULL;
-            folder = existing ? existing : folder;
+            folder = step_into(arena, folder, tb_arena_text(arena, rest, length), links);
         }
         rest += rest[length] ? length + 1 : length;
     }
     return folder;
 }
 
-const char *tb_path_resolve(tb_arena *arena, const char *path) {
+static const char *resolve(tb_arena *arena, const char *path, int links) {
     const size_t longest_path = 32767; /* on any system */
     if (!path || strlen(path) > longest_path) {
         return path;
@@ -96,7 +109,7 @@ const char *tb_path_resolve(tb_arena *arena, const char *path) {
     while (existing) {
         const char *resolved = tb_system_resolve(arena, length > 0 ? existing : ".");
         if (resolved) {
-            return descend(arena, resolved, path + length);
+            return descend(arena, resolved, path + length, links);
         }
         if (length == 0) {
             return path;
@@ -106,6 +119,25 @@ const char *tb_path_resolve(tb_arena *arena, const char *path) {
         existing[length] = 0;
     }
     return NULL;
+}
+
+const char *tb_path_resolve(tb_arena *arena, const char *path) {
+    return resolve(arena, path, 0);
+}
+
+bool tb_path_has_link(const char *path, size_t from) {
+    tb_buffer start = {0};
+    bool found = false;
+    size_t length = tb_host_has_files() ? 0 : strlen(path);
+    for (size_t end = from + 1; end <= length && !found; end++) {
+        if (end == length || is_separator(path[end])) {
+            start.size = 0;
+            tb_buffer_append(&start, path, end);
+            found = tb_system_read_link(NULL, tb_buffer_text(&start)) != NULL;
+        }
+    }
+    tb_buffer_free(&start);
+    return found;
 }
 
 const char *tb_path_relative(tb_arena *arena, const char *folder, const char *path) {

@@ -18,6 +18,12 @@ bool tb_system_list(const char *folder, tb_arena *arena, tb_strings *names);
 /* The absolute path of something that exists, with links followed and forward slashes. */
 const char *tb_system_resolve(tb_arena *arena, const char *path);
 
+/* What a symbolic link says, or NULL if `path` is none. With `arena` NULL, "" for any link. */
+const char *tb_system_read_link(tb_arena *arena, const char *path);
+
+/* Makes a symbolic link, where the system lets anyone do that. */
+bool tb_system_link(const char *target, const char *path);
+
 /* Opens a file for appending, unless another holds it so; errno is then EAGAIN. Closing it, or
  * dying, lets the next one in. */
 FILE *tb_system_open_alone(const char *path);

@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -59,6 +60,19 @@ const char *tb_system_resolve(tb_arena *arena, const char *path) {
 
 bool tb_system_remove(const char *path) {
     return unlink(path) == 0;
+}
+
+const char *tb_system_read_link(tb_arena *arena, const char *path) {
+    char target[PATH_MAX];
+    ssize_t length = readlink(path, target, sizeof target);
+    if (length <= 0) {
+        return NULL;
+    }
+    return arena ? tb_arena_text(arena, target, (size_t)length) : "";
+}
+
+bool tb_system_link(const char *target, const char *path) {
+    return symlink(target, path) == 0;
 }
 
 FILE *tb_system_open_alone(const char *path) {

@@ -206,6 +206,24 @@ bool tb_system_remove(const char *path) {
     return removed;
 }
 
+/* A link or a junction is followed by tb_system_resolve, as long as its target exists. */
+const char *tb_system_read_link(tb_arena *arena, const char *path) {
+    tb_arena scratch = {0};
+    DWORD attributes = GetFileAttributesW(tb_wide_path(&scratch, path));
+    tb_arena_free(&scratch);
+    if (attributes == INVALID_FILE_ATTRIBUTES || !(attributes & FILE_ATTRIBUTE_REPARSE_POINT)) {
+        return NULL;
+    }
+    return arena ? tb_system_resolve(arena, path) : "";
+}
+
+bool tb_system_link(const char *target, const char *path) {
+    (void)target;
+    (void)path;
+    errno = EPERM;
+    return false;
+}
+
 FILE *tb_system_open_alone(const char *path) {
     tb_arena arena = {0};
     const wchar_t *wide = tb_wide_path(&arena, path);

@@ -167,9 +167,11 @@ static void note_look(void *context, const char *path) {
     }
 }
 
-static bool is_hidden(void *context, const char *path) {
+static tb_status list(void *context, const char *folder, tb_arena *arena, tb_strings *paths,
+                      tb_log *log) {
     const job_observer *outer = ((entry *)context)->asker->observer;
-    return outer && outer->hides && outer->hides(outer->context, path);
+    return outer && outer->list ? outer->list(outer->context, folder, arena, paths, log)
+                                : tb_folder_list(folder, arena, paths, log);
 }
 
 static tb_status make(entry *self, job *work, const char *key, const void *recipe) {
@@ -180,7 +182,7 @@ static tb_status make(entry *self, job *work, const char *key, const void *recip
     self->bytes = sizeof *self;
     self->asker = work;
     self->seen = json_object();
-    self->observer = (job_observer){.looked = note_look, .hides = is_hidden, .context = self};
+    self->observer = (job_observer){.looked = note_look, .list = list, .context = self};
     maker->observer = &self->observer;
     maker->given = work->given;
     tb_status status = self->key && self->value && self->seen

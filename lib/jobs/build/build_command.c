@@ -1,6 +1,10 @@
 #include "base/session.h"
 #include "jobs/build/run.h"
+#include "jobs/build/depfile.h"
+#include "jobs/build/failure_page.h"
+#include "jobs/build/leftovers.h"
 #include "jobs/build/watch.h"
+#include "jobs/shell_line.h"
 #include "jobs/job_output.h"
 #include "jobs/telling.h"
 
@@ -80,7 +84,8 @@ static tb_status sum_up(job *work, const build_run *run, double seconds) {
     for (size_t i = 0; run->dry && i < run->order.size / sizeof(size_t); i++) {
         const step_run *step = &run->steps[((const size_t *)run->order.data)[i]];
         if (step->state == STEP_BUILT) {
-            print_command_line(json_object_get(step->report, "command"), &work->answer);
+            shell_line(json_object_get(step->report, "command"), &work->answer);
+            tb_buffer_print(&work->answer, "\n");
         }
     }
     job_set(work, "built", json_integer((json_int_t)counts[STEP_BUILT]));
@@ -96,43 +101,58 @@ static tb_status sum_up(job *work, const build_run *run, double seconds) {
                          counts[STEP_FAILED], counts[STEP_BLOCKED]);
 }
 
-static tb_status write_for_make(job *work, const settings *chosen, const build_run *run,
-                                json_t *planned) {
-    tb_buffer rule = {0};
-    tb_status status = TB_OK;
-    if (chosen->depfile) {
-        print_depfile(run, planned, chosen->stamp, &rule);
-        status = rule.failed ? tb_out_of_memory(&work->log)
-                             : job_write(work, chosen->depfile, tb_buffer_span(&rule));
+static tb_status read_plan(job *work, const settings *chosen, planning *looks, build_plan *plan) {
+    job_observer observer = {.looked = planning_looked, .context = looks};
+    work->observer = &observer;
+    tb_status status = plan_read(work, chosen->input, plan);
+    work->observer = NULL;
+    if (status == TB_OK && plan->step_count == 0) {
+        status = tb_fail(&work->log, TB_BAD_INPUT,
+                         "%s: there are no \"steps\"; toonbake init writes an example", plan->path);
     }
-    tb_buffer_free(&rule);
-    return status == TB_OK && chosen->stamp ? job_write(work, chosen->stamp, (tb_span){0}) : status;
+    if (status != TB_OK && plan->path && plan->folder && !chosen->dry_run) {
+        failure_pages_of_manifest(plan, work->log.error);
+    }
+    return status;
+}
+
+/* A pattern may have matched a leftover, so once any is removed the plan is read again. */
+static tb_status prepare(job *work, const settings *chosen, planning *looks, build_run *run) {
+    for (bool removed = true; removed;) {
+        removed = false;
+        ledger_close(run->ledger, NULL);
+        plan_free(run->plan);
+        TB_TRY(read_plan(work, chosen, looks, run->plan));
+        TB_TRY(ledger_open(run->ledger, run->plan, !run->dry, &work->log));
+        TB_TRY(run->dry ? TB_OK : leftovers_of_matches(run->ledger, &removed));
+    }
+    run->ledger->prunes = true;
+    return TB_OK;
 }
 
 static tb_status build_once(job *work, const settings *chosen, planning *looks) {
     double start = tb_seconds();
-    build_plan plan;
+    build_plan plan = {0};
     ledger records = {0};
     build_run run = {.plan = &plan,
                      .ledger = &records,
                      .watched = &looks->watched,
+                     .listings = {.plan = &plan},
                      .force = chosen->force,
                      .dry = chosen->dry_run};
-    job_observer observer = {.looked = planning_looked, .context = looks};
-    work->observer = &observer;
-    tb_status status = plan_read(work, chosen->input, &plan);
-    work->observer = NULL;
-    if (status == TB_OK && plan.step_count == 0) {
-        status = tb_fail(&work->log, TB_BAD_INPUT,
-                         "%s: there are no \"steps\"; toonbake init writes an example", plan.path);
-    }
-    status = status == TB_OK ? ledger_open(&records, &plan, !run.dry, &work->log) : status;
+    tb_status status = prepare(work, chosen, looks, &run);
     status = status == TB_OK ? run_steps(&run, &chosen->only) : status;
+    if (status == TB_OK && !run.dry) {
+        failure_pages_of_run(&run);
+    }
     status = status == TB_OK ? sum_up(work, &run, tb_seconds() - start) : status;
     tb_status closed = ledger_close(&records, status == TB_OK ? &work->log : NULL);
     status = status == TB_OK ? closed : status;
-    if (status == TB_OK && !run.dry) {
-        status = write_for_make(work, chosen, &run, looks->paths);
+    if (status == TB_OK && !run.dry && chosen->depfile) {
+        status = depfile_write(&run, looks->paths, chosen->depfile, chosen->stamp);
+    }
+    if (status == TB_OK && !run.dry && chosen->stamp) {
+        status = job_write(work, chosen->stamp, (tb_span){0});
     }
     run_free(&run);
     plan_free(&plan);
@@ -144,6 +164,7 @@ static tb_status keep_building(job *outer, settings chosen, planning *looks) {
     for (; !tb_cancelled(); chosen.force = false) {
         job pass;
         job_start(&pass, outer->given, NULL);
+        pass.kind = outer->kind;
         tb_status status = build_once(&pass, &chosen, looks);
         job_say(&pass, "Watching for changes; Ctrl+C stops.");
         job_tell(&pass, status, NULL);

@@ -29,18 +29,6 @@ digest digest_of(const tb_span *pieces, size_t count) {
     return result;
 }
 
-digest digest_of_names(const tb_strings *paths) {
-    tb_buffer names = {0};
-    for (size_t i = 0; i < paths->count; i++) {
-        const char *name = tb_path_name(paths->items[i]);
-        tb_buffer_append(&names, name, name[0] == '.' ? 0 : strlen(name) + 1);
-    }
-    tb_span all = tb_buffer_span(&names);
-    digest result = digest_of(&all, 1);
-    tb_buffer_free(&names);
-    return result;
-}
-
 static void append_entry(tb_buffer *file, const char *name, tb_span value) {
     size_t start = file->size;
     tb_buffer_append(file, name, strlen(name) + 1);
@@ -52,8 +40,12 @@ static void append_entry(tb_buffer *file, const char *name, tb_span value) {
 }
 
 static void store(ledger *self, const char *name, tb_span value) {
-    const char *text = value.size > 0 ? (const char *)value.data : "";
-    json_object_set_new_nocheck(self->entries, name, json_stringn_nocheck(text, value.size));
+    if (value.size == 0) {
+        json_object_del(self->entries, name);
+    } else {
+        json_object_set_new_nocheck(self->entries, name,
+                                    json_stringn_nocheck((const char *)value.data, value.size));
+    }
 }
 
 /* Returns the file's size. */
@@ -77,8 +69,8 @@ static size_t load(ledger *self, const char *path) {
 }
 
 static bool still_matters(const ledger *self, const char *name, tb_arena *arena) {
-    if (name[0] == LEDGER_STEP) {
-        return json_object_get(self->plan->names, name + 1) != NULL;
+    if (name[0] == LEDGER_STEP || name[0] == LEDGER_MATCH) {
+        return !self->prunes || json_object_get(self->plan->names, name + 1) != NULL;
     }
     const char *path = tb_path_join(arena, self->plan->folder, name + 1);
     return !path || tb_file_stat(path).kind != TB_MISSING;
@@ -118,7 +110,7 @@ static tb_status open_journal(ledger *self, const char *path, tb_log *log) {
 
 tb_status ledger_open(ledger *self, const build_plan *plan, bool writable, tb_log *log) {
     tb_arena *arena = &plan->work->arena;
-    const char *folder = tb_path_join(arena, plan->folder, ".toonbake");
+    const char *folder = tb_path_join(arena, plan->folder, LEDGER_FOLDER);
     const char *stem = tb_path_join(arena, folder, tb_path_stem(arena, plan->path));
     const char *ignore = tb_path_join(arena, folder, ".gitignore");
     const char *journal = stem ? tb_arena_format(arena, "%s.journal", stem) : NULL;
@@ -166,6 +158,20 @@ tb_span ledger_get(ledger *self, ledger_section section, const char *name, tb_ar
     json_decref(value);
     tb_buffer_free(&full);
     return copy ? (tb_span){(const uint8_t *)copy, size} : tb_span_of("");
+}
+
+bool ledger_names(ledger *self, ledger_section section, tb_arena *arena, tb_strings *names) {
+    bool whole = true;
+    const char *name = NULL;
+    json_t *value = NULL;
+#pragma omp critical(ledger)
+    json_object_foreach(self->entries, name, value) {
+        if (name[0] == (char)section) {
+            const char *copy = tb_arena_text(arena, name + 1, strlen(name + 1));
+            whole = whole && tb_strings_add(names, arena, copy);
+        }
+    }
+    return whole;
 }
 
 bool ledger_set(ledger *self, ledger_section section, const char *name, tb_span value) {

@@ -14,14 +14,13 @@ typedef struct digest {
 } digest;
 
 #define DIGEST_OF_NOTHING "-"
+#define LEDGER_FOLDER ".toonbake"
 
 digest digest_of(const tb_span *pieces, size_t count);
 
-/* Of a folder's entries, but for those that start with a dot, as files half written do. */
-digest digest_of_names(const tb_strings *paths);
-
 typedef enum ledger_section {
     LEDGER_STEP = 's',    /* by name: how it was last built */
+    LEDGER_MATCH = 'm',   /* by name: the match of an "each" that the step was made for */
     LEDGER_WRITTEN = 'w', /* by key: the digests that are a build's own work */
     LEDGER_FILE = 'f'     /* by key: the size and times at which it had a digest */
 } ledger_section;
@@ -33,6 +32,7 @@ typedef struct ledger {
     FILE *journal; /* NULL in a dry run, and among a host's own files */
     bool writable;
     bool changed;
+    bool prunes; /* set it once the steps that are not in the plan may be forgotten */
 } ledger;
 
 /* Waits for any other build of this manifest. Call ledger_close afterwards, whatever the result. */
@@ -42,7 +42,10 @@ tb_status ledger_close(ledger *self, tb_log *log);
 /* A copy in `arena`, with a NUL after it, or an empty span. */
 tb_span ledger_get(ledger *self, ledger_section section, const char *name, tb_arena *arena);
 
-/* False, with errno set, if the journal cannot take it. */
+/* Adds the names in a section. False if memory runs out. */
+bool ledger_names(ledger *self, ledger_section section, tb_arena *arena, tb_strings *names);
+
+/* An empty value takes the entry out. False, with errno set, if the journal cannot take it. */
 bool ledger_set(ledger *self, ledger_section section, const char *name, tb_span value);
 
 /* A file's digest, read again only if its size, times or identity have changed. */

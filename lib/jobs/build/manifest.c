@@ -101,6 +101,10 @@ static tb_status check_options(const build_plan *plan, const build_step *step) {
     return status;
 }
 
+static const char *recipe_label(const recipe *step) {
+    return step->name ? step->name : step->command->name;
+}
+
 static tb_status add_step(build_plan *plan, const recipe *step, member who, json_t *override) {
     job *work = plan->work;
     json_t *values = json_copy(step->values);
@@ -113,11 +117,9 @@ static tb_status add_step(build_plan *plan, const recipe *step, member who, json
     TB_TRY(plan_add_step(plan, name, step->command, recipe_fill(values, who.path, who.name)));
     build_step *added = &plan->steps[plan->step_count - 1];
     added->member = who.name;
+    added->match = who.path;
+    added->label = recipe_label(step);
     return check_options(plan, added);
-}
-
-static const char *recipe_label(const recipe *step) {
-    return step->name ? step->name : step->command->name;
 }
 
 static tb_status unknown_name(const char *what, const tb_nearest *nearest, tb_log *log) {

@@ -102,7 +102,11 @@ static tb_status need_path(const ordering *self, build_step *step, json_t *path,
         return tb_out_of_memory(&plan->work->log);
     }
     if (!firm) {
+        const char *linked = plan_linked_key(plan, &plan->work->arena, key);
         need_covered(self, step, key);
+        if (linked) {
+            need_covered(self, step, linked);
+        }
         return TB_OK;
     }
     return need_spelled(plan, step, strcmp(key, self->manifest) == 0 ? plan->preview : path);

@@ -1,15 +1,17 @@
-/* One step: whether it is up to date, running it while noting all that it touches, and its record.
- *
- * A record is a run of strings, each with its NUL: the digest of the version, the command and its
- * options, and then for each file "<" (read) or ">" (written), its key, and its digest. */
+/* One step: whether it is up to date, and running it while noting all that it touches. */
 #include "jobs/build/run.h"
 
+#include "jobs/build/failure_page.h"
+#include "jobs/build/leftovers.h"
 #include "jobs/build/watch.h"
 #include "jobs/telling.h"
 #include "jobs/wildcard.h"
 
 #include <errno.h>
 #include <string.h>
+
+/* A step whose input is saved while it runs starts over, but not for ever. */
+#define MOST_RESTARTS 3
 
 typedef struct performance {
     build_run *run;
@@ -25,27 +27,19 @@ static const char *path_of(performance *self, const char *key) {
     return path ? path : "";
 }
 
-static bool hides(void *context, const char *path) {
+static tb_status list(void *context, const char *folder, tb_arena *arena, tb_strings *paths,
+                      tb_log *log) {
     performance *self = context;
-    const build_plan *plan = self->run->plan;
-    const char *key = plan_key(plan, &self->work.arena, path);
-    const build_step *owner = key ? plan_owner(plan, key) : NULL;
-    return owner && !step_needs(plan, self->step, owner);
+    return listings_paths(&self->run->listings, self->step, folder, arena, paths, log);
 }
 
 static digest digest_now(performance *self, const char *key) {
     const char *path = path_of(self, key);
     watch_note(self->run->watched, path, false);
     tb_file_info info = tb_file_stat(path);
-    if (info.kind != TB_FOLDER) {
-        return ledger_digest(self->run->ledger, key, path, &info);
-    }
-    tb_strings entries = {0};
-    tb_folder_list(path, &self->work.arena, &entries, NULL);
-    for (size_t i = 0; i < entries.count; i++) {
-        entries.items[i] = hides(self, entries.items[i]) ? "." : entries.items[i];
-    }
-    return digest_of_names(&entries);
+    return info.kind == TB_FOLDER
+               ? listings_digest(&self->run->listings, self->step, path, &self->work.arena)
+               : ledger_digest(self->run->ledger, key, path, &info);
 }
 
 /* A spec or a model may name another step's output, which no option shows. */
@@ -65,12 +59,13 @@ static void await_owner(performance *self, const char *key) {
     }
 }
 
-static void looked(void *context, const char *path) {
-    performance *self = context;
-    const char *key = plan_key(self->run->plan, &self->work.arena, path);
-    if (!key) {
-        (void)tb_out_of_memory(&self->trouble);
-        return;
+/* False if the step has looked at this key before. */
+static bool note_input(performance *self, const char *key) {
+    bool known = false;
+#pragma omp critical(build)
+    known = json_object_get(self->result->inputs, key) != NULL;
+    if (known) {
+        return false;
     }
     await_owner(self, key);
     digest contents = digest_now(self, key);
@@ -78,12 +73,41 @@ static void looked(void *context, const char *path) {
     if (!json_object_get(self->result->inputs, key)) {
         json_object_set_new_nocheck(self->result->inputs, key, json_string(contents.text));
     }
+    return true;
 }
 
-static bool is_our_work(performance *self, const char *key, digest contents) {
-    tb_span ours = ledger_get(self->run->ledger, LEDGER_WRITTEN, key, &self->work.arena);
-    return strcmp(contents.text, DIGEST_OF_NOTHING) == 0 ||
-           strstr((const char *)ours.data, contents.text) != NULL;
+static void looked(void *context, const char *path) {
+    performance *self = context;
+    const build_plan *plan = self->run->plan;
+    const char *key = plan_key(plan, &self->work.arena, path);
+    if (!key) {
+        tb_set_out_of_memory(&self->trouble);
+    } else if (note_input(self, key)) {
+        const char *linked = plan_linked_key(plan, &self->work.arena, key);
+        if (linked && plan_owner(plan, linked)) {
+            note_input(self, linked);
+        }
+    }
+}
+
+static bool wrote(void *context, const char *path) {
+    performance *self = context;
+    tb_arena *arena = &self->work.arena;
+    const char *key = plan_key(self->run->plan, arena, path);
+    return key && record_was_written(self->run->ledger, key, digest_now(self, key), arena);
+}
+
+/* The ledger learns of new contents before they are written, and still knows the old ones, so that
+ * whichever a kill leaves is ours. */
+static tb_status claim(performance *self, const char *key, digest fresh, tb_log *log) {
+    ledger *records = self->run->ledger;
+    digest old = digest_now(self, key);
+    bool ours = record_was_written(records, key, old, &self->work.arena);
+    char both[2 * sizeof(digest)];
+    tb_format(both, sizeof both, "%s %s", fresh.text, ours ? old.text : "");
+    return ledger_set(records, LEDGER_WRITTEN, key, tb_span_of(both))
+               ? TB_OK
+               : tb_fail(log, TB_IO_ERROR, "%s: cannot write: %s", records->path, strerror(errno));
 }
 
 static tb_status announce(performance *self, const tb_output *output, tb_log *log) {
@@ -97,22 +121,9 @@ static tb_status announce(performance *self, const tb_output *output, tb_log *lo
                        "step '%s' writes %s too; give each step an output of its own", owner->name,
                        key);
     }
-    digest old = digest_now(self, key);
     digest fresh = digest_of(output->pieces, output->piece_count);
-    bool ours = is_our_work(self, key, old);
     bool patches = self->work.in_place && json_object_get(self->result->inputs, key);
-    if (!ours && !patches && !self->run->force && strcmp(old.text, fresh.text) != 0) {
-        return tb_fail(log, TB_BAD_INPUT,
-                       "%s was edited by hand, or was not made by this build, so it is kept; move "
-                       "it away, or pass `force` to replace it",
-                       output->path);
-    }
-    char both[2 * sizeof(digest)];
-    tb_format(both, sizeof both, "%s %s", fresh.text, ours ? old.text : "");
-    if (!ledger_set(self->run->ledger, LEDGER_WRITTEN, key, tb_span_of(both))) {
-        return tb_fail(log, TB_IO_ERROR, "%s: cannot write: %s", self->run->ledger->path,
-                       strerror(errno));
-    }
+    TB_TRY(patches ? TB_OK : claim(self, key, fresh, log));
     json_object_del(self->result->inputs, key);
     json_object_set_new_nocheck(patches ? self->result->inputs : self->result->outputs, key,
                                 json_string(fresh.text));
@@ -130,70 +141,36 @@ static tb_status may_write(void *context, const tb_output *outputs, size_t count
     return TB_OK;
 }
 
-static digest signature_of(const build_step *step, json_t *values) {
-    tb_buffer text = {0};
-    tb_buffer_print(&text, "%s\n%s\n", tb_version(), step->command->name);
-    print_values(values, &text);
-    tb_span all = tb_buffer_span(&text);
-    digest signature = digest_of(&all, 1);
-    tb_buffer_free(&text);
-    return signature;
-}
-
-static const char *next_string(const char **at) {
-    const char *text = *at;
-    *at += strlen(text) + 1;
-    return text;
+/* An output that is gone, empty or an older one of ours holds nobody's work. */
+static bool holds_an_edit(performance *self, const char *key, digest contents) {
+    return strcmp(contents.text, DIGEST_OF_NOTHING) != 0 &&
+           strcmp(contents.text, digest_of(NULL, 0).text) != 0 &&
+           !record_was_written(self->run->ledger, key, contents, &self->work.arena);
 }
 
 /* Inputs are tried in the order that they were read, so a changed spec is seen before the files
  * that it used to name. */
-static bool is_up_to_date(performance *self, digest signature) {
-    tb_span record =
-        ledger_get(self->run->ledger, LEDGER_STEP, self->step->name, &self->work.arena);
-    const char *at = (const char *)record.data;
-    const char *end = at + record.size;
-    if (record.size == 0 || strcmp(next_string(&at), signature.text) != 0) {
+static bool is_up_to_date(performance *self, record_reader record) {
+    if (strcmp(record.signature, record_signature(self->step->command, self->work.given).text) != 0) {
         return false;
     }
-    while (at < end) {
-        bool written = *at == '>';
-        const char *key = next_string(&at) + 1;
-        const char *before = at < end ? next_string(&at) : "";
-        await_owner(self, key);
-        digest now = digest_now(self, key);
-        bool same = strcmp(now.text, before) == 0;
-        if (self->early || (!same && (!written || is_our_work(self, key, now)))) {
+    recorded_file file;
+    while (record_next(&record, &file)) {
+        await_owner(self, file.key);
+        digest now = digest_now(self, file.key);
+        bool same = strcmp(now.text, file.contents) == 0;
+        bool edited = !same && file.written && holds_an_edit(self, file.key, now);
+        if (self->early || !(same || edited)) {
             return false;
         }
-        if (!same) {
-            tb_warn(&self->work.log, "%s was edited by hand and is kept; `force` rebuilds it", key);
+        if (edited) {
+            tb_warn(&self->work.log, "%s was edited by hand and is kept; `force` rebuilds it",
+                    file.key);
         }
-        json_object_set_new_nocheck(written ? self->result->outputs : self->result->inputs, key,
-                                    json_string(now.text));
+        json_object_set_new_nocheck(file.written ? self->result->outputs : self->result->inputs,
+                                    file.key, json_string(now.text));
     }
     return true;
-}
-
-static void append_files(tb_buffer *record, char sign, json_t *files) {
-    const char *key = NULL;
-    json_t *contents = NULL;
-    json_object_foreach(files, key, contents) {
-        tb_buffer_print(record, "%c%s", sign, key);
-        tb_buffer_append(record, "", 1);
-        tb_buffer_append(record, json_string_value(contents), json_string_length(contents) + 1);
-    }
-}
-
-static void keep_record(performance *self, digest signature) {
-    tb_buffer record = {0};
-    tb_buffer_append(&record, signature.text, strlen(signature.text) + 1);
-    append_files(&record, '<', self->result->inputs);
-    append_files(&record, '>', self->result->outputs);
-    if (!record.failed) { /* without a record the step just runs again */
-        ledger_set(self->run->ledger, LEDGER_STEP, self->step->name, tb_buffer_span(&record));
-    }
-    tb_buffer_free(&record);
 }
 
 static void note_written(performance *self) {
@@ -208,6 +185,30 @@ static void note_written(performance *self) {
         }
         watch_note(self->run->watched, key ? path_of(self, key) : "", true);
     }
+    listings_forget(&self->run->listings);
+}
+
+static tb_status build(performance *self, record_reader before) {
+    job *work = &self->work;
+    const command *chosen = self->step->command;
+    json_object_clear(self->result->inputs);
+    json_object_clear(self->result->outputs);
+    work->log.warning_count = 0;
+    work->given = self->step->values; /* expanded again, so that the record has its folders */
+    work->force = self->run->force;
+    TB_TRY(wildcard_expand_options(work, chosen->options));
+    tb_status status = command_run(chosen, work);
+    if (status == TB_OK && !self->early && !self->trouble.error[0]) {
+        ledger *records = self->run->ledger;
+        status = leftovers_of_step(records, self->step, before, self->result->outputs, work);
+        record_keep(records, self->step->name, record_signature(chosen, work->given),
+                    self->result->inputs, self->result->outputs);
+    } else if (work->outputs.count > 0) { /* such as the report of a check that found errors */
+        record_keep(self->run->ledger, self->step->name, RECORD_NEVER_MATCHES, NULL,
+                    self->result->outputs);
+    }
+    note_written(self);
+    return status;
 }
 
 static step_state skip_or_build(performance *self, bool needs_were_built) {
@@ -219,26 +220,28 @@ static step_state skip_or_build(performance *self, bool needs_were_built) {
         job_set(work, "command", step_command_line(run->plan, self->step, work->given));
         *status = needs_were_built ? TB_OK : *status;
     }
-    digest signature = signature_of(self->step, work->given);
     if (*status != TB_OK || (run->dry && needs_were_built)) {
         return *status == TB_OK ? STEP_BUILT : STEP_FAILED;
     }
-    if (!run->force && is_up_to_date(self, signature)) {
+    record_reader record = record_open(run->ledger, self->step->name, &work->arena);
+    if (!run->force && is_up_to_date(self, record)) {
         return STEP_SKIPPED;
     }
-    if (run->dry || self->early) {
-        return STEP_BUILT;
-    }
-    json_object_clear(self->result->inputs);
-    json_object_clear(self->result->outputs);
-    work->given = self->step->values; /* expanded again, so that the record has its folders */
-    *status = wildcard_expand_options(work, self->step->command->options);
-    *status = *status == TB_OK ? command_run(self->step->command, work) : *status;
-    note_written(self);
-    if (*status == TB_OK && !self->early && !self->trouble.error[0]) {
-        keep_record(self, signature_of(self->step, work->given));
+    if (!run->dry && !self->early) {
+        *status = build(self, record);
     }
     return *status == TB_OK ? STEP_BUILT : STEP_FAILED;
+}
+
+static bool an_input_was_saved(performance *self) {
+    const char *key = NULL;
+    json_t *contents = NULL;
+    json_object_foreach(self->result->inputs, key, contents) {
+        if (strcmp(digest_now(self, key).text, json_string_value(contents)) != 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Among many steps, each keeps its findings and the line that says what it wrote. */
@@ -254,29 +257,51 @@ static void shorten_notes(job *work) {
     work->answer = (tb_buffer){0};
 }
 
-step_state step_perform(build_run *run, size_t number, bool needs_were_built) {
-    step_run *result = &run->steps[number];
-    performance self = {.run = run, .step = &run->plan->steps[number], .result = result};
-    job_observer observer = {looked, hides, may_write, &self};
+static void begin(performance *self, job_observer *observer) {
+    step_run *result = self->result;
+    *observer = (job_observer){
+        .looked = looked, .list = list, .may_write = may_write, .wrote = wrote, .context = self};
     json_decref(result->inputs);
     json_decref(result->outputs);
     result->inputs = json_object();
     result->outputs = json_object();
-    job_start(&self.work, self.step->values, run->plan->folder);
-    self.work.observer = &observer;
+    job_start(&self->work, self->step->values, self->run->plan->folder);
+    self->work.observer = observer;
+}
+
+step_state step_perform(build_run *run, size_t number, bool needs_were_built) {
+    step_run *result = &run->steps[number];
+    performance self = {.run = run, .step = &run->plan->steps[number], .result = result};
+    job_observer observer;
+    begin(&self, &observer);
     step_state state = skip_or_build(&self, needs_were_built);
     if (self.trouble.error[0]) {
         result->status = tb_fail(&self.work.log, TB_BAD_INPUT, "%s", self.trouble.error);
         state = STEP_FAILED;
-    } else if (self.early) {
+    } else if (self.early || (result->status == TB_BAD_INPUT &&
+                              result->restarts++ < MOST_RESTARTS && an_input_was_saved(&self))) {
         result->status = TB_OK;
         state = STEP_PENDING;
     }
     if (state != STEP_PENDING) {
         shorten_notes(&self.work);
-        job_tell(&self.work, result->status, self.step->name);
         result->report = json_incref(job_outcome(&self.work, result->status));
+    }
+    if (state != STEP_PENDING && result->status != TB_CANCELLED) {
+        job_tell(&self.work, result->status, self.step->name);
     }
     job_free(&self.work);
     return state;
+}
+
+void step_report_failure(build_run *run, size_t number, tb_strings causes) {
+    performance self = {
+        .run = run, .step = &run->plan->steps[number], .result = &run->steps[number]};
+    job_observer observer;
+    begin(&self, &observer);
+    tb_status status = failure_page_write(&self.work, self.step, causes);
+    record_keep(run->ledger, self.step->name, RECORD_NEVER_MATCHES, NULL, self.result->outputs);
+    note_written(&self);
+    job_tell(&self.work, status, self.step->name);
+    job_free(&self.work);
 }

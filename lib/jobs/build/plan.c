@@ -56,6 +56,13 @@ const char *plan_key(const build_plan *plan, tb_arena *arena, const char *path) 
     return plan_key_of_text(plan, arena, path);
 }
 
+const char *plan_linked_key(const build_plan *plan, tb_arena *arena, const char *key) {
+    const char *path = tb_path_join(arena, plan->folder, key);
+    return path && tb_path_has_link(path, strlen(path) - strlen(key))
+               ? tb_path_relative(arena, plan->folder, path)
+               : NULL;
+}
+
 /* Outputs that differ only in letter case are one file on Windows and macOS. */
 static void fold(const char *key, char folded[LONGEST_KEY]) {
     size_t length = 0;
@@ -98,17 +105,31 @@ bool plan_list_outputs(const build_plan *plan, const command *chosen, json_t *va
     return true;
 }
 
-static tb_status claim_outputs(build_plan *plan, const build_step *step) {
-    for (size_t i = 0; i < step->outputs.count; i++) {
-        char folded[LONGEST_KEY];
-        fold(step->outputs.items[i], folded);
-        const json_t *rival = json_object_get(plan->owners, folded);
-        if (rival) {
-            return tb_fail(&plan->work->log, TB_BAD_INPUT,
-                           "step '%s' writes %s too; give each step an output of its own",
-                           plan->steps[json_integer_value(rival)].name, step->outputs.items[i]);
+static tb_status claim_output(build_plan *plan, const build_step *step, const char *key) {
+    char folded[LONGEST_KEY];
+    fold(key, folded);
+    const json_t *rival = json_object_get(plan->owners, folded);
+    if (rival) {
+        return tb_fail(&plan->work->log, TB_BAD_INPUT,
+                       "step '%s' writes %s too; give each step an output of its own",
+                       plan->steps[json_integer_value(rival)].name, key);
+    }
+    json_object_set_new_nocheck(plan->owners, folded, json_integer(step - plan->steps));
+    return TB_OK;
+}
+
+/* An output that is spelt through a link also counts under its true name. */
+static tb_status claim_outputs(build_plan *plan, build_step *step) {
+    tb_arena *arena = &plan->work->arena;
+    size_t spelt = step->outputs.count;
+    for (size_t i = 0; i < spelt; i++) {
+        const char *linked = plan_linked_key(plan, arena, step->outputs.items[i]);
+        if (linked && !tb_strings_add(&step->outputs, arena, linked)) {
+            return tb_out_of_memory(&plan->work->log);
         }
-        json_object_set_new_nocheck(plan->owners, folded, json_integer(step - plan->steps));
+    }
+    for (size_t i = 0; i < step->outputs.count; i++) {
+        TB_TRY(claim_output(plan, step, step->outputs.items[i]));
     }
     return TB_OK;
 }

@@ -10,6 +10,8 @@
 typedef struct build_step {
     const char *name;   /* unique; "alice/face" in a cast */
     const char *member; /* of a cast, or NULL */
+    const char *match;  /* the key of that member, or NULL */
+    const char *label;  /* of its recipe: the name that it has there, or else its command's */
     const command *command;
     json_t *values;     /* its options, with defaults, overrides and placeholders filled in */
     tb_strings outputs; /* keys */
@@ -46,6 +48,9 @@ const char *plan_key(const build_plan *plan, tb_arena *arena, const char *path);
 
 /* The key of a path that the manifest spells. */
 const char *plan_key_of_text(const build_plan *plan, tb_arena *arena, const char *text);
+
+/* Where `key` leads, if a link lies on its way; otherwise NULL. */
+const char *plan_linked_key(const build_plan *plan, tb_arena *arena, const char *key);
 
 /* Adds a step with its outputs, and takes over `values`. Two steps with one output fail. */
 tb_status plan_add_step(build_plan *plan, const char *name, const command *chosen, json_t *values);

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_JOBS_BUILD_RUN_H
 #define TOONBAKE_JOBS_BUILD_RUN_H
 
-#include "jobs/build/ledger.h"
+#include "jobs/build/listings.h"
 
 typedef enum step_state {
     STEP_UNWANTED,
@@ -18,6 +18,7 @@ typedef struct step_run {
     bool asked_for; /* and not just needed */
     size_t needs_wanted;
     size_t needs_met;
+    int restarts;
     struct step_run *waiters; /* a list through `next_waiter` */
     struct step_run *next_waiter;
     tb_status status;
@@ -30,6 +31,7 @@ typedef struct build_run {
     build_plan *plan;
     ledger *ledger;
     struct watch_list *watched;
+    listings listings;
     step_run *steps;
     tb_buffer order; /* the number (size_t) of each step, as they finish */
     size_t pending;
@@ -42,21 +44,14 @@ typedef struct build_run {
 tb_status run_steps(build_run *run, const tb_strings *only);
 void run_free(build_run *run);
 
-/* Skips or builds one step whose known needs are met. STEP_PENDING: it turned out to read another
- * step's output, which is now among its needs, and must be tried again. */
+/* Skips or builds one step whose known needs are met. STEP_PENDING: it must be tried again, since
+ * an input was saved meanwhile, or is another step's output, which is now among its needs. */
 step_state step_perform(build_run *run, size_t number, bool needs_were_built);
+
+/* Has a check that did not run write a page that gives the causes, in place of its report. */
+void step_report_failure(build_run *run, size_t number, tb_strings causes);
 
 /* The step as words of a command line, "toonbake" first. A new reference. */
 json_t *step_command_line(const build_plan *plan, const build_step *step, json_t *values);
-
-/* A text that differs whenever the values do. Unlike JSON it takes names that are not UTF-8. */
-void print_values(json_t *value, tb_buffer *text);
-
-/* The words as one line for a POSIX shell. */
-void print_command_line(const json_t *words, tb_buffer *text);
-
-/* A rule for Make or Ninja. Its target is `stamp`, or where that is NULL the steps' outputs.
- * `planned` is the set of paths that the plan was read from. */
-void print_depfile(const build_run *run, json_t *planned, const char *stamp, tb_buffer *text);
 
 #endif

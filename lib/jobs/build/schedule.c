@@ -153,5 +153,6 @@ void run_free(build_run *run) {
         json_decref(run->steps[i].inputs);
         json_decref(run->steps[i].outputs);
     }
+    listings_forget(&run->listings);
     tb_buffer_free(&run->order);
 }
