@@ -1,6 +1,7 @@
 """What `build` runs, skips and protects."""
 import os
 import random
+import re
 import shutil
 import subprocess
 import threading
@@ -232,3 +233,91 @@ def test_watch_rebuilds_on_save_and_survives_a_half_written_file(toonbake, chain
         deadline.cancel()
         process.kill()
         process.communicate()
+
+
+def test_an_emptied_output_is_made_again(toonbake, chain):
+    toonbake("build")
+    Path("out/y.png").write_bytes(b"")
+    assert built(toonbake.json("build")) == ["y"]
+    assert np.all(read_codes("out/y.png") == 20)
+
+
+@pytest.mark.skipif("TOONBAKE_RUNNER" in os.environ, reason="needs the system's own links")
+@pytest.mark.parametrize("link, target, read, written", [
+    ("alias.png", "out/b.png", "alias.png", "out/b.png"),
+    ("alias", "out", "alias/b.png", "out/b.png"),
+    ("alias", "out", "alias/*.png", "out/b.png"),
+    ("alias", "out", "out/b.png", "alias/b.png")])
+def test_an_output_is_waited_for_through_a_link(toonbake, link, target, read, written):
+    os.symlink(target, link)
+    write_manifest(convert(read, "c.png", name="c"), convert("a.png", written, name="b"))
+    for level in (10, 11):
+        paint("a.png", level)
+        assert built(toonbake.json("build", "--threads", 1)) == ["b", "c"]
+        assert np.all(read_codes("c.png") == level)
+
+
+def test_a_file_that_was_looked_for_in_vain_is_an_input(toonbake):
+    Path("m.obj").write_text("mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl skin\n"
+                             "f 1/1 2/1 3/1\n")
+    write_manifest({"command": "preview", "input": "m.obj", "output": "out/m.png", "size": 32})
+    toonbake("build")
+    for add in (lambda: Path("m.mtl").write_text("newmtl skin\nmap_Kd art/t.png\n"),
+                lambda: paint("art/t.png", 0)):
+        assert toonbake.json("build")["built"] == 0
+        add()
+        assert toonbake.json("build")["built"] == 1
+
+
+def test_a_steps_untouched_leftovers_go_before_the_next_step_reads_them(toonbake):
+    paint_masks("art", 6)
+    toonbake("face", "bake", "art", "-o", "map.png")
+    for count in (9, 5):
+        write_manifest({"command": "face masks", "input": "map.png", "output": "cut", "count": count},
+                       {"command": "face bake", "input": "cut", "output": "again.png"})
+        toonbake("build")
+        assert len(os.listdir("cut")) == count
+
+
+def test_the_untouched_outputs_of_a_lost_match_go(toonbake):
+    for name in "abc":
+        paint(f"art/{name}.png", 10)
+    write_manifest(convert("{path}", "mid/{name}.tga", each="art/*.png"),
+                   convert("{path}", "out/{name}.png", each="mid/*.tga"))
+    toonbake("build")
+    paint("mid/c.tga", 99)
+    Path("art/b.png").unlink()
+    Path("art/c.png").unlink()
+    toonbake("build", "--dry-run")
+    assert len(os.listdir("mid")) == 3
+    toonbake("build")
+    assert sorted(os.listdir("mid")) == ["a.tga", "c.tga"]
+    assert sorted(os.listdir("out")) == ["a.png", "c.png"]
+
+
+def test_the_outputs_of_a_step_that_was_taken_out_stay(toonbake):
+    paint("art/a.png", 10)
+    last = convert("art/a.png", "z.png")
+    write_manifest(convert("art/a.png", "b.png"), convert("{path}", "c.png", each="art/*"), last)
+    toonbake("build")
+    write_manifest(convert("art/a.png", "z.tga", name="other"))
+    toonbake("build")
+    assert all(Path(name).exists() for name in ("b.png", "c.png", "z.png"))
+
+
+@pytest.mark.parametrize("broken", ["ramp.json", "toonbake.json"])
+def test_a_failed_build_takes_back_its_report(toonbake, broken):
+    Path("ramp.json").write_text('{"width": 8, "bands": ["#803030, #fff"]}')
+    write_manifest({"command": "ramp build", "input": "ramp.json", "output": "out/ramp.png"},
+                   {"command": "check", "input": "toonbake.json", "report": "out/report.html"})
+    toonbake("build")
+    page, text = Path("out/report.html").read_text(), Path(broken).read_text()
+    for damage in ("{", "{\n\n"):
+        Path(broken).write_text(damage)
+        error = toonbake("build", status=3).stderr
+        told = Path("out/report.html").read_text()
+        line = re.search(rf"{broken}: line \d", error)[0]
+        assert "The build failed" in told and line in told and "No errors" not in told
+    Path(broken).write_text(text)
+    toonbake("build")
+    assert Path("out/report.html").read_text() == page
