@@ -3,7 +3,7 @@
 # instead, set FETCHCONTENT_SOURCE_DIR_<NAME>.
 include(FetchContent)
 find_package(OpenMP REQUIRED COMPONENTS C)
-set(TOONBAKE_DEPENDENCIES OpenMP::OpenMP_C m)
+set(TOONBAKE_DEPENDENCIES OpenMP::OpenMP_C -pthread m)
 
 # Sets `sources` to the folder of the fetched release, or to "" where the system has the library.
 # The further arguments say where FetchContent gets it.

@@ -1,74 +1,49 @@
 #include "base/parallel.h"
 
-#include <omp.h>
-#include <string.h>
+#include "base/pool.h"
 
-typedef struct loop {
-    uint32_t count;
-    uint32_t grain;
-    uint32_t range_count;
-    atomic_uint_least64_t next_range;
-    atomic_bool stopped;
-    tb_session *session;
-    void (*perform)(struct loop *self, tb_range range);
-    void *work;
-} loop;
+#include <string.h>
 
 int tb_worker_count(void) {
     const tb_session *session = tb_session_current();
-    return session && session->host.threads > 0 ? session->host.threads : omp_get_max_threads();
+    return session ? session->host.threads : tb_usual_threads();
 }
 
-static void take_ranges(loop *self, int worker) {
-    tb_session *outer = tb_session_switch(self->session);
-    while (!self->stopped) {
-        uint64_t range = self->next_range++;
-        if (range >= self->range_count) {
-            break;
-        }
-        uint32_t first = (uint32_t)range * self->grain;
-        uint32_t end = self->count - first < self->grain ? self->count : first + self->grain;
-        self->perform(self, (tb_range){first, end, worker});
-    }
-    tb_session_switch(outer);
+/* How a loop is cut into ranges. */
+typedef struct cut {
+    uint32_t count;
+    uint32_t grain;
+} cut;
+
+static cut cut_of(uint32_t count, uint32_t grain) {
+    return (cut){count, grain > 0 ? grain : 1};
 }
 
-static void run(loop *self) {
-    self->grain = self->grain > 0 ? self->grain : 1;
-    self->range_count = self->count / self->grain + (self->count % self->grain > 0);
-    self->session = tb_session_current();
-    int workers = self->range_count > 1 ? tb_worker_count() : 1;
-    if (workers == 1) {
-        take_ranges(self, 0);
-    } else if (omp_in_parallel()) {
-#pragma omp taskgroup
-        {
-            for (int worker = 1; worker < workers && (uint32_t)worker < self->range_count;
-                 worker++) {
-#pragma omp task firstprivate(self, worker)
-                take_ranges(self, worker);
-            }
-            take_ranges(self, 0);
-        }
-    } else {
-#pragma omp parallel num_threads(workers)
-        take_ranges(self, omp_get_thread_num());
-    }
+static uint32_t range_count(cut whole) {
+    return whole.count / whole.grain + (whole.count % whole.grain > 0);
+}
+
+static tb_range range_at(cut whole, uint32_t index, int worker) {
+    uint32_t first = index * whole.grain;
+    uint32_t end = whole.count - first < whole.grain ? whole.count : first + whole.grain;
+    return (tb_range){first, end, worker};
 }
 
 typedef struct plain_work {
+    cut whole;
     tb_range_work *work;
     const void *context;
 } plain_work;
 
-static void perform_plain(loop *self, tb_range range) {
-    const plain_work *plain = self->work;
+static void perform_plain(tb_loop *loop, uint32_t index, int worker) {
+    const plain_work *plain = loop->work;
+    tb_range range = range_at(plain->whole, index, worker);
     plain->work(plain->context, range.first, range.end);
 }
 
 void tb_parallel_ranges(uint32_t count, uint32_t grain, tb_range_work *work, const void *context) {
-    plain_work plain = {work, context};
-    run(&(loop){.count = count, .grain = grain, .perform = perform_plain, .work = &plain});
+    plain_work plain = {cut_of(count, grain), work, context};
+    tb_loop_run(&(tb_loop){range_count(plain.whole), perform_plain, &plain}, tb_worker_count());
 }
 
 typedef struct graph_work {
@@ -76,29 +51,24 @@ typedef struct graph_work {
     void *context;
 } graph_work;
 
-static void perform_node(loop *self, tb_range range) {
-    const graph_work *graph = self->work;
-    graph->work(graph->context, range.first);
+static void perform_node(tb_loop *loop, uint32_t node, int worker) {
+    (void)worker;
+    const graph_work *graph = loop->work;
+    graph->work(graph->context, node);
 }
 
 void tb_parallel_graph(uint32_t count, tb_node_work *work, void *context) {
     graph_work graph = {work, context};
-#pragma omp taskgroup
-    run(&(loop){.count = count, .grain = 1, .perform = perform_node, .work = &graph});
+    tb_loop_run(&(tb_loop){count, perform_node, &graph, .grows = true}, tb_worker_count());
 }
 
-void tb_parallel_spawn(tb_node_work *work, void *context, uint32_t node) {
-    tb_session *session = tb_session_current();
-#pragma omp task firstprivate(work, context, node, session) if (tb_worker_count() > 1)
-    {
-        tb_session *outer = tb_session_switch(session);
-        work(context, node);
-        tb_session_switch(outer);
-    }
+void tb_parallel_spawn(uint32_t node) {
+    tb_loop_add(node);
 }
 
 /* Tasks end in any order, so what they have to tell is kept with its range, and sorted later. */
 typedef struct task_work {
+    cut whole;
     tb_task *task;
     void *context;
     tb_log *log;
@@ -150,21 +120,22 @@ static void start_log(tb_log *log) {
     log->progress_context = NULL;
 }
 
-static void perform_task(loop *self, tb_range range) {
-    task_work *work = self->work;
+static void perform_task(tb_loop *loop, uint32_t index, int worker) {
+    task_work *work = loop->work;
+    tb_range range = range_at(work->whole, index, worker);
     tb_log log;
     start_log(&log);
     tb_status status = tb_carry_on(&log);
     status = status == TB_OK ? work->task(work->context, range, &log) : status;
     if (status != TB_OK) {
-        self->stopped = true;
+        loop->stopped = true;
     }
     if (status != TB_OK || log.warning_count > 0) {
 #pragma omp critical(tb_tasks)
         keep_told(work, &log, status, range.first);
     }
     if (work->reports_progress) {
-        tb_progress(work->log, (double)++work->done / self->range_count);
+        tb_progress(work->log, (double)++work->done / loop->count);
     }
 }
 
@@ -186,6 +157,7 @@ static void sort_warnings(task_work *self) {
 static tb_status run_tasks(uint32_t count, uint32_t grain, tb_task *task, void *context,
                            bool reports_progress, tb_log *log) {
     task_work work;
+    work.whole = cut_of(count, grain);
     work.task = task;
     work.context = context;
     work.log = log;
@@ -193,7 +165,7 @@ static tb_status run_tasks(uint32_t count, uint32_t grain, tb_task *task, void *
     atomic_init(&work.done, 0);
     work.status = TB_OK;
     start_log(&work.told);
-    run(&(loop){.count = count, .grain = grain, .perform = perform_task, .work = &work});
+    tb_loop_run(&(tb_loop){range_count(work.whole), perform_task, &work}, tb_worker_count());
     sort_warnings(&work);
     if (log && work.told.error[0]) {
         log->error[0] = 0; /* an older error would otherwise stand in for this one */

@@ -41,10 +41,10 @@ tb_status tb_parallel_with_progress(uint32_t count, uint32_t grain, tb_task *tas
 
 typedef void tb_node_work(void *context, uint32_t node);
 
-/* For work that finds more work as it goes. Does `work` on each of 0 to `count`, which may add
- * further calls with tb_parallel_spawn, and returns when all of those are done too. */
+/* For work that finds more work as it goes. Does `work` on each of 0 to `count`, which may ask
+ * for it on further nodes with tb_parallel_spawn, and returns when all of those are done too. */
 void tb_parallel_graph(uint32_t count, tb_node_work *work, void *context);
-void tb_parallel_spawn(tb_node_work *work, void *context, uint32_t node);
+void tb_parallel_spawn(uint32_t node);
 
 int tb_worker_count(void);
 

@@ -1,5 +1,8 @@
 #include "base/session.h"
 
+#include "base/pool.h"
+#include "base/vector.h"
+
 /* A host's callback may be slow, as one in Python is, so it is asked no more often than this. */
 #define SECONDS_BETWEEN_ASKING 0.002
 
@@ -15,13 +18,20 @@ tb_session *tb_session_switch(tb_session *session) {
     return previous;
 }
 
+int tb_usual_threads(void) {
+    return tb_min_int(omp_get_max_threads(), TB_MAX_THREADS);
+}
+
 void tb_session_begin(tb_session *session, const tb_host *host, struct job_cache *cache) {
     *session = (tb_session){.host = *host, .cache = cache};
+    int threads = host->threads > 0 ? host->threads : tb_usual_threads();
+    session->host.threads = tb_min_int(threads, TB_MAX_THREADS);
     omp_init_lock(&session->calling);
     session->outer = tb_session_switch(session);
 }
 
 void tb_session_end(tb_session *session) {
+    tb_pool_close(session->pool);
     tb_session_switch(session->outer);
     omp_destroy_lock(&session->calling);
 }

@@ -18,12 +18,16 @@ typedef struct tb_session {
     atomic_bool stopped;
     bool finishing;  /* set around work that must be done even after a cancel */
     double asked_at; /* when `cancelled` was last called */
+    struct tb_pool *pool; /* its threads, once a loop has wanted any */
     struct tb_session *outer;
 } tb_session;
 
 /* Makes a new session the thread's, until it is ended. */
 void tb_session_begin(tb_session *session, const tb_host *host, struct job_cache *cache);
 void tb_session_end(tb_session *session);
+
+/* One for each core that the process may use, or OMP_NUM_THREADS. */
+int tb_usual_threads(void);
 
 /* NULL outside a run, which means the disk, every core and no cancel. */
 tb_session *tb_session_current(void);

@@ -58,8 +58,9 @@ def test_the_tools_include_only_public_headers():
 
 def test_parallel_loops_are_in_one_place():
     found = {source.name for source in (project.ROOT / "lib").rglob("*.[ch]")
-             if re.search(r"#pragma omp (parallel|for|task|section)", source.read_text())}
-    assert found <= {"parallel.c"}
+             if re.search(r"#pragma omp (parallel|for|task|section)|pthread_create",
+                          source.read_text())}
+    assert found == {"pool.c"}
 
 
 @needs_cpp

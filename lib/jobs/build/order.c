@@ -3,6 +3,7 @@
  * face map is no mask of that map, wherever it is saved. */
 #include "jobs/build/plan.h"
 
+#include "jobs/preview/channel_file.h"
 #include "jobs/wildcard.h"
 
 #include <string.h>
@@ -56,7 +57,10 @@ typedef struct ordering {
 /* In a section such as "preview", any string that spells an output is taken for a path. */
 static tb_status need_spelled(build_plan *plan, build_step *step, json_t *value) {
     if (json_is_string(value)) {
-        const char *key = plan_key_of_text(plan, &plan->work->arena, json_string_value(value));
+        tb_arena *arena = &plan->work->arena;
+        const char *spelled = json_string_value(value);
+        const char *path = tb_arena_text(arena, spelled, preview_map_path_size(spelled));
+        const char *key = path ? plan_key_of_text(plan, arena, path) : NULL;
         return key ? plan_add_need(plan, step, plan_owner(plan, key), &plan->work->log)
                    : tb_out_of_memory(&plan->work->log);
     }

@@ -13,7 +13,7 @@ static void spawn(build_run *run, size_t number) {
     if (run->dry) {
         attempt(run, (uint32_t)number);
     } else {
-        tb_parallel_spawn(attempt, run, (uint32_t)number);
+        tb_parallel_spawn((uint32_t)(run->plan->step_count + number));
     }
 }
 
@@ -90,10 +90,12 @@ static void attempt(void *context, uint32_t number) {
     finish(run, number, state);
 }
 
-static void start_if_asked(void *context, uint32_t number) {
+/* The first nodes offer each step once. A later one is a step that has become ready. */
+static void visit(void *context, uint32_t node) {
     const build_run *run = context;
-    if (run->steps[number].asked_for) {
-        attempt(context, number);
+    uint32_t count = (uint32_t)run->plan->step_count;
+    if (node >= count || run->steps[node].asked_for) {
+        attempt(context, node % count);
     }
 }
 
@@ -139,10 +141,10 @@ tb_status run_steps(build_run *run, const tb_strings *only) {
     }
     if (run->dry) {
         for (uint32_t i = 0; i < count; i++) {
-            start_if_asked(run, i);
+            visit(run, i);
         }
     } else {
-        tb_parallel_graph((uint32_t)count, start_if_asked, run);
+        tb_parallel_graph((uint32_t)count, visit, run);
     }
     return tb_carry_on(&run->plan->work->log);
 }
