@@ -105,16 +105,10 @@ tb_status job_read_image(job *self, const char *path, tb_image *image, tb_log *l
 
 tb_status job_list_folder(job *self, const char *folder, tb_strings *paths) {
     job_stat(self, folder);
-    TB_TRY(tb_folder_list(folder, &self->arena, paths, &self->log));
     const job_observer *observer = self->observer;
-    size_t kept = 0;
-    for (size_t i = 0; i < paths->count; i++) {
-        if (!observer || !observer->hides || !observer->hides(observer->context, paths->items[i])) {
-            paths->items[kept++] = paths->items[i];
-        }
-    }
-    paths->count = kept;
-    return TB_OK;
+    return observer && observer->list
+               ? observer->list(observer->context, folder, &self->arena, paths, &self->log)
+               : tb_folder_list(folder, &self->arena, paths, &self->log);
 }
 
 static tb_status read_for_model(void *self, const char *path, tb_arena *arena, tb_span *bytes,

@@ -11,7 +11,9 @@
 /* Told of all that a job reads and writes, perhaps from several threads. */
 typedef struct job_observer {
     void (*looked)(void *context, const char *path); /* before a read, listing or test of a path */
-    bool (*hides)(void *context, const char *path);  /* from a listing; optional */
+    /* In place of tb_folder_list; optional. */
+    tb_status (*list)(void *context, const char *folder, tb_arena *arena, tb_strings *paths,
+                      tb_log *log);
     tb_status (*may_write)(void *context, const tb_output *outputs, size_t count, tb_log *log);
     void *context;
     /* Whether its own records say that the file, as it is now, is what it wrote; optional. */

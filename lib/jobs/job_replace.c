@@ -64,11 +64,6 @@ static bool observer_wrote(const job *self, const char *path) {
     return observer && observer->wrote && observer->wrote(observer->context, path);
 }
 
-/* An observer that keeps no `wrote` call judges for itself, in `may_write`. */
-static bool observer_judges(const job *self) {
-    return self->observer && !self->observer->wrote;
-}
-
 static tb_status refuse(const char *path, const tb_seal *origin, tb_log *log) {
     char cause[TB_SEAL_KIND_SIZE + 64] = "is not an output of toonbake";
     if (strcmp(origin->kind, JOB_KIND_USERS) == 0) {
@@ -103,7 +98,7 @@ static tb_status judge(job *self, job_draft *draft, const job_file *now, tb_aren
     const char *path = draft->output.path;
     bool changed = has_changed(self, path, now);
     bool allowed = self->force || draft->vetted || is_patched(self, path, now);
-    if (!changed && !self->backup && (allowed || observer_judges(self))) {
+    if (!changed && !self->backup && allowed) {
         return TB_OK;
     }
     tb_span old = {0};
@@ -208,7 +203,7 @@ tb_status job_expect_output(job *self, const char *path, bool refuse_early) {
         return note_entries(self, path);
     }
     bool is_work = now.info.kind == TB_REGULAR && now.info.size > 0;
-    if (!refuse_early || !is_work || self->force || self->backup || observer_judges(self) ||
+    if (!refuse_early || !is_work || self->force || self->backup ||
         observer_wrote(self, path)) {
         return TB_OK;
     }
