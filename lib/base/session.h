@@ -16,8 +16,8 @@ typedef struct tb_session {
     struct job_cache *cache; /* what the context keeps between runs */
     omp_lock_t calling;      /* held during a callback, so that the host sees one at a time */
     atomic_bool stopped;
-    bool finishing;  /* set around work that must be done even after a cancel */
-    double asked_at; /* when `cancelled` was last called */
+    bool finishing;       /* set around work that must be done even after a cancel */
+    double asked_at;      /* when `cancelled` was last called */
     struct tb_pool *pool; /* its threads, once a loop has wanted any */
     struct tb_session *outer;
 } tb_session;

@@ -203,8 +203,7 @@ tb_status job_expect_output(job *self, const char *path, bool refuse_early) {
         return note_entries(self, path);
     }
     bool is_work = now.info.kind == TB_REGULAR && now.info.size > 0;
-    if (!refuse_early || !is_work || self->force || self->backup ||
-        observer_wrote(self, path)) {
+    if (!refuse_early || !is_work || self->force || self->backup || observer_wrote(self, path)) {
         return TB_OK;
     }
     tb_seal origin;

@@ -84,7 +84,11 @@ static tb_status apply_numbers(const option *row, const char *text, const option
     bool whole = row->type == OPTION_INT;
     size_t wanted = row->type == OPTION_VECTOR ? (size_t)row->count : 1;
     if (row->word && tb_equal_ignoring_case(text, row->word)) {
-        *(int *)field = OPTION_WORD;
+        if (whole) {
+            *(int *)field = OPTION_WORD;
+        } else {
+            *(float *)field = OPTION_WORD;
+        }
         return TB_OK;
     }
     double *numbers = NULL;

@@ -107,7 +107,7 @@ LONG_JOBS = {
     "face bake": {"input": "masks", "size": 2048},
     "lut skin": {"size": 2048},
     "lines": {"input": "masks/05.png", "size": 2048},
-    "curvature": {"input": "character.glb", "size": 2048, "part": "Face"},
+    "curvature": {"input": "character.glb", "size": 2048, "part": "face"},
     "preview": {"input": "toonbake.json", "size": 1536},
 }
 

@@ -42,8 +42,8 @@ def test_both_libraries_show_the_headers_calls_and_nothing_else():
     assert re.search(r"SONAME +libtoonbake\.so\.\d", call("objdump", "-p", library.SHARED))
 
 
-@pytest.mark.parametrize("compiler", [("cc", "-std=c17", "-xc"),
-                                      pytest.param(("c++", "-std=c++11", "-xc++"), marks=needs_cpp)])
+@pytest.mark.parametrize("compiler", [
+    ("cc", "-std=c17", "-xc"), pytest.param(("c++", "-std=c++11", "-xc++"), marks=needs_cpp)])
 def test_every_header_stands_alone(compiler):
     call(*compiler, "-fsyntax-only", "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{INCLUDE}",
          *HEADERS)

@@ -273,7 +273,8 @@ def test_a_steps_untouched_leftovers_go_before_the_next_step_reads_them(toonbake
     paint_masks("art", 6)
     toonbake("face", "bake", "art", "-o", "map.png")
     for count in (9, 5):
-        write_manifest({"command": "face masks", "input": "map.png", "output": "cut", "count": count},
+        write_manifest({"command": "face masks", "input": "map.png", "output": "cut",
+                        "count": count},
                        {"command": "face bake", "input": "cut", "output": "again.png"})
         toonbake("build")
         assert len(os.listdir("cut")) == count

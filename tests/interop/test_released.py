@@ -46,7 +46,8 @@ def released():
     with open(FOLDER / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (FOLDER / "made/toonbake").exists():
-            subprocess.run(["tar", "-x"], input=git("archive", COMMIT).stdout, cwd=FOLDER, check=True)
+            archive = git("archive", COMMIT).stdout
+            subprocess.run(["tar", "-x"], input=archive, cwd=FOLDER, check=True)
             for words in (["-B", "made"], ["--build", "made", "-j2", "--target", "toonbake"]):
                 subprocess.run(["cmake", *words], cwd=FOLDER, check=True, capture_output=True)
     return lambda *words: subprocess.run([FOLDER / "made/toonbake", *words], check=True,

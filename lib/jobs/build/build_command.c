@@ -1,11 +1,11 @@
 #include "base/session.h"
-#include "jobs/build/run.h"
 #include "jobs/build/depfile.h"
 #include "jobs/build/failure_page.h"
 #include "jobs/build/leftovers.h"
+#include "jobs/build/run.h"
 #include "jobs/build/watch.h"
-#include "jobs/shell_line.h"
 #include "jobs/job_output.h"
+#include "jobs/shell_line.h"
 #include "jobs/telling.h"
 
 typedef struct settings {

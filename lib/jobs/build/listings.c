@@ -61,7 +61,8 @@ static tb_status read_listing(const build_plan *plan, const char *folder, listin
         return tb_out_of_memory(log);
     }
     for (size_t i = 0; i < self->paths.count; i++) {
-        const char *key = tb_path_join(&self->arena, folder_key, tb_path_name(self->paths.items[i]));
+        const char *key =
+            tb_path_join(&self->arena, folder_key, tb_path_name(self->paths.items[i]));
         owners[i] = key ? plan_owner(plan, key) : NULL;
         if (owners[i]) {
             self->owners = owners;

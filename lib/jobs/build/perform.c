@@ -151,7 +151,8 @@ static bool holds_an_edit(performance *self, const char *key, digest contents) {
 /* Inputs are tried in the order that they were read, so a changed spec is seen before the files
  * that it used to name. */
 static bool is_up_to_date(performance *self, record_reader record) {
-    if (strcmp(record.signature, record_signature(self->step->command, self->work.given).text) != 0) {
+    if (strcmp(record.signature, record_signature(self->step->command, self->work.given).text) !=
+        0) {
         return false;
     }
     recorded_file file;

@@ -95,7 +95,7 @@ static void visit(void *context, uint32_t node) {
     const build_run *run = context;
     uint32_t count = (uint32_t)run->plan->step_count;
     if (node >= count || run->steps[node].asked_for) {
-        attempt(context, node % count);
+        attempt(context, node < count ? node : node - count);
     }
 }
 
