@@ -1,86 +1,221 @@
-/* Roles by the parts' names, and landmarks by a face's usual proportions. */
+/* Runs the stages, and turns what they find from the figure's units into the world's. */
 #include "recognise/anatomy.h"
 
-#include "mesh/surface.h"
-#include "recognise/names.h"
+#include "recognise/stages.h"
 
-static tb_feature named_feature(const tb_scene *scene, const tb_anatomy_part *part) {
-    static const tb_feature features[TB_HINT_COUNT] = {
-        TB_FEATURE_CLOTH, TB_FEATURE_SKIN,   TB_FEATURE_SKIN,    TB_FEATURE_SKIN,
-        TB_FEATURE_FACE,  TB_FEATURE_FACE,   TB_FEATURE_FACE,    TB_FEATURE_CLOTH,
-        TB_FEATURE_HAIR,  TB_FEATURE_MOUTH,  TB_FEATURE_EYES,    TB_FEATURE_EYES,
-        TB_FEATURE_BROWS, TB_FEATURE_LASHES, TB_FEATURE_OVERLAY, TB_FEATURE_CLOTH};
-    tb_hint hint =
-        part->material < 0 ? TB_HINT_NONE : tb_name_hint(scene->materials[part->material].name);
-    return features[hint ? hint : tb_name_hint(scene->nodes[part->node].name)];
+#include <string.h>
+
+static const char *const reason_words[REASON_COUNT] = {
+    [NOTHING_ELSE_FITS] = "nothing marks it as face, hair or skin",
+    [ASSIGNED] = "the options say so",
+    [BY_NAME] = "its name says so",
+    [IS_THE_FACE] = "it is the outer surface of the face",
+    [PLACE_ON_FACE] = "its place on the face says so",
+    [JOINED_TO_FACE] = "it is joined to the face's skin",
+    [COLOR_OF_FACE] = "it has the face's colour",
+    [NOT_COLOR_OF_FACE] = "it is neither the hair nor of the face's colour",
+    [COVERS_HEAD] = "it covers the scalp",
+    [LIKE_HAIR] = "it is on the head, and has the hair's colour",
+};
+
+static const char *const clue_words[CLUE_COUNT] = {
+    [CLUE_PROPORTION] = "nothing shows it, so it is where faces usually have it",
+    [CLUE_HOLE] = "the skin has an opening there",
+    [CLUE_BONE] = "an eye bone moves what lies there",
+    [CLUE_PIECE] = "a piece of its own lies on the skin there",
+    [CLUE_PAINT] = "it is painted there",
+    [CLUE_BLINK] = "a blink moves the skin there",
+    [CLUE_PROFILE] = "the profile stands out most there",
+    [CLUE_OUTLINE] = "the profile falls away below it",
+    [CLUE_LIPS] = "the skin parts or folds inward there",
+    [CLUE_USER] = "`landmark` places it",
+};
+
+static void take_assignments(figure *self) {
+    for (size_t i = self->options->assignment_count; i-- > 0;) {
+        const tb_assignment *assignment = &self->options->assignments[i];
+        for (uint32_t triangle = 0; triangle < self->triangle_count; triangle++) {
+            if (tb_figure_selects(self, &assignment->where, triangle)) {
+                decide(self, triangle, assignment->feature, ASSIGNED);
+            }
+        }
+    }
 }
 
-static void place_face(tb_anatomy *anatomy, tb_vec3 low, tb_vec3 high) {
-    static const tb_vec2 usual[] = {{-0.22F, 0.5F}, {0.22F, 0.5F}, {0, 0.3F}, {0, 0.17F}, {0, 0}};
-    float width = high.x - low.x;
-    float middle = (low.x + high.x) / 2;
-    for (int i = 0; i < TB_LANDMARK_COUNT; i++) {
-        anatomy->landmarks.points[i] =
-            (tb_vec3){middle + usual[i].x * width, low.y + usual[i].y * width, high.z};
-        anatomy->landmarks.evidence[i] = "a face's usual proportions";
+/* The node that moves the most of the face's front, or the head bone that it hangs from. */
+static tb_status find_head_node(const portrait *face, int *node) {
+    figure *whole = face->whole;
+    int *votes = TB_NEW(&whole->scratch, int, whole->scene->node_count);
+    if (!votes) {
+        return tb_out_of_memory(whole->log);
     }
-    anatomy->landmarks.width = width;
-    anatomy->landmarks.eye_size = (tb_vec2){0.22F * width, 0.16F * width};
-    anatomy->head.frame = tb_affine_identity();
-    anatomy->head.frame.origin = (tb_vec3){middle, low.y + width / 2, high.z - width / 2};
-    anatomy->head.radius = width / 2;
-    anatomy->head_evidence = anatomy->face_evidence = "its name";
-    anatomy->doubt = NULL;
+    *node = -1;
+    for (int pixel = 0; pixel < pixel_count(face); pixel++) {
+        uint32_t triangle = face->front.triangles[pixel];
+        if (triangle != NO_INDEX) {
+            int bone = whole->bones[whole->triangles[triangle].points[0]];
+            bone = whole->heads[bone] >= 0 ? whole->heads[bone] : bone;
+            votes[bone]++;
+            *node = *node < 0 || votes[bone] > votes[*node] ? bone : *node;
+        }
+    }
+    *node = *node >= 0 ? *node : whole->bones[whole->triangles[face->skin.items[0]].points[0]];
+    return TB_OK;
+}
+
+static tb_vec3 world_point(const portrait *face, tb_vec3 place) {
+    tb_vec3 point = tb_transform_point(&face->frame, tb_scale(place, face->width));
+    return tb_add_scaled(face->whole->centre, point, face->whole->size);
+}
+
+static const char *head_evidence(const portrait *face, int node) {
+    const figure *whole = face->whole;
+    const tb_node *head = &whole->scene->nodes[node];
+    const char *how = "moves most of the face";
+    if (head->mesh >= 0) {
+        how = "shows the face, and no bone moves it";
+    } else if (node == whole->scene->head) {
+        how = "is the file's head bone, and moves the face";
+    }
+    float yaw = tb_degrees(atan2f(face->frame.z.x, face->frame.z.z));
+    const char *facing =
+        fabsf(yaw) > 45 ? "; it does not look along +Z, which `forward` can mend" : "";
+    return tb_arena_format(whole->arena, "'%.100s' %s%s", head->name, how, facing);
+}
+
+static tb_status report_face(const portrait *face, int node) {
+    tb_anatomy *anatomy = face->whole->anatomy;
+    tb_landmarks *marks = &anatomy->landmarks;
+    float unit = face->width * face->whole->size;
+    float cheeks = face->whole->options->face_width > 0 ? face->width : tb_portrait_cheeks(face);
+    marks->width = cheeks * face->whole->size;
+    marks->eye_size = (tb_vec2){face->eye_size.x * unit, face->eye_size.y * unit};
+    for (int i = 0; i < TB_LANDMARK_COUNT; i++) {
+        tb_vec2 at = face->places[i];
+        float depth = i == TB_CHIN ? 0 : face_depth(face, at.x, at.y);
+        marks->points[i] = world_point(face, (tb_vec3){at.x, at.y, isfinite(depth) ? depth : 0});
+        marks->evidence[i] = clue_words[face->clues[i]];
+    }
+    float level = (face->places[TB_LEFT_EYE].y + face->places[TB_RIGHT_EYE].y) / 2;
+    float front = face_depth(face, 0, level);
+    anatomy->head = (tb_head){face->frame, marks->width / 2, node};
+    float behind = (isfinite(front) ? front : 0) - anatomy->head.radius / unit;
+    anatomy->head.frame.origin = world_point(face, (tb_vec3){0, level, behind});
+    anatomy->head_evidence = head_evidence(face, node);
+    return anatomy->head_evidence ? TB_OK : tb_out_of_memory(face->whole->log);
+}
+
+/* A second layer of the face's skin is not the skin, or it would share its texels. */
+static void decide_copies(figure *self) {
+    for (uint32_t i = 0; i < self->triangle_count; i++) {
+        uint32_t original = self->triangles[i].original;
+        if (original != i && self->features[original] == TB_FEATURE_FACE) {
+            decide(self, i, TB_FEATURE_OVERLAY, PLACE_ON_FACE);
+        }
+    }
+}
+
+/* A staff or a wing may rise above the head or hang below the feet, so the top is sought over the
+ * head and the soles under it. */
+static float measure_height(const figure *self, const portrait *face) {
+    float top = -INFINITY;
+    float bottom = INFINITY;
+    for (uint32_t i = 0; i < self->triangle_count; i++) {
+        uint8_t feature = self->features[i];
+        bool is_head = feature == TB_FEATURE_FACE || feature == TB_FEATURE_HAIR;
+        for (int k = 0; k < 3 && !is_hidden(self, self->triangles[i].part); k++) {
+            tb_vec3 at = triangle_point(self, i, k);
+            tb_vec3 off = face ? tb_sub(at, face->frame.origin) : (tb_vec3){0, 0, 0};
+            float aside = tb_max(fabsf(off.x), fabsf(off.z));
+            bool is_crown = !face || (is_head && aside < face->width);
+            top = is_crown ? tb_max(at.y, top) : top;
+            bottom = !face || aside < face->width - off.y / 2 ? tb_min(at.y, bottom) : bottom;
+        }
+    }
+    return top > bottom ? (top - bottom) * self->size : 0;
+}
+
+/* A polygon is the face's if any of its triangles is, and otherwise what its first one is. */
+static void report_part(figure *self, uint32_t index) {
+    tb_anatomy_part *part = &self->anatomy->parts[index];
+    uint8_t *by_face = self->anatomy->features[self->scene->nodes[part->node].mesh];
+    float by_reason[TB_FEATURE_COUNT][REASON_COUNT] = {{0}};
+    for (uint32_t i = self->parts[index].first; i < self->parts[index].end; i++) {
+        const figure_triangle *triangle = &self->triangles[i];
+        uint8_t feature = self->features[i];
+        bool is_first = i == self->parts[index].first || triangle[-1].face != triangle->face;
+        bool is_kept = by_face[triangle->face] == TB_FEATURE_FACE; /* by another node, too */
+        if (!is_kept && (is_first || feature == TB_FEATURE_FACE)) {
+            by_face[triangle->face] = feature;
+        }
+        part->areas[feature] += triangle->area * self->size * self->size;
+        by_reason[feature][self->reasons[i]] += triangle->area;
+    }
+    int main = TB_FEATURE_CLOTH;
+    for (int feature = 0; feature < TB_FEATURE_COUNT; feature++) {
+        main = part->areas[feature] > part->areas[main] ? feature : main;
+    }
+    int why = NOTHING_ELSE_FITS;
+    for (int i = 0; i < REASON_COUNT; i++) {
+        why = by_reason[main][i] > by_reason[main][why] ? i : why;
+    }
+    part->evidence = reason_words[why];
+}
+
+static tb_status report_parts(figure *self) {
+    const tb_scene *scene = self->scene;
+    uint8_t **features = self->anatomy->features =
+        TB_NEW(self->arena, uint8_t *, scene->mesh_count);
+    for (uint32_t i = 0; i < scene->mesh_count; i++) {
+        if (!features ||
+            !(features[i] = TB_NEW(self->arena, uint8_t, scene->meshes[i].face_count))) {
+            return tb_out_of_memory(self->log);
+        }
+        memset(features[i], TB_FEATURE_CLOTH, scene->meshes[i].face_count);
+    }
+    for (uint32_t i = 0; i < self->anatomy->part_count; i++) {
+        report_part(self, i);
+    }
+    return features ? TB_OK : tb_out_of_memory(self->log);
+}
+
+static tb_status study_head(figure *self, portrait *face) {
+    TB_TRY(tb_trim_face(face));
+    if (face->skin.count == 0) {
+        self->anatomy->doubt =
+            "no skin is left of the face; check `landmark`, or name it with `assign`";
+        return TB_OK;
+    }
+    decide_copies(self);
+    TB_TRY(tb_find_features(face));
+    TB_TRY(tb_hide_blanks(self, face));
+    int node = -1;
+    TB_TRY(find_head_node(face, &node));
+    TB_TRY(report_face(face, node));
+    bool is_bone = self->scene->nodes[node].mesh < 0;
+    return tb_find_hair(face, is_bone ? node : -1);
+}
+
+static tb_status study(figure *self) {
+    TB_TRY(tb_figure_gather(self));
+    take_assignments(self);
+    TB_TRY(tb_hide_shells(self));
+    TB_TRY(tb_figure_join(self));
+    TB_TRY(tb_figure_read_rig(self));
+    portrait face;
+    TB_TRY(tb_search_face(self, &face));
+    TB_TRY(self->anatomy->doubt ? TB_OK : study_head(self, &face));
+    const portrait *found = self->anatomy->doubt ? NULL : &face;
+    TB_TRY(tb_find_skin(self, found));
+    self->anatomy->height = measure_height(self, found);
+    return report_parts(self);
 }
 
 tb_status tb_anatomy_find(const tb_scene *scene, const tb_anatomy_options *options, tb_arena *arena,
                           tb_anatomy *anatomy, tb_log *log) {
-    size_t count = 0;
-    for (uint32_t i = 0; i < scene->node_count; i++) {
-        count += scene->nodes[i].mesh < 0 ? 0 : scene->meshes[scene->nodes[i].mesh].run_count;
-    }
-    *anatomy = (tb_anatomy){.features = TB_NEW(arena, uint8_t *, scene->mesh_count),
-                            .parts = TB_NEW(arena, tb_anatomy_part, count),
-                            .doubt = "no face was found; name it with `part`"};
-    if (!anatomy->features || !anatomy->parts) {
-        return tb_out_of_memory(log);
-    }
-    for (uint32_t i = 0; i < scene->mesh_count; i++) {
-        if (!(anatomy->features[i] = TB_NEW(arena, uint8_t, scene->meshes[i].face_count))) {
-            return tb_out_of_memory(log);
-        }
-    }
-    tb_vec3 low[2] = {{INFINITY, INFINITY, INFINITY}, {INFINITY, INFINITY, INFINITY}};
-    tb_vec3 high[2] = {tb_scale(low[0], -1), tb_scale(low[0], -1)};
-    for (uint32_t i = 0; i < scene->node_count; i++) {
-        const tb_node *node = &scene->nodes[i];
-        if (node->mesh < 0 || node->hidden) {
-            continue;
-        }
-        const tb_mesh *mesh = &scene->meshes[node->mesh];
-        tb_posed_mesh posed;
-        TB_TRY(tb_node_pose(scene, node, arena, &posed, log));
-        for (uint32_t k = 0; k < mesh->run_count; k++) {
-            const tb_mesh_run *run = &mesh->runs[k];
-            tb_anatomy_part *part = &anatomy->parts[anatomy->part_count++];
-            *part = (tb_anatomy_part){i, k, tb_run_material(node, run), .evidence = "its name"};
-            const bool *told = options->face_within ? options->face_within->runs[node->mesh] : NULL;
-            tb_feature feature = told && told[k] ? TB_FEATURE_FACE : named_feature(scene, part);
-            bool is_face = feature == TB_FEATURE_FACE;
-            part->areas[feature] = (float)run->face_count;
-            anatomy->head.node = is_face ? (int)i : anatomy->head.node;
-            for (uint32_t face = 0; face < run->face_count; face++) {
-                anatomy->features[node->mesh][run->first_face + face] = (uint8_t)feature;
-            }
-            for (uint32_t c = tb_run_start(mesh, run); c < tb_run_end(mesh, run); c++) {
-                low[is_face] = tb_min3(low[is_face], posed.positions[mesh->corner_vertices[c]]);
-                high[is_face] = tb_max3(high[is_face], posed.positions[mesh->corner_vertices[c]]);
-            }
-        }
-    }
-    anatomy->height = tb_max(tb_max(high[0].y, high[1].y) - tb_min(low[0].y, low[1].y), 0);
-    if (low[1].x < high[1].x) {
-        place_face(anatomy, low[1], high[1]);
-    }
-    return TB_OK;
+    *anatomy = (tb_anatomy){.head = {tb_affine_identity(), .node = -1}};
+    figure self = {scene, options, anatomy, arena, .log = log};
+    tb_status status = study(&self);
+    tb_arena_free(&self.scratch);
+    return status;
 }

@@ -1,0 +1,133 @@
+/* Parts what is left into skin and cloth: by the face's colour where colours are known, and
+ * otherwise by what is joined to the face, and by names. A patch goes one way as a whole, unless it
+ * is clearly both, as a leg with a painted stocking is. */
+#include "recognise/stages.h"
+
+#define ALL_SKIN 0.7F
+#define NO_SKIN 0.25F
+
+static float brightness(tb_vec3 color) {
+    return (color.x + color.y + color.z) / 3;
+}
+
+static tb_vec3 chroma(tb_vec3 color) {
+    float grey = brightness(color);
+    return tb_sub(color, (tb_vec3){grey, grey, grey});
+}
+
+/* Skin in painted shade is darker and deeper in the same hue, while white cloth has no hue. */
+static bool is_like_skin(tb_vec3 color, tb_vec3 skin) {
+    const float same_hue = 0.88F; /* a cosine */
+    if (tb_color_gap(color, skin) < 0.05F) {
+        return true;
+    }
+    float depth = tb_length(chroma(color));
+    float skin_depth = tb_length(chroma(skin));
+    float darker = brightness(skin) - brightness(color);
+    return tb_dot(chroma(color), chroma(skin)) > same_hue * depth * skin_depth &&
+           depth > 0.55F * skin_depth && depth < skin_depth + 0.09F && darker > -0.1F &&
+           darker < 0.2F;
+}
+
+static void decide_by_color(figure *whole, const figure_piece *patch, tb_vec3 skin, bool *likes) {
+    float alike = 0;
+    float area = 0;
+    for (uint32_t i = 0; i < patch->triangles.count; i++) {
+        uint32_t triangle = patch->triangles.items[i];
+        if (whole->features[triangle] == UNDECIDED) {
+            const tb_vec3 middle = {1.0F / 3, 1.0F / 3, 1.0F / 3};
+            likes[triangle] = is_like_skin(tb_xyz(tb_figure_color(whole, triangle, middle)), skin);
+            alike += likes[triangle] ? whole->triangles[triangle].area : 0;
+            area += whole->triangles[triangle].area;
+        }
+    }
+    tb_hint hint = whole->parts[patch->part].hint;
+    bool is_all = alike > (hint == TB_HINT_SKIN ? NO_SKIN : ALL_SKIN) * area;
+    bool is_none = alike <= (hint == TB_HINT_CLOTH ? ALL_SKIN : NO_SKIN) * area;
+    for (uint32_t i = 0; i < patch->triangles.count; i++) {
+        uint32_t triangle = patch->triangles.items[i];
+        bool is_skin = is_all || (!is_none && likes[triangle]);
+        decide(whole, triangle, is_skin ? TB_FEATURE_SKIN : TB_FEATURE_CLOTH,
+               is_skin ? COLOR_OF_FACE : NOT_COLOR_OF_FACE);
+    }
+}
+
+/* What names alone say. A face's parts keep their names' word only where no face was found. */
+static tb_feature named_feature(tb_hint hint, bool has_face, bool has_clothes) {
+    switch (hint) {
+    case TB_HINT_BODY:
+        return has_clothes ? TB_FEATURE_SKIN : UNDECIDED;
+    case TB_HINT_SKIN:
+    case TB_HINT_NECK:
+    case TB_HINT_HEAD:
+    case TB_HINT_FACE:
+    case TB_HINT_NOSE:
+        return TB_FEATURE_SKIN;
+    case TB_HINT_CLOTH:
+        return TB_FEATURE_CLOTH;
+    case TB_HINT_HAIR:
+        return has_face ? UNDECIDED : TB_FEATURE_HAIR;
+    case TB_HINT_EYE:
+    case TB_HINT_BROW:
+    case TB_HINT_LASH:
+        return has_face ? UNDECIDED : TB_FEATURE_EYES;
+    default:
+        return UNDECIDED;
+    }
+}
+
+/* By piece: whether it shares a corner with the face's skin. NULL if memory runs out. */
+static const bool *find_joined(figure *whole) {
+    bool *on_face = TB_NEW(&whole->scratch, bool, whole->point_count);
+    bool *joined = TB_NEW(&whole->scratch, bool, whole->piece_count);
+    for (int pass = 0; on_face && joined && pass < 2; pass++) {
+        for (uint32_t i = 0; i < whole->triangle_count; i++) {
+            const figure_triangle *triangle = &whole->triangles[i];
+            if (whole->features[i] != (pass == 0 ? TB_FEATURE_FACE : UNDECIDED)) {
+                continue;
+            }
+            for (int k = 0; k < 3; k++) {
+                bool *marked = &on_face[whole->welded[triangle->points[k]]];
+                joined[triangle->piece] |= pass == 1 && *marked;
+                *marked |= pass == 0;
+            }
+        }
+    }
+    return on_face ? joined : NULL;
+}
+
+tb_status tb_find_skin(figure *whole, const portrait *face) {
+    bool *likes = TB_NEW(&whole->scratch, bool, whole->triangle_count);
+    const bool *joined = find_joined(whole);
+    triangle_list rest = {TB_NEW_UNSET(&whole->scratch, uint32_t, whole->patch_count), 0};
+    if (!likes || !joined || !rest.items) {
+        return tb_out_of_memory(whole->log);
+    }
+    bool has_clothes = false;
+    for (uint32_t i = 0; i < whole->patch_count; i++) {
+        const figure_piece *patch = &whole->patches[i];
+        rest.items[rest.count] = patch->triangles.items[0];
+        rest.count += whole->features[patch->triangles.items[0]] == UNDECIDED &&
+                      !is_hidden(whole, patch->part);
+        has_clothes = has_clothes || whole->parts[patch->part].hint == TB_HINT_CLOTH;
+    }
+    bool colored = face && face->colored;
+    TB_TRY(colored && !whole->options->face_only ? tb_figure_read_colors(whole, rest) : TB_OK);
+    for (uint32_t i = 0; i < whole->patch_count; i++) {
+        TB_TRY(carry_on_at(whole, i));
+        const figure_piece *patch = &whole->patches[i];
+        const figure_part *part = &whole->parts[patch->part];
+        tb_feature named = named_feature(part->hint, face != NULL, has_clothes);
+        bool is_plain = part->material->textures[TB_BASE_MAP].picture < 0 && named == UNDECIDED;
+        if (colored && (tb_figure_has_color(whole, patch->part) || is_plain)) {
+            decide_by_color(whole, patch, face->color, likes);
+        } else if (named != UNDECIDED) {
+            decide_all(whole, patch->triangles, named, BY_NAME);
+        } else if (joined[whole->triangles[patch->triangles.items[0]].piece]) {
+            decide_all(whole, patch->triangles, TB_FEATURE_SKIN, JOINED_TO_FACE);
+        } else {
+            decide_all(whole, patch->triangles, TB_FEATURE_CLOTH, NOTHING_ELSE_FITS);
+        }
+    }
+    return TB_OK;
+}

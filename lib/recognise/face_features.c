@@ -1,0 +1,167 @@
+/* Tells what the small pieces on and under the face's skin are, by where they lie. */
+#include "recognise/stages.h"
+
+/* By area, and with both sides of the face folded onto the right one. */
+typedef struct placing {
+    box bounds;
+    tb_vec3 centre;
+    float gap;        /* how far it stands out of the skin, on average, where there is skin */
+    float widest_gap; /* and at most */
+    float behind;     /* the share of it that is under the skin or in an opening */
+    float in_eye;     /* and that lies within the eye's outline */
+    float beside;     /* and that has no face behind it */
+    bool crosses;     /* the midline */
+    bool holds_eye;   /* it is what was seen as the middle of an eye */
+} placing;
+
+static bool is_within_eye(const portrait *face, tb_vec3 at) {
+    tb_vec2 eye = face->places[TB_RIGHT_EYE];
+    float x = 2 * (at.x - eye.x) / face->eye_size.x;
+    float y = 2 * (at.y - eye.y) / face->eye_size.y;
+    return x * x + y * y < 1;
+}
+
+static bool is_in_reach(tb_vec3 at) {
+    return fabsf(at.x) < 0.68F && at.y > -0.12F && at.y < 1.1F && at.z > -0.95F;
+}
+
+static uint32_t eye_triangle(const portrait *face, tb_landmark eye) {
+    int pixel = face_pixel(face, face->places[eye].x, face->places[eye].y);
+    return face->clues[eye] == CLUE_PIECE && pixel >= 0 ? face->near.triangles[pixel] : NO_INDEX;
+}
+
+/* False if any of it is too far from the face to be a feature. */
+static bool place_unit(const portrait *face, const figure_piece *unit, placing *self) {
+    const figure *whole = face->whole;
+    *self = (placing){empty_box(), .widest_gap = -INFINITY};
+    float over_skin = 0;
+    box across = empty_box();
+    const uint32_t seen[2] = {eye_triangle(face, TB_LEFT_EYE), eye_triangle(face, TB_RIGHT_EYE)};
+    for (uint32_t i = 0; i < unit->triangles.count; i++) {
+        uint32_t triangle = unit->triangles.items[i];
+        for (int k = 0; k < 3; k++) {
+            tb_vec3 corner = face_point(face, triangle_point(whole, triangle, k));
+            if (!is_in_reach(corner)) {
+                return false;
+            }
+            grow_box(&across, corner);
+            grow_box(&self->bounds, (tb_vec3){fabsf(corner.x), corner.y, corner.z});
+        }
+        tb_vec3 at = face_point(face, triangle_centre(whole, triangle));
+        float share = unit->area > 0 ? whole->triangles[triangle].area / unit->area : 0;
+        float gap = at.z - face_depth(face, at.x, at.y);
+        self->holds_eye = self->holds_eye || triangle == seen[0] || triangle == seen[1];
+        at.x = fabsf(at.x);
+        self->centre = tb_add_scaled(self->centre, at, share);
+        self->in_eye += is_within_eye(face, at) ? share : 0;
+        self->behind += gap < 0 ? share : 0;
+        if (isfinite(gap)) {
+            self->gap += share * gap;
+            self->widest_gap = tb_max(gap, self->widest_gap);
+            over_skin += share;
+        }
+    }
+    self->gap /= over_skin > 0 ? over_skin : 1;
+    self->beside = 1 - over_skin;
+    self->crosses = across.low.x < 0.01F && across.high.x > -0.01F;
+    return true;
+}
+
+static tb_feature eye_feature(const portrait *face, const placing *at, tb_hint hint) {
+    const float lid_height = 0.055F;
+    float eye_top = face->places[TB_RIGHT_EYE].y + face->eye_size.y / 2;
+    tb_vec3 size = box_size(at->bounds);
+    if (hint == TB_HINT_LASH || hint == TB_HINT_BROW) {
+        bool is_brow = hint == TB_HINT_BROW && at->centre.y > eye_top;
+        return is_brow ? TB_FEATURE_BROWS : TB_FEATURE_LASHES;
+    }
+    if (at->in_eye > 0.55F || (at->behind > 0.7F && at->centre.y < eye_top)) {
+        return TB_FEATURE_EYES;
+    }
+    bool is_brow = at->bounds.low.y > eye_top - 0.02F && at->centre.y > eye_top + lid_height;
+    if (is_brow) {
+        return TB_FEATURE_BROWS;
+    }
+    bool is_card = size.y > 0.6F * size.x && at->in_eye > 0.3F;
+    return is_card ? TB_FEATURE_EYES : TB_FEATURE_LASHES;
+}
+
+/* UNDECIDED for what only hangs before the face. */
+static tb_feature feature_at(const portrait *face, const placing *at, const figure_part *part) {
+    tb_hint hint = part->hint;
+    float slack = hint >= TB_HINT_BLUSH || part->material->alpha_mode == TB_BLEND ? 2 : 1;
+    tb_vec2 eye = face->places[TB_RIGHT_EYE];
+    bool is_loose =
+        at->gap > 0.07F * slack || at->widest_gap > 0.16F * slack || at->beside > 0.4F * slack;
+    bool is_deep = at->bounds.high.z < -0.6F;
+    if (is_loose || is_deep) {
+        return UNDECIDED;
+    }
+    bool under_nose = at->centre.y < face->places[TB_NOSE].y - 0.02F;
+    bool is_inside = at->behind > 0.7F && at->centre.y < eye.y - face->eye_size.y / 2;
+    bool at_mouth = at->centre.x < 0.15F && at->bounds.high.x < 0.34F && (under_nose || is_inside);
+    if (hint >= TB_HINT_BLUSH && at->in_eye < 0.55F) {
+        return TB_FEATURE_OVERLAY;
+    }
+    if (at->holds_eye) {
+        return TB_FEATURE_EYES;
+    }
+    if (at_mouth) {
+        return TB_FEATURE_MOUTH;
+    }
+    bool at_eye = fabsf(at->centre.x - eye.x) < face->eye_size.x / 2 + 0.1F &&
+                  at->centre.y > eye.y - face->eye_size.y / 2 - 0.035F;
+    return at_eye && !at->crosses ? eye_feature(face, at, hint) : TB_FEATURE_OVERLAY;
+}
+
+/* A tuft of the fringe or a clip may lie as close as a brow, but its material is mostly elsewhere
+ * and it is not at the eye. */
+static bool is_stray(const portrait *face, const placing *at, tb_feature feature, float look_share,
+                     bool has_face_look) {
+    tb_vec2 eye = face->places[TB_RIGHT_EYE];
+    tb_vec3 size = box_size(at->bounds);
+    bool is_buried = at->behind > 0.7F;
+    bool is_upright = size.y > 1.5F * size.x && size.y > 0.15F;
+    bool on_eye =
+        fabsf(at->centre.y - eye.y) < face->eye_size.y / 2 + 0.05F && feature != TB_FEATURE_OVERLAY;
+    if (look_share > 0.5F || is_buried || feature == TB_FEATURE_MOUTH || at->in_eye > 0.55F) {
+        return false;
+    }
+    bool is_brow_like = feature == TB_FEATURE_BROWS && size.x > size.y && at->gap < 0.04F;
+    bool is_flat = at->gap < 0.02F && has_face_look && at->bounds.high.y < eye.y;
+    return is_upright || !(on_eye || is_brow_like || is_flat);
+}
+
+tb_status tb_find_features(portrait *face) {
+    figure *whole = face->whole;
+    unit_list units;
+    TB_TRY(tb_list_units(whole, &units));
+    size_t look_count = (size_t)whole->scene->material_count + 1;
+    float *areas = TB_NEW(&whole->scratch, float, look_count);
+    float *feature_areas = TB_NEW(&whole->scratch, float, look_count);
+    bool *on_face = TB_NEW(&whole->scratch, bool, look_count);
+    if (!areas || !feature_areas || !on_face) {
+        return tb_out_of_memory(whole->log);
+    }
+    for (uint32_t i = 0; i < face->skin.count; i++) {
+        on_face[part_of(whole, face->skin.items[i])->look] = true;
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < units.count; i++) {
+            const figure_piece *unit = &units.items[i];
+            const figure_part *part = &whole->parts[unit->part];
+            placing at;
+            tb_feature feature =
+                place_unit(face, unit, &at) ? feature_at(face, &at, part) : UNDECIDED;
+            if (pass == 0) {
+                areas[part->look] += unit->area;
+                feature_areas[part->look] += feature == UNDECIDED ? 0 : unit->area;
+            } else if (feature != UNDECIDED &&
+                       !is_stray(face, &at, feature, feature_areas[part->look] / areas[part->look],
+                                 on_face[part->look])) {
+                decide_all(whole, unit->triangles, feature, PLACE_ON_FACE);
+            }
+        }
+    }
+    return TB_OK;
+}

@@ -1,0 +1,304 @@
+/* A portrait's outline and its pictures. */
+#include "recognise/portrait.h"
+
+#define PROFILE_ROWS 512
+#define MEASURING_SIDE 128
+
+/* The chin is where a line of this run for each unit of depth touches the profile from below. */
+#define CHIN_TANGENT 0.35F
+
+/* Under a chin the profile stays behind that line for at least this share of the head's height. */
+#define LEAST_OVERHANG 0.025F
+
+/* The face is at its widest below this many widths above the chin. */
+#define CHEEK_HEIGHT 0.65F
+
+/* Lashes and decals lie within this many widths of the skin, and a fringe mostly further out. */
+#define HUGGING 0.045F
+#define DEEPEST_EYE 0.3F
+
+static float reach_of(const sight *profile, int row) {
+    return CHIN_TANGENT * depth_of(profile, profile->width / 2, row) - row_y(profile, row);
+}
+
+/* How many rows from this one the profile stays behind its tangent, up to `limit`. */
+static int rows_behind(const sight *profile, int row, int direction, int limit) {
+    float reach = reach_of(profile, row);
+    int count = 0;
+    while (count < limit && reach_of(profile, row + direction * (count + 1)) < reach) {
+        count++;
+    }
+    return count;
+}
+
+int tb_find_chins(const figure *whole, triangle_list skin, tb_affine frame, box bounds,
+                  tb_arena *arena, tb_vec3 chins[MOST_CHINS]) {
+    const int least_rows = 16;
+    const float clear_overhang = 0.15F;
+    sight profile;
+    bounds.low.x = bounds.high.x = 0;
+    if (!tb_sight_create(&profile, frame, bounds, PROFILE_ROWS, arena)) {
+        return -1;
+    }
+    tb_sight_draw(&profile, whole, skin, FRONT_SIDES);
+    float overhangs[MOST_CHINS] = {0};
+    int count = 0;
+    for (int row = profile.height - least_rows; row >= 0; row--) {
+        float above = (float)(profile.height - row);
+        int least = (int)(LEAST_OVERHANG * above) + 1;
+        if (reach_of(&profile, row) == -INFINITY || rows_behind(&profile, row, 1, least) < least) {
+            continue;
+        }
+        int behind = rows_behind(&profile, row, -1, (int)(clear_overhang * above) + 1);
+        float overhang = tb_min((float)behind / above, clear_overhang);
+        int weakest = 0;
+        for (int i = 1; i < MOST_CHINS; i++) {
+            weakest = overhangs[i] < overhangs[weakest] ? i : weakest;
+        }
+        if (behind >= least && overhang > overhangs[weakest]) {
+            overhangs[weakest] = overhang;
+            chins[weakest] = (tb_vec3){0, row_y(&profile, row) - profile.step / 2,
+                                       depth_of(&profile, profile.width / 2, row)};
+            count = tb_min_int(count + 1, MOST_CHINS);
+        }
+    }
+    return count;
+}
+
+/* How many pixels the cheek spans from the midline. It ends where it turns away, so that ears and
+ * hair are left out; a dip that comes back is an eye or a mouth. */
+static int cheek_span(const sight *view, int row, int direction) {
+    const float steepest = 3.5F; /* depth for each unit across */
+    const float deepest = 1.25F; /* behind the midline, for each unit from it */
+    int middle = view->width / 2;
+    float front = -INFINITY;
+    int span = 0;
+    float last = -INFINITY;
+    for (int out = 0; out <= middle; out++) {
+        float depth = depth_of(view, middle + direction * out, row);
+        float across = (float)out * view->step;
+        bool is_inner = across < row_y(view, row) / 2;
+        front = front == -INFINITY || is_inner ? depth : front;
+        float allowed = view->step * tb_max(steepest, deepest * (float)(out - span));
+        bool continues = fabsf(last - depth) < allowed && front - depth < deepest * across;
+        if (depth > -INFINITY && (is_inner || continues)) {
+            span = out;
+            last = depth;
+        } else if (!is_inner && out > 4 * span + 2) {
+            break;
+        }
+    }
+    return span;
+}
+
+static float row_width(const sight *view, int row) {
+    int span = tb_min_int(cheek_span(view, row, 1), cheek_span(view, row, -1));
+    return span > 0 ? (float)(2 * span + 2) * view->step : 0;
+}
+
+/* The jaw widens steadily from the chin. A sudden widening above it is a brim or a fringe. */
+bool tb_portrait_measure(portrait *self, float height) {
+    const float sudden = 1.3F;
+    const float tip_share = 0.1F; /* of the height: a chin may be as sharp as it likes there */
+    sight view;
+    box bounds = {{-height, 0, 0}, {height, height, 0}};
+    if (!tb_sight_create(&view, self->frame, bounds, MEASURING_SIDE, self->arena)) {
+        return false;
+    }
+    tb_sight_draw(&view, self->whole, self->skin, FRONT_SIDES);
+    self->width = 0;
+    for (int row = 1; row < view.height; row++) {
+        float y = row_y(&view, row);
+        float width = row_width(&view, row);
+        bool is_above_jaw = y > tip_share * height && y > CHEEK_HEIGHT / 2 * self->width;
+        if (is_above_jaw && (y > CHEEK_HEIGHT * self->width || width > sudden * self->width)) {
+            break;
+        }
+        self->width = tb_max(width, self->width);
+    }
+    return true;
+}
+
+float tb_portrait_cheeks(const portrait *self) {
+    const sight *view = &self->front;
+    float eyes = self->places[TB_RIGHT_EYE].y * self->width;
+    float widest = 0;
+    for (int row = tb_max_int(row_at(view, eyes / 2), 0); row < row_at(view, eyes); row++) {
+        widest = tb_max(row_width(view, row), widest);
+    }
+    return widest > self->width / 2 ? widest : self->width;
+}
+
+/* Marks the empty pixels that the picture's border reaches. `stack` has room for all pixels. */
+static void mark_outside(const sight *view, bool *outside, int *stack) {
+    int count = 0;
+    for (int pixel = 0; pixel < view->width * view->height; pixel++) {
+        int column = pixel % view->width;
+        int row = pixel / view->width;
+        bool on_border =
+            column == 0 || row == 0 || column == view->width - 1 || row == view->height - 1;
+        if (on_border && view->triangles[pixel] == NO_INDEX) {
+            outside[pixel] = true;
+            stack[count++] = pixel;
+        }
+    }
+    while (count > 0) {
+        int pixel = stack[--count];
+        const int beside[] = {pixel - 1, pixel + 1, pixel - view->width, pixel + view->width};
+        for (size_t i = 0; i < TB_COUNT(beside); i++) {
+            int next = beside[i];
+            bool inside = next >= 0 && next < view->width * view->height;
+            if (inside && !outside[next] && view->triangles[next] == NO_INDEX) {
+                outside[next] = true;
+                stack[count++] = next;
+            }
+        }
+    }
+}
+
+/* A hole has skin above and below it, and is bridged straight from one to the other. */
+static void bridge_holes(const sight *view, const bool *outside, float *filled) {
+    for (int column = 0; column < view->width; column++) {
+        int below = -1;
+        for (int row = 0; row < view->height; row++) {
+            int pixel = row * view->width + column;
+            filled[pixel] = view->depths[pixel];
+            if (view->triangles[pixel] == NO_INDEX) {
+                below = outside[pixel] ? -1 : below;
+                continue;
+            }
+            for (int between = below + 1; below >= 0 && between < row; between++) {
+                filled[between * view->width + column] =
+                    tb_mix(depth_of(view, column, below), view->depths[pixel],
+                           (float)(between - below) / (float)(row - below));
+            }
+            below = row;
+        }
+    }
+}
+
+bool tb_portrait_draw(portrait *self, int side) {
+    box bounds = {tb_scale((tb_vec3){-0.62F, -0.06F, 0}, self->width),
+                  tb_scale((tb_vec3){0.62F, 1.2F, 0}, self->width)};
+    if (!tb_sight_create(&self->front, self->frame, bounds, side, self->arena)) {
+        return false;
+    }
+    tb_sight_draw(&self->front, self->whole, self->skin, FRONT_SIDES);
+    size_t count = (size_t)pixel_count(self);
+    self->filled = TB_NEW_UNSET(self->arena, float, count);
+    bool *outside = TB_NEW(self->arena, bool, count);
+    int *stack = TB_NEW_UNSET(self->arena, int, count);
+    if (!self->filled || !outside || !stack) {
+        return false;
+    }
+    mark_outside(&self->front, outside, stack);
+    bridge_holes(&self->front, outside, self->filled);
+    return true;
+}
+
+/* A piece hugs the face if all of it is near the skin's front, and none stands far out of it. */
+static bool hugs(const portrait *self, const figure_piece *patch) {
+    const float stray_share = 0.1F;
+    uint32_t strays = 0;
+    for (uint32_t i = 0; i < patch->triangles.count; i++) {
+        tb_vec3 at = face_point(self, triangle_centre(self->whole, patch->triangles.items[i]));
+        if (fabsf(at.x) > 0.6F || at.y < 0 || at.y > 1) {
+            return false;
+        }
+        strays += at.z > face_depth(self, at.x, at.y) + 2 * HUGGING;
+    }
+    return (float)strays <= stray_share * (float)patch->triangles.count;
+}
+
+static bool may_show(const portrait *self, const figure_piece *patch) {
+    box bounds = patch->bounds;
+    tb_vec3 middle = tb_add_scaled(self->frame.origin, self->frame.y, self->width / 2);
+    tb_vec3 nearest = tb_min3(tb_max3(middle, bounds.low), bounds.high);
+    return !is_hidden(self->whole, patch->part) && tb_length(tb_sub(nearest, middle)) < self->width;
+}
+
+bool tb_portrait_surround(portrait *self) {
+    const figure *whole = self->whole;
+    bool *is_skin = TB_NEW(self->arena, bool, whole->triangle_count);
+    uint32_t *room = TB_NEW_UNSET(self->arena, uint32_t, whole->triangle_count);
+    if (!is_skin || !room || !tb_sight_create_like(&self->near, &self->front, self->arena) ||
+        !tb_sight_create_like(&self->cover, &self->front, self->arena)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < self->skin.count; i++) {
+        is_skin[self->skin.items[i]] = true;
+    }
+    for (uint32_t i = 0; i < whole->patch_count; i++) {
+        const figure_piece *patch = &whole->patches[i];
+        triangle_list others = {room, 0};
+        uint32_t count = may_show(self, patch) ? patch->triangles.count : 0;
+        for (uint32_t k = 0; k < count; k++) {
+            uint32_t triangle = patch->triangles.items[k];
+            room[others.count] = triangle;
+            others.count += !is_skin[whole->triangles[triangle].original];
+        }
+        if (others.count > 0) {
+            tb_sight_draw(hugs(self, patch) ? &self->near : &self->cover, whole, others,
+                          FRONT_SIDES);
+        }
+    }
+    for (int pixel = 0; pixel < pixel_count(self); pixel++) {
+        float depth = self->near.depths[pixel];
+        bool is_buried = depth < self->front.depths[pixel] ||
+                         depth < self->filled[pixel] - DEEPEST_EYE * self->width;
+        self->near.triangles[pixel] = is_buried ? NO_INDEX : self->near.triangles[pixel];
+    }
+    return true;
+}
+
+static tb_vec4 color_seen(const portrait *self, const sight *view, int pixel) {
+    uint32_t triangle = view->triangles[pixel];
+    return tb_figure_color(self->whole, triangle,
+                           tb_sight_weights(view, self->whole, triangle, pixel));
+}
+
+tb_status tb_portrait_read_color(portrait *self) {
+    const int columns = 12;
+    const float plain_share = 0.4F; /* a face with less of one colour has the wrong texture */
+    int pixels[COLOR_SAMPLES];
+    uint32_t triangles[COLOR_SAMPLES];
+    triangle_list seen = {triangles, 0};
+    for (int i = 0; i < COLOR_SAMPLES; i++) {
+        int row = i / columns;
+        tb_vec2 place = {0.05F * ((float)(i % columns) - 5.5F), 0.07F + 0.04F * (float)row};
+        int pixel = face_pixel(self, place.x, place.y);
+        if (in_lower_face(place) && pixel >= 0 && self->front.triangles[pixel] != NO_INDEX) {
+            pixels[seen.count] = pixel;
+            triangles[seen.count++] = self->front.triangles[pixel];
+        }
+    }
+    TB_TRY(tb_figure_read_colors(self->whole, seen));
+    tb_vec3 samples[COLOR_SAMPLES];
+    int count = 0;
+    for (uint32_t i = 0; i < seen.count; i++) {
+        if (tb_figure_has_color(self->whole, self->whole->triangles[triangles[i]].part)) {
+            samples[count++] = tb_xyz(color_seen(self, &self->front, pixels[i]));
+        }
+    }
+    self->colored = tb_commonest_color(samples, count, &self->color) > plain_share;
+    return TB_OK;
+}
+
+float tb_portrait_mark(const portrait *self, int pixel) {
+    const figure *whole = self->whole;
+    uint32_t piece = self->near.triangles[pixel];
+    uint32_t skin = self->front.triangles[pixel];
+    float mark = 0;
+    if (self->colored && skin != NO_INDEX &&
+        tb_figure_has_color(whole, whole->triangles[skin].part)) {
+        mark = tb_color_gap(tb_xyz(color_seen(self, &self->front, pixel)), self->color);
+    }
+    if (piece == NO_INDEX) {
+        return mark;
+    }
+    if (!self->colored || !tb_figure_has_color(whole, whole->triangles[piece].part)) {
+        return part_of(whole, piece)->hint >= TB_HINT_BLUSH ? mark : 1;
+    }
+    tb_vec4 color = color_seen(self, &self->near, pixel);
+    return tb_mix(mark, tb_color_gap(tb_xyz(color), self->color), color.w);
+}

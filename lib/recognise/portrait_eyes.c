@@ -1,0 +1,226 @@
+/* Finds the eyes as the thickest mirrored spot that is not skin. Each kind of evidence marks pixels
+ * in its own way, and the surest kind that gives such a spot wins. Brows and lashes are thin, so
+ * they lose to the eye, and are shaved off it. */
+#include "recognise/portrait.h"
+
+#define MARKED 0.2F /* the least difference from the skin's colour that is not shading */
+
+static const tb_vec2 usual_eye = {0.23F, 0.47F};
+static const tb_vec2 usual_eye_size = {0.22F, 0.16F};
+
+typedef struct spot_map {
+    const portrait *face;
+    uint8_t *depths; /* by pixel of the right half: how far inside a spot it is, and 0 outside */
+    bool *taken;
+    int *stack;
+} spot_map;
+
+static bool is_marked(const portrait *face, clue kind, int pixel) {
+    uint32_t piece = face->near.triangles[pixel];
+    if (face->filled[pixel] == -INFINITY) {
+        return false;
+    }
+    if (kind == CLUE_HOLE) {
+        return face->front.triangles[pixel] == NO_INDEX;
+    }
+    if (kind == CLUE_BONE) {
+        return piece != NO_INDEX &&
+               face->whole->motion[face->whole->triangles[piece].points[0]] & MOVED_BY_EYE_BONE;
+    }
+    return (kind == CLUE_PAINT || piece != NO_INDEX) && tb_portrait_mark(face, pixel) > MARKED;
+}
+
+/* Highlights and whites are as pale as skin, so a pixel between marked ones counts as marked. */
+static void close_gaps(const spot_map *self) {
+    const sight *view = &self->face->front;
+    int widest = (int)(0.07F * self->face->width / view->step);
+    for (int column = view->width / 2; column < view->width; column++) {
+        int below = -1;
+        for (int row = 0; row < view->height; row++) {
+            if (self->depths[row * view->width + column] == 0) {
+                continue;
+            }
+            for (int gap = below + 1; below >= 0 && row - below <= widest && gap < row; gap++) {
+                self->taken[gap * view->width + column] = true;
+            }
+            below = row;
+        }
+    }
+    for (int row = 0; row < view->height; row++) {
+        uint8_t *depths = self->depths + row * view->width;
+        int before = -1;
+        for (int column = view->width / 2; column < view->width; column++) {
+            if (depths[column] == 0) {
+                continue;
+            }
+            for (int gap = before + 1; before >= 0 && gap < column; gap++) {
+                depths[gap] = self->taken[row * view->width + gap] ? UINT8_MAX : 0;
+            }
+            before = column;
+        }
+    }
+}
+
+static void mark_spots(const spot_map *self, clue kind) {
+    const portrait *face = self->face;
+    int width = face->front.width;
+    for (int pixel = 0; pixel < pixel_count(face); pixel++) {
+        tb_vec2 place = face_place(face, pixel);
+        int twin = pixel + width - 1 - 2 * (pixel % width);
+        bool in_reach = place.x > 0.03F && place.x < 0.55F && place.y > 0.08F && place.y < 1.05F;
+        bool marked = in_reach && is_marked(face, kind, pixel) && is_marked(face, kind, twin);
+        self->depths[pixel] = marked ? UINT8_MAX : 0;
+        self->taken[pixel] = false;
+    }
+    if (kind == CLUE_PAINT || kind == CLUE_PIECE) {
+        close_gaps(self);
+    }
+}
+
+/* Two sweeps give each marked pixel its distance from the unmarked: 2 a step, and 3 aslant. */
+static void measure_depths(const spot_map *self) {
+    int width = self->face->front.width;
+    int count = pixel_count(self->face);
+    for (int sweep = 1; sweep >= -1; sweep -= 2) {
+        for (int i = width + 1; i < count - width - 1; i++) {
+            uint8_t *at = self->depths + (sweep > 0 ? i : count - 1 - i);
+            int straight = tb_min_int(at[-sweep], at[-sweep * width]) + 2;
+            int aslant = tb_min_int(at[-sweep * (width - 1)], at[-sweep * (width + 1)]) + 3;
+            *at = (uint8_t)tb_min_int(*at, tb_min_int(straight, aslant));
+        }
+    }
+}
+
+/* The pixel that is deepest in a spot, for how near it is to where eyes usually are; or -1. */
+static int best_pixel(const spot_map *self) {
+    const tb_vec2 spread = {0.13F, 0.28F};
+    int best = -1;
+    float most = 0;
+    for (int pixel = 0; pixel < pixel_count(self->face); pixel++) {
+        if (self->depths[pixel] == 0) {
+            continue;
+        }
+        tb_vec2 place = face_place(self->face, pixel);
+        float x = (place.x - usual_eye.x) / spread.x;
+        float y = (place.y - usual_eye.y) / spread.y;
+        float score = (float)self->depths[pixel] * (1 - (x * x + y * y) / 3);
+        best = score > most ? pixel : best;
+        most = tb_max(score, most);
+    }
+    return best;
+}
+
+/* The box of what is joined to `start` and deeper than `shaved`, grown again by as much. */
+static box spot_around(const spot_map *self, int start, int shaved) {
+    const portrait *face = self->face;
+    int width = face->front.width;
+    box bounds = empty_box();
+    for (int pixel = 0; pixel < pixel_count(face); pixel++) {
+        self->taken[pixel] = false;
+    }
+    int count = 0;
+    self->stack[count++] = start;
+    self->taken[start] = true;
+    while (count > 0) {
+        int pixel = self->stack[--count];
+        tb_vec2 place = face_place(face, pixel);
+        grow_box(&bounds, (tb_vec3){place.x, place.y, 0});
+        const int beside[] = {pixel - 1, pixel + 1, pixel - width, pixel + width};
+        for (size_t i = 0; i < TB_COUNT(beside); i++) {
+            if (!self->taken[beside[i]] && self->depths[beside[i]] > shaved) {
+                self->taken[beside[i]] = true;
+                self->stack[count++] = beside[i];
+            }
+        }
+    }
+    float margin = (float)(shaved + 1) / 2 * face->front.step / face->width;
+    tb_vec3 grown = {margin, margin, 0};
+    return (box){tb_sub(bounds.low, grown), tb_add(bounds.high, grown)};
+}
+
+static bool is_eye_shaped(box spot) {
+    tb_vec3 size = box_size(spot);
+    tb_vec3 centre = box_centre(spot);
+    bool sized = size.x > 0.04F && size.x < 0.42F && size.y > 0.025F && size.y < 0.45F;
+    bool placed = centre.x > 0.1F && centre.x < 0.38F && centre.y > 0.2F && centre.y < 0.92F;
+    return sized && placed && spot.low.x > 0.025F && size.y < 3 * size.x;
+}
+
+/* A painted eye often touches the hair or a brow, and comes free when more is shaved off. */
+static bool find_spot(const spot_map *self, clue kind, box *spot) {
+    mark_spots(self, kind);
+    measure_depths(self);
+    int start = best_pixel(self);
+    int first_fifth = kind == CLUE_HOLE ? 0 : 2;
+    for (int fifths = first_fifth; start >= 0 && fifths < 5; fifths++) {
+        *spot = spot_around(self, start, self->depths[start] * fifths / 5);
+        if (is_eye_shaped(*spot)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The upper lids come down to the eye's lower edge, so they start above its middle. */
+static bool find_lids(const portrait *face, box *spot) {
+    const figure *whole = face->whole;
+    *spot = empty_box();
+    for (uint32_t i = 0; i < 3 * face->skin.count; i++) {
+        uint32_t point = whole->triangles[face->skin.items[i / 3]].points[i % 3];
+        if (whole->motion[point] & MOVED_BY_BLINK) {
+            tb_vec3 at = face_point(face, whole->points[point]);
+            grow_box(spot, (tb_vec3){fabsf(at.x), at.y, 0});
+        }
+    }
+    spot->low.y = tb_min(spot->low.y, spot->high.y - usual_eye_size.y);
+    return is_eye_shaped(*spot);
+}
+
+/* Pieces are told from blushes by their colours. */
+static tb_status read_piece_colors(portrait *self, uint32_t *room) {
+    triangle_list seen = {room, 0};
+    for (int pixel = 0; pixel < pixel_count(self); pixel++) {
+        room[seen.count] = self->near.triangles[pixel];
+        seen.count += self->near.triangles[pixel] != NO_INDEX;
+    }
+    return tb_figure_read_colors(self->whole, seen);
+}
+
+static void set_eyes(portrait *self, box spot, clue kind) {
+    tb_vec3 centre = box_centre(spot);
+    self->eye_size = (tb_vec2){box_size(spot).x, box_size(spot).y};
+    for (int eye = TB_LEFT_EYE; eye <= TB_RIGHT_EYE; eye++) {
+        if (self->clues[eye] != CLUE_USER) {
+            self->places[eye] = (tb_vec2){eye == TB_LEFT_EYE ? -centre.x : centre.x, centre.y};
+            self->clues[eye] = kind;
+        }
+    }
+}
+
+tb_status tb_portrait_find_eyes(portrait *self) {
+    static const clue kinds[] = {CLUE_HOLE, CLUE_BONE, CLUE_PIECE, CLUE_PAINT};
+    size_t count = (size_t)pixel_count(self);
+    spot_map map = {self, TB_NEW(self->arena, uint8_t, count), TB_NEW(self->arena, bool, count),
+                    TB_NEW_UNSET(self->arena, int, count)};
+    if (!map.depths || !map.taken || !map.stack) {
+        return tb_out_of_memory(self->whole->log);
+    }
+    box spot;
+    for (size_t i = 0; i < TB_COUNT(kinds) && (self->colored || kinds[i] != CLUE_PAINT); i++) {
+        if (self->colored && kinds[i] == CLUE_PIECE) {
+            TB_TRY(read_piece_colors(self, (uint32_t *)map.stack));
+        }
+        if (find_spot(&map, kinds[i], &spot)) {
+            set_eyes(self, spot, kinds[i]);
+            return TB_OK;
+        }
+    }
+    if (find_lids(self, &spot)) {
+        set_eyes(self, spot, CLUE_BLINK);
+        return TB_OK;
+    }
+    tb_vec3 half = {usual_eye_size.x / 2, usual_eye_size.y / 2, 0};
+    tb_vec3 centre = {usual_eye.x, usual_eye.y, 0};
+    set_eyes(self, (box){tb_sub(centre, half), tb_add(centre, half)}, CLUE_PROPORTION);
+    return TB_OK;
+}
