@@ -30,6 +30,12 @@ typedef struct recipe {
     character_needs needs;
 } recipe;
 
+/* What the cache holds. */
+typedef struct stored {
+    character shared;
+    tb_model original; /* that the model was baked from; its materials may be the ones in use */
+} stored;
+
 typedef struct loading {
     job *work;
     const recipe *wanted;
@@ -184,10 +190,28 @@ static void list_missing(loading *self) {
     }
 }
 
+/* A baked model names copies of its textures, far from the files that go with them. So it takes
+ * the original's materials, as long as those are still the same ones. */
+static tb_status take_original_materials(job *maker, stored *self) {
+    TB_TRY(job_read_model(maker, self->shared.source, false, &self->original));
+    const tb_scene *from = &self->original.scene;
+    tb_scene *to = &self->shared.model.scene;
+    bool same = from->material_count == to->material_count;
+    for (uint32_t i = 0; same && i < from->material_count; i++) {
+        same = strcmp(from->materials[i].name, to->materials[i].name) == 0;
+    }
+    if (same) {
+        to->materials = from->materials;
+        to->pictures = from->pictures;
+        to->picture_count = from->picture_count;
+    }
+    return TB_OK;
+}
+
 static tb_status make_character(job *maker, const void *given, void *value, size_t *bytes) {
     const size_t expansion = 4; /* roughly, from a model's file to its scene */
     const recipe *wanted = given;
-    character *made = value;
+    character *made = &((stored *)value)->shared;
     const char *original = wanted->settings.source ? wanted->settings.source : wanted->path;
     loading self = {maker, wanted, made, {maker}, {maker, &made->model}};
     self.files.given = tb_arena_text(&maker->arena, original, strlen(original));
@@ -196,18 +220,15 @@ static tb_status make_character(job *maker, const void *given, void *value, size
     }
     TB_TRY(character_find(maker, self.files.given, &made->source));
     const char *path = made->source;
-    if (wanted->settings.source) {
-        TB_TRY(character_find(maker, wanted->path, &path));
-        if (job_stat(maker, made->source).kind != TB_REGULAR) {
-            return tb_fail(&maker->log, TB_IO_ERROR,
-                           "%s is not there; correct `character`, or leave it out", made->source);
-        }
-    }
+    TB_TRY(wanted->settings.source ? character_find(maker, wanted->path, &path) : TB_OK);
     self.files.model = made->source;
     self.finished =
         !tb_path_has_extension(made->source, "fbx") && !tb_path_has_extension(made->source, "obj");
     TB_TRY(model_choice_open(maker, path, &wanted->choice, false, &made->model));
-    *bytes += expansion * made->model.bytes.size;
+    if (wanted->settings.source) {
+        TB_TRY(take_original_materials(maker, value));
+    }
+    *bytes += expansion * (made->model.bytes.size + ((stored *)value)->original.bytes.size);
     TB_TRY(bind_links(&self));
     made->bindings = self.binder.bindings;
     TB_TRY(wanted->needs >= CHARACTER_FACE ? find_anatomy(&self) : TB_OK);
@@ -217,7 +238,9 @@ static tb_status make_character(job *maker, const void *given, void *value, size
 }
 
 static void release_character(void *value) {
-    character_free(value);
+    stored *self = value;
+    character_free(&self->shared);
+    tb_model_free(&self->original);
 }
 
 static void print_list(tb_buffer *key, tb_strings list) {
@@ -262,7 +285,7 @@ static tb_status take_view(const character *shared, character *self, tb_log *log
 tb_status character_load(job *work, const char *path, const model_choice *choice,
                          const character_settings *settings, character_needs needs,
                          character *self) {
-    static const cache_kind kind = {sizeof(character), make_character, release_character};
+    static const cache_kind kind = {sizeof(stored), make_character, release_character};
     *self = (character){0};
     recipe wanted = {path, choice ? *choice : (model_choice){0},
                      settings ? *settings : (character_settings){0}, needs};
@@ -275,7 +298,7 @@ tb_status character_load(job *work, const char *path, const model_choice *choice
                    : job_cached(work, &kind, tb_buffer_text(&key), &wanted, &shared, &work->log);
     tb_buffer_free(&key);
     TB_TRY(status);
-    TB_TRY(take_view(shared, self, &work->log));
+    TB_TRY(take_view(&((const stored *)shared)->shared, self, &work->log));
     if (wanted.settings.look > 0) {
         self->look = (tb_look_guess){(tb_look)(wanted.settings.look - 1), "`look` says so"};
     }

@@ -67,6 +67,16 @@ static bool may_enter(walk *self, const char *path, int depth) {
     return info.kind == TB_FOLDER;
 }
 
+/* What a project has baked is no part of the character that it came from. */
+static bool holds_outputs(const char *path, tb_strings siblings) {
+    for (size_t i = 0; strcmp(tb_path_name(path), "out") == 0 && i < siblings.count; i++) {
+        if (strcmp(tb_path_name(siblings.items[i]), "toonbake.json") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static tb_status walk_folder(walk *self, const char *folder, int depth) {
     job *work = self->work;
     tb_strings entries = {0};
@@ -87,7 +97,7 @@ static tb_status walk_folder(walk *self, const char *folder, int depth) {
     }
     for (size_t i = 0; i < entries.count; i++) {
         const char *path = entries.items[i];
-        if (is_passed_over(path)) {
+        if (is_passed_over(path) || holds_outputs(path, entries)) {
             continue;
         }
         if (is_kept(path)) {

@@ -1,111 +1,42 @@
-#include "character/character.h"
-#include "jobs/job_output.h"
-#include "jobs/reference/reference.h"
+#include "jobs/command.h"
+#include "jobs/init/init.h"
 
 typedef struct settings {
     const char *folder;
+    const char *from;
 } settings;
 
 static const option options[] = {
     {"folder", OPTION_OUTPUT, offsetof(settings, folder), "FOLDER", "Where to write the project",
      .positional = true, .required = true},
+    {"from", OPTION_INPUT, offsetof(settings, from), "CHARACTER",
+     "Your model, or a folder that holds it", "a sample character"},
     {0},
 };
 
-enum {
-    FILE_MODEL,
-    FILE_RAMP,
-    FILE_SCHEMA,
-    FILE_TEXTURES,
-    FILE_MASKS = FILE_TEXTURES + TEXTURE_COUNT,
-    FILE_MANIFEST = FILE_MASKS + CHARACTER_MASK_COUNT, /* last, so that it marks a whole project */
-    FILE_COUNT
-};
-
-static const char *file_name(int file, tb_arena *arena) {
-    static const char *const fixed[FILE_COUNT] = {[FILE_MODEL] = "character.glb",
-                                                  [FILE_RAMP] = "ramp.json",
-                                                  [FILE_SCHEMA] = "toonbake.schema.json",
-                                                  [FILE_MANIFEST] = "toonbake.json"};
-    if (fixed[file]) {
-        return fixed[file];
+tb_status init_new_path(job *work, const char *folder, const char *name, const char **path) {
+    *path = tb_path_join(&work->arena, folder, name);
+    if (!*path) {
+        return tb_out_of_memory(&work->log);
     }
-    return file < FILE_MASKS ? character_texture_path((character_texture)(file - FILE_TEXTURES))
-                             : tb_arena_format(arena, "masks/%02d.png", file - FILE_MASKS + 1);
-}
-
-static tb_status make_model(tb_buffer *bytes, tb_log *log) {
-    tb_arena arena = {0};
-    tb_scene scene;
-    tb_status status = character_model(&arena, &scene, log);
-    status = status == TB_OK ? tb_scene_encode_glb(&scene, bytes, log) : status;
-    tb_arena_free(&arena);
-    return status;
-}
-
-static tb_status make_image(int file, tb_buffer *bytes, tb_log *log) {
-    tb_image image = {0};
-    tb_status status = file < FILE_MASKS
-                           ? character_paint((character_texture)(file - FILE_TEXTURES), &image, log)
-                           : character_mask(file - FILE_MASKS, &image, log);
-    status = status == TB_OK ? tb_image_encode(&image, TB_PNG, bytes, log) : status;
-    tb_image_free(&image);
-    return status;
-}
-
-static tb_status make_file(int file, tb_buffer *bytes, tb_log *log) {
-    if (file == FILE_MODEL) {
-        return make_model(bytes, log);
+    if (job_stat(work, *path).kind != TB_MISSING) {
+        return tb_fail(&work->log, TB_BAD_INPUT, "%s is there already; name a new folder", *path);
     }
-    if (file == FILE_SCHEMA) {
-        reference_schema(bytes);
-    } else if (file == FILE_RAMP || file == FILE_MANIFEST) {
-        tb_buffer_print(bytes, "%s", file == FILE_RAMP ? character_ramp : character_manifest);
-    } else {
-        return make_image(file, bytes, log);
-    }
-    return bytes->failed ? tb_out_of_memory(log) : TB_OK;
+    return TB_OK;
 }
 
 static tb_status run(job *work, const void *given) {
-    const char *folder = ((const settings *)given)->folder;
-    tb_output outputs[FILE_COUNT];
-    tb_span spans[FILE_COUNT];
-    for (int i = FILE_COUNT - 1; i >= 0; i--) {
-        const char *path = tb_path_join(&work->arena, folder, file_name(i, &work->arena));
-        if (!path) {
-            return tb_out_of_memory(&work->log);
-        }
-        if (job_stat(work, path).kind != TB_MISSING) {
-            return tb_fail(&work->log, TB_BAD_INPUT, "%s is there already; name a new folder",
-                           path);
-        }
-        outputs[i] = (tb_output){path, &spans[i], 1};
-    }
-    tb_buffer files[FILE_COUNT] = {{0}};
-    tb_status status = TB_OK;
-#pragma omp parallel for schedule(dynamic) reduction(max : status)
-    for (int i = 0; i < FILE_COUNT; i++) {
-        status = status == TB_OK ? make_file(i, &files[i], &work->log) : status;
-        spans[i] = tb_buffer_span(&files[i]);
-    }
-    status = status == TB_OK ? job_write_all(work, outputs, FILE_COUNT) : status;
-    for (int i = 0; i < FILE_COUNT; i++) {
-        tb_buffer_free(&files[i]);
-    }
-    TB_TRY(status);
-    job_say(work,
-            "Wrote a sample project in %s. Run toonbake build there, and open out/preview.png.",
-            folder);
-    return TB_OK;
+    const settings *chosen = given;
+    return chosen->from ? init_from_character(work, chosen->folder, chosen->from)
+                        : init_sample(work, chosen->folder);
 }
 
 const command init_command = {
     .name = "init",
-    .summary = "Write a working sample project",
-    .details =
-        "The project has a character, its masks, textures and ramp spec, and a toonbake.json "
-        "that bakes, renders and checks them. Put your own files in their place.",
+    .summary = "Write a working project, for your character or for a sample",
+    .details = "With `from`, the project is a toonbake.json that bakes, renders and checks that "
+               "character, whose own files stay as they are. Without it, the project has a sample "
+               "character too, with its masks, textures and ramp spec.",
     .example = "init try/project",
     .options = options,
     .settings_size = sizeof(settings),

@@ -1,0 +1,16 @@
+/* The two kinds of project that `init` writes. */
+#ifndef TOONBAKE_JOBS_INIT_INIT_H
+#define TOONBAKE_JOBS_INIT_INIT_H
+
+#include "jobs/job.h"
+
+#define INIT_MANIFEST "toonbake.json"
+#define INIT_SCHEMA "toonbake.schema.json"
+
+tb_status init_sample(job *work, const char *folder);
+tb_status init_from_character(job *work, const char *folder, const char *from);
+
+/* The path of one of the project's files. Fails if there is such a file already. */
+tb_status init_new_path(job *work, const char *folder, const char *name, const char **path);
+
+#endif

@@ -1,0 +1,91 @@
+/* The steps of a character's project. To add one, write a function like those here and list it in
+ * draft_choose_steps. It should add nothing where the character has its own of the same. */
+#include "jobs/init/draft.h"
+#include "jobs/init/init.h"
+
+static bool has_own(const draft *self, tb_use use) {
+    for (uint32_t i = 0; i < self->subject.model.scene.material_count; i++) {
+        if (self->subject.bindings[i].maps[use].picture >= 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void leave_out(draft *self, const char *what, const char *why) {
+    job_say(self->work, "There is no step for %s: %s", what, why);
+}
+
+static const char *output_of_last(const draft *self) {
+    json_t *last = json_array_get(self->steps, json_array_size(self->steps) - 1);
+    return json_string_value(json_object_get(last, "output"));
+}
+
+/* The first store that is free is taken, so that nothing that was painted is lost. */
+static tb_status add_outline(draft *self) {
+    static const char *const stores[] = {NULL, "uv1", "uv2", "uv3", "uv4", "uv5", "uv6", "uv7"};
+    tb_arena *arena = &self->work->arena;
+    const char *own = self->subject.model.path;
+    /* An OBJ has no room for a bake that follows a pose. */
+    const char *name = tb_path_has_extension(own, "obj")
+                           ? tb_arena_format(arena, "%s.glb", tb_path_stem(arena, own))
+                           : tb_path_name(own);
+    bool added = false;
+    for (size_t i = 0; i < TB_COUNT(stores) && !added; i++) {
+        TB_TRY(draft_try(self,
+                         json_pack("{ss ss ss ss* so}", "name", "outline", "command", "outline",
+                                   "input", self->model, "store", stores[i], "output",
+                                   draft_output(self, name)),
+                         &added));
+    }
+    if (added) {
+        self->model = output_of_last(self);
+    } else {
+        leave_out(self, "the outline", self->refusal);
+    }
+    return TB_OK;
+}
+
+static tb_status add_face(draft *self) {
+    const char *own = self->subject.model.path;
+    if (has_own(self, TB_USE_FACE_MAP)) {
+        return TB_OK;
+    }
+    if (self->subject.anatomy->doubt) {
+        leave_out(self, "a face map", self->subject.anatomy->doubt);
+        return TB_OK;
+    }
+    bool added = false;
+    TB_TRY(draft_try(self,
+                     json_pack("{ss ss ss so}", "name", "masks", "command", "face masks", "input",
+                               own, "output", draft_output(self, "masks")),
+                     &added));
+    if (!added) {
+        leave_out(self, "a face map", self->refusal);
+        return TB_OK;
+    }
+    draft_add(self, json_pack("{ss ss ss ss so}", "name", "face", "command", "face bake", "input",
+                              output_of_last(self), "mesh", own, "output",
+                              draft_output(self, "face.png")));
+    self->out_of_memory |= json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;
+    return TB_OK;
+}
+
+static tb_status add_preview_and_check(draft *self) {
+    const char *manifest = tb_path_join(&self->work->arena, self->folder, INIT_MANIFEST);
+    draft_add(self, json_pack("{ss ss ss so}", "name", "preview", "command", "preview", "input",
+                              manifest, "output", draft_output(self, "preview.png")));
+    draft_add(self, json_pack("{ss ss ss so}", "name", "check", "command", "check", "input",
+                              manifest, "report", draft_output(self, "report.html")));
+    return TB_OK;
+}
+
+tb_status draft_choose_steps(draft *self) {
+    static tb_status (*const adders[])(draft *) = {add_outline, add_face, add_preview_and_check};
+    for (size_t i = 0; i < TB_COUNT(adders); i++) {
+        self->refusal[0] = 0;
+        TB_TRY(adders[i](self));
+        TB_TRY(self->out_of_memory ? tb_out_of_memory(&self->work->log) : TB_OK);
+    }
+    return TB_OK;
+}
