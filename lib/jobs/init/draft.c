@@ -93,7 +93,8 @@ static void rebase_paths(draft *self, const command *runs, json_t *values) {
     for (const option *row = table.rows; row < table.rows + table.count; row++) {
         const char *path = json_string_value(json_object_get(values, row->name));
         if (path && option_is_path(row)) {
-            self->out_of_memory |= json_object_set_new(values, row->name, from_project(self, path)) != 0;
+            self->out_of_memory |=
+                json_object_set_new(values, row->name, from_project(self, path)) != 0;
         }
     }
 }

@@ -12,7 +12,8 @@ typedef struct draft {
     const char *model; /* what the next step takes: the character's model, or the last bake of it */
     json_t *steps;
     json_t *preview;
-    char refusal[TB_MESSAGE_SIZE]; /* why the first step that was tried since it was emptied failed */
+    char refusal[TB_MESSAGE_SIZE]; /* why the first step that was tried since it was emptied failed
+                                    */
     bool out_of_memory;
 } draft;
 

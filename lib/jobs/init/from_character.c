@@ -5,20 +5,13 @@
 #include "jobs/job_output.h"
 #include "jobs/reference/reference.h"
 
-/* The preview's key for each use. */
+/* The key for each use that the preview draws. */
 static const char *const keys[TB_USE_COUNT] = {
-    [TB_USE_BASE] = "base-map",
-    [TB_USE_SHADE] = "shadow-map",
-    [TB_USE_NORMAL] = "normal-map",
-    [TB_USE_EMISSION] = "emission-map",
-    [TB_USE_MATCAP] = "matcap",
-    [TB_USE_LIGHTMAP] = "lightmap",
-    [TB_USE_RAMP] = "ramp",
-    [TB_USE_COOL_RAMP] = "night-ramp",
-    [TB_USE_SPECULAR_RAMP] = "specular-ramp",
-    [TB_USE_FACE_MAP] = "face-map",
-    [TB_USE_FACE_MASK] = "face-mask",
-    [TB_USE_METAL_MATCAP] = "metal-matcap",
+    [TB_USE_BASE] = "base-map",     [TB_USE_SHADE] = "shadow-map",
+    [TB_USE_NORMAL] = "normal-map", [TB_USE_EMISSION] = "emission-map",
+    [TB_USE_MATCAP] = "matcap",     [TB_USE_LIGHTMAP] = "lightmap",
+    [TB_USE_RAMP] = "ramp",         [TB_USE_SPECULAR_RAMP] = "specular-ramp",
+    [TB_USE_FACE_MAP] = "face-map", [TB_USE_METAL_MATCAP] = "metal-matcap",
     [TB_USE_DETAIL] = "detail-map"};
 
 static void settle_unsure_maps(draft *self) {
@@ -27,7 +20,7 @@ static void settle_unsure_maps(draft *self) {
         bool is_drawn = tb_material_roles(self->subject.anatomy, (int)i) != 0;
         for (int use = 0; is_drawn && use < TB_USE_COUNT; use++) {
             const tb_bound *bound = &self->subject.bindings[i].maps[use];
-            if (bound->rivals.count == 0) {
+            if (bound->rivals.count == 0 || !keys[use]) {
                 continue;
             }
             const char *path = scene->pictures[bound->picture].path;
@@ -43,8 +36,9 @@ static void settle_unsure_maps(draft *self) {
 static void start_preview(draft *self, const char *from) {
     json_t *later = self->preview;
     bool is_baked = strcmp(self->model, self->subject.model.path) != 0;
-    self->preview = json_pack("{ss ss* ss}", "input", is_baked ? self->model : from, "character",
-                              is_baked ? from : NULL, "look", tb_look_name((int)self->subject.look.look));
+    self->preview =
+        json_pack("{ss ss* ss}", "input", is_baked ? self->model : from, "character",
+                  is_baked ? from : NULL, "look", tb_look_name((int)self->subject.look.look));
     self->out_of_memory |= json_object_update_new(self->preview, later) != 0;
 }
 
@@ -53,7 +47,8 @@ static tb_status need_utf8(job *work, const char *path) {
     json_decref(text);
     return text ? TB_OK
                 : tb_fail(&work->log, TB_BAD_INPUT,
-                          "%s: a manifest cannot hold this name, which is not UTF-8; rename it", path);
+                          "%s: a manifest cannot hold this name, which is not UTF-8; rename it",
+                          path);
 }
 
 static tb_status write_project(draft *self, const char *from, tb_buffer texts[2]) {
@@ -77,7 +72,8 @@ static tb_status write_project(draft *self, const char *from, tb_buffer texts[2]
         outputs[i] = (tb_output){outputs[i].path, &spans[i], 1};
     }
     TB_TRY(job_write_all(work, outputs, 2));
-    job_say(work, "Wrote a project for %s in %s. Run toonbake build there, and open out/preview.png.",
+    job_say(work,
+            "Wrote a project for %s in %s. Run toonbake build there, and open out/preview.png.",
             self->subject.model.path, self->folder);
     return TB_OK;
 }

@@ -21,9 +21,8 @@ static const char *output_of_last(const draft *self) {
     return json_string_value(json_object_get(last, "output"));
 }
 
-/* The first store that is free is taken, so that nothing that was painted is lost. */
+/* `store` auto takes a place that is free, so that nothing that was painted is lost. */
 static tb_status add_outline(draft *self) {
-    static const char *const stores[] = {NULL, "uv1", "uv2", "uv3", "uv4", "uv5", "uv6", "uv7"};
     tb_arena *arena = &self->work->arena;
     const char *own = self->subject.model.path;
     /* An OBJ has no room for a bake that follows a pose. */
@@ -31,13 +30,11 @@ static tb_status add_outline(draft *self) {
                            ? tb_arena_format(arena, "%s.glb", tb_path_stem(arena, own))
                            : tb_path_name(own);
     bool added = false;
-    for (size_t i = 0; i < TB_COUNT(stores) && !added; i++) {
-        TB_TRY(draft_try(self,
-                         json_pack("{ss ss ss ss* so}", "name", "outline", "command", "outline",
-                                   "input", self->model, "store", stores[i], "output",
-                                   draft_output(self, name)),
-                         &added));
-    }
+    TB_TRY(draft_try(self,
+                     json_pack("{ss ss ss ss sb so}", "name", "outline", "command", "outline",
+                               "input", self->model, "store", "auto", "across-meshes", true,
+                               "output", draft_output(self, name)),
+                     &added));
     if (added) {
         self->model = output_of_last(self);
     } else {
@@ -67,7 +64,8 @@ static tb_status add_face(draft *self) {
     draft_add(self, json_pack("{ss ss ss ss so}", "name", "face", "command", "face bake", "input",
                               output_of_last(self), "mesh", own, "output",
                               draft_output(self, "face.png")));
-    self->out_of_memory |= json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;
+    self->out_of_memory |=
+        json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;
     return TB_OK;
 }
 
