@@ -22,14 +22,15 @@ tb_lines_options tb_lines_defaults(void) {
 
 typedef struct baker {
     float spread;
+    bool may_drop_pale;
     tb_image ink; /* in the end, at the texture's size */
     tb_contours contours;
     tb_edges edges;
     float paper[TB_TILE_AREA]; /* room for a tile of white, at the texture's depth */
 } baker;
 
-/* Broad strokes that stay under the threshold would be lost without a word. */
-static void warn_of_pale_strokes(const tb_image *ink, tb_log *log) {
+/* Whether there is broad paint that stays under the threshold, and so would be lost. */
+static bool has_pale_strokes(const tb_image *ink) {
     const int pale = TB_HALF_COVERED / 2;
     const int step = 2;
     const size_t noticed = 16;
@@ -42,14 +43,14 @@ static void warn_of_pale_strokes(const tb_image *ink, tb_log *log) {
             if (row[x] >= pale) {
                 int most = tb_max_int(tb_max_int(row[x - step], row[x + step]),
                                       tb_max_int(row[x - down], row[x + down]));
-                lost += tb_max_int(most, row[x]) < TB_HALF_COVERED;
+                int least = tb_min_int(tb_min_int(row[x - 1], row[x + 1]),
+                                       tb_min_int(row[x - ink->width], row[x + ink->width]));
+                lost += least >= pale && tb_max_int(most, row[x]) < TB_HALF_COVERED;
                 kept += row[x] >= TB_HALF_COVERED;
             }
         }
     }
-    if (lost > noticed + kept / noticed) {
-        tb_warn(log, "some paint is too pale to count as a stroke; to keep it, lower `threshold`");
-    }
+    return lost > noticed + kept / noticed;
 }
 
 /* An area mean keeps edges to a small share of a texel, and leaves thin strokes pale. */
@@ -64,7 +65,11 @@ static tb_status shrink(tb_image *ink, int width, int height, tb_log *log) {
 
 static tb_status trace(baker *self, int width, int height, tb_log *log) {
     TB_TRY(tb_lines_widen(&self->ink, FAINTEST, log));
-    warn_of_pale_strokes(&self->ink, log);
+    if (!self->may_drop_pale && has_pale_strokes(&self->ink)) {
+        return tb_fail(log, TB_BAD_INPUT,
+                       "some paint is too pale to count as a stroke; pass `threshold` 0.2 to keep "
+                       "it, or `threshold` 0.5 to leave it out");
+    }
     if (width < self->ink.width || height < self->ink.height) {
         TB_TRY(shrink(&self->ink, width, height, log));
     }
@@ -206,7 +211,7 @@ tb_status tb_lines_bake(const tb_image *art, const tb_lines_options *options, tb
         return tb_fail(log, TB_BAD_USAGE,
                        "the spread must be 1 or more, and the threshold between 0 and 1");
     }
-    baker self = {options->spread};
+    baker self = {options->spread, options->may_drop_pale};
     tb_status status = bake(&self, art, options, texture, found, log);
     tb_image_free(&self.ink);
     tb_contours_free(&self.contours);

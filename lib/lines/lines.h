@@ -1,4 +1,4 @@
-/* Line art to a signed distance texture, stored as toonbake/line_texture.h says. */
+/* Line art to a signed distance texture, stored as conventions/line_texture.h says. */
 #ifndef TOONBAKE_LINES_LINES_H
 #define TOONBAKE_LINES_LINES_H
 
@@ -15,6 +15,7 @@ typedef struct tb_lines_options {
     float threshold; /* the share of the ink's strength at which a stroke ends: above 0, below 1 */
     tb_strokes strokes;
     tb_depth depth;
+    bool may_drop_pale; /* otherwise broad paint that is under the threshold is TB_BAD_INPUT */
 } tb_lines_options;
 
 tb_lines_options tb_lines_defaults(void);

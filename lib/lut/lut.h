@@ -1,4 +1,4 @@
-/* The look-up tables of pre-integrated skin. toonbake/lut_axes.h says what their axes mean.
+/* The look-up tables of pre-integrated skin. conventions/lut_axes.h says what their axes mean.
  * Each baker returns a tagged image for tb_image_free, or leaves it empty and fails. */
 #ifndef TOONBAKE_LUT_LUT_H
 #define TOONBAKE_LUT_LUT_H

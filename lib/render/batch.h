@@ -59,7 +59,7 @@ typedef struct batch {
     float table_v[LANES]; /* the ramp's row */
     float skin_share[LANES];
     bool all_skin;
-    float ao[LANES];
+    float ao[LANES];   /* 0 in a painted shadow */
     float edge[LANES]; /* the h from which a ramp is lit */
     float face_value[2][LANES];
     float face_change[2][LANES];
@@ -78,8 +78,8 @@ typedef struct lighting {
     tb_vec3 toward;
     const depth_map *shadow_map; /* or NULL */
     float cosine[LANES];         /* N·L */
-    float change[LANES];
-    float lit[LANES]; /* cut to two tones */
+    float change[LANES];         /* of that across a pixel, which steps are smoothed over */
+    float lit[LANES];            /* cut to two tones */
     tb_lanes color;
 } lighting;
 
@@ -116,7 +116,7 @@ TB_INLINE float cosine_change(const batch *b, int i, tb_vec3 toward) {
                            fabsf(tb_dot(tb_lane(&b->normal_dy, i), toward)));
 }
 
-/* The parts of shading, in order. Each pair is one file's. */
+/* The parts of shading, in order. Each prepares once for a batch, and then runs for each light. */
 void tb_surface_prepare(batch *b, const shading *frame);
 void tb_diffuse_prepare(batch *b, const shading *frame);
 void tb_diffuse_light(const batch *b, lighting *light);

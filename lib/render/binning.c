@@ -1,4 +1,8 @@
-/* From projected triangles to lists of pieces for each tile. */
+/* From projected triangles to lists of pieces for each tile. Vertices snap to a fixed-point grid.
+ * A triangle that leaves a guard band round the picture is clipped, and one that faces the wrong
+ * way or can touch no sample is dropped. A counting sort then files the rest under each tile that
+ * their box overlaps, in the order of the draws, so that the picture does not depend on the
+ * threads. */
 #include "base/kernel.h"
 #include "base/parallel.h"
 #include "render/raster.h"
@@ -34,7 +38,7 @@ TB_INLINE float plane_distance(const viewport *port, clip_point point, int plane
 
 TB_INLINE int32_t snap(float from_centre, int side, int bits) {
     float place = tb_clamp(from_centre, (float)-side, (float)side) * (float)(1 << bits);
-    const float rounder = 3 << 22; /* adding it leaves no fraction */
+    const float rounder = 3 << 22; /* a float this large has no bits for a fraction */
     return (int32_t)((place + rounder) - rounder) + (side << (bits - 1));
 }
 
@@ -146,9 +150,10 @@ static void set_up_chunk(const bins *out, const draw *source, const grid_point *
         const grid_point *b = &snapped[corners[1]];
         const grid_point *c = &snapped[corners[2]];
         uint32_t any = a->outside | b->outside | c->outside;
+        bool all_beyond_one_plane = a->outside & b->outside & c->outside;
         if (any == 0) {
             add_piece(out, source->faces, a, b, c, triangle, task);
-        } else if (!(a->outside & b->outside & c->outside) && !(any & NOT_FINITE)) {
+        } else if (!all_beyond_one_plane && !(any & NOT_FINITE)) {
             add_clipped(out, source, triangle, task);
         }
     }
@@ -269,7 +274,8 @@ tb_status tb_bin_draws(const viewport *port, const draw *draws, size_t count, bi
         return tb_out_of_memory(log);
     }
     TB_TRY(set_up_pieces(out, draws, count, chunks, chunk_count, log));
-    /* Filing moves each tile's cursor from its start to the next tile's. */
+    /* The counts go two places on and are summed, so that starts[tile + 1] is where a tile begins.
+     * Filing moves that to where the tile ends, which leaves its beginning in starts[tile]. */
     TB_TRY(file_pieces(out, chunks, chunk_count, out->starts + 2, NULL, log));
     for (size_t tile = 2; tile < tiles + 2; tile++) {
         out->starts[tile] += out->starts[tile - 1];

@@ -1,9 +1,12 @@
-/* Cameras that fit what is drawn. */
+/* Cameras that fit what is drawn. Each vertex needs the camera's four sides to pass outside it, so
+ * one pass over the vertices gives the tightest place for each side, and those give the camera. */
 #include "render/view.h"
 
-#define MARGIN 0.03F        /* of the picture, on each side */
-#define NEAR_SHARE 0.01F    /* the near plane's share of the distance to the target */
-#define SMALLEST_SIZE 1e-9F /* metres, so that a single point can be framed */
+#define MARGIN 0.03F          /* of the picture, on each side */
+#define NEAR_SHARE 0.01F      /* the near plane's share of the distance to the target */
+#define LEAST_FREE_SHARE 0.2F /* of the picture, left for the model however wide its outline */
+#define CLEARANCE 4           /* radii from the stage's centre, within which all hulls lie too */
+#define SMALLEST_SIZE 1e-9F   /* metres, so that a single point can be framed */
 
 /* Along right, up and back, the least and the greatest of place ± back × slope. For a camera that
  * opens by `slope`, those are where its sides must pass the plane through the stage's centre. */
@@ -60,7 +63,7 @@ static float free_share(const tb_stage *stage, int side, int height) {
             widest = tb_max(lines->width * unit_pixels, widest);
         }
     }
-    return tb_max(1 - 2 * MARGIN - 2 * widest / (float)side, 0.2F);
+    return tb_max(1 - 2 * MARGIN - 2 * widest / (float)side, LEAST_FREE_SHARE);
 }
 
 static tb_vec3 middle_of(const projection *axes, const extent *bounds) {
@@ -104,11 +107,11 @@ projection tb_camera_project(const tb_stage *stage, const tb_camera *camera, int
     float radius = stage->radius;
     float to_centre = tb_dot(tb_sub(stage->centre, camera->target), lens.forward);
     /* With no perspective the eye may stand anywhere, so it stands clear of everything. */
-    float distance = camera->ortho ? 4 * radius - to_centre : camera->distance;
+    float distance = camera->ortho ? CLEARANCE * radius - to_centre : camera->distance;
     lens.eye = tb_add_scaled(camera->target, lens.forward, -distance);
     lens.focal = (float)height / 2 / camera->half_height * (camera->ortho ? 1 : distance);
     lens.port.near_depth = camera->ortho ? 0 : distance * NEAR_SHARE;
-    lens.port.far_depth = distance + to_centre + 4 * radius;
+    lens.port.far_depth = distance + to_centre + CLEARANCE * radius;
     lens.nearest = tb_max(distance + to_centre - radius, lens.port.near_depth);
     lens.farthest = tb_max(distance + to_centre + radius, lens.nearest + SMALLEST_SIZE);
     return lens;

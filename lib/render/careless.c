@@ -1,3 +1,5 @@
+/* Each mistake is applied to a copy of the image, in the order of an engine's importer: rescale,
+ * cut to 8 bits, compress, and then decode by the wrong curve. */
 #include "render/careless.h"
 
 #include "base/bytes.h"
@@ -23,6 +25,7 @@ static tb_status convert(tb_image *image, tb_depth depth, tb_log *log) {
     return TB_OK;
 }
 
+/* A side goes up to the next power of two from one and a half times the last. */
 static int nearest_power(int side) {
     int power = 1;
     while (3 * power <= 2 * side) {

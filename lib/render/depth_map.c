@@ -1,3 +1,5 @@
+/* Rasterises a view for its depths alone. A look-up counts the nearer samples in the four pixels
+ * round a place, and mixes the counts bilinearly, so that a shadow's or a rim's edge is smooth. */
 #include "render/depth_map.h"
 
 #include "base/parallel.h"

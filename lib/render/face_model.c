@@ -30,8 +30,7 @@ static void read_side(const batch *b, int side, float dx, float dy, float *value
     lanes4 map;
     tb_batch_tap(b, TB_FACE_MAP, u, v, &map);
     const float *channels[] = {map.rgb.x, map.rgb.y, map.rgb.z, map.a};
-    const float *chosen =
-        channels[side == 1 && !mirrored ? target->other_channel : target->channel];
+    const float *chosen = channels[tb_face_channel_of(convention, side == 1)];
     EACH_LANE(i, b->count) {
         values[i] = chosen[i];
     }
@@ -61,7 +60,7 @@ static float angle_round_head(const stage_part *part, tb_vec3 toward) {
 /* The side that the light is on, and its threshold. */
 static float threshold_for(const stage_part *part, tb_vec3 toward, int *side) {
     const float straight = 1e-6F; /* so that rounding does not mirror the map at 0 and 180 */
-    *side = tb_dot(toward, part->head.right) < -straight;
+    *side = (tb_dot(toward, part->head.right) < -straight) != part->sides_swapped;
     return tb_face_threshold(convention_of(part), tb_degrees(angle_round_head(part, toward)));
 }
 

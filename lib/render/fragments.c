@@ -1,4 +1,8 @@
-/* Visibility in one tile: depth, alpha test, and blending in the right order in every pixel. */
+/* Visibility in one tile. Opaque pieces go straight into the samples. Cut-outs and blended pieces
+ * wait as covers until a batch of them has had its alpha sampled; a cut-out then enters the
+ * samples, and a blended one joins its pixel's list of layers, sorted front to back. Last, each
+ * pixel's samples and layers become fragments with weights, grouped by draw so that they can be
+ * shaded in batches. */
 #include "render/fragments.h"
 
 #include "render/batch.h"
@@ -59,6 +63,12 @@ static int behind_hair(const tile_samples *samples, const view *seen, const piec
     return mask & covered->mask;
 }
 
+/* The draw order decides, then depth, and on a tie the later layer is in front. */
+static bool is_in_front(const layer *added, const layer *other) {
+    return other->order != added->order ? other->order < added->order
+                                        : other->nearness <= added->nearness;
+}
+
 static void insert_layer(tile_work *work, layer added) {
     uint32_t index = (uint32_t)(work->layers.size / sizeof added);
     if (!tb_buffer_extend(&work->layers, sizeof added)) {
@@ -68,8 +78,7 @@ static void insert_layer(tile_work *work, layer added) {
     uint32_t *link = &work->top_layer[added.blended.pixel];
     for (int depth = 0; *link != NO_INDEX; depth++) {
         const layer *other = &layers[*link];
-        if (other->order != added.order ? other->order < added.order
-                                        : other->nearness <= added.nearness) {
+        if (is_in_front(&added, other)) {
             break;
         }
         if (depth == DEEPEST_LAYER) {
@@ -153,14 +162,16 @@ bool tb_tile_rasterise(tile_work *work, const view *seen, int tile) {
         int added =
             tb_raster_layer(&seen->tiles, pieces[i], tile, i, &work->samples, reach, covers);
         work->covers.size -= room - (size_t)added * sizeof(cover);
-        if (i + 1 == count || pieces[i + 1]->draw != pieces[i]->draw || work->covers.size > room) {
+        bool last_of_draw = i + 1 == count || pieces[i + 1]->draw != pieces[i]->draw;
+        if (last_of_draw || work->covers.size > room) {
             settle_covers(work, seen, tile);
         }
     }
     return !work->layers.failed;
 }
 
-/* Lists a pixel's layers, and takes from `left`, each sample's share that they let through. */
+/* Lists a pixel's layers from the front. `left` is each sample's share of the pixel that no layer
+ * has covered yet, and each layer takes its alpha of that. */
 static fragment *collect_layers(const tile_work *work, int pixel, float *left, fragment *out) {
     const layer *layers = (const layer *)work->layers.data;
     for (uint32_t at = work->top_layer[pixel]; at != NO_INDEX; at = layers[at].next) {
@@ -177,6 +188,7 @@ static fragment *collect_layers(const tile_work *work, int pixel, float *left, f
     return out;
 }
 
+/* For a pixel with layers or several owners: a fragment for each. */
 static fragment *collect_mixed(tile_work *work, const piece **pieces, int pixel, fragment *out) {
     const uint32_t *owners = &work->samples.owner[(size_t)pixel * SAMPLES];
     float left[SAMPLES] = {1.0F / SAMPLES, 1.0F / SAMPLES, 1.0F / SAMPLES, 1.0F / SAMPLES};

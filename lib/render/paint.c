@@ -1,3 +1,7 @@
+/* Shades one tile at a time, on each thread's own canvases. A batch of fragments is prepared once.
+ * What no light changes goes on the steady canvas, and the key light's share goes on one canvas for
+ * each picture of a sweep. Developing adds the two, lays them over the background and encodes the
+ * row. */
 #include "render/paint.h"
 
 #include "base/parallel.h"
@@ -6,6 +10,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+#define LEAST_ALPHA 1e-5F /* less is what rounding leaves of an empty pixel */
 
 /* Light times coverage, for each pixel of a tile. */
 typedef struct canvas {
@@ -16,8 +22,8 @@ typedef struct canvas {
 typedef struct easel {
     tile_work *work;
     canvas *steady;          /* what is the same in every picture */
-    canvas *keyed;           /* and the key light's share of each */
-    float kept[TILE_PIXELS]; /* what edge lines leave of that */
+    canvas *keyed;           /* by picture: the key light's share */
+    float kept[TILE_PIXELS]; /* how much of the key light's share edge lines leave */
 } easel;
 
 TB_KERNEL static void deposit(const batch *b, const tb_lanes *color, const float *weights,
@@ -124,7 +130,7 @@ TB_KERNEL static void find_ground(const easel *room, int first, tb_vec4 backgrou
     const float behind[3] = {background.x, background.y, background.z};
     for (int x = 0; x < TILE; x++) {
         float alpha = tb_saturate(room->work->alpha[first + x]);
-        alpha = alpha > 1e-5F ? alpha : 0;
+        alpha = alpha > LEAST_ALPHA ? alpha : 0;
         float shown = background.w * (1 - alpha);
         float scale = alpha + shown > 0 ? 1 / (alpha + shown) : 0;
         for (int c = 0; c < 3; c++) {

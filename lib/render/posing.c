@@ -1,13 +1,9 @@
-/* Poses by name, and where they leave the head. */
+/* Turns bones and sets blend shapes, by name. */
 #include "render/stage.h"
 
 #include "base/text.h"
-#include "mesh/surface.h"
 
 #include <string.h>
-
-/* Faces whose normals add up to this share of their number tell which way they look. */
-#define CLEAR_FACING 0.3F
 
 static void *copy_of(tb_arena *arena, const void *items, size_t count, size_t size) {
     void *copy = tb_arena_alloc(arena, count, size);
@@ -82,126 +78,4 @@ tb_status tb_pose_scene(const tb_scene *scene, const tb_pose *pose, tb_arena *ar
         TB_TRY(turn_bone(scene, &pose->bones[i], posed->nodes, log));
     }
     return pose->bone_count > 0 ? tb_scene_update(posed, log) : TB_OK;
-}
-
-/* The joint that moves most of a run, by Boyer and Moore's majority vote, or -1. The humanoid's
- * head wins wherever it moves any of it. */
-static int head_joint(const tb_scene *scene, const tb_node *node, const tb_mesh_run *run) {
-    const tb_mesh *mesh = &scene->meshes[node->mesh];
-    if (node->skin < 0 || !mesh->influences) {
-        return -1;
-    }
-    const tb_skin *skin = &scene->skins[node->skin];
-    int leader = -1;
-    uint32_t lead = 0;
-    for (uint32_t face = run->first_face; face < run->first_face + run->face_count; face++) {
-        const tb_influence *moved =
-            &mesh->influences[mesh->corner_vertices[tb_face_start(mesh, face)]];
-        int strongest = 0;
-        for (int k = 1; k < TB_INFLUENCES; k++) {
-            strongest = moved->weights[k] > moved->weights[strongest] ? k : strongest;
-        }
-        int joint = moved->joints[strongest];
-        if (moved->weights[strongest] <= 0 || (uint32_t)joint >= skin->joint_count ||
-            skin->joints[joint] < 0) {
-            continue;
-        }
-        if (skin->joints[joint] == scene->head) {
-            return joint;
-        }
-        leader = lead == 0 ? joint : leader;
-        lead = joint == leader ? lead + 1 : lead - 1;
-    }
-    return leader;
-}
-
-static tb_affine head_transform(const tb_scene *scene, uint32_t node_index, int joint) {
-    const tb_node *node = &scene->nodes[node_index];
-    if (joint < 0) {
-        return tb_affine_multiply(node->world, node->geometry);
-    }
-    const tb_skin *skin = &scene->skins[node->skin];
-    return tb_affine_multiply(scene->nodes[skin->joints[joint]].world, skin->inverse_binds[joint]);
-}
-
-/* The axis of the mesh that `transform` takes nearest to `wanted`, square to `taken`. */
-static tb_vec3 nearest_axis(const tb_affine *transform, tb_vec3 wanted, tb_vec3 taken) {
-    static const tb_vec3 axes[] = {{0, 0, 1},  {0, 1, 0},  {1, 0, 0},
-                                   {0, 0, -1}, {0, -1, 0}, {-1, 0, 0}};
-    tb_vec3 best = axes[0];
-    float closest = -INFINITY;
-    for (size_t i = 0; i < TB_COUNT(axes); i++) {
-        float cosine = tb_dot(tb_normalize(tb_transform_vector(transform, axes[i])), wanted);
-        if (cosine > closest && tb_dot(axes[i], taken) == 0) {
-            closest = cosine;
-            best = axes[i];
-        }
-    }
-    return best;
-}
-
-/* A head is modelled along its mesh's axes, but files differ in which. Up is the one nearest the
- * world's before posing. Forward is where the faces look, or if they look all round, nearest +Z. */
-static void orient_head(const tb_scene *rest, const tb_scene *scene, const tb_part *part,
-                        head_frame *head) {
-    const tb_node *node = &scene->nodes[part->node];
-    const tb_mesh *mesh = &scene->meshes[node->mesh];
-    const tb_mesh_run *run = &mesh->runs[part->run];
-    int joint = head_joint(scene, node, run);
-    tb_affine unposed = head_transform(rest, part->node, joint);
-    tb_affine posed = head_transform(scene, part->node, joint);
-    tb_vec3 up = nearest_axis(&unposed, (tb_vec3){0, 1, 0}, grey(0));
-    tb_vec3 looking = grey(0);
-    float area = 0;
-    for (uint32_t face = run->first_face; face < run->first_face + run->face_count; face++) {
-        tb_vec3 normal = tb_face_normal(mesh, face);
-        looking = tb_add(looking, tb_add_scaled(normal, up, -tb_dot(normal, up)));
-        area += tb_length(normal);
-    }
-    tb_vec3 ahead = tb_length(looking) > CLEAR_FACING * area
-                        ? tb_transform_vector(&unposed, looking)
-                        : (tb_vec3){0, 0, 1};
-    head->forward = tb_normalize(tb_transform_vector(&posed, nearest_axis(&unposed, ahead, up)));
-    head->right = tb_normalize(tb_cross(tb_transform_vector(&posed, up), head->forward));
-}
-
-static bool needs_head(const stage_part *part) {
-    return part->triangle_count > 0 &&
-           (part->style.model == TB_DIFFUSE_FACE || part->style.face.sphere > 0);
-}
-
-void tb_stage_find_head(const tb_scene *rest, const tb_scene *scene, const tb_part *parts,
-                        size_t count, stage_part *built) {
-    size_t leading = count;
-    for (size_t i = 0; i < count; i++) {
-        if (needs_head(&built[i]) &&
-            (leading == count || built[i].style.model == TB_DIFFUSE_FACE ||
-             (built[leading].style.model != TB_DIFFUSE_FACE && built[i].style.kind != TB_EYE))) {
-            leading = i;
-        }
-    }
-    if (leading == count) {
-        return;
-    }
-    head_frame head;
-    orient_head(rest, scene, &parts[leading], &head);
-    tb_affine axes = {head.right, tb_cross(head.forward, head.right), head.forward, grey(0)};
-    tb_vec3 low = grey(INFINITY);
-    tb_vec3 high = grey(-INFINITY);
-    for (size_t i = 0; i < count; i++) {
-        for (uint32_t k = 0; needs_head(&built[i]) && k < built[i].vertex_count; k++) {
-            tb_vec3 at = built[i].positions[k];
-            tb_vec3 own = {tb_dot(at, axes.x), tb_dot(at, axes.y), tb_dot(at, axes.z)};
-            low = tb_min3(own, low);
-            high = tb_max3(own, high);
-        }
-    }
-    /* A face may be only the front of a head, so the sphere touches its foremost point. */
-    head.radius = (high.x - low.x) / 2;
-    tb_vec3 middle = tb_mix3(low, high, 0.5F);
-    middle.z = tb_min(middle.z, high.z - head.radius);
-    head.centre = tb_transform_point(&axes, middle);
-    for (size_t i = 0; i < count; i++) {
-        built[i].head = head;
-    }
 }

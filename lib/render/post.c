@@ -1,3 +1,5 @@
+/* Edge lines are a 3×3 filter over depths and normals. Bloom is three box blurs each way, each a
+ * running sum, so its cost does not grow with its radius. */
 #include "render/post.h"
 
 #include "base/parallel.h"
@@ -123,7 +125,7 @@ tb_status tb_spread_bloom(tb_image *glow, float radius, tb_log *log) {
     if (!turned) {
         return tb_out_of_memory(log);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) { /* weighs each colour by its pixel's alpha */
         values[i] *= i % 4 < 3 ? values[i | 3] : 1;
     }
     int reach = (int)tb_clamp(radius / BOX_PASSES + 0.5F, 1, TB_MAX_SIDE);

@@ -11,40 +11,56 @@
 #define STARRAIL_EDGE 0.84F /* the u at which that game's bands turn white */
 #define NEVER 1e9F          /* an edge that h does not reach */
 
+static bool has_tagged_ramp(const stage_part *part) {
+    return part->maps[TB_RAMP] && part->maps[TB_RAMP]->reading.ramp_is_tagged;
+}
+
+static tb_ramp_shape shape_with_layout(tb_ramp_shape shape, tb_ramp_layout layout) {
+    int bands = tb_ramp_layout_get(layout)->bands;
+    return bands > 0 ? (tb_ramp_shape){TB_RAMP_BANDS, layout, bands}
+                     : (tb_ramp_shape){shape.axes, layout, shape.bands};
+}
+
+/* The image's own shape, under whatever the style says of it. */
 static tb_ramp_shape shape_of(const stage_part *part) {
     const tb_ramp_style *style = &part->style.ramp;
-    tb_ramp_shape shape = {TB_RAMP_BANDS, TB_RAMP_GENSHIN,
-                           tb_ramp_layout_get(TB_RAMP_GENSHIN)->bands};
-    shape = part->maps[TB_RAMP] ? part->maps[TB_RAMP]->reading.ramp : shape;
+    const stage_map *ramp = part->maps[TB_RAMP];
+    tb_ramp_shape shape =
+        ramp ? ramp->reading.ramp : shape_with_layout((tb_ramp_shape){0}, TB_RAMP_GENSHIN);
+    if (style->untagged_layout > 0 && !has_tagged_ramp(part)) {
+        shape = shape_with_layout(shape, (tb_ramp_layout)style->untagged_layout);
+    }
     if (style->bands > 0) {
         shape = (tb_ramp_shape){TB_RAMP_BANDS, tb_ramp_layout_for(style->bands), style->bands};
     }
-    int bands = style->layout >= 0 ? tb_ramp_layout_get(style->layout)->bands : 0;
-    shape.layout = style->layout >= 0 ? (tb_ramp_layout)style->layout : shape.layout;
-    shape.bands = bands > 0 ? bands : shape.bands;
-    shape.axes = bands > 0 ? TB_RAMP_BANDS : shape.axes;
+    shape = style->layout >= 0 ? shape_with_layout(shape, (tb_ramp_layout)style->layout) : shape;
     shape.axes = style->axes >= 0 ? (tb_ramp_axes)style->axes : shape.axes;
     return shape;
 }
 
 static tb_ramp_curve curve_of(const stage_part *part) {
+    const tb_ramp_style *style = &part->style.ramp;
     const stage_map *ramp = part->maps[TB_RAMP];
     tb_ramp_shape shape = shape_of(part);
-    if (part->style.ramp.curve != TB_CURVE_OF_LAYOUT) {
-        return (tb_ramp_curve)part->style.ramp.curve;
+    if (style->curve != TB_CURVE_OF_LAYOUT) {
+        return (tb_ramp_curve)style->curve;
     }
-    bool both_sides =
-        shape.axes != TB_RAMP_BANDS || (ramp && ramp->reading.ramp_direction != TB_RAMP_ACROSS);
-    return both_sides ? TB_CURVE_STRAIGHT : tb_ramp_layout_get(shape.layout)->curve;
+    if (shape.axes != TB_RAMP_BANDS || (ramp && ramp->reading.ramp_course != TB_RAMP_ACROSS)) {
+        return TB_CURVE_STRAIGHT;
+    }
+    bool assumed = style->untagged_curve != TB_CURVE_OF_LAYOUT && shape.layout == TB_RAMP_PLAIN &&
+                   !has_tagged_ramp(part);
+    return assumed ? (tb_ramp_curve)style->untagged_curve : tb_ramp_layout_get(shape.layout)->curve;
 }
 
 static bool has_ids(const stage_part *part) {
     const stage_map *lightmap = part->maps[TB_LIGHTMAP];
-    return lightmap && lightmap->reading.lightmap == TB_LIGHTMAP_GENSHIN;
+    return lightmap && lightmap->reading.lightmap == TB_LIGHTMAP_GENSHIN &&
+           lightmap->reading.has_alpha;
 }
 
 bool tb_ramp_model_find_skin(const batch *b, float *shares) {
-    if (!has_ids(b->part)) {
+    if (!has_ids(b->part) || b->part->style.skin.otherwise == TB_DIFFUSE_CEL) {
         return false;
     }
     tb_ramp_layout layout = shape_of(b->part).layout;

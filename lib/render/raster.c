@@ -1,5 +1,7 @@
-/* One piece in one tile, two pixels at a time. Tests are sign bits, not comparisons, since a
- * compiler can split those over narrower registers. */
+/* Rasterises one piece in one tile. Each of its edges has a function of the sample's place that is
+ * at least 0 inside, and that changes by a constant from pixel to pixel. The walk steps these, and
+ * the nearness, for the eight samples of two pixels at a time. Tests are sign bits, not
+ * comparisons, since a compiler can split those over narrower registers. */
 #include "render/raster.h"
 
 #include "base/kernel.h"
@@ -9,7 +11,8 @@
 #define PAIR (2 * SAMPLES)
 
 typedef int32_t ints __attribute__((vector_size(4 * PAIR)));
-typedef uint32_t wrapping __attribute__((vector_size(4 * PAIR))); /* a step past the end may */
+/* Unsigned, since the unused step past the last pixel of a row may overflow. */
+typedef uint32_t wrapping __attribute__((vector_size(4 * PAIR)));
 typedef float floats __attribute__((vector_size(4 * PAIR)));
 
 /* The edge functions and the nearness at a pair of pixels. */
@@ -29,6 +32,7 @@ typedef struct walk {
 
 /* False if the piece misses every sample of the tile. */
 TB_INLINE bool start_walk(const bins *from, const piece *shape, int tile, walk *restrict w) {
+    /* In eighths of a pixel: the samples of two pixels side by side, or both centres. */
     static const ints spread_x = {3, 7, 1, 5, 11, 15, 9, 13};
     static const ints spread_y = {1, 3, 5, 7, 1, 3, 5, 7};
     static const ints centre_x = {4, 4, 4, 4, 12, 12, 12, 12};
@@ -52,14 +56,16 @@ TB_INLINE bool start_walk(const bins *from, const piece *shape, int tile, walk *
         int32_t per_y = shape->x[next] - shape->x[k];
         bool top_left = per_x > 0 || (per_x == 0 && per_y > 0);
         exact[k] = (int64_t)per_x * (x - shape->x[k]) + (int64_t)per_y * (y - shape->y[k]);
-        /* Samples differ from this corner by whole steps, so the low bits never matter. */
+        /* Samples lie whole steps of the sample grid from here, so the bits below a step cannot
+         * change the sign. Taking 1 off leaves a sample on the edge to the other triangle. */
         int64_t start = (exact[k] - !top_left) >> shift;
         int64_t gain = (int64_t)tb_max_int(per_x, 0) * (w->right - w->left + 1) +
                        (int64_t)tb_max_int(per_y, 0) * (w->bottom - w->top + 1);
         if (start + gain * SAMPLE_GRID < 0) {
             return false;
         }
-        int32_t kept = start < far_inside ? 1 : 0; /* a far edge passes the whole tile */
+        /* An edge so far away would overflow, and excludes no sample, so it is set to 0. */
+        int32_t kept = start < far_inside ? 1 : 0;
         w->row.edges[k] =
             (wrapping)((int32_t)start * kept + xs * (per_x * kept) + ys * (per_y * kept));
         w->across[k] = 2 * SAMPLE_GRID * per_x * kept;

@@ -7,6 +7,9 @@
 
 size_t tb_stage_triangle_count(const tb_stage *stage);
 
+/* Roughly, in bytes. */
+size_t tb_stage_size(const tb_stage *stage);
+
 /* Where a point lies in a square picture from this camera, from 0 to 1 and with y down. */
 tb_vec2 tb_stage_locate(const tb_stage *stage, const tb_camera *camera, tb_vec3 point);
 

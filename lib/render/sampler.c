@@ -1,4 +1,6 @@
-/* Texture taps. Addresses are worked out across a batch, and each tap mixes RGBA as one vector. */
+/* Texture taps. The texels' addresses are worked out across a whole batch, in vectors. Each tap
+ * then mixes RGBA as one vector. The mipmap level comes from the longer side of a pixel's
+ * footprint. */
 #include "base/approximate.h"
 #include "render/texture.h"
 
@@ -35,6 +37,7 @@ TB_INLINE void wrap_lanes(const float *places, tb_wrap wrap, int count, float *r
 
 TB_INLINE void locate(const float *wrapped, const int *levels, int full_side, tb_wrap wrap,
                       bool nearest, int count, axis_taps *restrict taps) {
+    /* All ones if a tap past either end wraps round to the other, and 0 if it stays there. */
     int repeat = wrap == TB_REPEAT ? -1 : 0;
     float rounded = nearest ? 1 : 0;
     EACH_LANE(i, count) {

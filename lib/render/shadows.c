@@ -1,4 +1,6 @@
-/* Cast shadows: from a shadow map, and from the hair onto the face. */
+/* Cast shadows. The key light's depth map tells what is hidden from it, and the hair's own depth
+ * map, from the camera, gives the fringe's shadow on the face. Either fades a colour toward
+ * `darkest`, which is what the surface's own model gives it when it faces away from the light. */
 #include "render/batch.h"
 
 /* In the shadow map's texels. A surface is tested this far out along its normal, which keeps it

@@ -1,3 +1,4 @@
+/* Labels are stb_easy_font's strokes, drawn as boxes. A sheet is its frames' rows, copied. */
 #include "render/sheet.h"
 
 #include "base/memory.h"

@@ -45,10 +45,11 @@ void tb_skin_model_curvature(batch *b, const shading *frame) {
 static void find_skin(batch *b) {
     lanes4 mask;
     bool chosen = tb_batch_sample(b, TB_SKIN_MASK, &mask) || tb_ramp_model_find_skin(b, mask.rgb.x);
+    float unmarked = b->part->style.skin.only_where_marked ? 0 : 1;
     int others = 0;
-    for (int i = 0; chosen && i < b->count; i++) {
-        b->skin_share[i] = tb_saturate(mask.rgb.x[i]);
-        others |= mask.rgb.x[i] < 1;
+    EACH_LANE(i, b->count) {
+        b->skin_share[i] = chosen ? tb_saturate(mask.rgb.x[i]) : unmarked;
+        others |= b->skin_share[i] < 1;
     }
     b->all_skin = !others;
 }

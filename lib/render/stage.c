@@ -1,6 +1,5 @@
+/* Makes a stage: poses the scene, loads the maps, builds each part's vertices, and bounds them. */
 #include "render/stage.h"
-
-#include "mesh/surface.h"
 
 #include <stdlib.h>
 
@@ -11,9 +10,7 @@ static tb_status check_size(const tb_scene *scene, const tb_parts *parts, tb_log
     uint64_t total = 0;
     for (size_t i = 0; i < parts->count; i++) {
         const tb_mesh *mesh = &scene->meshes[scene->nodes[parts->items[i].node].mesh];
-        const tb_mesh_run *run = &mesh->runs[parts->items[i].run];
-        total += tb_face_triangle(mesh, run->first_face + run->face_count) -
-                 tb_face_triangle(mesh, run->first_face);
+        total += tb_part_triangle_count(mesh, &parts->items[i]);
     }
     if (total > TB_MAX_TRIANGLES) {
         return tb_fail(log, TB_UNSUPPORTED,
@@ -94,13 +91,11 @@ static tb_status build_parts(const tb_scene *rest, const tb_scene *scene, const 
         choose_uv_sets(&stage->parts[i]);
     }
     for (size_t first = 0, end = 0; first < parts->count; first = end) {
-        while (end < parts->count && parts->items[end].node == parts->items[first].node) {
-            end++;
-        }
+        end = node_end(parts, first);
         TB_TRY(tb_stage_build_node(scene, parts->items + first, end - first, stage->parts + first,
                                    &stage->arena, log));
-        tb_stage_find_head(rest, scene, parts->items + first, end - first, stage->parts + first);
     }
+    tb_stage_place_heads(rest, scene, parts, stage->parts);
     for (size_t i = 0; i < parts->count; i++) {
         drop_idle_alpha(&stage->parts[i]);
     }
@@ -144,4 +139,19 @@ size_t tb_stage_triangle_count(const tb_stage *stage) {
         count += stage->parts[i].triangle_count;
     }
     return count;
+}
+
+size_t tb_stage_size(const tb_stage *stage) {
+    const size_t vertex_size =
+        sizeof(tb_vec3) + sizeof(surface_vertex) + sizeof(paint_vertex) + sizeof(hull_vertex);
+    const size_t mipmap_bytes_per_texel = 3; /* a third as many texels again, of 8 bytes each */
+    size_t size = 3 * sizeof(uint32_t) * tb_stage_triangle_count(stage);
+    for (size_t i = 0; i < stage->part_count; i++) {
+        size += sizeof(stage_part) + stage->parts[i].vertex_count * vertex_size;
+    }
+    for (size_t i = 0; i < stage->map_count; i++) {
+        const tb_image *image = &stage->maps[i].sampled.image;
+        size += (tb_image_row_size(image) + mipmap_bytes_per_texel * image->width) * image->height;
+    }
+    return size;
 }

@@ -7,6 +7,7 @@
 #include "conventions/lightmap_layout.h"
 #include "conventions/lut_axes.h"
 #include "conventions/ramp_layout.h"
+#include "mesh/surface.h"
 #include "render/render.h"
 #include "render/texture.h"
 
@@ -41,7 +42,9 @@ typedef struct head_frame {
 /* What an image's tag says of it. */
 typedef struct map_reading {
     tb_ramp_shape ramp;
-    tb_ramp_course ramp_direction; /* as it was read; it runs across by now */
+    tb_ramp_course ramp_course; /* as it was read; it runs across by now */
+    bool ramp_is_tagged;
+    bool has_alpha;
     tb_lut_axes lut;
     tb_face_convention face;
     tb_lightmap_layout lightmap;
@@ -71,6 +74,7 @@ typedef struct stage_part {
     bool has_curvature;
     tb_curvature_store curvature;
     head_frame head;
+    bool sides_swapped; /* its face map is lit longest on the left of a front view */
 } stage_part;
 
 struct tb_stage {
@@ -97,8 +101,27 @@ tb_status tb_pose_scene(const tb_scene *scene, const tb_pose *pose, tb_arena *ar
 tb_status tb_stage_build_node(const tb_scene *scene, const tb_part *parts, size_t count,
                               stage_part *built, tb_arena *arena, tb_log *log);
 
-/* Then their heads. `rest` is the scene before posing. */
-void tb_stage_find_head(const tb_scene *rest, const tb_scene *scene, const tb_part *parts,
-                        size_t count, stage_part *built);
+static inline bool is_in_part(const tb_part *part, uint32_t face) {
+    return !part->labels || part->labels[face] == part->label;
+}
+
+uint32_t tb_part_triangle_count(const tb_mesh *mesh, const tb_part *part);
+
+/* Lists the mesh's corners for each of those triangles, backward if `mirrored`. */
+void tb_part_corners(const tb_mesh *mesh, const tb_triangles *triangles, const tb_part *wanted,
+                     bool mirrored, uint32_t *corners);
+
+/* Gives the built parts their heads. `rest` is the scene before posing. */
+void tb_stage_place_heads(const tb_scene *rest, const tb_scene *scene, const tb_parts *parts,
+                          stage_part *built);
+
+/* The end of the parts, from `first` on, that share its node. */
+static inline size_t node_end(const tb_parts *parts, size_t first) {
+    size_t end = first;
+    while (end < parts->count && parts->items[end].node == parts->items[first].node) {
+        end++;
+    }
+    return end;
+}
 
 #endif

@@ -72,10 +72,10 @@ static tb_status read_lut(tb_image *image, tb_lut_kind kind, tb_lut_axes *axes, 
 }
 
 static tb_status read_ramp(tb_image *image, map_reading *reading, tb_log *log) {
-    TB_TRY(tb_ramp_turn_across(image, &reading->ramp_direction, log));
+    TB_TRY(tb_ramp_turn_across(image, &reading->ramp_course, log));
     char kind[TB_TAG_SIZE];
-    if (tb_ramp_shape_of(image, &reading->ramp) != TB_RAMP_TAGGED &&
-        tb_tag_get(&image->tag, "kind", kind) && !tb_tag_is(&image->tag, "kind", "ramp")) {
+    reading->ramp_is_tagged = tb_ramp_shape_of(image, &reading->ramp) == TB_RAMP_TAGGED;
+    if (tb_tag_get(&image->tag, "kind", kind) && !tb_tag_is(&image->tag, "kind", "ramp")) {
         return tb_fail(log, TB_BAD_INPUT,
                        "this is a %s texture, not a ramp; make one with `toonbake ramp build`",
                        kind);
@@ -84,10 +84,12 @@ static tb_status read_ramp(tb_image *image, map_reading *reading, tb_log *log) {
 }
 
 static tb_status read_convention(int role, tb_image *image, map_reading *reading, tb_log *log) {
+    reading->has_alpha = tb_image_has_alpha(image);
     switch (role) {
     case TB_LIGHTMAP:
         return tb_lightmap_layout_read(image, &reading->lightmap, log);
     case TB_FACE_MAP:
+        TB_TRY(tb_face_unpack(image, log));
         return tb_face_tag_read(&image->tag, &reading->face, log);
     case TB_RAMP:
         return read_ramp(image, reading, log);

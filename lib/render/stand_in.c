@@ -1,7 +1,10 @@
+/* A stand-in is a grid of rings and segments over a sphere, pushed into a head's shape or not. */
 #include "render/stand_in.h"
 
 #include "conventions/curvature_store.h"
 #include "conventions/tag.h"
+
+#include <string.h>
 
 #define RINGS 96
 #define SEGMENTS 128
@@ -83,11 +86,31 @@ static bool fill_mesh(tb_stand_in shape, tb_arena *arena, tb_mesh *mesh) {
     return whole;
 }
 
-tb_status tb_stand_in_scene(tb_stand_in shape, tb_arena *arena, tb_scene *scene, tb_log *log) {
+static bool describe(tb_stand_in shape, const tb_mesh *mesh, tb_arena *arena, tb_anatomy *anatomy) {
+    bool head = shape == TB_STAND_IN_HEAD;
+    *anatomy = (tb_anatomy){.height = 2 * RADIUS,
+                            .features = TB_NEW(arena, uint8_t *, 1),
+                            .part_count = 1,
+                            .parts = TB_NEW(arena, tb_anatomy_part, 1),
+                            .doubt = head ? NULL : "the stand-in is a sphere, with no face",
+                            .head = {tb_affine_identity(), RADIUS}};
+    uint8_t *features = TB_NEW(arena, uint8_t, mesh->face_count);
+    if (!features || !anatomy->features || !anatomy->parts) {
+        return false;
+    }
+    *anatomy->features =
+        memset(features, head ? TB_FEATURE_FACE : TB_FEATURE_CLOTH, mesh->face_count);
+    anatomy->parts->material = -1;
+    return true;
+}
+
+tb_status tb_stand_in_scene(tb_stand_in shape, tb_arena *arena, tb_scene *scene,
+                            tb_anatomy *anatomy, tb_log *log) {
     *scene = tb_scene_defaults();
     scene->meshes = TB_NEW(arena, tb_mesh, 1);
     scene->nodes = TB_NEW(arena, tb_node, 1);
-    if (!scene->meshes || !scene->nodes || !fill_mesh(shape, arena, scene->meshes)) {
+    if (!scene->meshes || !scene->nodes || !fill_mesh(shape, arena, scene->meshes) ||
+        !describe(shape, scene->meshes, arena, anatomy)) {
         return tb_out_of_memory(log);
     }
     scene->mesh_count = 1;

@@ -1,4 +1,4 @@
-/* The names of a style's choices. */
+/* The names of a style's choices, and the changes to it that imply others. */
 #ifndef TOONBAKE_RENDER_STYLE_H
 #define TOONBAKE_RENDER_STYLE_H
 
@@ -11,5 +11,12 @@ const char *tb_outline_style_name(int style);
 const char *tb_width_units_name(int units);
 const char *tb_paint_name(int paint);
 const char *tb_part_kind_name(int kind);
+
+static inline bool has_map(const tb_style *style, int map) {
+    return style->maps[map].picture >= 0;
+}
+
+/* Sets the diffuse model, and what goes with it. */
+void tb_style_set_model(tb_style *style, tb_diffuse model);
 
 #endif

@@ -82,11 +82,14 @@ TB_KERNEL static void find_frames(batch *restrict b) {
     }
 }
 
+/* Games keep other data in a normal map's B, so z is worked out from x and y, as engines do. */
 TB_KERNEL static void bend_normals(batch *restrict b, const lanes4 *map, float strength) {
     EACH_LANE(i, b->count) {
-        tb_vec3 bent = tb_scale(tb_lane(&b->normal, i), 2 * map->rgb.z[i] - 1);
-        bent = tb_add_scaled(bent, tb_lane(&b->tangent.rgb, i), (2 * map->rgb.x[i] - 1) * strength);
-        bent = tb_add_scaled(bent, tb_lane(&b->bitangent, i), (2 * map->rgb.y[i] - 1) * strength);
+        float x = 2 * map->rgb.x[i] - 1;
+        float y = 2 * map->rgb.y[i] - 1;
+        tb_vec3 bent = tb_scale(tb_lane(&b->normal, i), sqrtf(tb_max(1 - x * x - y * y, 0)));
+        bent = tb_add_scaled(bent, tb_lane(&b->tangent.rgb, i), x * strength);
+        bent = tb_add_scaled(bent, tb_lane(&b->bitangent, i), y * strength);
         tb_lane_put(&b->normal, i, unit(bent));
     }
 }

@@ -149,7 +149,7 @@ TB_KERNEL static float least_alpha(const tb_image *image) {
     if (image->depth != TB_U8 || image->channels != 4) {
         return tb_image_has_alpha(image) ? 0 : 1;
     }
-    const uint32_t *texels = image->pixels;
+    const uint32_t *texels = image->pixels; /* alpha is the highest byte, so it decides the order */
     uint32_t least = UINT32_MAX;
     for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
         least = texels[i] < least ? texels[i] : least;

@@ -39,6 +39,18 @@ typedef struct part_source {
     stage_part *part;
 } part_source;
 
+uint32_t tb_part_triangle_count(const tb_mesh *mesh, const tb_part *part) {
+    const tb_mesh_run *run = &mesh->runs[part->run];
+    uint32_t end = run->first_face + run->face_count;
+    uint32_t count = tb_face_triangle(mesh, end) - tb_face_triangle(mesh, run->first_face);
+    for (uint32_t face = run->first_face; part->labels && face < end; face++) {
+        count -= is_in_part(part, face)
+                     ? 0
+                     : tb_face_triangle(mesh, face + 1) - tb_face_triangle(mesh, face);
+    }
+    return count;
+}
+
 static bool needs_tangents(const stage_part *part) {
     return part->maps[TB_NORMAL_MAP] || part->style.specular.strand > 0 ||
            part->style.eye.parallax != 0;
@@ -100,31 +112,41 @@ static bool corners_agree(const tb_attribute **list, int count, uint32_t a, uint
     return true;
 }
 
-/* Fills the part's indices, with one vertex for the corners that agree in everything. */
-static tb_status share_corners(node_source *node, uint32_t first, bool mirrored, made_vertex *made,
-                               stage_part *part, tb_log *log) {
+void tb_part_corners(const tb_mesh *mesh, const tb_triangles *triangles, const tb_part *wanted,
+                     bool mirrored, uint32_t *corners) {
+    const tb_mesh_run *run = &mesh->runs[wanted->run];
+    for (uint32_t face = run->first_face; face < run->first_face + run->face_count; face++) {
+        uint32_t end = is_in_part(wanted, face) ? tb_face_triangle(mesh, face + 1) : 0;
+        for (uint32_t triangle = tb_face_triangle(mesh, face); triangle < end; triangle++) {
+            for (int k = 0; k < 3; k++) {
+                *corners++ = tb_triangle_corner(triangles, triangle, mirrored ? 2 - k : k);
+            }
+        }
+    }
+}
+
+/* Turns the corners in the part's indices into vertices, one for those that agree in everything. */
+static tb_status share_corners(node_source *node, made_vertex *made, stage_part *part,
+                               tb_log *log) {
     const tb_attribute *splitting[TB_SLOT_COUNT + 3];
     int splitting_count = list_splitting(node, splitting);
     const uint32_t *positions = node->mesh->corner_vertices;
     uint32_t count = 0;
-    for (uint32_t triangle = 0; triangle < part->triangle_count; triangle++) {
-        TB_TRY(triangle % TB_ITEMS_PER_RANGE == 0 ? tb_carry_on(log) : TB_OK);
-        for (int k = 0; k < 3; k++) {
-            uint32_t corner =
-                tb_triangle_corner(&node->triangles, first + triangle, mirrored ? 2 - k : k);
-            uint32_t *latest = &node->latest[positions[corner]];
-            uint32_t vertex = *latest;
-            for (int tries = 0; vertex != NONE && !corners_agree(splitting, splitting_count, corner,
-                                                                 made[vertex].corner);
-                 tries++) {
-                vertex = tries < LONGEST_SEARCH ? made[vertex].earlier : NONE;
-            }
-            if (vertex == NONE) {
-                made[count] = (made_vertex){corner, *latest};
-                *latest = vertex = count++;
-            }
-            part->indices[(size_t)3 * triangle + k] = vertex;
+    for (size_t i = 0; i < (size_t)3 * part->triangle_count; i++) {
+        TB_TRY(i % TB_ITEMS_PER_RANGE == 0 ? tb_carry_on(log) : TB_OK);
+        uint32_t corner = part->indices[i];
+        uint32_t *latest = &node->latest[positions[corner]];
+        uint32_t vertex = *latest;
+        for (int tries = 0; vertex != NONE &&
+                            !corners_agree(splitting, splitting_count, corner, made[vertex].corner);
+             tries++) {
+            vertex = tries < LONGEST_SEARCH ? made[vertex].earlier : NONE;
         }
+        if (vertex == NONE) {
+            made[count] = (made_vertex){corner, *latest};
+            *latest = vertex = count++;
+        }
+        part->indices[i] = vertex;
     }
     part->vertex_count = count;
     for (uint32_t i = 0; i < count; i++) {
@@ -189,73 +211,106 @@ static float mapped_width(const stage_part *part, const surface_vertex *vertex) 
         .y;
 }
 
-static void fill_vertex(const part_source *source, uint32_t corner, uint32_t index,
-                        stage_part *part) {
+/* One corner of the mesh, as posing leaves it. */
+typedef struct posed_corner {
+    uint32_t corner;
+    tb_affine transform;
+    tb_affine for_normals;
+    tb_vec3 shaped_normal; /* after blend shapes, and before `transform` */
+    tb_vec3 normal;
+    tb_vec4 color;
+} posed_corner;
+
+static posed_corner pose_corner(const part_source *source, uint32_t corner) {
     const node_source *node = source->node;
     uint32_t position = node->mesh->corner_vertices[corner];
-    tb_affine transform = tb_posed_transform(&node->posed, position);
-    tb_affine for_normals = tb_affine_for_normals(transform);
-    tb_vec3 shaped = tb_normalize(tb_attribute_vec3(&node->outline.frames.normals, corner));
+    posed_corner at = {corner, tb_posed_transform(&node->posed, position)};
+    at.for_normals = tb_affine_for_normals(at.transform);
+    at.shaped_normal = tb_normalize(tb_attribute_vec3(&node->outline.frames.normals, corner));
     if (node->posed.normal_offsets) {
-        shaped = tb_add(shaped, node->posed.normal_offsets[position]);
+        at.shaped_normal = tb_add(at.shaped_normal, node->posed.normal_offsets[position]);
     }
-    tb_vec3 normal = tb_normalize(tb_transform_vector(&for_normals, shaped));
-    part->positions[index] = node->posed.positions[position];
-    surface_vertex *surface = &part->surface[index];
-    *surface = (surface_vertex){.normal = normal};
+    at.normal = tb_normalize(tb_transform_vector(&at.for_normals, at.shaped_normal));
+    at.color = read_paint(node->mesh, source->part, corner);
+    return at;
+}
+
+static surface_vertex make_surface(const part_source *source, const posed_corner *at) {
+    const node_source *node = source->node;
+    const stage_part *part = source->part;
+    surface_vertex surface = {.normal = at->normal};
     for (int k = 0; k < 2; k++) {
         if (source->has_uv[k]) {
-            surface->uv[k] = tb_corner_uv(node->scene, node->mesh, part->uv_sets[k], corner);
+            surface.uv[k] = tb_corner_uv(node->scene, node->mesh, part->uv_sets[k], at->corner);
         }
     }
     if (part->has_curvature) {
         const tb_attribute *store = &node->mesh->attributes[part->curvature.slot];
-        surface->curvature = tb_attribute_at(store, corner)[part->curvature.channel];
+        surface.curvature = tb_attribute_at(store, at->corner)[part->curvature.channel];
     }
-    tb_vec4 color = read_paint(node->mesh, part, corner);
-    if (part->paint) {
-        part->paint[index] = (paint_vertex){color, {0, 0, 0, 1}};
+    return surface;
+}
+
+static paint_vertex make_paint(const part_source *source, const posed_corner *at) {
+    if (!needs_tangents(source->part)) {
+        return (paint_vertex){at->color, {0, 0, 0, 1}};
     }
-    if (part->paint && needs_tangents(part)) {
-        tb_affine frame = pose_frame(&transform, tb_frame_at(&node->frames, corner), normal);
-        part->paint[index].tangent =
-            (tb_vec4){frame.x.x, frame.x.y, frame.x.z, tb_affine_determinant(&frame) < 0 ? -1 : 1};
+    tb_affine frame =
+        pose_frame(&at->transform, tb_frame_at(&source->node->frames, at->corner), at->normal);
+    float sign = tb_affine_determinant(&frame) < 0 ? -1 : 1;
+    return (paint_vertex){at->color, {frame.x.x, frame.x.y, frame.x.z, sign}};
+}
+
+/* A shader decodes after skinning, but before its node's transform, which may stretch. */
+static tb_vec3 baked_direction(const node_source *node, const posed_corner *at,
+                               tb_outline_corner line) {
+    bool skinned = line.in_frame && node->posed.joints;
+    tb_vec3 direction = line.vector;
+    if (line.in_frame) {
+        tb_affine skin = skinned ? at->transform : tb_affine_identity();
+        tb_affine frame = pose_frame(&skin, tb_frame_at(&node->outline.frames, at->corner),
+                                     skinned ? at->normal : tb_normalize(at->shaped_normal));
+        direction = tb_transform_vector(&frame, direction);
     }
-    tb_outline_corner line = tb_outline_read(&node->outline, source->covered, corner);
-    tb_vec3 direction = normal;
-    if (source->covered && !part->style.lines.unbaked) {
-        /* A shader decodes after skinning, but before its node's transform, which may stretch. */
-        bool skinned = line.in_frame && node->posed.joints;
-        direction = line.vector;
-        if (line.in_frame) {
-            tb_affine skin = skinned ? transform : tb_affine_identity();
-            tb_affine frame = pose_frame(&skin, tb_frame_at(&node->outline.frames, corner),
-                                         skinned ? normal : tb_normalize(shaped));
-            direction = tb_transform_vector(&frame, direction);
-        }
-        direction =
-            tb_normalize(skinned ? direction : tb_transform_vector(&for_normals, direction));
+    return tb_normalize(skinned ? direction : tb_transform_vector(&at->for_normals, direction));
+}
+
+static hull_vertex make_hull(const part_source *source, const posed_corner *at,
+                             const surface_vertex *surface) {
+    const node_source *node = source->node;
+    const stage_part *part = source->part;
+    tb_outline_corner line = tb_outline_read(&node->outline, source->covered, at->corner);
+    bool baked = source->covered && !part->style.lines.unbaked;
+    bool paint_drives = !part->style.vertex_tint;
+    bool alpha_is_free = paint_drives || part->style.alpha_mode == TB_OPAQUE;
+    if (part->painted[3] && !source->covered && alpha_is_free) {
+        line.width = tb_saturate(at->color.w);
     }
-    bool drives = !part->style.vertex_tint;
-    if (part->painted[3] && !source->covered && (drives || part->style.alpha_mode == TB_OPAQUE)) {
-        line.width = tb_saturate(color.w);
-    }
-    part->hull[index] = (hull_vertex){direction,
-                                      line.width * mapped_width(part, surface),
-                                      drives && part->painted[1] ? tb_saturate(color.y) : 0,
-                                      drives && part->painted[2] ? tb_saturate(color.z) : 0,
-                                      {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}};
+    hull_vertex hull = {baked ? baked_direction(node, at, line) : at->normal,
+                        line.width * mapped_width(part, surface),
+                        paint_drives && part->painted[1] ? tb_saturate(at->color.y) : 0,
+                        paint_drives && part->painted[2] ? tb_saturate(at->color.z) : 0,
+                        {UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX}};
     if (tb_run_has(node->mesh, source->run, TB_COLOR)) {
-        tb_samples_store(part->hull[index].stored_color, TB_U8,
-                         tb_attribute_at(&node->mesh->attributes[TB_COLOR], corner), 4);
+        tb_samples_store(hull.stored_color, TB_U8,
+                         tb_attribute_at(&node->mesh->attributes[TB_COLOR], at->corner), 4);
     }
+    return hull;
 }
 
 static tb_status fill_vertex_range(void *context, tb_range range, tb_log *log) {
     (void)log;
     const part_source *source = context;
+    const node_source *node = source->node;
+    stage_part *part = source->part;
     for (uint32_t i = range.first; i < range.end; i++) {
-        fill_vertex(source, source->made[i].corner, i, source->part);
+        posed_corner at = pose_corner(source, source->made[i].corner);
+        part->positions[i] = node->posed.positions[node->mesh->corner_vertices[at.corner]];
+        part->surface[i] = make_surface(source, &at);
+        part->hull[i] = make_hull(source, &at, &part->surface[i]);
+        if (part->paint) {
+            part->paint[i] = make_paint(source, &at);
+        }
     }
     return TB_OK;
 }
@@ -283,22 +338,23 @@ static tb_status fill_vertices(const node_source *node, const tb_mesh_run *run,
                              log);
 }
 
-static tb_status build_part(node_source *node, const tb_mesh_run *run, stage_part *part,
+static tb_status build_part(node_source *node, const tb_part *wanted, stage_part *part,
                             tb_arena *arena, tb_log *log) {
+    const tb_mesh_run *run = &node->mesh->runs[wanted->run];
     if (part->style.hidden || run->face_count == 0) {
         return TB_OK;
     }
     TB_TRY(open_frames(node, part, log));
-    const tb_mesh *mesh = node->mesh;
-    uint32_t first = tb_face_triangle(mesh, run->first_face);
-    part->triangle_count = tb_face_triangle(mesh, run->first_face + run->face_count) - first;
+    part->triangle_count = tb_part_triangle_count(node->mesh, wanted);
     part->indices = TB_NEW_UNSET(arena, uint32_t, (size_t)3 * part->triangle_count);
     made_vertex *made = tb_alloc(part->triangle_count, 3 * sizeof *made);
     tb_status status = part->indices && made ? TB_OK : tb_out_of_memory(log);
     if (status == TB_OK) {
-        uint32_t position = mesh->corner_vertices[tb_face_start(mesh, run->first_face)];
+        uint32_t position = node->mesh->corner_vertices[tb_run_start(node->mesh, run)];
         tb_affine transform = tb_posed_transform(&node->posed, position);
-        status = share_corners(node, first, tb_affine_determinant(&transform) < 0, made, part, log);
+        tb_part_corners(node->mesh, &node->triangles, wanted, tb_affine_determinant(&transform) < 0,
+                        part->indices);
+        status = share_corners(node, made, part, log);
     }
     status = status == TB_OK ? fill_vertices(node, run, made, part, arena, log) : status;
     free(made);
@@ -317,7 +373,7 @@ static tb_status build_parts(node_source *node, const tb_part *parts, size_t cou
     }
     memset(node->latest, 0xFF, mesh->vertex_count * sizeof *node->latest);
     for (size_t i = 0; i < count; i++) {
-        TB_TRY(build_part(node, &mesh->runs[parts[i].run], &built[i], arena, log));
+        TB_TRY(build_part(node, &parts[i], &built[i], arena, log));
     }
     return TB_OK;
 }

@@ -1,4 +1,5 @@
-/* Projects the parts and their outline hulls. */
+/* Lists what a view draws, and projects it. A part's outline is a second draw of its back faces,
+ * with each vertex moved outward. */
 #include "render/view.h"
 
 #include "base/parallel.h"
@@ -13,8 +14,9 @@ TB_KERNEL static void project_surface(projection lens, const tb_vec3 *positions,
 }
 
 /* A width in metres moves the vertex in space. A width in pixels moves it across the picture by
- * exactly that much, along the projected direction, and in depth as the same step would, but
- * never toward the camera: only a normal edited to face it points there from a back face. */
+ * exactly that much, along the projected direction. It then moves back along its own ray, as far as
+ * the same step would move it in depth. It never moves toward the camera, or a back face whose
+ * normal was edited to point there would come through the surface. */
 TB_KERNEL static void project_hull(projection lens, tb_line_style style, const tb_vec3 *positions,
                                    const hull_vertex *hull, size_t count,
                                    clip_point *restrict points) {
@@ -115,7 +117,7 @@ static tb_alpha_mode alpha_mode_of(const stage_part *part, draw_role role, view_
     return part->style.alpha_mode == TB_BLEND && cannot_blend ? TB_CUTOUT : part->style.alpha_mode;
 }
 
-/* Hulls come before their surfaces, which so win every tie. */
+/* A later draw wins a tie in depth, so hulls come before their surfaces. */
 static void list_draws(const tb_stage *stage, view_content content, tb_alpha_mode mode, view *out) {
     static const draw_role roles[] = {HULL_DRAW, SURFACE_DRAW, THROUGH_HAIR_DRAW};
     for (size_t k = 0; k < TB_COUNT(roles); k++) {

@@ -122,11 +122,12 @@ def test_grain_and_ringing_are_no_strokes(toonbake, quality):
     assert np.abs(bake(toonbake, "art.jpg") - ring_distance(7).clip(-8, 8)).max() < 0.5
 
 
-def test_pale_paint_is_reported_and_can_be_kept(toonbake):
+def test_pale_paint_is_kept_or_left_out_only_on_request(toonbake):
     art = 1 - 0.35 * RING
     art[:8, :8] = 0
     write_image("pale.png", to_codes(art))
-    assert "--threshold" in toonbake("lines", "pale.png", "-o", "sdf.png").stderr
+    assert "--threshold" in toonbake.refuses("lines", "pale.png", output="sdf.png", status=3)
+    assert along_ring(bake(toonbake, "pale.png", "--threshold", 0.5)).min() > 3
     assert along_ring(bake(toonbake, "pale.png", "--threshold", 0.17)).max() < -3
 
 

@@ -162,7 +162,7 @@ def face_map(target):
 
 def dark_share(toonbake, source, **keys):
     """Of the middle row: the share in shadow, in pixels' worth, and whether that is its left."""
-    keys = {"size": 200, "pass": "shadow", "face-map": "face.png", **keys}
+    keys = {"size": 200, "pass": "shadow", "face-map": "face.png", "part": "*", **keys}
     row = render(toonbake, source, **keys)[100]
     lit = row[row[:, 3] > 0.5, 0]
     return 1 - lit.mean(), lit[0] < lit[-1]

@@ -56,8 +56,8 @@ typedef enum tb_width_units { TB_PIXEL_UNITS, TB_WORLD_UNITS, TB_SHARE_UNITS } t
 /* A channel of the vertex colour. */
 typedef enum tb_paint { TB_NO_PAINT, TB_PAINT_R, TB_PAINT_G, TB_PAINT_B, TB_PAINT_A } tb_paint;
 
-/* What a part's names suggest. It chooses the defaults, and hair is what casts the hair's shadow
- * and what brows show through. */
+/* What a part was recognised as. TB_EYE is all that lies on or in the face. It chooses the
+ * defaults, and hair is what casts the hair's shadow and what brows show through. */
 typedef enum tb_part_kind { TB_OTHER, TB_HAIR, TB_FACE, TB_EYE, TB_SKIN } tb_part_kind;
 
 typedef struct tb_toon_style {
@@ -88,6 +88,8 @@ typedef struct tb_ramp_style {
     tb_paint occlusion_paint; /* multiplies the lightmap's G */
     /* For each of the layout's ids, by rising alpha: its band by day plus 1, or 0 for the usual. */
     uint8_t id_bands[TB_MAX_RAMP_IDS];
+    int untagged_layout; /* and curve: what a ramp with no tag has, or 0 to go by its rows */
+    int untagged_curve;
 } tb_ramp_style;
 
 typedef struct tb_cel_style {
@@ -103,7 +105,8 @@ typedef struct tb_face_style {
     int target;   /* a face target, or -1 to go by the map's tag */
     float sphere; /* how far normals turn toward a sphere's, in any model */
     tb_paint sphere_paint;
-    bool whole; /* with no map, all of it darkens at once as the light goes behind the head */
+    bool either_side; /* the map may be for light from either side: the face's own UVs tell */
+    bool whole;       /* with no map, all of it darkens at once as the light goes behind the head */
 } tb_face_style;
 
 typedef struct tb_skin_style {
@@ -112,9 +115,10 @@ typedef struct tb_skin_style {
     float curvature_scale;
     tb_vec3 sheen_color;
     float sheen;
-    bool sheen_by_light;  /* N·L instead of N·V */
-    tb_diffuse otherwise; /* the model of texels that a mask or the lightmap says are not skin */
-    float metre;          /* for derived curvature: how long a metre is on this model, or 0 for 1 */
+    bool sheen_by_light;    /* N·L instead of N·V */
+    tb_diffuse otherwise;   /* the model of texels that a mask or the lightmap says are not skin */
+    bool only_where_marked; /* with no mask and no ids, none of it is skin */
+    float metre; /* for derived curvature: how long a metre is on this model, or 0 for 1 */
 } tb_skin_style;
 
 typedef struct tb_pbr_style {
@@ -236,19 +240,31 @@ typedef struct tb_style {
 /* A white toon surface with an outline and no textures. */
 TB_API tb_style tb_style_defaults(void);
 
-/* One run of faces on one node. */
+/* One run of faces on one node, or those of its faces that have one label. */
 typedef struct tb_part {
     uint32_t node;
     uint32_t run;
     tb_style style;
+    const uint8_t *labels; /* by the mesh's face; NULL for the whole run */
+    uint8_t label;
 } tb_part;
 
+/* Where a head is before posing. */
+typedef struct tb_head_place {
+    bool found;
+    tb_affine frame; /* x is right in a front view, y up and z forward, about its centre */
+    float radius;
+    int node; /* that it follows, or -1 */
+} tb_head_place;
+
 typedef struct tb_parts {
-    tb_part *items;
+    tb_part *items; /* those of one node stand together */
     size_t count;
+    tb_head_place head; /* if none is found, face parts follow their own mesh's axes */
 } tb_parts;
 
-/* Every visible part, with a style that suits its material and its names. */
+/* Every visible run, cut where its faces are of different kinds, with a style that suits its
+ * material and its kind. Effect shells are listed as hidden. */
 TB_API tb_status tb_scene_parts(const tb_scene *scene, tb_arena *arena, tb_parts *parts,
                                 tb_log *log);
 

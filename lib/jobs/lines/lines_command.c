@@ -48,6 +48,7 @@ static tb_status write_texture(job *work, const settings *chosen, const tb_image
 static tb_status run(job *work, const void *given) {
     const settings *chosen = given;
     tb_lines_options lines = chosen->lines;
+    lines.may_drop_pale = job_given(work, "threshold");
     TB_TRY(job_image_depth(work, chosen->output, &lines.depth));
     tb_image art = {0};
     TB_TRY(job_read_image(work, chosen->input, &art, &work->log));

@@ -63,7 +63,7 @@ static tb_status from_spec(job *work, settings *chosen, tb_image *table, tb_imag
 static tb_status repaint(job *work, const settings *chosen, const tb_image *painted,
                          tb_image *table, tb_image *lut) {
     for (const option *row = paint_look_options; row->name; row++) {
-        bool of_impasto = row->offset >= offsetof(paint_spec, impasto) && row->type != OPTION_FLAG;
+        bool of_impasto = strcmp(row->name, "impasto") == 0 || strcmp(row->name, "blur") == 0;
         if (!of_impasto && job_given(work, row->name)) {
             return tb_fail(&work->log, TB_BAD_USAGE,
                            "`%s` does not apply to an image; leave out one of them", row->name);

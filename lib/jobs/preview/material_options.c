@@ -27,9 +27,11 @@ static const char *alpha_mode_name(int mode) {
 
 static const option surface_options[] = {
     CHOICE("model", model, tb_diffuse_name, "The diffuse model", "what its maps call for"),
-    CHOICE("kind", kind, tb_part_kind_name, "What the part is; hair shades the face",
-           "by its names"),
-    FLAG("hidden", hidden, "Leave the part out"),
+    {"role", OPTION_CHOICE, offsetof(preview_material, role), "NAME",
+     "What the part is, which chooses its defaults", "as recognised", .choices = tb_feature_name},
+    CHOICE("kind", kind, tb_part_kind_name, "The same for hair's shadow and `through-hair` alone",
+           "by its role"),
+    FLAG("hidden", hidden, "Leave the part out; false shows an effect shell"),
     FLAG("double-sided", double_sided, "Draw back faces too"),
     CHOICE("alpha", alpha_mode, alpha_mode_name, "What alpha does", "the material's"),
     SHARE("alpha-cutoff", alpha_cutoff, "The least alpha that a cut-out keeps"),
@@ -37,6 +39,7 @@ static const option surface_options[] = {
     {"base-color", OPTION_COLOR, AT(base_color), "COLOR", "Multiplies the base map", .count = 4,
      .linear = true},
     MAP("base-map", TB_BASE_MAP, "The base colour"),
+    FLAG("decal", decal, "A blended base map darkens below middle grey, and lightens above it"),
     FLAG("vertex-tint", vertex_tint, "The vertex colour multiplies the base, and drives nothing"),
     COLOR("shadow-color", shadow_color, "The unlit side's colour; cel's first shadow"),
     MAP("shadow-map", TB_SHADE_MAP, "Multiplies it: cel's shadow tint, or MToon's shade texture"),
@@ -206,5 +209,6 @@ const option preview_material_options[] = {
 };
 
 void preview_material_defaults(void *material) {
-    *(preview_material *)material = (preview_material){.style = tb_style_defaults()};
+    *(preview_material *)material =
+        (preview_material){.style = tb_style_defaults(), .role = PREVIEW_UNSET};
 }

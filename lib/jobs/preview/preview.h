@@ -2,14 +2,15 @@
  *
  *     preview_settings settings;
  *     preview_defaults(&settings);          or preview_read_manifest
- *     settings.input = path;                a model, or an image for a stand-in
+ *     settings.input = path;                a character, or an image for a stand-in
  *     preview shown;
  *     preview_open(work, &settings, &shown);
  *     preview_stage(&shown, 0);             again after any change to `parts`
  *     tb_render(shown.stage, &shown.render, &image, log);   or preview_render for a series
  *     preview_close(&shown);
  *
- * A stage for the colour pass serves every pass. Errors go to the job's log. */
+ * Opening resolves the settings into a style for each part, and draws nothing, so an exporter can
+ * stop there. A stage for the colour pass serves every pass. Errors go to the job's log. */
 #ifndef TOONBAKE_JOBS_PREVIEW_PREVIEW_H
 #define TOONBAKE_JOBS_PREVIEW_PREVIEW_H
 
@@ -18,22 +19,33 @@
 typedef struct preview {
     job *work;
     preview_settings settings;
-    tb_model model;
+    union {
+        character subject;
+        tb_model model; /* the subject's first member */
+    };
+    bool stands_in; /* for an image */
     tb_parts parts;
-    bool *chosen;     /* by part: those that --part names, or NULL if it is not given */
-    bool *focus;      /* likewise */
+    tb_feature *features; /* by part, as are the next three */
+    bool *shells;         /* those that the anatomy hides */
+    bool *chosen;         /* those that `part` and `role` name, or NULL if neither is given */
+    bool *focus;          /* likewise */
     tb_strings files; /* the pictures that settings name; their numbers follow the scene's own */
     tb_pose pose;
     unsigned mistakes;
-    tb_stage *stage;
+    const tb_stage *stage;    /* shared, and good until the job is freed */
     tb_render_options render; /* for the first frame */
 } preview;
 
-/* Reads the model and works out each part's style. Call preview_close whatever the result. */
+/* Loads the character and works out each part's style. Call preview_close whatever the result. */
 tb_status preview_open(job *work, const preview_settings *settings, preview *self);
 
+/* Decodes the picture with a number that a style names, as the stage gets it for that map. It stays
+ * empty, with a warning, where one of the character's own textures cannot be had. */
+tb_status preview_load_picture(const preview *self, int picture, int map, tb_image *image,
+                               const char **name, tb_log *log);
+
 /* Reads the textures, poses the model and aims the camera. `mistakes`, as in
- * toonbake/render_careless.h, damage the files that the settings name. */
+ * render/careless.h, damage the files that the settings name. */
 tb_status preview_stage(preview *self, unsigned mistakes);
 void preview_close(preview *self);
 

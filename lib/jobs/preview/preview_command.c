@@ -89,8 +89,19 @@ static tb_status lay_out(const preview *shown, plan *made) {
     return made->frames ? TB_OK : tb_out_of_memory(log);
 }
 
+static bool has_data_map(const preview *shown) {
+    for (size_t i = 0; i < shown->parts.count; i++) {
+        for (int map = TB_TEXTURE_ROLE_COUNT; map < TB_MAP_COUNT; map++) {
+            if (has_map(&shown->parts.items[i].style, map)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static tb_status render_imports(preview *shown, const plan *made) {
-    if (made->mistakes && shown->files.count == 0) {
+    if (made->mistakes && !has_data_map(shown)) {
         return tb_fail(
             &shown->work->log, TB_BAD_USAGE,
             "`careless` has no baked texture to import; add `ramp`, `face-map` or `skin-lut`");
@@ -139,12 +150,36 @@ static tb_status write_still(job *work, const char *path, const plan *made) {
     return status;
 }
 
+/* Says what was chosen for the user: the look, and the parts that are left out. */
+static void report_look(const preview *shown) {
+    job *work = shown->work;
+    const character *subject = &shown->subject;
+    job_set(work, "look", json_string(tb_look_name((int)subject->look.look)));
+    if (subject->look.look != TB_LOOK_NONE && shown->settings.assets.look == 0) {
+        job_say(work, "The look is %s: %s.", tb_look_name((int)subject->look.look),
+                subject->look.evidence);
+    }
+    size_t shells = 0;
+    for (size_t i = 0; i < shown->parts.count; i++) {
+        const tb_part *part = &shown->parts.items[i];
+        bool same_run = i > 0 && part[-1].node == part->node && part[-1].run == part->run;
+        shells += shown->shells[i] && part->style.hidden && !same_run;
+    }
+    if (shells > 0 && !shown->settings.only) {
+        job_say(work,
+                "Left out %zu hidden part%s or effect shell%s; 'toonbake inspect' says why, and "
+                "`show` draws one.",
+                shells, shells == 1 ? "" : "s", shells == 1 ? "" : "s");
+    }
+}
+
 static tb_status draw(preview *shown, plan *made) {
     job *work = shown->work;
     const preview_settings *settings = &shown->settings;
     TB_TRY(lay_out(shown, made));
     TB_TRY(render_imports(shown, made));
     size_t triangles = tb_stage_triangle_count(shown->stage);
+    report_look(shown);
     preview_close(shown);
     TB_TRY(settings->animate ? write_animation(work, settings, made)
                              : write_still(work, settings->output, made));
@@ -191,11 +226,11 @@ static tb_status run(job *work, const void *given) {
 
 const command preview_command = {
     .name = "preview",
-    .summary = "Draw a model with its baked assets, as a game's shader would",
-    .details =
-        "With no settings it uses the model's own textures and MToon values. A face map, ramp "
-        "or LUT as the input is shown on a stand-in. The \"preview\" section of "
-        "toonbake.json can set every material, light and pose, and flags override it.",
+    .summary = "Draw a character with its baked assets, as a game's shader would",
+    .details = "With no settings it finds the character's textures and draws the look that they "
+               "were made for. A face map, ramp "
+               "or LUT as the input is shown on a stand-in. The \"preview\" section of "
+               "toonbake.json can set every material, light and pose, and flags override it.",
     .example = "preview out/character.glb --face-map out/face.png --part face --ramp out/ramp.png "
                "--sweep 8 -o try/sweep.png",
     .options = preview_options,

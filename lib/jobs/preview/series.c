@@ -1,4 +1,4 @@
-/* Sweeps and turntables. */
+/* Sweeps and turntables. A sweep's frames share one rasterisation; each turn needs its own. */
 #include "jobs/preview/preview.h"
 
 #include "render/progress.h"

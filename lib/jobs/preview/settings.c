@@ -46,12 +46,13 @@ static const option camera_options[] = {
      .low = 0.01, .high = 1000},
     {"distance", OPTION_FLOAT, AT(framing.distance), "METRES", "How far away the camera stands",
      "where all fits", .low = 1e-6, .high = 1e9},
-    {"focus", OPTION_TEXTS, AT(focus), "NAME", "Frame this part, and draw all; may repeat"},
+    {"focus", OPTION_TEXTS, AT(focus), "NAME", "Frame this part or role, and draw all; may repeat"},
     {0},
 };
 
 static const option look_options[] = {
-    {"face-map", OPTION_INPUT, AT(look.face_map), "MAP", "A face shadow map, for the `part`"},
+    {"face-map", OPTION_INPUT, AT(look.face_map), "MAP",
+     "A face shadow map, for the `part` or else the face's skin"},
     {"face-target", OPTION_CHOICE, AT(look.face_target), "NAME", "How to read it",
      "its tag, or linear", .choices = tb_face_target_name},
     {"ramp", OPTION_INPUT, AT(look.ramp), "ATLAS", "A ramp atlas or a 2-D ramp"},
@@ -96,7 +97,7 @@ static const option picture_options[] = {
     {"edge-color", OPTION_COLOR, AT(render.edge_color), "COLOR", "Their colour", .count = 3,
      .linear = true},
     {"edge-depth", OPTION_FLOAT, AT(render.edge_depth), "METRES", "The jump that makes one",
-     .low = 1e-6, .high = 1e6},
+     "1/53 of the model's height", .low = 1e-6, .high = 1e6},
     {"edge-normal", OPTION_FLOAT, AT(render.edge_normal), "DEGREES", "The turn that makes one",
      .low = 1, .high = 180},
     {"bloom-radius", OPTION_FLOAT, AT(render.bloom_radius), "SHARE",
@@ -127,22 +128,24 @@ static const option series_options[] = {
 };
 
 const option preview_options[] = {
-    {"input", OPTION_INPUT, AT(input), "MESH|IMAGE|toonbake.json",
-     "A model, a baked image to show on a stand-in, or a manifest", .positional = true,
-     .required = true},
+    {"input", OPTION_INPUT, AT(input), "CHARACTER|IMAGE|toonbake.json",
+     "A model or its folder, a baked image to show on a stand-in, or a manifest",
+     .positional = true, .required = true},
     {"output", OPTION_OUTPUT, AT(output), "IMAGE", "The picture: .png, .apng, .tga, .exr or .jpg",
      "the manifest's", .letter = 'o'},
     {"camera", OPTION_INCLUDE, .members = camera_options},
     {"parts", OPTION_INCLUDE, AT(choice), .members = model_choice_options},
-    {"only", OPTION_FLAG, AT(only), NULL, "Draw the `part` alone"},
+    {"character", OPTION_INCLUDE, AT(assets), .members = character_options},
+    {"only", OPTION_FLAG, AT(only), NULL, "Draw the `part` or `role` alone"},
     {"as", OPTION_CHOICE, AT(as), "KIND", "What an input image is", "by its tag or its looks",
      .choices = preview_asset_name},
     {"look", OPTION_INCLUDE, .members = look_options},
     {"picture", OPTION_INCLUDE, .members = picture_options},
     {"series", OPTION_INCLUDE, .members = series_options},
     {"materials", OPTION_JSON, AT(materials), "OBJECT",
-     "From a part's name, or * for all, to its settings", .members = preview_material_options,
-     .item_size = sizeof(preview_material), .item_defaults = preview_material_defaults},
+     "From a part's name, a pattern or a role, to its settings",
+     .members = preview_material_options, .item_size = sizeof(preview_material),
+     .item_defaults = preview_material_defaults},
     {"pose", OPTION_GROUP, 0, "OBJECT", "Bones and blend shapes", .members = pose_options},
     {0},
 };
@@ -161,6 +164,7 @@ void preview_defaults(void *settings) {
                                                        .look = unset,
                                                        .flags = unset,
                                                        .fps = 12};
+    ((preview_settings *)settings)->render.edge_depth = 0;
 }
 
 tb_status preview_read_manifest(job *work, const char *path, preview_settings *settings) {

@@ -2,7 +2,7 @@
 #ifndef TOONBAKE_JOBS_PREVIEW_SETTINGS_H
 #define TOONBAKE_JOBS_PREVIEW_SETTINGS_H
 
-#include "jobs/model_choice.h"
+#include "jobs/character.h"
 #include "render/render.h"
 
 #define PREVIEW_UNSET (-1)
@@ -44,13 +44,15 @@ typedef struct preview_settings {
     const char *input;
     const char *output;
     model_choice choice;
+    character_settings assets;
     bool only;
     tb_strings focus;
     int as;      /* a preview_asset, or PREVIEW_UNSET */
     int size[2]; /* 0 until it is set */
     tb_framing framing;
-    tb_vec2 light;            /* NaN until it is set */
-    tb_render_options render; /* but for its size, camera and key direction */
+    tb_vec2 light; /* NaN until it is set */
+    tb_render_options
+        render; /* but for its size, camera and key direction; `edge_depth` may be 0 */
     preview_look look;
     preview_look flags; /* from a command line that names a manifest: they beat `materials` */
     int sweep;
@@ -75,6 +77,7 @@ typedef struct preview_material {
     tb_style style;
     const char *maps[TB_MAP_COUNT];
     const char *id_bands;
+    int role; /* a tb_feature, or PREVIEW_UNSET */
 } preview_material;
 
 extern const option preview_material_options[];

@@ -1,50 +1,29 @@
 /* An image as the input: what it is, and what to show it on. */
 #include "jobs/preview/styles.h"
 
-#include "conventions/line_texture.h"
-#include "conventions/lut_axes.h"
-#include "conventions/tag.h"
+#include "recognise/texture.h"
 #include "render/stand_in.h"
 
-#define STRIP_ASPECT 2 /* an untagged image this wide for its height is a ramp */
-#define SIDE_LIGHT 90  /* degrees: a sphere lit so shows every N.L */
-#define PROBES 16      /* along each side, to tell grey from colour */
+#define SIDE_LIGHT 90 /* degrees: a sphere lit so shows every N.L */
 
-static bool looks_grey(const tb_image *image) {
-    for (int i = 0; i < PROBES * PROBES; i++) {
-        tb_vec4 texel = tb_image_texel(image, i % PROBES * image->width / PROBES,
-                                       i / PROBES * image->height / PROBES);
-        if (fabsf(texel.x - texel.y) + fabsf(texel.y - texel.z) > 0.02F) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static preview_asset asset_of(const tb_image *image) {
-    static const struct {
-        const char *kind;
-        preview_asset asset;
-    } kinds[] = {{"face", PREVIEW_AS_FACE},
-                 {"ramp", PREVIEW_AS_RAMP},
-                 {"lightmap", PREVIEW_AS_LIGHTMAP},
-                 {TB_LINES_KIND, PREVIEW_AS_LINES}};
-    for (size_t i = 0; i < TB_COUNT(kinds); i++) {
-        if (tb_tag_is(&image->tag, "kind", kinds[i].kind)) {
-            return kinds[i].asset;
-        }
-    }
-    if (!image->tag.text[0] && image->width >= STRIP_ASPECT * image->height) {
-        return PREVIEW_AS_RAMP;
-    }
-    if (!image->tag.text[0] && looks_grey(image)) {
+static preview_asset asset_of(const tb_texture_guess *guess) {
+    switch (guess->kind) {
+    case TB_TEXTURE_FACE:
         return PREVIEW_AS_FACE;
-    }
-    tb_lut_axes axes;
-    if (tb_lut_axes_read(image, TB_LUT_SKIN, &axes, NULL) != TB_OK || axes.kind > TB_LUT_PAINT) {
+    case TB_TEXTURE_RAMP:
+        return PREVIEW_AS_RAMP;
+    case TB_TEXTURE_LIGHTMAP:
+        return PREVIEW_AS_LIGHTMAP;
+    case TB_TEXTURE_LINES:
+        return PREVIEW_AS_LINES;
+    case TB_TEXTURE_LUT:
+        if (guess->lut == TB_LUT_SKIN || guess->lut == TB_LUT_PAINT) {
+            return guess->lut == TB_LUT_PAINT ? PREVIEW_AS_PAINT : PREVIEW_AS_LUT;
+        }
+        return PREVIEW_AS_TEXTURE;
+    default:
         return PREVIEW_AS_TEXTURE;
     }
-    return axes.kind == TB_LUT_PAINT ? PREVIEW_AS_PAINT : PREVIEW_AS_LUT;
 }
 
 /* A file that is neither kind may well have been meant as a model. */
@@ -56,49 +35,78 @@ static tb_status read_input(job *work, const char *path, tb_image *image) {
         return tb_fail(&work->log, status,
                        "%s; or for a model, export GLB, glTF, VRM, FBX, PMX or OBJ", attempt.error);
     }
-    return status == TB_OK ? TB_OK : tb_fail(&work->log, status, "%s", attempt.error);
+    tb_log_merge(&work->log, &attempt);
+    return status;
 }
 
 static tb_status find_asset(preview *self) {
+    preview_settings *settings = &self->settings;
+    tb_log *log = &self->work->log;
     tb_image image = {0};
-    TB_TRY(read_input(self->work, self->settings.input, &image));
-    bool tagged_lut = self->settings.as == PREVIEW_AS_LUT && asset_of(&image) == PREVIEW_AS_PAINT;
-    if (self->settings.as == PREVIEW_UNSET && !image.tag.text[0]) {
-        job_say(self->work, "%s has no tag, so it is shown as `as` %s.", self->settings.input,
-                preview_asset_name((int)asset_of(&image)));
-    }
-    if (self->settings.as == PREVIEW_UNSET || tagged_lut) {
-        self->settings.as = (int)asset_of(&image);
-    }
+    TB_TRY(read_input(self->work, settings->input, &image));
+    tb_texture_guess guess = tb_recognise_texture(&image, settings->input, TB_TEXTURE_UNKNOWN);
     tb_image_free(&image);
+    preview_asset asset = asset_of(&guess);
+    if (settings->as != PREVIEW_UNSET) {
+        bool tagged_paint = guess.tagged && asset == PREVIEW_AS_PAINT;
+        settings->as =
+            settings->as == PREVIEW_AS_LUT && tagged_paint ? PREVIEW_AS_PAINT : settings->as;
+        return TB_OK;
+    }
+    if (asset != PREVIEW_AS_TEXTURE) {
+        TB_TRY(tb_blame(log, tb_texture_require_sure(&guess, "say which with `as`", log),
+                        settings->input));
+    }
+    if (!guess.tagged) {
+        job_say(self->work, "%s has no tag, so it is shown as `as` %s: %s.", settings->input,
+                preview_asset_name((int)asset), guess.evidence);
+    }
+    settings->as = (int)asset;
     return TB_OK;
 }
 
-tb_status preview_open_stand_in(preview *self) {
-    const tb_vec4 skin = {0.96F, 0.77F, 0.66F, 1};
+static tb_status make_stand_in(preview *self, bool face) {
+    tb_model *model = &self->subject.model;
     tb_log *log = &self->work->log;
+    tb_anatomy *anatomy = TB_NEW(&model->arena, tb_anatomy, 1);
+    self->subject.anatomy = anatomy;
+    return anatomy ? tb_stand_in_scene(face ? TB_STAND_IN_HEAD : TB_STAND_IN_SPHERE, &model->arena,
+                                       &model->scene, anatomy, log)
+                   : tb_out_of_memory(log);
+}
+
+tb_status preview_open_stand_in(preview *self) {
     preview_settings *settings = &self->settings;
     TB_TRY(find_asset(self));
     preview_look *look = &settings->look;
-    const char *texture = NULL;
-    const char **places[] = {&look->face_map, &look->ramp,      &look->skin_lut, &look->paint_lut,
-                             &look->lightmap, &look->lines_map, &texture};
-    *places[settings->as] = settings->input;
+    const char **places[] = {
+        [PREVIEW_AS_FACE] = &look->face_map,     [PREVIEW_AS_RAMP] = &look->ramp,
+        [PREVIEW_AS_LUT] = &look->skin_lut,      [PREVIEW_AS_PAINT] = &look->paint_lut,
+        [PREVIEW_AS_LIGHTMAP] = &look->lightmap, [PREVIEW_AS_LINES] = &look->lines_map};
+    if (settings->as != PREVIEW_AS_TEXTURE) {
+        *places[settings->as] = settings->input;
+    }
     if (settings->as == PREVIEW_AS_LIGHTMAP && look->model == PREVIEW_UNSET) {
         look->model = TB_DIFFUSE_RAMP;
     }
-    bool face = settings->as == PREVIEW_AS_FACE;
-    if (!face && isnan(settings->light.x) && settings->sweep == 0) {
+    if (settings->as != PREVIEW_AS_FACE && isnan(settings->light.x) && settings->sweep == 0) {
         self->render.key.direction = (tb_vec2){settings->framing.yaw + SIDE_LIGHT, 0};
     }
-    TB_TRY(tb_stand_in_scene(face ? TB_STAND_IN_HEAD : TB_STAND_IN_SPHERE, &self->model.arena,
-                             &self->model.scene, log));
-    TB_TRY(tb_scene_parts(&self->model.scene, &self->model.arena, &self->parts, log));
+    return make_stand_in(self, look->face_map != NULL);
+}
+
+tb_status preview_dress_stand_in(preview *self) {
+    const tb_vec4 skin = {0.96F, 0.77F, 0.66F, 1};
+    const preview_settings *settings = &self->settings;
     tb_style *style = &self->parts.items->style;
     style->face.sphere = 0;
-    if (settings->as == PREVIEW_AS_RAMP && !look->lightmap && !look->night) {
+    if (settings->as == PREVIEW_AS_RAMP && !settings->look.lightmap && !settings->look.night) {
         style->ramp.band = TB_STACKED_BANDS;
     }
-    style->base_color = face || settings->as == PREVIEW_AS_LUT ? skin : style->base_color;
-    return preview_set_map(self, style, TB_BASE_MAP, texture) ? TB_OK : tb_out_of_memory(log);
+    if (settings->as == PREVIEW_AS_FACE || settings->as == PREVIEW_AS_LUT) {
+        style->base_color = skin;
+    }
+    const char *texture = settings->as == PREVIEW_AS_TEXTURE ? settings->input : NULL;
+    return preview_set_map(self, style, TB_BASE_MAP, texture) ? TB_OK
+                                                              : tb_out_of_memory(&self->work->log);
 }

@@ -1,29 +1,12 @@
+/* The settings that are common to all parts, and which parts each of their maps is for. */
 #include "jobs/preview/styles.h"
+
+#include "jobs/preview/channel_file.h"
+#include "render/parts.h"
 
 #include <string.h>
 
 #define HAIR_SHADOW 0.012F /* metres, on a face, where cast shadows are on */
-
-tb_status preview_select(preview *self, tb_strings names, bool **marks) {
-    *marks = NULL;
-    if (names.count == 0) {
-        return TB_OK;
-    }
-    tb_model *model = &self->model;
-    tb_selection selection;
-    TB_TRY(tb_scene_select(&model->scene, names.items, names.count, &model->arena, &selection,
-                           &self->work->log));
-    *marks = TB_NEW(&model->arena, bool, self->parts.count);
-    if (!*marks) {
-        return tb_out_of_memory(&self->work->log);
-    }
-    for (size_t i = 0; i < self->parts.count; i++) {
-        const tb_part *part = &self->parts.items[i];
-        const bool *runs = selection.runs[model->scene.nodes[part->node].mesh];
-        (*marks)[i] = runs && runs[part->run];
-    }
-    return TB_OK;
-}
 
 bool preview_set_map(preview *self, tb_style *style, int map, const char *path) {
     if (!path) {
@@ -33,38 +16,24 @@ bool preview_set_map(preview *self, tb_style *style, int map, const char *path) 
     while (index < self->files.count && strcmp(self->files.items[index], path) != 0) {
         index++;
     }
-    style->maps[map].picture = (int)(self->model.scene.picture_count + index);
-    return index < self->files.count || tb_strings_add(&self->files, &self->model.arena, path);
-}
-
-static bool has_map(const tb_style *style, int map) {
-    return style->maps[map].picture >= 0;
-}
-
-/* MToon's shade colour stands in for the base, and a face or skin keeps it so, to match the neck.
- * For the other models it tints the base. The ramp and cel models take vertex colours as controls.
- */
-static void set_model(tb_style *style, tb_diffuse model) {
-    bool keeps_shade =
-        model == TB_DIFFUSE_TOON || model == TB_DIFFUSE_FACE || model == TB_DIFFUSE_SKIN;
-    if (!keeps_shade && !has_map(style, TB_SHADE_MAP)) {
-        style->shadow_tints_base = true;
+    style->maps[map].picture = (int)(self->subject.model.scene.picture_count + index);
+    /* What was assumed of the shipped map does not hold for the user's own. */
+    if (map == TB_FACE_MAP) {
+        style->face.either_side = false;
     }
-    style->vertex_tint = style->vertex_tint && model != TB_DIFFUSE_RAMP && model != TB_DIFFUSE_CEL;
-    if (model == TB_DIFFUSE_SKIN && style->model != TB_DIFFUSE_SKIN) {
-        style->skin.otherwise = style->model;
+    if (map == TB_RAMP) {
+        style->ramp.untagged_curve = TB_CURVE_OF_LAYOUT;
     }
-    style->model = model;
+    return index < self->files.count || tb_strings_add(&self->files, &self->work->arena, path);
 }
 
-/* Which parts a map is for, where --part does not say: those of these kinds, if there are any. */
-static unsigned kinds_for(const preview *self, unsigned wanted) {
+static bool has_kind(const preview *self, tb_part_kind kind) {
     for (size_t i = 0; i < self->parts.count; i++) {
-        if (wanted >> self->parts.items[i].style.kind & 1) {
-            return wanted;
+        if (self->parts.items[i].style.kind == kind && !self->shells[i]) {
+            return true;
         }
     }
-    return ~0U;
+    return false;
 }
 
 static void apply_lines(const preview_look *look, tb_style *style) {
@@ -82,184 +51,137 @@ static void apply_lines(const preview_look *look, tb_style *style) {
     lines->unbaked = lines->unbaked || look->unbaked;
 }
 
-static bool apply_look_to(preview *self, const preview_look *look, bool face, bool skin,
-                          bool chosen, tb_style *style) {
+/* What a part is to the common maps. */
+typedef struct part_use {
+    bool chosen;
+    bool face;
+    bool skin;
+    bool maybe_skin; /* where a mask or the lightmap's id says so */
+} part_use;
+
+static void choose_model(const preview_look *look, part_use use, tb_style *style) {
     if (look->ramp && (style->model == TB_DIFFUSE_TOON || style->model == TB_DIFFUSE_UNLIT)) {
-        set_model(style, TB_DIFFUSE_RAMP);
+        tb_style_set_model(style, TB_DIFFUSE_RAMP);
     }
-    if (skin && (look->skin_lut || look->paint_lut) && style->model != TB_DIFFUSE_FACE) {
-        set_model(style, TB_DIFFUSE_SKIN);
+    if ((use.skin || use.maybe_skin) && (look->skin_lut || look->paint_lut) &&
+        style->model != TB_DIFFUSE_FACE) {
+        tb_style_set_model(style, TB_DIFFUSE_SKIN);
+        style->skin.only_where_marked = !use.skin;
         style->face.sphere = 0; /* a soft light needs no help, and would not match the neck's */
     }
     if (look->model != PREVIEW_UNSET) {
-        set_model(style, (tb_diffuse)look->model);
+        tb_style_set_model(style, (tb_diffuse)look->model);
+        style->skin.only_where_marked = false;
     }
-    if (face && look->face_map) {
-        set_model(style, TB_DIFFUSE_FACE);
+    if (use.face && look->face_map) {
+        tb_style_set_model(style, TB_DIFFUSE_FACE);
     }
+}
+
+static bool apply_common_to(preview *self, const preview_look *look, part_use use,
+                            tb_style *style) {
+    choose_model(look, use, style);
+    bool skin = use.skin || style->model == TB_DIFFUSE_SKIN;
+    bool whole = preview_set_map(self, style, TB_FACE_MAP, use.face ? look->face_map : NULL) &&
+                 preview_set_map(self, style, TB_RAMP, look->ramp) &&
+                 preview_set_map(self, style, TB_SKIN_LUT, skin ? look->skin_lut : NULL) &&
+                 preview_set_map(self, style, TB_PAINT_LUT, skin ? look->paint_lut : NULL) &&
+                 preview_set_map(self, style, TB_SKIN_MASK, look->skin_mask) &&
+                 preview_set_map(self, style, TB_LIGHTMAP, look->lightmap) &&
+                 preview_set_map(self, style, TB_CURVATURE_MAP, look->curvature_map) &&
+                 preview_set_map(self, style, TB_LINES_MAP, use.chosen ? look->lines_map : NULL) &&
+                 preview_set_map(self, style, TB_HULL_MAP, look->outline_map);
     style->face.target =
         look->face_target != PREVIEW_UNSET ? look->face_target : style->face.target;
     style->ramp.band = look->band != PREVIEW_UNSET ? look->band : style->ramp.band;
     style->ramp.night = style->ramp.night || look->night;
     apply_lines(look, style);
-    skin = skin || style->model == TB_DIFFUSE_SKIN;
-    return preview_set_map(self, style, TB_FACE_MAP, face ? look->face_map : NULL) &&
-           preview_set_map(self, style, TB_RAMP, look->ramp) &&
-           preview_set_map(self, style, TB_SKIN_LUT, skin ? look->skin_lut : NULL) &&
-           preview_set_map(self, style, TB_PAINT_LUT, skin ? look->paint_lut : NULL) &&
-           preview_set_map(self, style, TB_SKIN_MASK, look->skin_mask) &&
-           preview_set_map(self, style, TB_LIGHTMAP, look->lightmap) &&
-           preview_set_map(self, style, TB_CURVATURE_MAP, look->curvature_map) &&
-           preview_set_map(self, style, TB_LINES_MAP, chosen ? look->lines_map : NULL) &&
-           preview_set_map(self, style, TB_HULL_MAP, look->outline_map);
+    return whole;
 }
 
-/* --part says where the face map goes, or with none, where the skin LUTs go. */
-static tb_status apply_look(preview *self, const preview_look *look) {
-    unsigned faces = kinds_for(self, 1U << TB_FACE);
-    unsigned skins = kinds_for(self, 1U << TB_FACE | 1U << TB_SKIN);
-    bool names_skin = self->chosen && !self->settings.look.face_map;
+/* A file that is no face map is the first thing to put right, so that is said first. */
+static tb_status refuse_face_map(preview *self, const char *path) {
+    tb_log *log = &self->work->log;
+    tb_image map = {0};
+    TB_TRY(preview_read_map(self->work, path, &map, log));
+    tb_face_convention convention;
+    tb_status status = tb_blame(log, tb_face_tag_read(&map.tag, &convention, log), path);
+    tb_image_free(&map);
+    TB_TRY(status);
+    TB_TRY(tb_blame(log, tb_anatomy_need_face(self->subject.anatomy, log), self->settings.input));
+    return tb_fail(log, TB_BAD_INPUT,
+                   "%s: no part is left with the role face; name one with `part`",
+                   self->settings.input);
+}
+
+/* Whether cloth may have skin painted on it: by the user's own maps, or beside skin of its
+ * material. */
+static bool may_hold_skin(const preview *self, const preview_look *look, const tb_part *part) {
+    int material = tb_part_material(&self->subject.model.scene, part);
+    bool marked = has_map(&part->style, TB_LIGHTMAP) || has_map(&part->style, TB_SKIN_MASK);
+    bool beside_skin =
+        material >= 0 && tb_material_roles(self->subject.anatomy, material) >> TB_ROLE_SKIN & 1;
+    return part->style.kind == TB_OTHER &&
+           (look->lightmap || look->skin_mask || (marked && beside_skin));
+}
+
+/* `part` and `role` say where the face map goes, or with none, where the skin LUTs go. */
+static tb_status apply_common(preview *self, const preview_look *look) {
+    bool has_face = has_kind(self, TB_FACE);
+    if (look->face_map && !self->chosen && !has_face) {
+        return refuse_face_map(self, look->face_map);
+    }
+    bool skin_is_named = self->chosen && !self->settings.look.face_map;
+    bool all_is_skin = !skin_is_named && !has_face && !has_kind(self, TB_SKIN);
+    if (all_is_skin && (look->skin_lut || look->paint_lut) && !self->stands_in) {
+        job_say(
+            self->work,
+            "No skin was found, so the LUT is on every part; `part` or `skin-mask` can say where.");
+    }
     for (size_t i = 0; i < self->parts.count; i++) {
-        tb_style *style = &self->parts.items[i].style;
-        bool chosen = !self->chosen || self->chosen[i];
-        bool face = self->chosen ? chosen : faces >> style->kind & 1;
-        bool skin = names_skin ? chosen : skins >> style->kind & 1;
-        if (!apply_look_to(self, look, face, skin, chosen, style)) {
+        tb_part *part = &self->parts.items[i];
+        tb_part_kind kind = part->style.kind;
+        part_use use = {.chosen = !self->chosen || self->chosen[i]};
+        use.face = self->chosen ? use.chosen : kind == TB_FACE;
+        use.skin = skin_is_named ? use.chosen : all_is_skin || kind == TB_FACE || kind == TB_SKIN;
+        use.maybe_skin = !skin_is_named && may_hold_skin(self, look, part);
+        if (!apply_common_to(self, look, use, &part->style)) {
             return tb_out_of_memory(&self->work->log);
         }
     }
     return TB_OK;
 }
 
-static bool mentions(json_t *values, const char *name) {
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(values, key, value) {
-        if (option_key_is(key, name) && !json_is_null(value)) {
-            return true;
-        }
+/* What follows from all the settings together. */
+static void finish_style(const preview *self, size_t index, tb_style *style) {
+    if (self->settings.only && self->chosen) {
+        style->hidden = !self->chosen[index] || (style->hidden && !self->shells[index]);
     }
-    return false;
-}
-
-/* What some keys imply, set first so that the entry's own keys can say otherwise. */
-static void apply_implied(json_t *values, tb_style *style) {
-    static const struct {
-        const char *key;
-        tb_diffuse model;
-    } models[] = {{"ramp", TB_DIFFUSE_RAMP},
-                  {"paint-lut", TB_DIFFUSE_SKIN},
-                  {"skin-lut", TB_DIFFUSE_SKIN},
-                  {"face-map", TB_DIFFUSE_FACE}};
-    for (size_t i = 0; i < TB_COUNT(models); i++) {
-        if (mentions(values, models[i].key)) {
-            set_model(style, models[i].model);
-        }
+    if (style->model == TB_DIFFUSE_FACE && !has_map(style, TB_FACE_MAP) &&
+        style->face.sphere == 0) {
+        style->face.sphere = 1;
     }
-    const char *named = json_string_value(json_object_get(values, "model"));
-    if (named && tb_find_name(tb_diffuse_name, named) >= 0) {
-        set_model(style, (tb_diffuse)tb_find_name(tb_diffuse_name, named));
+    const tb_binding *binding = preview_binding(self, index);
+    int *ramp = &style->maps[TB_RAMP].picture;
+    if (style->ramp.night && binding && *ramp == binding->maps[TB_USE_RAMP].picture &&
+        binding->maps[TB_USE_COOL_RAMP].picture >= 0) {
+        *ramp = binding->maps[TB_USE_COOL_RAMP].picture;
     }
-    if (mentions(values, "outline-width")) {
-        style->lines.outline =
-            style->lines.outline == TB_NO_OUTLINE ? TB_HULL : style->lines.outline;
-        style->lines.units = TB_PIXEL_UNITS;
-        style->lines.least_pixels = 0;
-    }
-    style->skin.floor_is_shade = style->skin.floor_is_shade && !mentions(values, "skin-floor");
-    if (mentions(values, "shadow-color") || mentions(values, "shadow-map")) {
-        style->own_shade = true;
-    }
-    style->lines.from_base = style->lines.from_base && !mentions(values, "outline-color");
-    style->vertex_tint = style->vertex_tint && !mentions(values, "base-map") &&
-                         !mentions(values, "sphere-channel") &&
-                         !mentions(values, "softness-channel");
-    if (mentions(values, "emission-map") && tb_length(style->glow.color) == 0) {
-        style->glow.color = (tb_vec3){1, 1, 1};
-    }
-}
-
-static tb_status read_id_bands(preview *self, const char *text, tb_ramp_style *ramp) {
-    double *bands = NULL;
-    size_t count = 0;
-    bool valid =
-        options_parse_numbers(text, &self->work->arena, &bands, &count) && count <= TB_MAX_RAMP_IDS;
-    for (size_t i = 0; valid && i < count; i++) {
-        valid = bands[i] >= 0 && bands[i] < UINT8_MAX && bands[i] == floor(bands[i]);
-        ramp->id_bands[i] = valid ? (uint8_t)(bands[i] + 1) : 0;
-    }
-    return valid ? TB_OK
-                 : tb_fail(&self->work->log, TB_BAD_INPUT,
-                           "\"id-bands\": expected up to %d bands from 0, such as [0, 3, 2, 4, 1]",
-                           TB_MAX_RAMP_IDS);
-}
-
-static tb_status apply_material(preview *self, json_t *values, tb_style *style) {
-    job *work = self->work;
-    const char *folder = self->settings.folder ? self->settings.folder : work->folder;
-    option_source source = {&self->model.arena, &work->log, folder ? folder : "."};
-    preview_material material = {*style};
-    apply_implied(values, &material.style);
-    TB_TRY(options_apply(preview_material_options, values, &source, &material));
-    *style = material.style;
-    TB_TRY(material.id_bands ? read_id_bands(self, material.id_bands, &style->ramp) : TB_OK);
-    for (int map = 0; map < TB_MAP_COUNT; map++) {
-        if (!preview_set_map(self, style, map, material.maps[map])) {
-            return tb_out_of_memory(&work->log);
-        }
-    }
-    return TB_OK;
-}
-
-static tb_status apply_entry(preview *self, const char *name, json_t *values) {
-    bool *marks = NULL;
-    TB_TRY(preview_select(self, (tb_strings){&name, strcmp(name, "*") != 0}, &marks));
-    for (size_t i = 0; i < self->parts.count; i++) {
-        if (!marks || marks[i]) {
-            TB_TRY(tb_blame(&self->work->log,
-                            apply_material(self, values, &self->parts.items[i].style), name));
-        }
-    }
-    return TB_OK;
-}
-
-/* "*" goes first wherever it stands, and the rest in their order. */
-static tb_status apply_materials(preview *self) {
-    json_t *materials = self->settings.materials;
-    if (materials && !json_is_object(materials)) {
-        return tb_fail(&self->work->log, TB_BAD_INPUT,
-                       "expected an object, {\"NAME\": {...}, ...}");
-    }
-    json_t *values = json_object_get(materials, "*");
-    TB_TRY(values ? apply_entry(self, "*", values) : TB_OK);
-    const char *name = NULL;
-    json_object_foreach(materials, name, values) {
-        if (strcmp(name, "*") != 0 && strcmp(name, "//") != 0) {
-            TB_TRY(apply_entry(self, name, values));
-        }
-    }
-    return TB_OK;
 }
 
 tb_status preview_apply_styles(preview *self) {
     const preview_settings *settings = &self->settings;
-    tb_log *log = &self->work->log;
+    float hair_shadow = HAIR_SHADOW * tb_default_metre(self->subject.anatomy);
     for (size_t i = 0; settings->render.cast_shadows && i < self->parts.count; i++) {
         tb_style *style = &self->parts.items[i].style;
         style->shadow.hair_offset =
-            style->kind == TB_FACE || style->kind == TB_EYE ? HAIR_SHADOW : 0;
+            style->kind == TB_FACE || style->kind == TB_EYE ? hair_shadow : 0;
     }
-    TB_TRY(apply_look(self, &settings->look));
-    tb_status status = tb_blame(log, apply_materials(self), "\"materials\"");
-    TB_TRY(settings->source ? tb_blame(log, status, settings->source) : status);
-    TB_TRY(apply_look(self, &settings->flags));
+    TB_TRY(apply_common(self, &settings->look));
+    TB_TRY(preview_apply_materials(self));
+    TB_TRY(apply_common(self, &settings->flags));
     for (size_t i = 0; i < self->parts.count; i++) {
-        tb_style *style = &self->parts.items[i].style;
-        style->hidden = style->hidden || (settings->only && self->chosen && !self->chosen[i]);
-        if (style->model == TB_DIFFUSE_FACE && !has_map(style, TB_FACE_MAP) &&
-            style->face.sphere == 0) {
-            style->face.sphere = 1;
-        }
+        finish_style(self, i, &self->parts.items[i].style);
     }
     return TB_OK;
 }

@@ -112,7 +112,7 @@ tb_status ramp_write(job *work, const char *path, tb_image *ramp) {
     } else {
         tb_format(contents, sizeof contents, "a 2-D %s ramp", axes);
     }
-    bool rescaled = (ramp->width & (ramp->width - 1)) || (ramp->height & (ramp->height - 1));
+    bool rescaled = !tb_is_power_of_two(ramp->width) || !tb_is_power_of_two(ramp->height);
     job_say(work, "Wrote %s: %dx%d, %s. Import as %s, clamped, uncompressed, with no mipmaps%s.",
             path, ramp->width, ramp->height, contents, format == TB_EXR ? "linear" : "sRGB",
             rescaled ? " and no rescaling to a power of two" : "");

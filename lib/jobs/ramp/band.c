@@ -133,7 +133,8 @@ static const char *misuse(const band_spec *spec) {
     bool toned = spec->cool[0] >= 0;
     bool listed = spec->file && tb_is_gradient_path(spec->file);
     int sources = (spec->stops != NULL) + (spec->file != NULL) + toned;
-    if (toned != (spec->warm[0] >= 0) || (!toned && tb_length(band_spec_color(spec->base)) > 0)) {
+    bool has_base = tb_length(band_spec_color(spec->base)) > 0;
+    if (toned != (spec->warm[0] >= 0) || (has_base && !toned)) {
         return "a tone needs both \"cool\" and \"warm\"";
     }
     if (sources > 1 || (sources == 0 && spec->band.steps < 1)) {
@@ -161,7 +162,7 @@ static tb_status read_source(job *work, band_spec *spec) {
                              &spec->band.gradient, &work->log);
 }
 
-/* Stops never end in a dot and three letters. */
+/* A band that is one string is a path if it ends in an extension, which stops never do. */
 static bool names_file(const char *text) {
     tb_span word = tb_trim(tb_span_of(text));
     size_t letters = 0;

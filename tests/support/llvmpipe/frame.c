@@ -46,7 +46,8 @@ void gl_scene_open(gl_scene *self, const char *manifest, const char *shader) {
     demand(preview_read_manifest(&self->work, manifest, &settings) == TB_OK &&
                preview_open(&self->work, &settings, &self->shown) == TB_OK &&
                preview_stage(&self->shown, 0) == TB_OK &&
-               tb_file_read(shader, &self->shown.model.arena, &source, &self->work.log) == TB_OK,
+               tb_file_read(shader, &self->shown.subject.model.arena, &source, &self->work.log) ==
+                   TB_OK,
            self->work.log.error);
     self->source = (const char *)source.data;
     start_context();

@@ -68,7 +68,7 @@ GLuint gl_program_for(gl_scene *self, const stage_part *part, bool hull) {
                                         : hull == (role == TB_HULL_MAP);
         define(&text, used && part->maps[role], "HAS_", samplers[k].name);
     }
-    const char *defines = tb_arena_text(&self->shown.model.arena, text.data, text.size);
+    const char *defines = tb_arena_text(&self->shown.subject.model.arena, text.data, text.size);
     demand(defines && !text.failed, "out of memory");
     tb_buffer_free(&text);
     for (int i = 0; i < self->program_count; i++) {

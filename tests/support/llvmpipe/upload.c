@@ -62,17 +62,18 @@ static void fill_buffer(GLenum target, const void *data, size_t size) {
 }
 
 /* Corners share a vertex where they are equal, so that llvmpipe can reuse its work. */
-static void upload_run(const node_data *node, const tb_mesh_run *run, tb_arena *arena,
+static void upload_run(const node_data *node, const tb_part *wanted, tb_arena *arena,
                        gl_part *part) {
-    uint32_t first = tb_face_triangle(node->mesh, run->first_face);
-    uint32_t count = 3 * (tb_face_triangle(node->mesh, run->first_face + run->face_count) - first);
+    const tb_mesh_run *run = &node->mesh->runs[wanted->run];
+    uint32_t count = 3 * tb_part_triangle_count(node->mesh, wanted);
     gl_vertex *vertices = TB_NEW(arena, gl_vertex, count + 1);
     uint32_t *indices = TB_NEW(arena, uint32_t, count);
     uint32_t *latest = TB_NEW(arena, uint32_t, node->mesh->vertex_count);
     demand(vertices && indices && latest, "out of memory");
+    tb_part_corners(node->mesh, &node->triangles, wanted, false, indices);
     uint32_t made = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t corner = tb_triangle_corner(&node->triangles, first + i / 3, (int)(i % 3));
+        uint32_t corner = indices[i];
         uint32_t *shared = &latest[node->mesh->corner_vertices[corner]];
         gl_vertex vertex = skin_corner(node, run, corner);
         if (memcmp((const char *)&vertex, (const char *)&vertices[*shared], sizeof vertex) != 0) {
@@ -108,12 +109,12 @@ static void upload_mesh(gl_scene *self, const tb_scene *scene, size_t index) {
                    TB_OK &&
                tb_mesh_triangulate(data.mesh, &arena, &data.triangles, log) == TB_OK,
            log->error);
-    upload_run(&data, &data.mesh->runs[part->run], &arena, &self->parts[index]);
+    upload_run(&data, part, &arena, &self->parts[index]);
     tb_arena_free(&arena);
 }
 
 static tb_image read_picture(gl_scene *self, uint32_t number) {
-    const tb_scene *scene = &self->shown.model.scene;
+    const tb_scene *scene = &self->shown.subject.model.scene;
     tb_log *log = &self->work.log;
     tb_image image = {0};
     tb_image rgba = {0};
@@ -158,9 +159,9 @@ static GLuint upload_texture(gl_scene *self, const stage_map *map, const tb_text
 
 void gl_upload_parts(gl_scene *self) {
     const tb_stage *stage = self->shown.stage;
-    tb_arena *arena = &self->shown.model.arena;
+    tb_arena *arena = &self->shown.subject.model.arena;
     tb_scene scene;
-    demand(tb_pose_scene(&self->shown.model.scene, &self->shown.pose, arena, &scene,
+    demand(tb_pose_scene(&self->shown.subject.model.scene, &self->shown.pose, arena, &scene,
                          &self->work.log) == TB_OK,
            self->work.log.error);
     GLuint *textures = TB_NEW(arena, GLuint, stage->map_count);

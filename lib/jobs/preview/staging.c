@@ -1,0 +1,132 @@
+/* Makes a preview's stage, or finds it in the context. A stage depends on the character, the styles
+ * and the pose, but not on the camera or the lights, so moving those costs only the drawing. */
+#include "jobs/preview/preview.h"
+
+#include "base/hash.h"
+#include "jobs/cache.h"
+#include "render/careless.h"
+
+#include <string.h>
+
+#define FOCUS_ZOOM 0.7F /* leaves room for what surrounds the part, as hair does a face */
+
+static tb_status load_picture(void *context, int picture, int map, tb_image *image,
+                              const char **name, tb_log *log) {
+    return preview_load_picture(context, picture, map, image, name, log);
+}
+
+static tb_status repeat_tables(preview *self, tb_parts *parts) {
+    parts->items = TB_NEW(&self->work->arena, tb_part, parts->count);
+    if (!parts->items) {
+        return tb_out_of_memory(&self->work->log);
+    }
+    for (size_t i = 0; i < parts->count; i++) {
+        parts->items[i] = self->parts.items[i];
+        for (int map = TB_TEXTURE_ROLE_COUNT; map < TB_MAP_COUNT; map++) {
+            parts->items[i].style.maps[map].wrap_u = TB_REPEAT;
+            parts->items[i].style.maps[map].wrap_v = TB_REPEAT;
+        }
+    }
+    return TB_OK;
+}
+
+static tb_status make_stage(job *maker, const void *recipe, void *value, size_t *bytes) {
+    preview shown = *(const preview *)recipe;
+    const preview_settings *settings = &shown.settings;
+    shown.work = maker;
+    if (!shown.stands_in) { /* it is loaded already; this makes its files the stage's inputs too */
+        character again;
+        tb_status status = character_load(maker, settings->input, &settings->choice,
+                                          &settings->assets, CHARACTER_TEXTURES, &again);
+        character_free(&again);
+        TB_TRY(status);
+    }
+    tb_parts parts = shown.parts;
+    TB_TRY(shown.mistakes >> TB_MISTAKE_REPEAT & 1 ? repeat_tables(&shown, &parts) : TB_OK);
+    tb_stage_options options = {shown.pose, load_picture, &shown,
+                                .shapes_only = !tb_pass_is_light(settings->render.pass),
+                                .name = settings->input};
+    tb_stage **stage = value;
+    TB_TRY(tb_stage_create(&shown.subject.model.scene, &parts, &options, stage, &maker->log));
+    *bytes += tb_stage_size(*stage);
+    return TB_OK;
+}
+
+static void release_stage(void *value) {
+    tb_stage_free(*(tb_stage **)value);
+}
+
+static void print_text(tb_buffer *key, const char *text) {
+    tb_buffer_print(key, "%zu:%s", text ? strlen(text) : 0, text ? text : "");
+}
+
+static void print_pose(tb_buffer *key, const tb_pose *pose) {
+    for (size_t i = 0; i < pose->bone_count; i++) {
+        tb_vec3 turn = pose->bones[i].degrees;
+        print_text(key, pose->bones[i].name);
+        tb_buffer_print(key, " %.9g %.9g %.9g;", turn.x, turn.y, turn.z);
+    }
+    for (size_t i = 0; i < pose->shape_count; i++) {
+        print_text(key, pose->shapes[i].name);
+        tb_buffer_print(key, " %.9g;", pose->shapes[i].weight);
+    }
+}
+
+static uint64_t hash_style(const tb_style *style) {
+    uint32_t words[sizeof *style / sizeof(uint32_t)];
+    memcpy(words, style, sizeof words);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < TB_COUNT(words); i++) {
+        hash = tb_hash_add(hash, words[i]);
+    }
+    return hash;
+}
+
+static void print_key(tb_buffer *key, const preview *self) {
+    const preview_settings *settings = &self->settings;
+    const model_choice *choice = &settings->choice;
+    const tb_strings lists[] = {choice->assignments, choice->hide, choice->show, choice->landmarks,
+                                self->files};
+    print_text(key, settings->input);
+    print_text(key, settings->assets.source);
+    for (size_t i = 0; i < TB_COUNT(lists); i++) {
+        for (size_t k = 0; k < lists[i].count; k++) {
+            print_text(key, lists[i].items[k]);
+        }
+        tb_buffer_print(key, ";");
+    }
+    tb_buffer_print(key, "%d %.9g %u %d;", choice->forward, settings->assets.scale, self->mistakes,
+                    tb_pass_is_light(settings->render.pass));
+    print_pose(key, &self->pose);
+    for (size_t i = 0; i < self->parts.count; i++) {
+        const tb_style *style = &self->parts.items[i].style;
+        tb_buffer_print(key, "%llx ", (unsigned long long)hash_style(style));
+    }
+}
+
+static tb_status find_stage(preview *self) {
+    static const cache_kind kind = {sizeof(tb_stage *), make_stage, release_stage};
+    tb_log *log = &self->work->log;
+    tb_buffer key = {0};
+    print_key(&key, self);
+    const void *found = NULL;
+    tb_status status = key.failed
+                           ? tb_out_of_memory(log)
+                           : job_cached(self->work, &kind, tb_buffer_text(&key), self, &found, log);
+    tb_buffer_free(&key);
+    self->stage = status == TB_OK ? *(tb_stage *const *)found : NULL;
+    return status;
+}
+
+tb_status preview_stage(preview *self, unsigned mistakes) {
+    const preview_settings *settings = &self->settings;
+    self->mistakes = mistakes;
+    TB_TRY(find_stage(self));
+    tb_framing framing = settings->framing;
+    framing.turns = settings->turntable;
+    framing.focus = self->focus;
+    framing.zoom *= self->focus && !settings->only ? FOCUS_ZOOM : 1;
+    self->render.camera =
+        tb_stage_frame(self->stage, &framing, self->render.width, self->render.height);
+    return TB_OK;
+}

@@ -1,0 +1,205 @@
+/* Where posing leaves the head. A face map is read by the light's angle round it, and normals may
+ * turn toward those of its sphere. Parts that the user calls a face, on a model in which no head
+ * was recognised, take their frame from their own mesh. */
+#include "render/stage.h"
+
+#include "mesh/surface.h"
+
+/* Faces whose normals add up to this share of their area tell which way they look. */
+#define CLEAR_FACING 0.3F
+
+static bool needs_head(const stage_part *part) {
+    return part->triangle_count > 0 &&
+           (part->style.model == TB_DIFFUSE_FACE || part->style.face.sphere > 0);
+}
+
+/* The joint that moves most of a run, by Boyer and Moore's majority vote, or -1. The humanoid's
+ * head wins wherever it moves any of it. */
+static int head_joint(const tb_scene *scene, const tb_node *node, const tb_mesh_run *run) {
+    const tb_mesh *mesh = &scene->meshes[node->mesh];
+    if (node->skin < 0 || !mesh->influences) {
+        return -1;
+    }
+    const tb_skin *skin = &scene->skins[node->skin];
+    int leader = -1;
+    uint32_t lead = 0;
+    for (uint32_t face = run->first_face; face < run->first_face + run->face_count; face++) {
+        const tb_influence *moved =
+            &mesh->influences[mesh->corner_vertices[tb_face_start(mesh, face)]];
+        int strongest = 0;
+        for (int k = 1; k < TB_INFLUENCES; k++) {
+            strongest = moved->weights[k] > moved->weights[strongest] ? k : strongest;
+        }
+        int joint = moved->joints[strongest];
+        if (moved->weights[strongest] <= 0 || (uint32_t)joint >= skin->joint_count ||
+            skin->joints[joint] < 0) {
+            continue;
+        }
+        if (skin->joints[joint] == scene->head) {
+            return joint;
+        }
+        leader = lead == 0 ? joint : leader;
+        lead = joint == leader ? lead + 1 : lead - 1;
+    }
+    return leader;
+}
+
+static tb_affine head_transform(const tb_scene *scene, uint32_t node_index, int joint) {
+    const tb_node *node = &scene->nodes[node_index];
+    if (joint < 0) {
+        return tb_affine_multiply(node->world, node->geometry);
+    }
+    const tb_skin *skin = &scene->skins[node->skin];
+    return tb_affine_multiply(scene->nodes[skin->joints[joint]].world, skin->inverse_binds[joint]);
+}
+
+/* The axis of the mesh that `transform` takes nearest to `wanted`, square to `taken`. */
+static tb_vec3 nearest_axis(const tb_affine *transform, tb_vec3 wanted, tb_vec3 taken) {
+    static const tb_vec3 axes[] = {{0, 0, 1},  {0, 1, 0},  {1, 0, 0},
+                                   {0, 0, -1}, {0, -1, 0}, {-1, 0, 0}};
+    tb_vec3 best = axes[0];
+    float closest = -INFINITY;
+    for (size_t i = 0; i < TB_COUNT(axes); i++) {
+        float cosine = tb_dot(tb_normalize(tb_transform_vector(transform, axes[i])), wanted);
+        if (cosine > closest && tb_dot(axes[i], taken) == 0) {
+            closest = cosine;
+            best = axes[i];
+        }
+    }
+    return best;
+}
+
+/* The mean of the normals of the parts that need a head, without its share along `up`. */
+static tb_vec3 mean_facing(const tb_mesh *mesh, const tb_parts *parts, const stage_part *built,
+                           tb_vec3 up) {
+    tb_vec3 sum = grey(0);
+    float area = 0;
+    for (size_t i = 0; i < parts->count; i++) {
+        const tb_mesh_run *run = &mesh->runs[parts->items[i].run];
+        uint32_t end = needs_head(&built[i]) ? run->first_face + run->face_count : 0;
+        for (uint32_t face = run->first_face; face < end; face++) {
+            tb_vec3 normal =
+                is_in_part(&parts->items[i], face) ? tb_face_normal(mesh, face) : grey(0);
+            sum = tb_add(sum, tb_add_scaled(normal, up, -tb_dot(normal, up)));
+            area += tb_length(normal);
+        }
+    }
+    return area > 0 ? tb_scale(sum, 1 / area) : sum;
+}
+
+/* A head is modelled along its mesh's axes, but files differ in which. Up is the one nearest the
+ * world's before posing. Forward is where the faces look, or if they look all round, nearest +Z. */
+static head_frame orient_by_mesh(const tb_scene *rest, const tb_scene *scene, const tb_parts *parts,
+                                 const stage_part *built, const tb_part *leader) {
+    const tb_node *node = &scene->nodes[leader->node];
+    const tb_mesh *mesh = &scene->meshes[node->mesh];
+    int joint = head_joint(scene, node, &mesh->runs[leader->run]);
+    tb_affine unposed = head_transform(rest, leader->node, joint);
+    tb_affine posed = head_transform(scene, leader->node, joint);
+    tb_vec3 up = nearest_axis(&unposed, (tb_vec3){0, 1, 0}, grey(0));
+    tb_vec3 facing = mean_facing(mesh, parts, built, up);
+    tb_vec3 ahead = tb_length(facing) > CLEAR_FACING ? tb_transform_vector(&unposed, facing)
+                                                     : (tb_vec3){0, 0, 1};
+    tb_vec3 forward = tb_normalize(tb_transform_vector(&posed, nearest_axis(&unposed, ahead, up)));
+    return (head_frame){forward, tb_normalize(tb_cross(tb_transform_vector(&posed, up), forward))};
+}
+
+/* A face may be only the front of a head, so the sphere touches its foremost point. */
+static void fit_sphere(const stage_part *built, size_t count, head_frame *head) {
+    tb_affine axes = {head->right, tb_cross(head->forward, head->right), head->forward, grey(0)};
+    tb_vec3 low = grey(INFINITY);
+    tb_vec3 high = grey(-INFINITY);
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t k = 0; needs_head(&built[i]) && k < built[i].vertex_count; k++) {
+            tb_vec3 at = built[i].positions[k];
+            tb_vec3 own = {tb_dot(at, axes.x), tb_dot(at, axes.y), tb_dot(at, axes.z)};
+            low = tb_min3(own, low);
+            high = tb_max3(own, high);
+        }
+    }
+    head->radius = (high.x - low.x) / 2;
+    tb_vec3 middle = tb_mix3(low, high, 0.5F);
+    middle.z = tb_min(middle.z, high.z - head->radius);
+    head->centre = tb_transform_point(&axes, middle);
+}
+
+/* `parts` are those of one node. */
+static void place_by_mesh(const tb_scene *rest, const tb_scene *scene, const tb_parts *parts,
+                          stage_part *built) {
+    size_t leader = parts->count;
+    for (size_t i = 0; i < parts->count; i++) {
+        bool larger =
+            leader == parts->count || built[i].triangle_count > built[leader].triangle_count;
+        leader = needs_head(&built[i]) && larger ? i : leader;
+    }
+    if (leader == parts->count) {
+        return;
+    }
+    head_frame head = orient_by_mesh(rest, scene, parts, built, &parts->items[leader]);
+    fit_sphere(built, parts->count, &head);
+    for (size_t i = 0; i < parts->count; i++) {
+        built[i].head = head;
+    }
+}
+
+static head_frame follow_pose(const tb_scene *rest, const tb_scene *scene,
+                              const tb_head_place *head) {
+    tb_affine frame = head->frame;
+    if (head->node >= 0) {
+        tb_affine moved = tb_affine_multiply(scene->nodes[head->node].world,
+                                             tb_affine_inverse(rest->nodes[head->node].world));
+        frame = tb_affine_multiply(moved, frame);
+    }
+    return (head_frame){tb_normalize(frame.z), tb_normalize(frame.x), frame.origin, head->radius};
+}
+
+/* Whether the values of the part's face map fall toward the right of the head. */
+static bool map_falls_rightward(const stage_part *part) {
+    const stage_map *map = part->maps[TB_FACE_MAP];
+    int channel = tb_face_channel_of(map->reading.face, false);
+    double product = 0;
+    double places = 0;
+    double values = 0;
+    for (uint32_t i = 0; i < part->vertex_count; i++) {
+        tb_vec2 uv = part->surface[i].uv[part->style.maps[TB_FACE_MAP].uv_set];
+        tb_vec4 texel = tb_image_sample(&map->sampled.image, uv.x, uv.y);
+        double value = (float[]){texel.x, texel.y, texel.z, texel.w}[channel];
+        double place = tb_dot(tb_sub(part->positions[i], part->head.centre), part->head.right);
+        product += place * value;
+        places += place;
+        values += value;
+    }
+    return product * part->vertex_count < places * values;
+}
+
+/* Whether the faces on the stage are the recognised head's, and not just parts that were named. */
+static bool head_is_in_use(const tb_parts *parts, const stage_part *built) {
+    for (size_t i = 0; parts->head.found && i < parts->count; i++) {
+        tb_part_kind kind = built[i].style.kind;
+        if (needs_head(&built[i]) && (kind == TB_FACE || kind == TB_EYE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void tb_stage_place_heads(const tb_scene *rest, const tb_scene *scene, const tb_parts *parts,
+                          stage_part *built) {
+    if (head_is_in_use(parts, built)) {
+        head_frame head = follow_pose(rest, scene, &parts->head);
+        for (size_t i = 0; i < parts->count; i++) {
+            built[i].head = head;
+        }
+    } else {
+        for (size_t first = 0, end = 0; first < parts->count; first = end) {
+            end = node_end(parts, first);
+            place_by_mesh(rest, scene, &(tb_parts){parts->items + first, end - first},
+                          built + first);
+        }
+    }
+    for (size_t i = 0; i < parts->count; i++) {
+        stage_part *part = &built[i];
+        part->sides_swapped =
+            part->style.face.either_side && part->maps[TB_FACE_MAP] && map_falls_rightward(part);
+    }
+}

@@ -1,0 +1,124 @@
+"""The preview of a whole character: roles, looks, patterns, bound textures and scale."""
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from gltf_files import Gltf
+from pictures import read_image, write_image
+from preview_scenes import centre, colored, flat_map, manifest, model, quad, render, sphere
+
+RED, GREEN, WHITE = [1, 0, 0], [0, 1, 0], [1, 1, 1]
+
+
+def two_cards(path="model.glb", **names):
+    return model(path, **{name: quad(1, (x, 0, 0)) for name, x in names.items()})
+
+
+def both(picture):
+    return picture[8, [4, 12], :3].round(3).tolist()
+
+
+def test_material_keys_take_patterns_that_may_match_nothing(toonbake):
+    two_cards(Ann_Top=-1, Ann_Hat=1)
+    keys = {"*_top": {"base-color": "#f00"}, "Bob_*": {"base-color": "#00f"}}
+    assert both(render(toonbake, materials=keys)) == [RED, WHITE]
+    message = toonbake.refuses("preview", manifest(materials={"Bob_*": {"rimm": 1}}),
+                               output="a.png", status=3)
+    assert '"rim"' in message
+
+
+def test_a_role_can_be_given_and_then_names_its_parts(toonbake):
+    two_cards(one=-1, two=1)
+    keys = {"one": {"role": "hair"}, "role:hair": {"base-color": "#0f0"}}
+    assert both(render(toonbake, materials=keys)) == [GREEN, WHITE]
+    assert both(render(toonbake, materials=keys, role="hair", only=True)) == [GREEN, GREEN]
+    close = render(toonbake, materials=keys, focus="hair", zoom=2)
+    assert both(close) == [GREEN, GREEN]
+
+
+def test_a_face_map_needs_a_face(toonbake):
+    message = toonbake.refuses("preview", model(ball=sphere()), "--face-map", flat_map("map", 0),
+                               output="a.png", status=3)
+    assert "face" in message and "--part" in message
+
+
+def test_a_face_map_goes_on_the_face_alone(toonbake):
+    two_cards(one=-1, two=1)
+    shadow = render(toonbake, materials={"two": {"role": "face"}},
+                    **{"face-map": flat_map("dark", 0), "pass": "shadow"})
+    assert shadow[8, [4, 12], 0].tolist() == [1, 0]
+
+
+def test_a_hidden_part_can_be_shown_again(toonbake):
+    model(materials={"card": colored(*RED, 1)}, wall=quad(), card=quad(0.5, (0, 0, 0.5)))
+    assert centre(render(toonbake, hide="card")).tolist() == WHITE
+    assert centre(render(toonbake, hide="card", materials={"card": {"hidden": False}}))[1] == 0
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_heads_frame_does_not_come_from_its_last_material(toonbake, order):
+    ball = sphere()
+    front = ball["POSITION"][ball["indices"].reshape(-1, 3)].mean(1)[:, 2] > -0.7
+    gltf = Gltf()
+    halves = [gltf.primitive(**{**ball, "indices": ball["indices"].reshape(-1, 3)[side].ravel()},
+                             material=gltf.add("materials", {"name": name}))
+              for name, side in (("a", front), ("b", ~front))]
+    gltf.add_mesh(*halves[::order], name="thing")
+    gltf.save("model.glb")
+    keys = {"part": "thing", "face-map": flat_map("half", 0.5), "pass": "shadow"}
+    assert [centre(render(toonbake, light=[a, 0], **keys))[0] for a in (20, 160)] == [1, 0]
+
+
+@pytest.mark.parametrize("channel", [0, 3])
+def test_an_untagged_face_map_is_read_from_the_channel_that_holds_it(toonbake, channel):
+    texels = np.full((64, 64, 4), [0, 0, 0, 255], np.uint8)
+    texels[..., channel] = np.linspace(0, 255, 64)
+    model(card=quad())
+    lit = render(toonbake, size=32, light=[90, 0], part="card",
+                 **{"face-map": str(write_image("map.png", texels)), "pass": "shadow"})
+    assert lit[16, 2:30, 0].round().tolist() == [0] * 14 + [1] * 14
+
+
+def test_the_picture_is_the_same_at_any_scale(toonbake):
+    def picture(scale):
+        near = sphere(0.3 * scale, COLOR_0=(1, 0.5, 0.5, 1))
+        near["POSITION"] = near["POSITION"] + [0, 0, 0.6 * scale]
+        model(near=near, far=sphere(0.7 * scale, COLOR_0=(1, 0.5, 0.5, 1)))
+        return render(toonbake, size=96, model="ramp", outline="hull", edges="sobel",
+                      materials={"*": {"depth-rim": 0.5}}, **{"outline-width": 2})
+    assert np.abs(picture(1) - picture(1 / 128)).max() < 0.02
+
+
+def test_a_folder_stands_for_its_model(toonbake):
+    Path("ann").mkdir()
+    model("ann/ann.glb", materials={"card": colored(*RED, 1)}, card=quad())
+    toonbake("preview", "ann", "-o", "out.png", "--size", 16)
+    assert centre(read_image("out.png")).tolist() == RED
+
+
+def test_a_look_sets_defaults_that_a_material_can_change(toonbake):
+    model(card=quad())
+    ramp = np.broadcast_to((np.arange(256) + 0.5)[:, None] / 256, (2, 256, 3))
+    keys = {"ramp": str(write_image("ramp.exr", np.float32(ramp))), "light": [120, 0]}
+    for look, u in ("genshin", 0.5), ("starrail", 0.625):  # h = 0.25
+        assert_allclose(centre(render(toonbake, look=look, **keys)), u, atol=1e-3)
+    straight = {"*": {"ramp-curve": "straight"}}
+    assert_allclose(centre(render(toonbake, look="starrail", materials=straight, **keys)), 0.25,
+                    atol=1e-3)
+
+
+def test_the_guilty_gear_look_multiplies_by_drawn_lines(toonbake):
+    model(card=quad())
+    card = {"detail-map": flat_map("detail", 0.25), "lines-color": "#000"}
+    assert_allclose(centre(render(toonbake, look="guilty-gear", materials={"*": card})), 0.25,
+                    atol=1e-3)
+
+
+def test_a_decal_leaves_what_is_under_its_middle_grey(toonbake):
+    model(materials={"wall": colored(*RED, 1)}, wall=quad(), card=quad(0.5, (0, 0, 0.5)))
+    for code, left in (128, 1), (0, 0):
+        write_image("decal.png", np.full((2, 2), code, np.uint8))
+        card = {"base-map": "decal.png", "decal": True, "alpha": "blend", "hidden": False}
+        assert_allclose(centre(render(toonbake, materials={"card": card})), [left, 0, 0], atol=2e-3)
