@@ -18,9 +18,13 @@ static container container_of(const char *path, tb_span start) {
     static const struct {
         const char *signature;
         container is;
-    } signatures[] = {{"\x89PNG", PNG},      {"\xFF\xD8\xFF", JPEG},
-                      {"v/1\x01", EXR},      {"glTF", OTHER_BINARY},
-                      {"PMX", OTHER_BINARY}, {"Kaydara FBX Binary", OTHER_BINARY}};
+    } signatures[] = {{"\x89PNG", PNG},
+                      {"\xFF\xD8\xFF", JPEG},
+                      {"v/1\x01", EXR},
+                      {"glTF", OTHER_BINARY},
+                      {"PMX", OTHER_BINARY},
+                      {"8BPS", OTHER_BINARY},
+                      {"Kaydara FBX Binary", OTHER_BINARY}};
     for (size_t i = 0; i < TB_COUNT(signatures); i++) {
         if (tb_starts_with(start, signatures[i].signature)) {
             return signatures[i].is;
@@ -302,8 +306,8 @@ tb_status tb_seal_output(tb_output *output, const char *kind, tb_arena *arena, t
     }
     tb_span start = output->pieces[first];
     container form = container_of(output->path, start);
-    if (!tb_is_model_path(output->path)) {
-        bool unknown = form == OTHER_BINARY || (form == TEXT && memchr(start.data, 0, start.size));
+    if (form != OTHER_BINARY && !tb_is_model_path(output->path)) {
+        bool unknown = form == TEXT && memchr(start.data, 0, start.size);
         if (unknown || output->piece_count > 1) {
             return TB_OK;
         }

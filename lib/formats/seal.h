@@ -23,7 +23,8 @@ typedef struct tb_seal {
 bool tb_seal_is_kind(const char *word);
 
 /* Seals a text or a picture from our encoders, in one piece, as `kind`; or completes the blank seal
- * that a model was patched with. Anything else stays as it is. New pieces are in `arena`. */
+ * that a model or a PSD was written with. Anything else stays as it is. New pieces are in `arena`.
+ */
 tb_status tb_seal_output(tb_output *output, const char *kind, tb_arena *arena, tb_log *log);
 
 tb_seal tb_seal_read(const char *path, tb_span bytes);

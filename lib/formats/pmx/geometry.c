@@ -53,6 +53,10 @@ static void read_vertex(const tb_pmx_reader *reader, tb_mesh *mesh, size_t verte
     memcpy(mesh->attributes[TB_NORMAL].values + 3 * vertex, at + PMX_NORMAL_OFFSET,
            sizeof(tb_vec3));
     memcpy(mesh->attributes[TB_UV0].values + 2 * vertex, at + 2 * sizeof(tb_vec3), sizeof(tb_vec2));
+    tb_vec4 color = {1, 1, 1, 1};
+    memcpy(&color.w, start + reader->pmx->vertex_starts[vertex + 1] - sizeof color.w,
+           sizeof color.w);
+    memcpy(mesh->attributes[TB_COLOR].values + 4 * vertex, &color, sizeof color);
     at += PMX_VERTEX_HEAD;
     for (int set = 1; set <= reader->pmx->settings[PMX_EXTRA_UVS]; set++) {
         memcpy(mesh->attributes[TB_UV0 + set].values + 4 * vertex, at, PMX_EXTRA_UV_SIZE);
@@ -79,7 +83,7 @@ static void make_arrays(tb_pmx_reader *reader, tb_mesh *mesh) {
     mesh->positions = tb_pmx_room(reader, count, sizeof(tb_vec3));
     for (int slot = 0; slot <= TB_UV0 + reader->pmx->settings[PMX_EXTRA_UVS]; slot++) {
         int width = slot == TB_NORMAL ? 3 : slot == TB_UV0 ? 2 : 4;
-        if (slot == TB_NORMAL || slot >= TB_UV0) {
+        if (slot != TB_TANGENT) {
             mesh->attributes[slot] =
                 (tb_attribute){tb_pmx_room(reader, count, width * sizeof(float)), count, width};
         }

@@ -89,6 +89,12 @@ static void write_vertex(const patcher *self, uint32_t vertex, uint8_t *out) {
         memcpy(out + PMX_NORMAL_OFFSET, tb_attribute_at(split->attributes[TB_NORMAL], corner),
                sizeof(tb_vec3));
     }
+    if (split->attributes[TB_COLOR]) { /* its alpha is the edge scale, which ends the vertex */
+        size_t size =
+            PMX_VERTEX_HEAD + PMX_EXTRA_UV_SIZE * self->extra_uvs + starts[1] - starts[0] - head;
+        memcpy(out + size - sizeof(float), tb_attribute_at(split->attributes[TB_COLOR], corner) + 3,
+               sizeof(float));
+    }
     for (size_t set = 0; set < self->extra_uvs; set++) {
         const tb_attribute *edit = split->attributes[TB_UV0 + 1 + set];
         if (edit) {

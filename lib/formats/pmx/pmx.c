@@ -113,6 +113,17 @@ static tb_status read_sections(tb_pmx_reader *reader) {
     return TB_OK;
 }
 
+/* The edge scales are the alpha of a white colour. Where they say nothing, there is no colour. */
+static void drop_plain_edges(tb_attribute *colors) {
+    bool plain = !*colors->tag.text;
+    for (size_t i = 0; plain && i < colors->count; i++) {
+        plain = colors->values[4 * i + 3] == 1;
+    }
+    if (plain) {
+        *colors = (tb_attribute){0};
+    }
+}
+
 static tb_status read_pmx(tb_model *model, tb_log *log) {
     if (tb_starts_with(model->bytes, "Pmd")) {
         return tb_fail(log, TB_UNSUPPORTED, "this is the older PMD; save it as PMX in PMXEditor");
@@ -127,6 +138,7 @@ static tb_status read_pmx(tb_model *model, tb_log *log) {
         return tb_out_of_memory(log);
     }
     scene->mesh_count = 1;
+    scene->edge_scales = true;
     /* Left-handed and facing -Z. */
     scene->root.x.x = scene->root.y.y = METRES_PER_UNIT;
     scene->root.z.z = -METRES_PER_UNIT;
@@ -137,6 +149,7 @@ static tb_status read_pmx(tb_model *model, tb_log *log) {
         tb_tag_line_read((tb_span){(const uint8_t *)line, length}, scene);
         line += line[length] ? length + 1 : length;
     }
+    drop_plain_edges(&scene->meshes->attributes[TB_COLOR]);
     return reader.out_of_memory ? tb_out_of_memory(log) : TB_OK;
 }
 

@@ -176,9 +176,10 @@ typedef struct tb_scene {
     tb_material *materials;
     uint32_t picture_count;
     tb_picture *pictures;
-    bool vrm;    /* the file has a VRM extension, of either version */
-    int neck;    /* more nodes of the humanoid */
-    int eyes[2]; /* its left, then its right */
+    bool vrm;         /* the file has a VRM extension, of either version */
+    int neck;         /* more nodes of the humanoid */
+    int eyes[2];      /* its left, then its right */
+    bool edge_scales; /* vertex alpha is PMX's edge scale: the outline's width, which may pass 1 */
 } tb_scene;
 
 /* An empty scene; a node with nothing on it; a white, opaque material with no textures. */
