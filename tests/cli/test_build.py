@@ -322,3 +322,9 @@ def test_a_failed_build_takes_back_its_report(toonbake, broken):
     Path(broken).write_text(text)
     toonbake("build")
     assert Path("out/report.html").read_text() == page
+
+
+def test_a_step_in_place_may_name_its_input_as_its_output(toonbake):
+    write_manifest(convert(paint("a.png", 10), "a.png", depth=16, in_place=True))
+    assert [toonbake.json("build")["built"] for _ in range(2)] == [1, 0]
+    assert np.all(read_codes("a.png") == 10 * 257)

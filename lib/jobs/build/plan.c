@@ -109,7 +109,7 @@ static tb_status claim_output(build_plan *plan, const build_step *step, const ch
     char folded[LONGEST_KEY];
     fold(key, folded);
     const json_t *rival = json_object_get(plan->owners, folded);
-    if (rival) {
+    if (rival && &plan->steps[json_integer_value(rival)] != step) {
         return tb_fail(&plan->work->log, TB_BAD_INPUT,
                        "step '%s' writes %s too; give each step an output of its own",
                        plan->steps[json_integer_value(rival)].name, key);
