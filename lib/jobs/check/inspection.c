@@ -114,11 +114,9 @@ tb_status inspection_run(job *work, const inspection_settings *settings, inspect
     TB_TRY(tb_parallel_with_progress((uint32_t)self->count, 1, examine_one,
                                      &(examination){work, self->assets}, &work->log));
     TB_TRY(apply_waivers(work, settings, self));
-    for (asset *item = self->assets; item < self->assets + self->count; item++) {
-        if (!item->origin.step && fixes_rewrite(item)) {
-            TB_TRY(origin_find(work, item));
-        }
-        TB_TRY(fixes_make(work, item));
+    TB_TRY(origins_find(work, self->assets, self->count));
+    for (size_t i = 0; i < self->count; i++) {
+        TB_TRY(fixes_make(work, &self->assets[i]));
     }
     return TB_OK;
 }

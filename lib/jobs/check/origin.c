@@ -1,5 +1,7 @@
 #include "jobs/check/origin.h"
 
+#include "jobs/check/fix.h"
+
 #include <string.h>
 
 tb_status origin_in_plan(job *work, const build_plan *plan, asset *item) {
@@ -34,20 +36,44 @@ static tb_status find_manifest(job *work, const char *path, const char **manifes
     return folder ? TB_OK : tb_out_of_memory(&work->log);
 }
 
-tb_status origin_find(job *work, asset *item) {
-    const char *manifest = NULL;
-    TB_TRY(find_manifest(work, item->path, &manifest));
-    if (!manifest) {
+/* The manifest that was read last. Files side by side mostly have the same one. */
+typedef struct nearby {
+    const char *manifest;
+    build_plan plan;
+    bool readable;
+} nearby;
+
+static tb_status read_nearby(job *work, const char *manifest, nearby *self) {
+    if (self->manifest && strcmp(self->manifest, manifest) == 0) {
         return TB_OK;
     }
+    plan_free(&self->plan);
     tb_log told = work->log;
-    build_plan plan = {0};
-    tb_status status = plan_read(work, manifest, &plan);
-    status = status == TB_OK ? origin_in_plan(work, &plan, item) : status;
-    plan_free(&plan);
+    tb_status status = plan_read(work, manifest, &self->plan);
+    self->manifest = manifest;
+    self->readable = status == TB_OK;
     if (stops_the_check(status)) {
         return status;
     }
     work->log = told;
     return TB_OK;
+}
+
+static tb_status find_origin(job *work, nearby *last, asset *item) {
+    const char *manifest = NULL;
+    TB_TRY(find_manifest(work, item->path, &manifest));
+    TB_TRY(manifest ? read_nearby(work, manifest, last) : TB_OK);
+    return manifest && last->readable ? origin_in_plan(work, &last->plan, item) : TB_OK;
+}
+
+tb_status origins_find(job *work, asset *assets, size_t count) {
+    nearby last = {0};
+    tb_status status = TB_OK;
+    for (asset *item = assets; status == TB_OK && item < assets + count; item++) {
+        if (!item->origin.step && fixes_rewrite(item)) {
+            status = find_origin(work, &last, item);
+        }
+    }
+    plan_free(&last.plan);
+    return status;
 }
