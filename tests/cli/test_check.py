@@ -57,6 +57,16 @@ def test_a_folder_is_read_with_its_subfolders_and_its_paint_gets_no_note(toonbak
         ("ramp-rescaled", "art/Textures/ramp.png")]
 
 
+def test_in_a_folder_an_image_is_what_a_model_uses_it_as(toonbake):
+    Path("art").mkdir()
+    atlas(20, path="art/stripes.png")
+    assert set(faults(toonbake, "art")) == {"ramp-rescaled"}
+    Path("art/flag.mtl").write_text("newmtl cloth\nmap_Kd stripes.png\n")
+    Path("art/flag.obj").write_text("mtllib flag.mtl\nusemtl cloth\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                                    "vt 0 0\nf 1/1 2/1 3/1\n")
+    assert not faults(toonbake, "art")
+
+
 def test_warnings_fail_only_on_request(toonbake):
     done = toonbake("check", write_cube())
     assert re.match(r"cube.glb: warning outline-torn: .* \(at .*\)\n    Fix: ", done.stdout)

@@ -148,7 +148,7 @@ static asset_kind guess_kind(const asset *self) {
 }
 
 static tb_status recognise(asset *self, tb_log *log) {
-    self->looks = tb_recognise_texture(&self->image, self->path, TB_TEXTURE_UNKNOWN);
+    self->looks = tb_recognise_texture(&self->image, self->path, self->hints.used_as);
     self->tagged = self->looks.tagged;
     int stated = self->hints.as == ASSET_MODEL ? ASSET_OUTLINE_MAP : self->hints.as;
     if (self->tagged) {

@@ -42,6 +42,7 @@ typedef struct asset_hints {
     int as;          /* an asset_kind, or ASSET_UNSTATED; a tag that says otherwise is an error */
     bool by_tag;     /* without a tag or `as`, an image is ASSET_OTHER whatever it looks like */
     bool in_folder;  /* it was met in a folder, and may well be no asset */
+    tb_texture_kind used_as; /* by a material, or TB_TEXTURE_UNKNOWN */
     int bands;       /* or 0; this and the targets outrank a tag */
     int face_target; /* or ASSET_UNSTATED */
     int outline_target; /* likewise */
@@ -52,6 +53,7 @@ typedef struct asset_hints {
     const char *mesh;    /* the model that a face map is for, or NULL */
     model_choice choice; /* the face of that model; for a model, the parts to check */
     const char *ramp;    /* the atlas that a lightmap's ids select from, or NULL */
+    json_t *values; /* the options that all this was read from, for a fix to pass on; or NULL */
 } asset_hints;
 
 /* Their flags, for OPTION_INCLUDE. */

@@ -3,6 +3,7 @@
  * the fix goes to its step. */
 #include "jobs/check/fix.h"
 
+#include "jobs/job_replace.h"
 #include "jobs/shell_line.h"
 
 #include <string.h>
@@ -61,7 +62,7 @@ static void offer_model_choice(draft *self, const char *name) {
     options_flatten(commands[tb_find_name(command_name, name)]->options, &taken);
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach(self->work->given, key, value) {
+    json_object_foreach(self->item->hints.values, key, value) {
         const char *nearest = NULL;
         const option *row = options_find(&choosing, key, &nearest);
         if (row && !json_is_null(value) && options_find(&taken, key, &nearest)) {
@@ -278,8 +279,7 @@ static void make_command(draft *self, const char *name, fix *made) {
 
 static void make_for_step(draft *self, const tb_finding *finding, fix *made) {
     const asset_origin *origin = &self->item->origin;
-    bool is_stale = finding->code == TB_CODE_FACE_MASK_MISMATCH && self->item->tagged;
-    if (is_stale) {
+    if (finding->code == TB_CODE_FACE_MASK_MISMATCH) { /* the masks have changed since the build */
         make_command(self, "build", made);
         return;
     }
@@ -299,6 +299,12 @@ static bool rewrites(const tb_finding *finding) {
     return finding->remedy.command && mender_of(finding->remedy.command)->rewrites;
 }
 
+/* A build keeps an output that was edited by hand, but not one that its step works on in place. */
+static tb_status build_would_replace(job *work, const asset *item, bool *replaces) {
+    *replaces = json_is_true(json_object_get(item->origin.values, "in-place"));
+    return item->origin.step && !*replaces ? job_is_own_output(work, item->path, NULL, replaces) : TB_OK;
+}
+
 static tb_status make(job *work, const asset *item, const tb_finding *finding, fix *made) {
     const tb_remedy *remedy = &finding->remedy;
     *made = (fix){remedy->advice, remedy->advice};
@@ -310,7 +316,9 @@ static tb_status make(job *work, const asset *item, const tb_finding *finding, f
         return tb_out_of_memory(&work->log);
     }
     read_remedy(&self, remedy->options);
-    if (item->origin.step && rewrites(finding)) {
+    bool is_built = false;
+    TB_TRY(rewrites(finding) ? build_would_replace(work, item, &is_built) : TB_OK);
+    if (is_built) {
         make_for_step(&self, finding, made);
     } else {
         make_command(&self, remedy->command, made);

@@ -20,6 +20,7 @@ static tb_status add_file(job *work, const char *path, const asset_hints *hints,
         return tb_out_of_memory(&work->log);
     }
     item->hints = *hints;
+    item->hints.values = work->given;
     return TB_OK;
 }
 

@@ -111,6 +111,7 @@ static tb_status apply_waivers(job *work, const inspection_settings *settings, i
 
 tb_status inspection_run(job *work, const inspection_settings *settings, inspection *self) {
     TB_TRY(inspection_gather(work, settings, self));
+    TB_TRY(inspection_learn_uses(work, self));
     TB_TRY(tb_parallel_with_progress((uint32_t)self->count, 1, examine_one,
                                      &(examination){work, self->assets}, &work->log));
     TB_TRY(apply_waivers(work, settings, self));

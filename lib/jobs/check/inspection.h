@@ -39,6 +39,9 @@ tb_status inspection_add_manifest(job *work, const char *path, inspection *self)
 /* Adds the files, folders and manifests that the settings name. */
 tb_status inspection_gather(job *work, const inspection_settings *settings, inspection *self);
 
+/* Gives each image that was met in a folder the kind that the models there use it as. */
+tb_status inspection_learn_uses(job *work, inspection *self);
+
 /* Adds the findings of a loaded asset, but for those of its import settings. */
 tb_status asset_validate(job *work, asset *item);
 

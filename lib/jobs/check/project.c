@@ -76,6 +76,7 @@ static tb_status hints_of(project *self, const build_step *step, asset_hints *hi
     if (json_array_append_new(self->work->documents, values) != 0) {
         return tb_out_of_memory(&self->work->log);
     }
+    hints->values = values;
     hints->bakes_only = !runs(step, "outline");
     return tb_blame(&self->work->log, project_apply(self, asset_hint_options, values, hints), step->name);
 }
