@@ -237,6 +237,22 @@ def imported_by_gltfast(toonbake, stem):
     return [name]
 
 
+@fault("import-lightmap-uvs")
+def lightmapped_by_godot(toonbake, stem):
+    name = baked_cube(toonbake, stem, "--store", "uv1")
+    Path(f"{name}.import").write_text(
+        '[remap]\nimporter="scene"\n[params]\nmeshes/light_baking=2\n')
+    return [name]
+
+
+@fault("import-tangents")
+def no_tangents_in_godot(toonbake, stem):
+    name = baked_cube(toonbake, stem)
+    Path(f"{name}.import").write_text(
+        '[remap]\nimporter="scene"\n[params]\nmeshes/ensure_tangents=false\n')
+    return [name]
+
+
 @fault("outline-torn")
 def never_baked(toonbake, stem):
     return [renamed(write_cube(), stem)]
