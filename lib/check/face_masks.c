@@ -50,7 +50,8 @@ static tb_status stack_mask(const comparison *self, int index, tb_log *log) {
     status = status == TB_OK ? tb_contours_draw(&fitted, &coverage, log) : status;
     if (status == TB_OK) {
         tb_screentone_mark(planes->subject->masks.masks[index].tone, &coverage);
-        status = tb_parallel_tasks((uint32_t)planes->height, tb_rows_per_range((size_t)planes->width),
+        status =
+            tb_parallel_tasks((uint32_t)planes->height, tb_rows_per_range((size_t)planes->width),
                               stack_rows, &(stacking){self, coverage.pixels, (uint16_t)index}, log);
     }
     tb_contours_free(&fitted);

@@ -3,6 +3,7 @@
 #include "check/check_assets.h"
 #include "conventions/tag.h"
 #include "jobs/picture_kinds.h"
+#include "recognise/outline_guess.h"
 
 #define AT(field) offsetof(asset_hints, field)
 
@@ -73,13 +74,14 @@ static tb_status load_model(job *work, asset *self) {
         self->outline = tb_outline_target_at(self->hints.outline_target)->encoding;
     }
     for (uint32_t i = 0; !self->has_outline && i < scene->mesh_count; i++) {
-        self->has_outline = tb_outline_guess(&scene->meshes[i], &self->outline);
+        self->has_outline = tb_recognise_outline(&scene->meshes[i], &self->outline);
     }
     return TB_OK;
 }
 
 static tb_status read_face_convention(asset *self, tb_log *log) {
     tb_face_target_id stated = (tb_face_target_id)self->hints.face_target;
+    self->packed = tb_face_is_packed(&self->image.tag);
     TB_TRY(tb_face_unpack(&self->image, log));
     return tb_face_convention_of(
         &self->image, self->hints.face_target == ASSET_UNSTATED ? NULL : &stated, &self->face, log);

@@ -39,16 +39,16 @@ asset_kind asset_kind_of_texture(tb_texture_kind kind);
 
 /* What flags or a manifest say of a file. All is borrowed. */
 typedef struct asset_hints {
-    int as;          /* an asset_kind, or ASSET_UNSTATED; a tag that says otherwise is an error */
-    bool by_tag;     /* without a tag or `as`, an image is ASSET_OTHER whatever it looks like */
-    bool in_folder;  /* it was met in a folder, and may well be no asset */
+    int as;         /* an asset_kind, or ASSET_UNSTATED; a tag that says otherwise is an error */
+    bool by_tag;    /* without a tag or `as`, an image is ASSET_OTHER whatever it looks like */
+    bool in_folder; /* it was met in a folder, and may well be no asset */
     tb_texture_kind used_as; /* by a material, or TB_TEXTURE_UNKNOWN */
-    int bands;       /* or 0; this and the targets outrank a tag */
-    int face_target; /* or ASSET_UNSTATED */
-    int outline_target; /* likewise */
-    int lut_kind;       /* likewise, but only for a LUT with no tag */
-    bool bakes_only;    /* a model's unbaked parts are not judged */
-    tb_strings masks;   /* of a face map */
+    int bands;               /* or 0; this and the targets outrank a tag */
+    int face_target;         /* or ASSET_UNSTATED */
+    int outline_target;      /* likewise */
+    int lut_kind;            /* likewise, but only for a LUT with no tag */
+    bool bakes_only;         /* a model's unbaked parts are not judged */
+    tb_strings masks;        /* of a face map */
     mask_settings masks_mean;
     const char *mesh;    /* the model that a face map is for, or NULL */
     model_choice choice; /* the face of that model; for a model, the parts to check */
@@ -84,6 +84,7 @@ typedef struct asset {
 
     /* The one for its kind holds. */
     tb_face_convention face;
+    bool packed;  /* a face map was stored packed, and `image` is its 16 bits */
     tb_head head; /* of the model that a face map was judged on; zeroed without one */
     tb_ramp_shape ramp;
     tb_ramp_direction ramp_direction;

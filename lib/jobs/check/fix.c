@@ -302,7 +302,8 @@ static bool rewrites(const tb_finding *finding) {
 /* A build keeps an output that was edited by hand, but not one that its step works on in place. */
 static tb_status build_would_replace(job *work, const asset *item, bool *replaces) {
     *replaces = json_is_true(json_object_get(item->origin.values, "in-place"));
-    return item->origin.step && !*replaces ? job_is_own_output(work, item->path, NULL, replaces) : TB_OK;
+    return item->origin.step && !*replaces ? job_is_own_output(work, item->path, NULL, replaces)
+                                           : TB_OK;
 }
 
 static tb_status make(job *work, const asset *item, const tb_finding *finding, fix *made) {

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "jobs/check/fix.h"
 #include "jobs/import_settings/sidecar.h"
+#include "jobs/outline/rebake.h"
 
 #define AT(field) offsetof(inspection_settings, field)
 
@@ -30,6 +31,16 @@ typedef struct examination {
     asset *assets;
 } examination;
 
+/* A model's fixes depend on what it holds, which is known only while it is loaded. */
+static void plan_rebake(asset *item) {
+    json_t *options = json_object();
+    const tb_outline_encoding *current = item->has_outline ? &item->outline : NULL;
+    if (outline_rebake_options(&item->model, &item->selection, current, options)) {
+        item->rebake = json_incref(options);
+    }
+    json_decref(options);
+}
+
 static tb_status examine(job *work, asset *item) {
     tb_status status = asset_load(work, item);
     if (status != TB_OK) {
@@ -38,6 +49,9 @@ static tb_status examine(job *work, asset *item) {
     }
     TB_TRY(asset_validate(work, item));
     TB_TRY(sidecar_check(work, item));
+    if (item->kind == ASSET_MODEL && fixes_rewrite(item)) {
+        plan_rebake(item);
+    }
     return work->inputs.failed ? tb_out_of_memory(&work->log) : tb_carry_on(&work->log);
 }
 

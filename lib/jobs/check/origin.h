@@ -11,7 +11,8 @@
 tb_status origin_in_plan(job *work, const build_plan *plan, asset *item);
 
 /* The same for each asset that was named alone and whose fixes would rewrite it, by the nearest
- * manifest in the folders above it. One that cannot be read builds nothing, so that is no failure. */
+ * manifest in the folders above it. One that cannot be read builds nothing, so that is no failure.
+ */
 tb_status origins_find(job *work, asset *assets, size_t count);
 
 #endif

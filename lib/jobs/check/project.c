@@ -78,7 +78,8 @@ static tb_status hints_of(project *self, const build_step *step, asset_hints *hi
     }
     hints->values = values;
     hints->bakes_only = !runs(step, "outline");
-    return tb_blame(&self->work->log, project_apply(self, asset_hint_options, values, hints), step->name);
+    return tb_blame(&self->work->log, project_apply(self, asset_hint_options, values, hints),
+                    step->name);
 }
 
 static tb_status add_models(project *self, const build_step *step, const char *folder) {
@@ -173,11 +174,13 @@ static tb_status add_assets(project *self) {
             TB_TRY(add_output(self, step, step->outputs.items[k]));
         }
     }
-    TB_TRY(plan->preview ? tb_blame(log, project_add_preview(self, plan->preview), "\"preview\"") : TB_OK);
+    TB_TRY(plan->preview ? tb_blame(log, project_add_preview(self, plan->preview), "\"preview\"")
+                         : TB_OK);
     for (size_t i = 0; i < plan->step_count; i++) {
         const build_step *step = &plan->steps[i];
-        TB_TRY(runs(step, "preview") ? tb_blame(log, project_add_preview(self, step->values), step->name)
-                                     : TB_OK);
+        TB_TRY(runs(step, "preview")
+                   ? tb_blame(log, project_add_preview(self, step->values), step->name)
+                   : TB_OK);
     }
     for (size_t i = 0; i < plan->step_count; i++) {
         pair_ramp(self, &plan->steps[i]);

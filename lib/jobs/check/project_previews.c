@@ -1,5 +1,6 @@
 /* The maps that a manifest's previews name, each with what it is drawn on and with. */
 #include "jobs/check/project.h"
+#include "jobs/preview/channel_file.h"
 #include "jobs/preview/settings.h"
 #include "jobs/wildcard.h"
 
@@ -12,7 +13,9 @@ static bool is_there(project *self, const char *path) {
 
 static tb_status add_map(project *self, const char *path, asset_kind kind, asset **item) {
     *item = NULL;
-    TB_TRY(path ? project_asset(self, path, item) : TB_OK);
+    /* A file that lends one channel, as in "mask.png:a", is itself of another kind. */
+    bool is_whole_file = path && preview_map_path_size(path) == strlen(path);
+    TB_TRY(is_whole_file ? project_asset(self, path, item) : TB_OK);
     if (*item) {
         (*item)->hints.as = (int)kind;
     }
@@ -74,8 +77,9 @@ tb_status project_add_preview(project *self, json_t *values) {
         }
         preview_look look = common;
         tb_strings parts = {0};
-        /* A pattern serves a whole cast, and may match nothing in this model. */
-        if (!wildcard_in(name) && !tb_strings_add(&parts, &self->work->arena, name)) {
+        /* A pattern or a role serves a whole cast, and leaves it to us to find this one's face. */
+        bool names_a_part = !wildcard_in(name) && !tb_starts_ignoring_case(name, "role:");
+        if (names_a_part && !tb_strings_add(&parts, &self->work->arena, name)) {
             return tb_out_of_memory(&self->work->log);
         }
         TB_TRY(tb_blame(&self->work->log, overlay(self, entry, &look), name));

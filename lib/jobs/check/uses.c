@@ -25,7 +25,8 @@ static tb_status list_uses(job *work, const character *subject, json_t *uses) {
             }
             const char *path = tb_path_resolve(&work->arena, scene->pictures[picture].path);
             bool kept = path && (json_object_get(uses, path) ||
-                                 json_object_set_new_nocheck(uses, path, json_integer(tb_use_kind(use))) == 0);
+                                 json_object_set_new_nocheck(uses, path,
+                                                             json_integer(tb_use_kind(use))) == 0);
             TB_TRY(kept ? TB_OK : tb_out_of_memory(&work->log));
         }
     }
@@ -74,7 +75,8 @@ tb_status inspection_learn_uses(job *work, inspection *self) {
     if (!models.uses) {
         return tb_out_of_memory(&work->log);
     }
-    tb_status status = tb_parallel_tasks((uint32_t)self->count, 1, survey_model, &models, &work->log);
+    tb_status status =
+        tb_parallel_tasks((uint32_t)self->count, 1, survey_model, &models, &work->log);
     json_t *all = json_object();
     for (size_t i = 0; i < self->count; i++) {
         json_object_update_missing(all, models.uses[i]);

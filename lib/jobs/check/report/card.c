@@ -60,7 +60,7 @@ static bool try_figure(card *self, tb_status (*figure)(card *)) {
 
 static void list_missing(card *self) {
     for (size_t i = 0; i < self->missing.count; i++) {
-        tb_buffer_print(&self->html, "<p class=\"caveat\">");
+        tb_buffer_print(&self->html, "<p class=\"caveat\">Missing: ");
         html_message(&self->html, self->missing.items[i]);
         tb_buffer_print(&self->html, "</p>\n");
     }

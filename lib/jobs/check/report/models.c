@@ -147,8 +147,8 @@ static tb_status add_faults(sitting *self) {
     if (!any) {
         return TB_OK;
     }
-    TB_TRY(obstacles_create(&shown->model.scene, &shown->parts, &owner->work.arena, &self->around,
-                            &owner->work.log));
+    TB_TRY(obstacles_create(&shown->subject.model.scene, &shown->parts, &owner->work.arena,
+                            &self->around, &owner->work.log));
     float widening = FAULT_OUTLINE_WIDTH / shown->settings.look.outline_width;
     scale_outlines(shown, widening);
     TB_TRY(preview_stage(shown, 0));

@@ -51,14 +51,8 @@ tb_status staging_open(card *self, preview_settings *settings, int side, preview
         settings->render.background = backdrop;
     }
     TB_TRY(preview_open(&self->work, settings, shown));
-    const tb_scene *scene = &shown->model.scene;
-    for (uint32_t i = 0; i < scene->picture_count; i++) {
-        const tb_picture *picture = &scene->pictures[i];
-        if (!picture->path && picture->bytes.size == 0) {
-            const char *sentence =
-                tb_arena_format(&self->work.arena, "The texture '%s' is missing.", picture->name);
-            TB_TRY(sentence ? keep_missing(self, sentence) : tb_out_of_memory(&self->work.log));
-        }
+    for (size_t i = 0; i < shown->subject.missing.count; i++) {
+        TB_TRY(keep_missing(self, shown->subject.missing.items[i]));
     }
     return TB_OK;
 }
