@@ -98,7 +98,7 @@ static void tell_damage(const tb_image *atlas, const tb_ramp_analysis *analysis,
                         tb_findings *findings) {
     tb_place all = tb_place_texels(0, 0, atlas->width, atlas->height);
     int bands = analysis->shape.bands;
-    if (analysis->state == TB_RAMP_BLURRED && analysis->damage > 0) {
+    if (analysis->state == TB_RAMP_BLURRED && analysis->damage >= VISIBLE_CODES) {
         tb_findings_add(
             findings, TB_CODE_RAMP_BLURRED, all,
             "it was resized to %d rows, so its %d bands are mixed and taps are up to %d codes off",
