@@ -11,8 +11,8 @@
 #include "conventions/lut_axes.h"
 #include "conventions/outline_encoding.h"
 #include "face/face.h"
+#include "jobs/character.h"
 #include "jobs/face/mask_options.h"
-#include "jobs/model_choice.h"
 #include "lightmap/lightmap.h"
 #include "recognise/texture.h"
 
@@ -50,9 +50,10 @@ typedef struct asset_hints {
     bool bakes_only;         /* a model's unbaked parts are not judged */
     tb_strings masks;        /* of a face map */
     mask_settings masks_mean;
-    const char *mesh;    /* the model that a face map is for, or NULL */
-    model_choice choice; /* the face of that model; for a model, the parts to check */
-    const char *ramp;    /* the atlas that a lightmap's ids select from, or NULL */
+    const char *mesh;          /* the model that a face map is for, or NULL */
+    model_choice choice;       /* the face of that model; for a model, the parts to check */
+    character_settings assets; /* where that model has its textures, for pictures of it */
+    const char *ramp;          /* the atlas that a lightmap's ids select from, or NULL */
     json_t *values; /* the options that all this was read from, for a fix to pass on; or NULL */
 } asset_hints;
 

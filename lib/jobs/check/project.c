@@ -9,12 +9,20 @@ static bool runs(const build_step *step, const char *name) {
     return strcmp(step->command->name, name) == 0;
 }
 
+static asset *asset_with_key(const project *self, const char *key) {
+    const json_t *number = key ? json_object_get(self->numbers, key) : NULL;
+    return number ? &self->found->assets[json_integer_value(number)] : NULL;
+}
+
+asset *project_find(project *self, const char *path) {
+    return asset_with_key(self, path ? plan_key(&self->plan, &self->work->arena, path) : NULL);
+}
+
 tb_status project_asset(project *self, const char *path, asset **item) {
     job *work = self->work;
     const char *key = path ? plan_key(&self->plan, &work->arena, path) : NULL;
-    const json_t *number = key ? json_object_get(self->numbers, key) : NULL;
-    if (number) {
-        *item = &self->found->assets[json_integer_value(number)];
+    *item = asset_with_key(self, key);
+    if (*item) {
         return TB_OK;
     }
     *item = key ? inspection_add(self->found, path) : NULL;
@@ -135,9 +143,7 @@ static tb_status add_output(project *self, const build_step *step, const char *k
 
 /* The asset that a step writes first, or NULL. */
 static asset *output_of(const project *self, const build_step *step) {
-    const json_t *number =
-        step->outputs.count > 0 ? json_object_get(self->numbers, step->outputs.items[0]) : NULL;
-    return number ? &self->found->assets[json_integer_value(number)] : NULL;
+    return asset_with_key(self, step->outputs.count > 0 ? step->outputs.items[0] : NULL);
 }
 
 static bool same_member(const build_step *a, const build_step *b) {

@@ -11,7 +11,10 @@ typedef struct project {
     json_t *numbers; /* from a path's key in the plan to its asset's number */
 } project;
 
-/* The asset at a path that starts from the working folder, added if it is new. */
+/* The asset at a path that starts from the working folder, or NULL if none was added for it. */
+asset *project_find(project *self, const char *path);
+
+/* The same, added if it is new. */
 tb_status project_asset(project *self, const char *path, asset **item);
 
 /* Applies values of the manifest as a step's job would, patterns and all. */

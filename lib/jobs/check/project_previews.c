@@ -39,6 +39,7 @@ static tb_status add_maps(project *self, const preview_settings *shown, const pr
     if (item && !item->hints.mesh && tb_is_model_path(shown->input) &&
         is_there(self, shown->input)) {
         item->hints.mesh = shown->input;
+        item->hints.assets = shown->assets;
         item->hints.choice = shown->choice;
         item->hints.choice.parts = parts;
     }
@@ -65,6 +66,10 @@ tb_status project_add_preview(project *self, json_t *values) {
     preview_settings shown;
     preview_defaults(&shown);
     TB_TRY(project_apply(self, preview_options, values, &shown));
+    asset *model = project_find(self, shown.input);
+    if (model && !model->hints.assets.source) {
+        model->hints.assets = shown.assets;
+    }
     preview_look common = shown.look;
     TB_TRY(add_maps(self, &shown, &common, shown.choice.parts));
     TB_TRY(overlay(self, json_object_get(shown.materials, "*"), &common));

@@ -12,6 +12,7 @@ preview_settings staging_of(const asset *item) {
     preview_settings settings;
     preview_defaults(&settings);
     settings.input = item->path;
+    settings.assets = item->hints.assets;
     settings.choice.forward = item->hints.choice.forward;
     settings.look.outline_target = item->hints.outline_target;
     settings.look.face_target = item->kind == ASSET_FACE ? (int)item->face.target : PREVIEW_UNSET;
