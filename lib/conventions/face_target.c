@@ -71,7 +71,7 @@ static const tb_face_target targets[TB_FACE_TARGET_COUNT] = {
      "use it as the face's _LightMapTex, with _LightArea 0.55 and Alpha Is Transparency off, and "
      "give Face Shadow a texture whose alpha is 0"},
     {"liltoon", "value > 0.5 - cos(angle)", liltoon_threshold, liltoon_angle, 60, 120,
-     4, {TB_FACE_THIS_SIDE, TB_FACE_OTHER_SIDE, TB_FACE_ZERO, TB_FACE_ONE}, 0, 1,
+     4, {TB_FACE_THIS_SIDE, TB_FACE_OTHER_SIDE, TB_FACE_NECK, TB_FACE_ONE}, 0, 1,
      "use it as the shadow mask with the mask type SDF, Border 0.5 and Blend Y Direction near 0"},
     {"two-sided", "value > angle/180", linear_threshold, linear_angle, 0, 180,
      3, {TB_FACE_THIS_SIDE, TB_FACE_OTHER_SIDE, TB_FACE_ISLAND}, 0, 1,

@@ -7,17 +7,22 @@
 
 #include <string.h>
 
+#define BLUE 2
+#define USUAL_NECK 0.12F
+
 typedef struct baker {
     const tb_face_options *options;
     tb_plane_size full; /* of the largest mask */
     tb_keys keys[2];
     tb_image full_island;
     tb_image island; /* at the planes' size */
+    tb_image neck;
     tb_image planes[2];
 } baker;
 
 tb_face_options tb_face_defaults(void) {
-    return (tb_face_options){{TB_FACE_LINEAR, TB_U16}, TB_EASE_SMOOTH, TB_ENDS_SEAMLESS};
+    return (tb_face_options){
+        {TB_FACE_LINEAR, TB_U16}, TB_EASE_SMOOTH, TB_ENDS_SEAMLESS, .neck = USUAL_NECK};
 }
 
 static const tb_image *or_null(const tb_image *image) {
@@ -187,14 +192,42 @@ static tb_status store_other_side_flipped(baker *self, tb_log *log) {
     return tb_pad_islands(plane, self->island.pixels, log);
 }
 
+/* A shader that the user writes can flip about any line, which the tag then gives. */
+static tb_status flip_about_midline(const tb_face_mesh *mesh, tb_face_convention *convention,
+                                    tb_log *log) {
+    const tb_face_target *target = tb_face_target_get(convention->target);
+    if (!mesh->flips_at_midline) {
+        return tb_fail(
+            log, TB_BAD_INPUT,
+            "the target %s flips u for light from the other side, but this face's halves "
+            "are unwrapped differently; use `target` two-sided or liltoon",
+            target->name);
+    }
+    if (!target->packs) {
+        return tb_fail(
+            log, TB_BAD_INPUT,
+            "the target %s reads 1-u for light from the other side, but this face's "
+            "midline is at u = %.3f; centre it on the texture, or use `target` two-sided "
+            "or liltoon",
+            target->name, mesh->midline_u);
+    }
+    convention->mirror_u = mesh->midline_u;
+    tb_warn(log,
+            "1-u does not mirror this face, whose midline is at u = %.3f; have the shader read "
+            "at %.4f-u, or use `target` two-sided or liltoon",
+            mesh->midline_u, 2 * mesh->midline_u);
+    return TB_OK;
+}
+
 static tb_status finish(baker *self, tb_image *map, tb_log *log) {
     const tb_face_options *options = self->options;
     const tb_face_mesh *mesh = options->mesh;
+    const tb_face_target *target = tb_face_target_get(options->output.target);
     tb_face_convention convention = {options->output.target, 0.5F};
-    bool mirrors = tb_face_target_get(convention.target)->other_channel < 0;
+    bool mirrors = target->other_channel < 0;
     bool off_centre = mirrors && mesh && !mesh->flips;
     bool has_room = off_centre && !tb_island_meets_its_flip(&self->island);
-    if (mesh && mesh->right.x < 0) { /* unwrapped in mirror image, so the image's right is -X */
+    if (mesh && mesh->reversed) {
         tb_image right = self->planes[TB_SIDE_RIGHT];
         self->planes[TB_SIDE_RIGHT] = self->planes[TB_SIDE_LEFT];
         self->planes[TB_SIDE_LEFT] = right;
@@ -204,17 +237,17 @@ static tb_status finish(baker *self, tb_image *map, tb_log *log) {
             TB_TRY(tb_plane_mirror(&self->planes[1 - side], mesh, 0.5F, &self->planes[side], log));
         }
     }
-    if (has_room) {
-        TB_TRY(store_other_side_flipped(self, log));
-    } else if (off_centre) {
-        convention.mirror_u = mesh->midline_u;
-        tb_warn(log,
-                "1-u does not mirror this face, whose midline is at u = %.3f; have the shader read "
-                "at %.4f-u, or use `target` two-sided or liltoon",
-                mesh->midline_u, 2 * mesh->midline_u);
+    if (off_centre) {
+        TB_TRY(has_room ? store_other_side_flipped(self, log)
+                        : flip_about_midline(mesh, &convention, log));
     }
-    return tb_planes_compose(self->planes, or_null(&self->island), options->output.into, convention,
-                             map, log);
+    bool blends_into_neck = target->use[BLUE] == TB_FACE_NECK;
+    if (blends_into_neck && mesh && !options->output.into) {
+        TB_TRY(tb_face_mesh_neck(mesh, options->neck, self->island.width, self->island.height,
+                                 &self->neck, log));
+    }
+    return tb_planes_compose(self->planes, or_null(blends_into_neck ? &self->neck : &self->island),
+                             options->output.into, convention, map, log);
 }
 
 static tb_status bake(baker *self, const tb_face_set sets[2], tb_image *map, tb_face_report *report,
@@ -245,5 +278,6 @@ tb_status tb_face_bake(const tb_face_set sets[2], const tb_face_options *options
     }
     tb_image_free(&self.full_island);
     tb_image_free(&self.island);
+    tb_image_free(&self.neck);
     return status;
 }

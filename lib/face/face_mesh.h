@@ -2,16 +2,19 @@
 #ifndef TOONBAKE_FACE_FACE_MESH_H
 #define TOONBAKE_FACE_FACE_MESH_H
 
-#include "mesh/scene.h"
+#include "recognise/anatomy.h"
 
 /* A face in its saved pose, on UV set 0. It lives in an arena, and threads may share it. */
 typedef struct tb_face_mesh {
     tb_vec3 centre;  /* a point of the symmetry plane, in the world */
     tb_vec3 right;   /* the plane's unit normal, toward the side that is on the image's right */
+    bool reversed;   /* it is unwrapped in mirror image: that side is on the left of a front view */
     float asymmetry; /* the mean gap between the face and its reflection, over the face's width */
     float midline_u; /* where the plane crosses the front of the face */
     bool flips;      /* 1−u mirrors the face, as most shaders assume */
-    float overlap;   /* the share of the face, seen from the front, that shares its texels */
+    bool flips_at_midline; /* a flip about `midline_u` does */
+    bool beside_centre;    /* what shows from the front lies on one side of u = 0.5 */
+    float overlap;         /* the share of the face, seen from the front, that shares its texels */
     const char *overlap_cause; /* with its fix; NULL unless enough overlaps to matter */
     struct tb_face_surface *surface;
 } tb_face_mesh;
@@ -21,8 +24,30 @@ typedef struct tb_face_mesh {
 tb_status tb_face_mesh_create(const tb_scene *scene, const tb_selection *selection, tb_arena *arena,
                               tb_face_mesh *face, tb_log *log);
 
+/* The same for a character's `skin`, which stands in the frame of its head. */
+tb_status tb_face_mesh_of(const tb_scene *scene, const tb_anatomy *anatomy,
+                          const tb_selection *skin, tb_arena *arena, tb_face_mesh *face,
+                          tb_log *log);
+
+/* A shader reads the map on all of the skin's material. This adds what shares that material about
+ * the head, such as lashes and the neck, to the islands and the mirror. The skin keeps its texels,
+ * and it alone has been judged. */
+tb_status tb_face_mesh_widen(const tb_scene *scene, const tb_anatomy *anatomy,
+                             const tb_selection *skin, tb_arena *arena, tb_face_mesh *face,
+                             tb_log *log);
+
+/* A float plane of a widened face, padded: 1 on the neck and the body's other skin, falling to 0 at
+ * `reach` of the face's width from it. */
+tb_status tb_face_mesh_neck(const tb_face_mesh *face, float reach, int width, int height,
+                            tb_image *plane, tb_log *log);
+
+/* The triangles' edges as anti-aliased lines of one colour, on a transparent 8-bit RGBA image. Free
+ * it whatever the result. */
+tb_status tb_face_mesh_uv_lines(const tb_face_mesh *face, int width, int height, tb_image *lines,
+                                tb_log *log);
+
 /* An 8-bit grey image: 255 on the face's islands and 0 off them. Its pixels are what
- * tb_pad_islands (toonbake/uv_raster.h) takes as `covered`. */
+ * tb_pad_islands (mesh/uv_raster.h) takes as `covered`. */
 tb_status tb_face_mesh_island(const tb_face_mesh *face, int width, int height, tb_image *island,
                               tb_log *log);
 

@@ -97,7 +97,9 @@ static tb_status make_masks(const face_surface *surface, const tb_face_mesh_opti
     if (!shading || !scratch) {
         return tb_out_of_memory(log);
     }
-    TB_TRY(tb_face_shading_create(surface, options, shading, log));
+    face_surface skin = *surface;
+    skin.tree = surface->skin_tree;
+    TB_TRY(tb_face_shading_create(&skin, options, shading, log));
     TB_TRY(draw_angles(surface, shading, angles, scratch, log));
     for (int key = 0; key < options->count; key++) {
         TB_TRY(tb_image_create(&masks[key], options->width, options->height, 1, TB_U8, log));

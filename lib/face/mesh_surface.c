@@ -17,11 +17,10 @@ static tb_node node_of(const tb_scene *scene, uint32_t mesh) {
     return found;
 }
 
-static tb_status gather_corners(const tb_scene *scene, tb_arena *arena, face_surface *surface,
-                                tb_log *log) {
-    const tb_uv_layout *layout = &surface->layout;
-    surface->corners = TB_NEW(arena, tb_vec3, 3 * (size_t)layout->count);
-    if (!surface->corners) {
+tb_status tb_face_gather_corners(const tb_scene *scene, const tb_uv_layout *layout, tb_arena *arena,
+                                 tb_vec3 **corners, tb_log *log) {
+    *corners = TB_NEW(arena, tb_vec3, 3 * (size_t)layout->count);
+    if (!*corners) {
         return tb_out_of_memory(log);
     }
     for (size_t i = 0; i < layout->count;) {
@@ -32,7 +31,7 @@ static tb_status gather_corners(const tb_scene *scene, tb_arena *arena, face_sur
         for (; i < layout->count && layout->meshes[i] == mesh; i++) {
             for (size_t k = 3 * i; k < 3 * i + 3; k++) {
                 uint32_t vertex = scene->meshes[mesh].corner_vertices[layout->corners[k]];
-                surface->corners[k] = posed.positions[vertex];
+                (*corners)[k] = posed.positions[vertex];
             }
         }
     }
@@ -44,6 +43,7 @@ static void move(face_surface *surface, tb_affine transform) {
     for (size_t i = 0; i < 3 * (size_t)surface->layout.count; i++) {
         surface->corners[i] = tb_transform_point(&transform, surface->corners[i]);
     }
+    surface->from_world = tb_affine_multiply(transform, surface->from_world);
     tb_tree_refit(&surface->tree);
 }
 
@@ -74,31 +74,52 @@ static tb_affine frame_of(face_plane plane) {
                        tb_scale(plane.normal, tb_dot(plane.point, plane.normal))};
 }
 
-tb_status tb_face_mesh_create(const tb_scene *scene, const tb_selection *selection, tb_arena *arena,
-                              tb_face_mesh *face, tb_log *log) {
-    face_surface *surface = TB_NEW(arena, face_surface, 1);
-    *face = (tb_face_mesh){.surface = surface};
-    if (!surface) {
-        return tb_out_of_memory(log);
+/* The head's frame is the first guess at the symmetry plane. Mirroring texels needs that plane to a
+ * fraction of a texel, so it is then fitted to the skin itself. */
+static tb_status stand_up(face_surface *surface, const tb_affine *head, float *gap, tb_log *log) {
+    surface->from_world = (tb_affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    if (head) {
+        move(surface, tb_affine_inverse(*head));
     }
-    TB_TRY(tb_uv_layout_gather(scene, selection, 0, arena, &surface->layout, log));
-    TB_TRY(gather_corners(scene, arena, surface, log));
-    TB_TRY(tb_tree_build(surface->corners, surface->layout.count, arena, &surface->tree, log));
     tb_vec3 centre;
     float size = 0;
     TB_TRY(normalize(surface, &centre, &size, log));
     face_plane plane =
         tb_face_find_plane(&surface->tree, surface->layout.count, tb_scale(centre, -1 / size));
-    tb_affine frame = frame_of(plane);
-    move(surface, tb_affine_inverse(frame));
-    bool reversed = false;
-    TB_TRY(tb_face_survey(surface, face, &reversed, log));
-    if (reversed) {
+    move(surface, tb_affine_inverse(frame_of(plane)));
+    surface->width = surface->tree.nodes->high.x - surface->tree.nodes->low.x;
+    *gap = plane.gap;
+    return TB_OK;
+}
+
+tb_status tb_face_mesh_create(const tb_scene *scene, const tb_selection *selection, tb_arena *arena,
+                              tb_face_mesh *face, tb_log *log) {
+    return tb_face_mesh_of(scene, NULL, selection, arena, face, log);
+}
+
+tb_status tb_face_mesh_of(const tb_scene *scene, const tb_anatomy *anatomy,
+                          const tb_selection *skin, tb_arena *arena, tb_face_mesh *face,
+                          tb_log *log) {
+    face_surface *surface = TB_NEW(arena, face_surface, 1);
+    *face = (tb_face_mesh){.surface = surface};
+    if (!surface) {
+        return tb_out_of_memory(log);
+    }
+    TB_TRY(tb_uv_layout_gather(scene, skin, 0, arena, &surface->layout, log));
+    surface->skin_count = surface->layout.count;
+    TB_TRY(tb_face_gather_corners(scene, &surface->layout, arena, &surface->corners, log));
+    TB_TRY(tb_tree_build(surface->corners, surface->layout.count, arena, &surface->tree, log));
+    float gap = 0;
+    TB_TRY(stand_up(surface, anatomy && !anatomy->doubt ? &anatomy->head.frame : NULL, &gap, log));
+    TB_TRY(tb_face_survey(surface, face, log));
+    if (face->reversed) {
         move(surface, (tb_affine){{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
     }
-    face->centre = tb_add_scaled(centre, frame.origin, size);
-    face->right = tb_scale(plane.normal, reversed ? -1 : 1);
-    face->asymmetry = plane.gap / (surface->tree.nodes->high.x - surface->tree.nodes->low.x);
+    surface->skin_tree = surface->tree;
+    tb_affine to_world = tb_affine_inverse(surface->from_world);
+    face->centre = to_world.origin;
+    face->right = tb_normalize(to_world.x);
+    face->asymmetry = gap / surface->width;
     if (face->asymmetry > LOPSIDED) {
         tb_warn(log,
                 "the face's two sides differ by %.0f%% of its width, so mirroring is rough; check "

@@ -18,6 +18,12 @@ typedef struct tb_face_surface {
     tb_uv_layout layout;
     tb_vec3 *corners; /* as the layout's */
     tb_triangle_tree tree;
+    tb_affine from_world;
+    float width;         /* of the face's skin */
+    uint32_t skin_count; /* the layout's first triangles are the skin's; widening adds others */
+    tb_triangle_tree skin_tree; /* over those alone */
+    tb_vec3 *neck_corners;      /* of the body's skin about the head, once the face is widened */
+    uint32_t neck_count;
 } face_surface;
 
 static inline tb_vec3 face_reflect(tb_vec3 point) {
@@ -58,9 +64,11 @@ typedef struct face_plane {
 /* mesh_symmetry.c. `world_origin` is where a modeller's mirror plane would be. */
 face_plane tb_face_find_plane(const tb_triangle_tree *tree, uint32_t count, tb_vec3 world_origin);
 
-/* mesh_survey.c: refuses UVs that cannot hold a map, and sets `midline_u` and `flips`.
- * `reversed` tells that +X is on the image's left. */
-tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, bool *reversed,
-                         tb_log *log);
+/* mesh_surface.c: the places in the world of a layout's corners, in the saved pose. */
+tb_status tb_face_gather_corners(const tb_scene *scene, const tb_uv_layout *layout, tb_arena *arena,
+                                 tb_vec3 **corners, tb_log *log);
+
+/* mesh_survey.c: refuses UVs that cannot hold a map, and sets what `face` tells of them. */
+tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, tb_log *log);
 
 #endif

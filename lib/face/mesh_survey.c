@@ -69,8 +69,9 @@ static tb_status judge_overlaps(const sight *sights, int count, tb_face_mesh *fa
     static const char *const causes[] = {
         [MIRRORED] = "its left and right halves are mirrored onto the same texels. Unwrap the two "
                      "halves side by side",
-        [STACKED] = "different surfaces lie on the same texels. Choose the face's skin alone with "
-                    "`part`, or give it texels of its own",
+        [STACKED] = "different surfaces lie on the same texels. Give the face's skin texels of its "
+                    "own, or if "
+                    "some of it is no skin, say so with `assign`",
         [COLLAPSED] = "its triangles have no area on the texture. Unwrap the face"};
     int counts[SHARING_COUNT] = {0};
     for (int i = 0; i < count; i++) {
@@ -93,24 +94,36 @@ static tb_status judge_overlaps(const sight *sights, int count, tb_face_mesh *fa
     return TB_OK;
 }
 
-/* Compares each point's UV with its reflection's. Returns whether u falls toward +X. */
-static bool compare_sides(const sight *sights, int count, tb_face_mesh *face) {
+static bool flips_about(const sight *sights, int count, float midline_u) {
+    int flipping = 0;
+    for (const sight *seen = sights; seen < sights + count; seen++) {
+        flipping += fabsf(2 * midline_u - seen->uv.x - seen->twin_uv.x) +
+                        fabsf(seen->uv.y - seen->twin_uv.y) <
+                    SAME_UV;
+    }
+    return (float)flipping > FLIPPING_SHARE * (float)count;
+}
+
+/* Compares each point's UV with its reflection's. */
+static void compare_sides(const sight *sights, int count, tb_face_mesh *face) {
     tb_vec2 rightward = {0};
     float nearest = INFINITY;
-    int flipping = 0;
+    int past_centre = 0;
     for (const sight *seen = sights; seen < sights + count; seen++) {
         tb_vec2 other = seen->twin_uv;
         rightward.x += seen->point.x * (seen->uv.x - other.x);
         rightward.y += seen->point.x * (seen->uv.y - other.y);
-        flipping += fabsf(1 - seen->uv.x - other.x) + fabsf(seen->uv.y - other.y) < SAME_UV;
+        past_centre += seen->uv.x > 0.5F;
         float from_middle = fabsf(seen->point.x) + fabsf(seen->point.y);
         if (from_middle < nearest) {
             nearest = from_middle;
             face->midline_u = (seen->uv.x + other.x) / 2;
         }
     }
-    face->flips = (float)flipping > FLIPPING_SHARE * (float)count;
-    return rightward.x < -fabsf(rightward.y);
+    face->flips = flips_about(sights, count, 0.5F);
+    face->flips_at_midline = flips_about(sights, count, face->midline_u);
+    face->beside_centre = past_centre == 0 || past_centre == count;
+    face->reversed = rightward.x < -fabsf(rightward.y);
 }
 
 static int look_from_front(const face_surface *surface, sight *sights) {
@@ -132,8 +145,7 @@ static int look_from_front(const face_surface *surface, sight *sights) {
     return count;
 }
 
-tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, bool *reversed,
-                         tb_log *log) {
+tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, tb_log *log) {
     sight sights[VIEW_CELLS];
     int count = look_from_front(surface, sights);
     if (count == 0) {
@@ -143,6 +155,6 @@ tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, bool *
     }
     TB_TRY(find_overlaps(surface, sights, count, log));
     TB_TRY(judge_overlaps(sights, count, face, log));
-    *reversed = compare_sides(sights, count, face);
+    compare_sides(sights, count, face);
     return TB_OK;
 }

@@ -195,7 +195,7 @@ tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, t
 typedef struct sources {
     tb_face_convention convention;
     const tb_image *planes;
-    const tb_image *island;
+    const tb_image *blue;
     const tb_image *into;
     tb_image *map;
 } sources;
@@ -204,8 +204,8 @@ static void load_use(const sources *from, int channel, int x, int y, int count, 
     tb_face_channel use = tb_face_channel_use(from->convention, channel);
     if (use == TB_FACE_THIS_SIDE || use == TB_FACE_OTHER_SIDE) {
         tb_load_stretch(&from->planes[use == TB_FACE_OTHER_SIDE], x, y, count, values);
-    } else if (use == TB_FACE_ISLAND && from->island) {
-        tb_load_stretch(from->island, x, y, count, values);
+    } else if ((use == TB_FACE_ISLAND || use == TB_FACE_NECK) && from->blue) {
+        tb_load_stretch(from->blue, x, y, count, values);
     } else if (use == TB_FACE_ISLAND) {
         float other[STRETCH];
         tb_load_stretch(&from->planes[0], x, y, count, values);
@@ -247,9 +247,9 @@ static tb_status compose_rows(void *context, tb_range rows, tb_log *log) {
     return TB_OK;
 }
 
-tb_status tb_planes_compose(tb_image planes[2], const tb_image *island, const tb_image *into,
+tb_status tb_planes_compose(tb_image planes[2], const tb_image *blue, const tb_image *into,
                             tb_face_convention convention, tb_image *map, tb_log *log) {
-    sources from = {convention, planes, island, into, map};
+    sources from = {convention, planes, blue, into, map};
     int channels =
         tb_max_int(tb_face_target_get(convention.target)->channels, into ? into->channels : 1);
     channels += channels == 3 && into && tb_image_has_alpha(into);

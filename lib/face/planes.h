@@ -67,9 +67,11 @@ float tb_key_threshold(const tb_face_target *target, double degrees);
 tb_status tb_plane_cut(const tb_image *plane, const float *thresholds, int count, tb_image *masks,
                        tb_log *log);
 
-/* Makes the tagged map, at the planes' size and depth, and may take their pixels for it. With no
- * `island`, that is wherever a side is ever lit. `into` is NULL or of the same size. */
-tb_status tb_planes_compose(tb_image planes[2], const tb_image *island, const tb_image *into,
+/* Makes the tagged map, at the planes' size and depth, and may take their pixels for it. `blue` is
+ * the island or the neck's blend, for a target that has one in B. If it is NULL, the island is
+ * wherever a side is ever lit, and the blend is the texture's or 0. `into` is NULL or of the same
+ * size. */
+tb_status tb_planes_compose(tb_image planes[2], const tb_image *blue, const tb_image *into,
                             tb_face_convention convention, tb_image *map, tb_log *log);
 
 #endif

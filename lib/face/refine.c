@@ -24,15 +24,14 @@ static void invert(tb_image *plane) {
     }
 }
 
-static tb_status mend_side(refiner *self, int side, tb_log *log) {
+static tb_status read_side(refiner *self, int side, tb_log *log) {
     const tb_face_mending *mending = self->mending;
     tb_image *plane = &self->planes[side];
     TB_TRY(tb_plane_extract(self->source, self->from, side != mending->mirror, plane, log));
     if (mending->invert) {
         invert(plane);
     }
-    TB_TRY(tb_plane_remove_bands(plane, log));
-    return tb_plane_smooth(plane, mending->smoothing, log);
+    return tb_plane_remove_bands(plane, log);
 }
 
 /* A shader that mirrors would light the wrong texels from the left, with no sign of it in the map.
@@ -51,13 +50,14 @@ static tb_status mend_planes(refiner *self, tb_log *log) {
     const tb_face_target *from = tb_face_target_get(self->from.target);
     bool drops_a_side = from->other_channel >= 0 && self->sides == 1;
     bool needs_both = self->sides == 2 || drops_a_side || self->mending->seamless;
-    TB_TRY(mend_side(self, TB_SIDE_RIGHT, log));
-    TB_TRY(needs_both ? mend_side(self, TB_SIDE_LEFT, log) : TB_OK);
+    TB_TRY(read_side(self, TB_SIDE_RIGHT, log));
+    TB_TRY(needs_both ? read_side(self, TB_SIDE_LEFT, log) : TB_OK);
     TB_TRY(drops_a_side ? require_mirror_images(self, log) : TB_OK);
     if (self->mending->seamless) {
         TB_TRY(tb_planes_join_sides(self->planes, self->from.target, log));
     }
     for (int side = 0; side < self->sides; side++) {
+        TB_TRY(tb_plane_smooth(&self->planes[side], self->mending->smoothing, log));
         TB_TRY(tb_plane_recode(&self->planes[side], from, tb_face_target_get(self->output->target),
                                log));
     }

@@ -130,6 +130,9 @@ tb_status tb_keys_join_sides(tb_keys *keys, tb_keys *other, const tb_face_mesh *
 }
 
 #define REJOINED_KEYS 9
+/* Degrees. Where a map levels off at black or white, its edge is known only to a whole texel, so
+ * the end keys are cut a little inside, where it still slopes. */
+#define END_INSET 2.0F
 
 /* Takes the baked values of the end bands. The keys next to them are the plane's own cuts, so the
  * old and the new meet there. */
@@ -150,8 +153,12 @@ static tb_status rejoin(tb_image planes[2], tb_face_target_id id, tb_keys keys[2
     for (int key = 0; key < REJOINED_KEYS; key++) {
         angles[key] = step * (float)key;
     }
+    angles[0] += END_INSET;
+    angles[REJOINED_KEYS - 1] -= END_INSET;
     for (int side = 0; side < 2; side++) {
         TB_TRY(tb_keys_cut(&planes[side], target, angles, REJOINED_KEYS, &keys[side], log));
+        keys[side].angles[0] = 0;
+        keys[side].angles[REJOINED_KEYS - 1] = TB_FACE_BACK;
     }
     TB_TRY(tb_keys_join_sides(&keys[0], &keys[1], NULL, NULL, log));
     float below = keys->seam[FRONT] ? tb_key_threshold(target, step) : -1;

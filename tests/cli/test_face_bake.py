@@ -3,7 +3,6 @@ import re
 
 import numpy as np
 import pytest
-from scipy import ndimage
 
 from face_sets import (TARGETS, centres, coverage, face_masks, shader_lit, shows_at, write_set)
 from pictures import read_codes, read_image, read_tag, to_codes, write_image
@@ -212,8 +211,10 @@ def test_the_automatic_size_keeps_its_stated_error(toonbake):
     full = bake_levels(toonbake, -RADIUS, levels)
 
     def shift(values):
-        places = np.array([Y, X]) * len(values) / SIZE - 0.5
-        taps = ndimage.map_coordinates(values, places, order=1, mode="nearest")
+        places = X[0] * len(values) / SIZE - 0.5
+        weights = np.array([np.interp(places, range(len(values)), unit)
+                            for unit in np.eye(len(values))])
+        taps = weights.T @ values @ weights
         return np.abs(taps - full).sum() / np.hypot(*np.gradient(full)).sum()
 
     auto = bake_levels(toonbake, -RADIUS, levels, "--size", "auto")

@@ -139,7 +139,7 @@ def test_strays_are_skipped_and_named(toonbake, same_map):
     for name in ("01.png.meta", "Thumbs.db", "._01.png", "out.png"):
         (folder / name).write_text("no image")
     (folder / "backup").mkdir()
-    result = toonbake.json("face", "bake", folder, "-o", folder / "out.png")
+    result = toonbake.json("face", "bake", folder, "-o", folder / "out.png", "--force")
     assert len(result["skipped"]) == 10 and [row["angle"] for row in result["masks"]] == ANGLES
     same_map(folder)
 

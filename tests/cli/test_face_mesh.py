@@ -1,22 +1,20 @@
-"""`face masks MESH` and `face bake --mesh`, on round heads and on real ones."""
+"""`face masks CHARACTER` and `face bake --mesh`, on round heads and on real ones."""
 from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import ndimage, spatial
 
+from face_sets import shader_lit
 from gltf_files import Gltf, write_glb
-from heads import AZIMUTH, CORNER, LATITUDE, NOSE_LATITUDE, WHOLE, island_places, write_head
+from heads import (AZIMUTH, CORNER, SEED_SAN, SIDE, WHOLE, bake, island_places, masks_of,
+                   write_head, write_head_and_neck)
 from pictures import read_image, read_tag, to_codes, write_image
 
-SIDE = 256
 KEYS = np.linspace(0, 180, 9)
-SEED_SAN = "characters/seed-san/seed-san.glb"
 
 
-def masks_of(toonbake, mesh, *flags, folder="masks", side=SIDE):
-    toonbake("face", "masks", mesh, "-o", folder, "--size", side, *flags)
-    return np.array([read_image(path)[..., 0] for path in sorted(Path(folder).glob("*.png"))])
+def grown(region):
+    return np.any([np.roll(region, step, axis) for step in (-1, 0, 1) for axis in (0, 1)], axis=0)
 
 
 def last_lit(s):
@@ -32,11 +30,6 @@ def paint(angles, island, texel_degrees):
         write_image(f"painted/{i + 1}.png", to_codes(lit * island))
 
 
-def bake(toonbake, masks, mesh, *flags, target="two-sided"):
-    toonbake("face", "bake", masks, "--mesh", mesh, "--target", target, "-o", "map.png", *flags)
-    return read_image("map.png")
-
-
 @pytest.mark.parametrize("box", [WHOLE, CORNER])
 @pytest.mark.parametrize("roundness", [0, 1])
 def test_a_round_head_is_lit_up_to_its_meridians(toonbake, box, roundness):
@@ -50,38 +43,6 @@ def test_a_round_head_is_lit_up_to_its_meridians(toonbake, box, roundness):
         assert np.abs(last_lit(s) - key)[wrong].max(initial=0) < 4
         grey = ((mask > 0) & (mask < 1) & middle).sum(1)
         assert grey.max() <= 2 and (key == 90 or grey.any())
-
-
-def test_masks_are_padded_past_the_island(toonbake):
-    masks = masks_of(toonbake, write_head("head.glb", CORNER))
-    island = island_places(SIDE, CORNER)[2]
-    rows, columns = ndimage.distance_transform_edt(~island, return_indices=True)[1]
-    assert np.mean((masks > 0.5) != (masks[:, rows, columns] > 0.5)) < 1e-3
-
-
-def patches(region):
-    """The sizes and centres of the parts of a region that do not reach the image's frame."""
-    labels, count = ndimage.label(region)
-    outer = {*labels[[0, -1]].ravel(), *labels[:, [0, -1]].ravel()}
-    return [((labels == i).sum(), ndimage.center_of_mass(labels == i))
-            for i in range(1, count + 1) if i not in outer]
-
-
-@pytest.mark.parametrize("flags,side", [([], -1), (["--other-side"], 1)])
-def test_the_nose_casts_one_growing_shadow_away_from_the_light(toonbake, flags, side):
-    masks = masks_of(toonbake, write_head("head.glb", nose=0.2), *flags, side=512)
-    (early, _), = patches(masks[2] < 0.5)
-    (late, (row, column)), = patches(masks[3] < 0.5)
-    assert 20 < early < late / 2
-    assert 0 < side * (column - 255.5) < 20
-    assert abs(row - 512 * (0.5 - 0.48 * NOSE_LATITUDE / LATITUDE)) < 20
-    assert not patches(masks_of(toonbake, "head.glb", "--nose", 0)[3] < 0.5)
-
-
-def test_no_key_has_specks(toonbake):
-    masks = masks_of(toonbake, write_head("head.glb", nose=0.2), "--count", 41, side=512)
-    sizes = [size for mask in masks for lit in (mask > 0.5, mask < 0.5) for size, _ in patches(lit)]
-    assert len(sizes) > 5 and min(sizes) > 8
 
 
 def turn(axis, degrees):
@@ -114,11 +75,11 @@ def test_the_other_side_is_the_reflection_in_space(toonbake, power):
     s = s.clip(0, 1) ** (1 / power)
     paint(last_lit(s), island, 2)
     baked = bake(toonbake, "painted", "head.glb", "--ends", "painted")
-    front = ndimage.binary_erosion(island, iterations=2) & (np.abs(last_lit(s) - 90) < 65)
+    front = ~grown(grown(~island)) & (np.abs(last_lit(s) - 90) < 65)
     assert np.abs(baked[..., 0] * 180 - last_lit(s))[front].max() < 1.5
     assert np.abs(baked[..., 1] * 180 - last_lit(1 - s))[front].max() < 1.5
     assert (baked[..., 2][island] == 1).all()
-    assert not baked[..., 2][~ndimage.binary_dilation(island)].any()
+    assert not baked[..., 2][~grown(island)].any()
 
 
 def test_the_islands_border_is_no_edge_and_bleeds_nothing(toonbake):
@@ -148,6 +109,37 @@ def test_a_face_off_the_middle_is_reported_for_shaders_that_flip(toonbake, box, 
     assert float(read_tag("map.png").get("mirror", 0.5)) == pytest.approx(midline or 0.5, abs=1e-3)
 
 
+def test_a_flip_that_cannot_mirror_the_face_is_never_stored(toonbake):
+    masks_of(toonbake, write_head("head.glb", CORNER))
+    words = "face", "bake", "masks", "--mesh", "head.glb", "-o", "map.png"
+    assert "midline" in toonbake(*words, "--target", "starrail", status=3).stderr
+    write_head("head.glb", unwrap=lambda s, t: (s ** 1.4, t))
+    assert "differently" in toonbake(*words, "--target", "linear", status=3).stderr
+    assert toonbake.json(*words)["target"] == "two-sided"
+
+
+def test_liltoons_blue_blends_the_face_into_the_neck(toonbake):
+    masks_of(toonbake, write_head_and_neck("head.glb"))
+    blue = bake(toonbake, "masks", "head.glb", target="liltoon")[..., 2]
+    _, t, island = island_places(SIDE)
+    assert not blue[island & (t < 0.7)].any() and blue[island & (t > 0.85) & (t < 0.9)].max() > 0.9
+    assert not bake(toonbake, "masks", "head.glb", "--neck", 0, target="liltoon")[..., 2].any()
+
+
+@pytest.mark.parametrize("target, box", [("two-sided", CORNER), ("linear", (0.05, 0.1, 0.45, 0.7))])
+def test_a_stroke_on_a_face_in_an_atlas_reaches_its_other_side(toonbake, target, box):
+    s, t, island = island_places(SIDE, box)
+    paint(last_lit(s), island, 2)
+    base = bake(toonbake, "painted", write_head("head.glb", box), target=target)
+    toonbake("face", "masks", "map.png", "-o", "cut")
+    mask = read_image("cut/05.png")[..., 0]
+    write_image("cut/05.png", to_codes(mask * (np.hypot(s - 0.7, t - 0.5) > 0.05)))
+    toonbake("face", "bake", "cut", "--base", "map.png", "--mesh", "head.glb", "-o", "new.png")
+    twin = np.hypot(s - 0.3, t - 0.5) < 0.03
+    assert shader_lit(target, base, -90)[twin].all()
+    assert not shader_lit(target, read_image("new.png"), -90)[twin].any()
+
+
 @pytest.mark.parametrize("unwrap,cause", [
     (lambda s, t: (np.abs(2 * s - 1), t), "mirrored"),
     (lambda s, t: (s, np.abs(2 * t - 1)), "different surfaces"),
@@ -175,11 +167,15 @@ def test_what_is_no_face_is_refused(toonbake):
     write_glb("stick.glb", POSITION=[[0.0, 0, 0], [1, 1, 0], [0.9, 1, 0]], TEXCOORD_0=uvs)
     Path("cut.glb").write_bytes(write_head("head.glb").read_bytes()[:5000])
     Path("empty.glb").touch()
-    for name, status, cause in (("bare.glb", 3, "no UVs"), ("point.glb", 3, "no size"),
-                                ("floor.glb", 3, "front"), ("stick.glb", 3, "--part"),
+    for name, status, cause in (("bare.glb", 3, "--part"), ("point.glb", 3, "point.glb"),
+                                ("floor.glb", 3, "--part"), ("stick.glb", 3, "--part"),
                                 ("cut.glb", 3, "cut.glb"), ("empty.glb", 3, "empty.glb"),
                                 ("missing.glb", 4, "missing.glb")):
         assert cause in toonbake("face", "masks", name, "-o", "masks", status=status).stderr
+    gltf = Gltf("head.glb")
+    del next(iter(gltf.primitives()))["attributes"]["TEXCOORD_0"]
+    assert "no UVs" in toonbake("face", "masks", gltf.save("plain.glb"), "-o", "masks",
+                                status=3).stderr
     toonbake("face", "masks", "head.glb", "-o", "masks", "--size", 8192, "--count", 99, status=5)
 
 
@@ -212,27 +208,6 @@ def test_godettes_face_can_hold_no_map(toonbake, corpus):
     message = toonbake("face", "masks", corpus / "vrm/Godette_vrm_v4.vrm", "--part", "Face", "-o",
                        "masks", status=3).stderr
     assert "overlap" in message and "mirrored" in message
-
-
-def test_seed_san_has_a_nose_shadow_on_both_sides(toonbake, corpus):
-    part = ("--part", "head/body_bake")
-    masks_of(toonbake, corpus / SEED_SAN, *part, side=1024)
-    baked = bake(toonbake, "masks", corpus / SEED_SAN, *part)
-    gltf = Gltf(corpus / SEED_SAN)
-    head = next(mesh for mesh in gltf.json["meshes"] if mesh["name"] == "head")["primitives"][0]
-    points, uvs = (gltf.corners(head, name).reshape(8010, 3, -1).mean(1)
-                   for name in ("POSITION", "TEXCOORD_0"))
-    red, green = (ndimage.map_coordinates(baked[..., c] * 180, uvs.T[::-1] * 1024 - 0.5, order=1)
-                  for c in (0, 1))
-    gaps, twins = spatial.KDTree(points).query(points * [-1, 1, 1])
-    paired = (gaps < 1e-5) & (points[:, 2] > 0.03)
-    assert paired.sum() > 3000 and np.percentile(np.abs(green - red[twins])[paired], 99) < 2
-    tip = uvs[points[:, 2].argmax()] * 1024
-    window = baked[int(tip[1]) - 80:int(tip[1]) + 50, 338 - 50:338 + 50]
-    for channel, side in ((0, -1), (1, 1)):
-        for angle in (25, 35, 45, 55, 65):
-            (size, (_, column)), = patches(window[..., channel] * 180 < angle)
-            assert size > 20 and 0 < side * (column - 49.5) < 15
 
 
 def test_seed_sans_fbx_and_glb_agree(toonbake, corpus):

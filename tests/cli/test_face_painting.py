@@ -90,6 +90,33 @@ def test_the_base_must_stay_and_must_be_the_masks_own(toonbake):
     assert "not cut from it" in toonbake(*words, "a.png", status=3).stderr
 
 
+def test_a_document_goes_round_unchanged_and_is_not_replaced_once_it_is_saved(toonbake):
+    make_base(toonbake)
+    for count in (7, 9):
+        toonbake("face", "masks", "base.png", "-o", "masks.psd", "--count", count)
+        result = toonbake.json("face", "bake", "masks.psd", "--base", "base.png", "-o", "new.png")
+        angles = [row["angle"] for row in result["masks"]]
+        assert angles == pytest.approx(np.linspace(0, 180, count), abs=1e-3)
+        assert Path("new.png").read_bytes() == Path("base.png").read_bytes()
+    saved = Path("masks.psd").read_bytes()[:-1] + b"\1"
+    Path("masks.psd").write_bytes(saved)
+    assert toonbake("face", "masks", "base.png", "-o", "masks.psd", status=None).returncode != 0
+    assert Path("masks.psd").read_bytes() == saved
+
+
+@pytest.mark.parametrize("before", [9, 120])
+def test_a_shorter_set_removes_its_own_leftovers_but_no_painting(toonbake, before):
+    write_image("base.png", to_codes(X / SIDE, np.uint16)[::8, ::8])
+    toonbake("face", "masks", "base.png", "-o", "masks", "--count", before)
+    toonbake("face", "masks", "base.png", "-o", "masks", "--count", 7)
+    assert sorted(path.name for path in Path("masks").iterdir()) == [f"0{i}.png" for i in "1234567"]
+    write_image("masks/07.png", read_codes("masks/02.png"))
+    kept = {path: path.read_bytes() for path in Path("masks").iterdir()}
+    refusal = toonbake("face", "masks", "base.png", "-o", "masks", "--count", 5, status=3)
+    assert "07.png" in refusal.stderr
+    assert kept == {path: path.read_bytes() for path in Path("masks").iterdir()}
+
+
 @pytest.mark.parametrize("dot", [1, 3])
 def test_screentone_comes_back_at_its_key_and_the_shadow_moves_on_beside_it(toonbake, dot):
     x, y = centres(1024)

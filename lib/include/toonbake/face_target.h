@@ -29,7 +29,8 @@ typedef enum tb_face_channel {
     TB_FACE_OTHER_SIDE, /* the values for negative angles */
     TB_FACE_ISLAND,     /* 1 on the face */
     TB_FACE_ZERO,
-    TB_FACE_ONE
+    TB_FACE_ONE,
+    TB_FACE_NECK /* the share of plain shading, which is 0 unless a mesh tells where the neck is */
 } tb_face_channel;
 
 typedef struct tb_face_target {
@@ -45,7 +46,7 @@ typedef struct tb_face_target {
     int channel;            /* the one that the shader reads for positive angles */
     int other_channel;      /* and for negative ones; -1 where it mirrors u instead */
     const char *material;   /* the settings under which the rule holds */
-    bool packs;             /* it is for shaders that users write, which can read a packed map */
+    bool packs;             /* users write its shaders, which can unpack and flip at any u */
 } tb_face_target;
 
 /* NULL for a number that is no target. The calls below that return no status need a real one. */

@@ -1,9 +1,9 @@
 #include "conventions/tag.h"
 #include "jobs/command.h"
+#include "jobs/face/face_character.h"
 #include "jobs/face/map_file.h"
 #include "jobs/face/mask_files.h"
 #include "jobs/face/mask_options.h"
-#include "jobs/model_choice.h"
 
 typedef struct settings {
     tb_strings inputs;
@@ -32,7 +32,8 @@ static const option options[] = {
     {"output", OPTION_OUTPUT, offsetof(settings, output), "MAP",
      "The map to write: .png, .exr or .tga", .letter = 'o', .required = true},
     {"target", OPTION_CHOICE, offsetof(settings, bake.output.target), "NAME",
-     "The shader that will read the map", .choices = tb_face_target_name},
+     "The shader that will read the map",
+     "linear, or two-sided for a face that is unwrapped unevenly", .choices = tb_face_target_name},
     {"masks", OPTION_INCLUDE, offsetof(settings, masks), .members = mask_options},
     {"map", OPTION_INCLUDE, offsetof(settings, form), .members = map_form_options},
     {"ease", OPTION_CHOICE, offsetof(settings, bake.ease), "EASE",
@@ -43,9 +44,13 @@ static const option options[] = {
      "Masks lit from the other side, for a face that is not symmetric"},
     {"other-layers", OPTION_TEXT, offsetof(settings, other_layers), "GROUP",
      "The group that is lit from the other side"},
-    {"mesh", OPTION_INPUT, offsetof(settings, mesh), "MESH",
-     "The model, for the face's UV island and its symmetry"},
+    {"mesh", OPTION_INPUT, offsetof(settings, mesh), "CHARACTER",
+     "The model or its folder, for the face's UV island and its symmetry"},
     {"model", OPTION_INCLUDE, offsetof(settings, model), .members = model_choice_options},
+    {"neck", OPTION_FLOAT, offsetof(settings, bake.neck), "SHARE",
+     "For liltoon with a mesh: over what share of the face's width B blends into the neck's "
+     "shading",
+     .low = 0, .high = 1},
     {"base", OPTION_INPUT, offsetof(settings, base), "MAP",
      "The map that the masks were cut from; only what was painted on them changes it"},
     {"into", OPTION_INPUT, offsetof(settings, into), "IMAGE",
@@ -65,8 +70,7 @@ typedef struct bake_run {
     job *work;
     const settings *chosen;
     tb_face_options options;
-    tb_model model;
-    tb_face_mesh face;
+    face_character face;
     map_file base;
     tb_image into;
     mask_files files[2];
@@ -76,8 +80,8 @@ typedef struct bake_run {
 
 static tb_status check_options(job *work, const settings *chosen) {
     const char *problem = NULL;
-    if (!chosen->mesh && (chosen->model.parts.count > 0 || job_given(work, "forward"))) {
-        problem = "`part` and `forward` choose from a model; add `mesh`";
+    if (!chosen->mesh && face_character_is_chosen(work)) {
+        problem = "`part`, `role` and `forward` choose from a model; add `mesh`";
     } else if (chosen->into && job_given(work, "size")) {
         problem = "the `into` texture sets the size; drop `size`";
     } else if (chosen->base &&
@@ -230,8 +234,12 @@ static tb_status bake(bake_run *self) {
     TB_TRY(chosen->base ? read_base(self, &form) : TB_OK);
     TB_TRY(map_file_plan(work, chosen->output, &form, &self->options.output));
     if (chosen->mesh) {
-        TB_TRY(map_face_read(work, chosen->mesh, &chosen->model, &self->model, &self->face));
-        self->options.mesh = &self->face;
+        TB_TRY(
+            face_character_read(work, chosen->mesh, &chosen->model, CHARACTER_FACE, &self->face));
+        self->options.mesh = &self->face.mesh;
+        if (!job_given(work, "target") && !chosen->base && !chosen->into) {
+            self->options.output.target = face_character_target(&self->face);
+        }
     }
     if (chosen->into) {
         TB_TRY(job_read_image(work, chosen->into, &self->into, &work->log));
@@ -253,7 +261,7 @@ static tb_status run(job *work, const void *given) {
     tb_image_free(&self.map);
     tb_image_free(&self.into);
     tb_image_free(&self.base.image);
-    tb_model_free(&self.model);
+    character_free(&self.face.loaded);
     return status;
 }
 

@@ -1,7 +1,7 @@
+#include "formats/psd/psd.h"
 #include "jobs/command.h"
 #include "jobs/face/map_file.h"
-#include "jobs/model_choice.h"
-#include "jobs/paint_files.h"
+#include "jobs/face/mask_output.h"
 
 typedef struct settings {
     const char *input;
@@ -9,16 +9,16 @@ typedef struct settings {
     tb_face_mesh_options masks;
     int size;
     tb_face_target_id from;
+    const char *mesh;
     model_choice model;
-    bool force;
 } settings;
 
 static const option options[] = {
-    {"input", OPTION_INPUT, offsetof(settings, input), "MAP|MESH",
-     "A face map to cut, or a model to shade", .positional = true, .required = true},
-    {"output", OPTION_OUTPUT, offsetof(settings, output), "FOLDER",
-     "The folder for 01.png, 02.png and so on, the most lit first", .letter = 'o',
-     .required = true},
+    {"input", OPTION_INPUT, offsetof(settings, input), "MAP|CHARACTER",
+     "A face map to cut, or a model or its folder to shade", .positional = true, .required = true},
+    {"output", OPTION_OUTPUT, offsetof(settings, output), "FOLDER|FILE.psd",
+     "The folder for 01.png, 02.png and so on, the most lit first; or one layered file",
+     .letter = 'o', .required = true},
     {"count", OPTION_INT, offsetof(settings, masks.count), "N",
      "How many masks, evenly from 0 to 180 degrees", .low = 2, .high = TB_MAX_KEYS},
     {"size", OPTION_INT, offsetof(settings, size), "N", "The masks' longer side",
@@ -27,13 +27,14 @@ static const option options[] = {
      "Light the face from the left"},
     {"from", OPTION_CHOICE, offsetof(settings, from), "NAME", "The target that a map was made for",
      "its tag's, or what its channels suggest", .choices = tb_face_target_name},
+    {"mesh", OPTION_INPUT, offsetof(settings, mesh), "CHARACTER",
+     "For a map that goes into a PSD: the character whose texture and UV lines are the guide"},
     {"model", OPTION_INCLUDE, offsetof(settings, model), .members = model_choice_options},
     {"roundness", OPTION_FLOAT, offsetof(settings, masks.roundness), "R",
      "For a model: 0 shades with its smoothed shape, and 1 with a round head", .low = 0, .high = 1},
     {"nose", OPTION_FLOAT, offsetof(settings, masks.nose), "LENGTH",
      "For a model: the nose shadow's length; 0 is none, 1 as artists draw it, 2 as it falls",
      .low = 0, .high = 2},
-    {"files", OPTION_INCLUDE, offsetof(settings, force), .members = paint_files_options},
     {0},
 };
 
@@ -41,18 +42,12 @@ static void defaults(void *given) {
     ((settings *)given)->masks = tb_face_mesh_defaults();
 }
 
-static tb_status shade_model(job *work, const settings *chosen, tb_image *masks) {
+static tb_status shade_model(job *work, const settings *chosen, const face_character *face,
+                             tb_image *masks) {
     tb_face_mesh_options how = chosen->masks;
     how.width = chosen->size > 0 ? chosen->size : how.width;
     how.height = chosen->size > 0 ? chosen->size : how.height;
-    tb_model model = {0};
-    tb_face_mesh face = {0};
-    tb_status status = map_face_read(work, chosen->input, &chosen->model, &model, &face);
-    if (status == TB_OK) {
-        status = tb_face_mesh_masks(&face, &how, masks, &work->log);
-    }
-    tb_model_free(&model);
-    return status;
+    return tb_face_mesh_masks(&face->mesh, &how, masks, &work->log);
 }
 
 static tb_status cut_map(job *work, const settings *chosen, tb_image *masks) {
@@ -69,56 +64,52 @@ static tb_status cut_map(job *work, const settings *chosen, tb_image *masks) {
     return status;
 }
 
-static const char *mask_path(job *work, const settings *chosen, int number) {
-    const char *name =
-        tb_arena_format(&work->arena, "%0*d.png", chosen->masks.count < 100 ? 2 : 3, number);
-    return tb_path_join(&work->arena, chosen->output, name);
-}
-
-static tb_status write_masks(job *work, const settings *chosen, tb_image *masks) {
+static tb_status make_masks(job *work, const settings *chosen, face_character *face,
+                            tb_image *masks) {
+    const char *input = chosen->input;
+    bool layered = tb_is_psd_path(chosen->output);
+    bool from_model = tb_is_model_path(input) || job_stat(work, input).kind == TB_FOLDER;
+    if (tb_path_has_extension(chosen->output, "psb")) {
+        return tb_fail(&work->log, TB_BAD_USAGE, "%s: end the name in .psd", chosen->output);
+    }
+    if (chosen->mesh && (from_model || !layered)) {
+        return tb_fail(&work->log, TB_BAD_USAGE,
+                       "`mesh` gives the guide for a map that is cut into a .psd; drop it here");
+    }
+    const char *model = from_model ? input : chosen->mesh;
+    if (model) {
+        TB_TRY(face_character_read(work, model, &chosen->model,
+                                   layered ? CHARACTER_TEXTURES : CHARACTER_FACE, face));
+    }
+    TB_TRY(from_model ? shade_model(work, chosen, face, masks) : cut_map(work, chosen, masks));
     int count = chosen->masks.count;
-    const char *paths[TB_MAX_KEYS];
-    for (int i = 0; i < count; i++) {
-        paths[i] = mask_path(work, chosen, i + 1);
-    }
-    const char *next = mask_path(work, chosen, count + 1);
-    if (!next) {
-        return tb_out_of_memory(&work->log);
-    }
-    TB_TRY(paint_files_write(work, paths, masks, count, chosen->force));
-    if (tb_file_stat(next).kind != TB_MISSING) {
-        tb_warn(&work->log,
-                "%s is left from a longer set; remove it and those after it before you "
-                "bake this folder",
-                next);
-    }
+    TB_TRY(layered ? mask_output_document(work, chosen->output, masks, count, model ? face : NULL)
+                   : mask_output_folder(work, chosen->output, masks, count));
     job_set(work, "count", json_integer(count));
     job_say(work,
-            "Wrote %d masks of %dx%d to %s, from 0 to 180 degrees. Paint on them, then run "
-            "face bake.",
+            from_model ? "Wrote %d masks of %dx%d to %s, from 0 to 180 degrees. Paint on them, "
+                         "then run face bake."
+                       : "Wrote %d masks of %dx%d to %s, from 0 to 180 degrees. Paint on them, "
+                         "then run face bake with this map as `base`.",
             count, masks->width, masks->height, chosen->output);
     return TB_OK;
 }
 
 static tb_status run(job *work, const void *given) {
-    const settings *chosen = given;
-    size_t count = (size_t)chosen->masks.count;
-    tb_image *masks = TB_NEW(&work->arena, tb_image, count);
-    if (!masks) {
-        return tb_out_of_memory(&work->log);
-    }
-    TB_TRY((tb_is_model_path(chosen->input) ? shade_model : cut_map)(work, chosen, masks));
-    tb_status status = write_masks(work, chosen, masks);
-    for (size_t i = 0; i < count; i++) {
+    face_character face = {0};
+    tb_image masks[TB_MAX_KEYS] = {{0}};
+    tb_status status = make_masks(work, given, &face, masks);
+    for (size_t i = 0; i < TB_COUNT(masks); i++) {
         tb_image_free(&masks[i]);
     }
+    character_free(&face.loaded);
     return status;
 }
 
 const command face_masks_command = {
     .name = "face masks",
     .summary = "Make shadow masks to paint on, from a model or from a face map",
-    .example = "face masks character.glb --part face -o try/masks --size 512",
+    .example = "face masks character.glb -o try/masks --size 512",
     .options = options,
     .settings_size = sizeof(settings),
     .defaults = defaults,

@@ -1,7 +1,6 @@
 #include "jobs/face/map_file.h"
 
 #include "jobs/job_output.h"
-#include "jobs/model_choice.h"
 
 /* NOLINTNEXTLINE(misc-redundant-expression): that the two are equal is the point */
 _Static_assert(TB_FACE_SIZE_AUTO == OPTION_WORD, "`size` auto is stored as it is");
@@ -93,13 +92,4 @@ tb_status map_file_write(job *work, const char *path, const map_form *form, tb_i
     }
     tell_use(work, path, map, depth, convention);
     return TB_OK;
-}
-
-tb_status map_face_read(job *work, const char *path, const model_choice *choice, tb_model *model,
-                        tb_face_mesh *face) {
-    tb_selection selection = {0};
-    TB_TRY(model_choice_read(work, path, choice, false, model, &selection));
-    return tb_blame(&work->log,
-                    tb_face_mesh_create(&model->scene, &selection, &model->arena, face, &work->log),
-                    path);
 }

@@ -38,9 +38,4 @@ tb_status map_file_plan(job *work, const char *path, map_form *form, tb_face_out
 /* Writes a tagged map, packing it first if that is its form, and says how to use it. */
 tb_status map_file_write(job *work, const char *path, const map_form *form, tb_image *map);
 
-/* Reads the model's face. Call tb_model_free afterwards, whatever the result. */
-struct model_choice;
-tb_status map_face_read(job *work, const char *path, const struct model_choice *choice,
-                        tb_model *model, tb_face_mesh *face);
-
 #endif

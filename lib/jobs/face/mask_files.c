@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "formats/psd/psd.h"
 #include "jobs/face/mask_layers.h"
+#include "jobs/face/mask_output.h"
 #include "jobs/picture_kinds.h"
 
 #define MOST_FILES (2 * TB_MAX_KEYS) /* with strays; more cannot be within the limit of keys */
@@ -68,7 +69,7 @@ static tb_status add_layers(reader *self, const char *path) {
             TB_TRY(add_mask(self, name, layer->name));
             self->layers[self->files->count - 1] = i;
             self->files->masks[self->files->count - 1].bottom_layer = i == 0;
-        } else if (beside && name) {
+        } else if (beside && name && !tb_starts_ignoring_case(layer->name, MASK_GUIDE)) {
             mask_files_skip(work, name, "it is outside the masks' group");
         }
     }

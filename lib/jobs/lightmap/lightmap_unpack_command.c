@@ -1,14 +1,13 @@
 #include "conventions/tag.h"
 #include "image/rearrange.h"
 #include "jobs/command.h"
+#include "jobs/job_output.h"
 #include "jobs/lightmap/lightmap_input.h"
-#include "jobs/paint_files.h"
 
 typedef struct settings {
     const char *input;
     const char *output;
     lightmap_choice choice;
-    bool force;
 } settings;
 
 static const option options[] = {
@@ -17,7 +16,6 @@ static const option options[] = {
     {"output", OPTION_OUTPUT, offsetof(settings, output), "FOLDER",
      "Where to write a grey image for each role", .letter = 'o', .required = true},
     {"choice", OPTION_INCLUDE, offsetof(settings, choice), .members = lightmap_layout_options},
-    {"files", OPTION_INCLUDE, offsetof(settings, force), .members = paint_files_options},
     {0},
 };
 
@@ -40,7 +38,7 @@ static tb_status unpack(job *work, settings *chosen, tb_image *lightmap, tb_imag
         }
     }
     tb_image_free(lightmap);
-    TB_TRY(paint_files_write(work, paths, greys, 4, chosen->force));
+    TB_TRY(job_write_images(work, paths, greys, 4));
     job_set(work, "layout", json_string(tb_lightmap_layout_name((int)chosen->choice.layout)));
     job_say(work, "Wrote %s, %s, %s and %s in %s. lightmap pack takes that folder back.", names[0],
             names[1], names[2], names[3], chosen->output);
