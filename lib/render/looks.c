@@ -26,17 +26,24 @@ static void choose_model(tb_style *style) {
     }
 }
 
+/* These games paint the outline's width into vertex alpha, about a usual 0.5. */
+static void widen_lines(const tb_look_subject *subject, tb_style *style) {
+    const float share = 1.0F / 400; /* of the picture's height */
+    style->lines.width = subject->own_toon_values ? style->lines.width : share;
+}
+
 /* What Genshin Impact and Star Rail share: lines in a darker tone of the surface, a thin rim of
  * even width, and the fringe's shadow on the forehead. Vertex G and B move neither shadows nor
  * lines. */
 static void apply_hoyo(const tb_look_subject *subject, tb_style *style) {
     const float rim_share = 1.0F / 400; /* of the picture's height */
     style->ramp.vertex_shift = 0;
-    style->ramp.occlusion_paint = is_on_face(style) ? TB_NO_PAINT : TB_PAINT_R;
+    style->double_sided = style->double_sided || style->kind == TB_OTHER; /* coats have no lining */
+    widen_lines(subject, style);
     style->lines.push = 0;
     style->lines.from_base = true;
     style->lines.color = (tb_vec3){0.2F, 0.13F, 0.14F};
-    style->rim.depth = style->kind == TB_EYE || style->alpha_mode == TB_BLEND ? 0 : 0.35F;
+    style->rim.depth = style->kind == TB_EYE || style->alpha_mode == TB_BLEND ? 0 : 0.6F;
     style->rim.depth_width = tb_max(rim_share * (float)subject->picture_height, 1);
     style->rim.depth_gap = 0.08F * subject->metre;
     style->rim.dark_color = (tb_vec3){0.5F, 0.5F, 0.6F};
@@ -56,6 +63,7 @@ static void apply_genshin(const tb_look_subject *subject, tb_style *style) {
 static void apply_starrail(const tb_look_subject *subject, tb_style *style) {
     apply_hoyo(subject, style);
     style->ramp.untagged_layout = TB_RAMP_STARRAIL;
+    style->ramp.occlusion_paint = is_on_face(style) ? TB_NO_PAINT : TB_PAINT_R;
     style->cel.highlight_in_any_model = !is_on_face(style);
     style->cel.highlight = 0.8F;
     style->cel.gloss = style->kind == TB_HAIR ? 4 : 10;
@@ -76,6 +84,7 @@ static void apply_guilty_gear(const tb_look_subject *subject, tb_style *style) {
     style->cel.second_color = (tb_vec3){0.6F, 0.55F, 0.6F};
     style->cel.highlight = 0.25F;
     style->cel.gloss = 4;
+    widen_lines(subject, style);
     style->lines.push = 0;
     style->lines.from_base = true;
     style->lines.color = (tb_vec3){0.06F, 0.05F, 0.05F};
