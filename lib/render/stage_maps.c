@@ -108,7 +108,18 @@ static tb_status read_convention(int role, tb_image *image, map_reading *reading
     }
 }
 
+static bool is_read_as_it_is(int role) {
+    return traits[role].use != COLOR_TABLE && !traits[role].own_reading;
+}
+
 static tb_status load_map(stage_map *map, const tb_stage_options *options, tb_log *log) {
+    const tb_image *lent = NULL;
+    if (options->lend && is_read_as_it_is(map->role)) {
+        options->lend(options->context, map->picture, map->role, &lent);
+    }
+    if (lent && lent->depth == TB_U8) {
+        return tb_texture_borrow(&map->sampled, lent, traits[map->role].use, log);
+    }
     tb_image image = {0};
     const char *name = "";
     tb_status status = options->load(options->context, map->picture, map->role, &image, &name, log);

@@ -174,8 +174,18 @@ tb_status tb_texture_create(texture *self, tb_image *image, texture_use use, tb_
     return use == COLOR_TEXTURE || use == DATA_TEXTURE ? make_levels(self, log) : TB_OK;
 }
 
+tb_status tb_texture_borrow(texture *self, const tb_image *image, texture_use use, tb_log *log) {
+    tb_image same_pixels = *image;
+    same_pixels.transfer = TB_UNTAGGED;
+    tb_status status = tb_texture_create(self, &same_pixels, use, log);
+    self->lent = true;
+    return status;
+}
+
 void tb_texture_free(texture *self) {
-    tb_image_free(&self->image);
+    if (!self->lent) {
+        tb_image_free(&self->image);
+    }
     free(self->levels[1]);
     self->levels[1] = NULL;
 }

@@ -22,10 +22,14 @@ typedef struct texture {
     int level_count;
     uint16_t *levels[MAX_LEVELS]; /* from 1; one block */
     float least_alpha;
+    bool lent; /* the image is not its own to free */
 } texture;
 
 /* Takes over `image`, whatever the result. */
 tb_status tb_texture_create(texture *self, tb_image *image, texture_use use, tb_log *log);
+
+/* The same for an 8-bit image that outlives the texture, and any use but COLOR_TABLE. */
+tb_status tb_texture_borrow(texture *self, const tb_image *image, texture_use use, tb_log *log);
 void tb_texture_free(texture *self);
 
 /* Bilinear taps at the full size, with the wrap of `how` but not its transform. */

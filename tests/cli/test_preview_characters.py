@@ -6,8 +6,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gltf_files import Gltf
-from pictures import read_image, write_image
-from preview_scenes import centre, colored, flat_map, manifest, model, quad, render, sphere
+from pictures import read_codes, read_image, write_image
+from pmx_files import pmx_material, pmx_vertex, write_pmx
+from preview_scenes import box, centre, colored, flat_map, manifest, model, quad, render, sphere
 
 RED, GREEN, WHITE = [1, 0, 0], [0, 1, 0], [1, 1, 1]
 
@@ -49,6 +50,40 @@ def test_a_face_map_goes_on_the_face_alone(toonbake):
     shadow = render(toonbake, materials={"two": {"role": "face"}},
                     **{"face-map": flat_map("dark", 0), "pass": "shadow"})
     assert shadow[8, [4, 12], 0].tolist() == [1, 0]
+
+
+def one_piece_figure():
+    """A red head with a nose and a blue body, in one primitive with no name to go by."""
+    head, body = sphere(0.11), box((-0.2, 0, -0.1), (0.2, 1.35, 0.1), cuts=4)
+    x, y, z = head["NORMAL"].T
+    nose = 0.025 * np.exp(-(x / 0.1) ** 2 - ((y + 0.25) / 0.15) ** 2) * (z > 0)
+    head["POSITION"] = head["POSITION"] + np.c_[0 * x, 1.5 + 0 * x, nose]
+    joined = {name: np.concatenate([head[name], body[name]])
+              for name in ("POSITION", "NORMAL", "TEXCOORD_0")}
+    colors = np.repeat([[1, 0, 0, 1], [0, 0, 1, 1]], [len(x), len(body["NORMAL"])], 0)
+    faces = np.concatenate([head["indices"], body["indices"] + len(x)])
+    return model(**{"1": {**joined, "indices": faces, "COLOR_0": np.float32(colors)}})
+
+
+def test_roles_pick_triangles_within_one_material(toonbake):
+    one_piece_figure()
+    face = render(toonbake, size=32, role="face", only=True)
+    assert face[..., 0].max() == pytest.approx(1) and not face[..., 2].any()
+    assert face[..., 3].mean() > 0.4
+    lit = render(toonbake, size=64, light=[0, 0],
+                 **{"face-map": flat_map("dark", 0), "pass": "shadow"})
+    assert lit[[6, 40], 32].tolist() == [[0, 0, 0, 1], [1, 1, 1, 1]]
+
+
+def test_a_pmx_face_takes_the_shade_of_its_toon_texture(toonbake):
+    write_image("toon.png", np.uint8([[[255] * 3] * 4] * 4 + [[[240, 200, 180]] * 4] * 4))
+    corners = [pmx_vertex([x, y, 0]) for x, y in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
+    write_pmx("card.pmx", {"vertices": corners, "indices": [0, 1, 2, 0, 2, 3],
+                           "textures": [{"name": "toon.png"}],
+                           "materials": [pmx_material("card", 6, maps=[-1, -1, 0, 0])]})
+    toonbake("preview", "card.pmx", "--part", "card", "--face-map", flat_map("dark", 0),
+             "--size", 16, "-o", "out.png")
+    assert_allclose(centre(read_codes("out.png")), [240, 200, 180], atol=1)
 
 
 def test_a_hidden_part_can_be_shown_again(toonbake):

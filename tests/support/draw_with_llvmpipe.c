@@ -8,7 +8,7 @@ int main(int count, char **words) {
     gl_scene_open(&scene, words[1], words[2]);
     const tb_render_options *options = &scene.shown.render;
     size_t pixel_count = (size_t)options->width * options->height;
-    tb_vec4 *pixels = TB_NEW(&scene.shown.model.arena, tb_vec4, pixel_count);
+    tb_vec4 *pixels = TB_NEW(&scene.shown.subject.model.arena, tb_vec4, pixel_count);
     demand(pixels, "out of memory");
     for (int i = 3; i + 1 < count; i += 2) {
         gl_scene_draw(&scene, (tb_vec2){strtof(words[i], NULL), strtof(words[i + 1], NULL)});

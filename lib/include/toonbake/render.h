@@ -299,9 +299,12 @@ typedef struct tb_stage_options {
     void *context;
     const char *name; /* of the model, for errors about it to start with; optional */
     bool shapes_only; /* for passes that show no colour: leave out the maps that only add it */
+    /* Optional, and tried before `load` for maps that the stage reads as they are. Setting `image`
+     * lends the stage a picture that outlives it, which saves a copy. Colour is taken for sRGB. */
+    void (*lend)(void *context, int picture, int map, const tb_image **image);
 } tb_stage_options;
 
-/* The stage keeps nothing of its arguments. A pose with an unknown name fails with the nearest. */
+/* The stage keeps nothing of its arguments but what was lent. A pose with an unknown name fails with the nearest. */
 TB_API tb_status tb_stage_create(const tb_scene *scene, const tb_parts *parts,
                                  const tb_stage_options *options, tb_stage **stage, tb_log *log);
 

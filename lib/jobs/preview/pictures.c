@@ -6,6 +6,8 @@
 #include "jobs/preview/channel_file.h"
 #include "render/careless.h"
 
+#include <string.h>
+
 /* A model's own texture that cannot be had is no reason to show nothing. One that is missing was
  * warned of when the character was loaded. */
 static tb_status load_own_picture(const preview *self, int picture, tb_image *image, tb_log *log) {
@@ -22,7 +24,12 @@ static tb_status load_own_picture(const preview *self, int picture, tb_image *im
                 failure.error);
         return TB_OK;
     }
-    TB_TRY(shared ? tb_image_convert(shared, shared->channels, shared->depth, image, log) : TB_OK);
+    if (!shared) {
+        return TB_OK;
+    }
+    TB_TRY(tb_image_create(image, shared->width, shared->height, shared->channels, shared->depth, log));
+    memcpy(image->pixels, shared->pixels, tb_image_row_size(shared) * (size_t)shared->height);
+    image->tag = shared->tag;
     /* Model formats say that a colour texture is sRGB, whatever its own file says. */
     image->transfer = TB_UNTAGGED;
     return TB_OK;

@@ -15,6 +15,18 @@ static tb_status load_picture(void *context, int picture, int map, tb_image *ima
     return preview_load_picture(context, picture, map, image, name, log);
 }
 
+/* The character's own pictures live as long as the job that makes the stage, and so as long as the
+ * stage. One that cannot be read is not lent, and loading it then says why. */
+static void lend_picture(void *context, int picture, int map, const tb_image **image) {
+    const preview *self = context;
+    bool damaged = self->mistakes != 0 && map >= TB_TEXTURE_ROLE_COUNT;
+    if ((uint32_t)picture < self->subject.model.scene.picture_count && !damaged) {
+        tb_log unheard = {0};
+        tb_status status = character_image(self->work, &self->subject.model, picture, image, &unheard);
+        *image = status == TB_OK ? *image : NULL;
+    }
+}
+
 static tb_status repeat_tables(preview *self, tb_parts *parts) {
     parts->items = TB_NEW(&self->work->arena, tb_part, parts->count);
     if (!parts->items) {
@@ -45,7 +57,7 @@ static tb_status make_stage(job *maker, const void *recipe, void *value, size_t 
     TB_TRY(shown.mistakes >> TB_MISTAKE_REPEAT & 1 ? repeat_tables(&shown, &parts) : TB_OK);
     tb_stage_options options = {shown.pose, load_picture, &shown,
                                 .shapes_only = !tb_pass_is_light(settings->render.pass),
-                                .name = settings->input};
+                                .name = settings->input, .lend = lend_picture};
     tb_stage **stage = value;
     TB_TRY(tb_stage_create(&shown.subject.model.scene, &parts, &options, stage, &maker->log));
     *bytes += tb_stage_size(*stage);
