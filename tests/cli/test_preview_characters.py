@@ -35,6 +35,7 @@ def test_a_role_can_be_given_and_then_names_its_parts(toonbake):
     keys = {"one": {"role": "hair"}, "role:hair": {"base-color": "#0f0"}}
     assert both(render(toonbake, materials=keys)) == [GREEN, WHITE]
     assert both(render(toonbake, materials=keys, role="hair", only=True)) == [GREEN, GREEN]
+    assert both(render(toonbake, materials=keys, role=["eyes", "hair"], only=True)) == [GREEN] * 2
     close = render(toonbake, materials=keys, focus="hair", zoom=2)
     assert both(close) == [GREEN, GREEN]
 
@@ -78,7 +79,7 @@ def test_roles_pick_triangles_within_one_material(toonbake):
 def test_a_pmx_face_takes_the_shade_of_its_toon_texture(toonbake):
     write_image("toon.png", np.uint8([[[255] * 3] * 4] * 4 + [[[240, 200, 180]] * 4] * 4))
     corners = [pmx_vertex([x, y, 0]) for x, y in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
-    write_pmx("card.pmx", {"vertices": corners, "indices": [0, 1, 2, 0, 2, 3],
+    write_pmx("card.pmx", {"vertices": corners, "corners": [0, 1, 2, 0, 2, 3],
                            "textures": [{"name": "toon.png"}],
                            "materials": [pmx_material("card", 6, maps=[-1, -1, 0, 0])]})
     toonbake("preview", "card.pmx", "--part", "card", "--face-map", flat_map("dark", 0),

@@ -304,7 +304,8 @@ typedef struct tb_stage_options {
     void (*lend)(void *context, int picture, int map, const tb_image **image);
 } tb_stage_options;
 
-/* The stage keeps nothing of its arguments but what was lent. A pose with an unknown name fails with the nearest. */
+/* The stage keeps nothing of its arguments but what was lent. A pose with an unknown name fails
+ * with the nearest. */
 TB_API tb_status tb_stage_create(const tb_scene *scene, const tb_parts *parts,
                                  const tb_stage_options *options, tb_stage **stage, tb_log *log);
 

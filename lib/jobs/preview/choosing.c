@@ -91,13 +91,14 @@ static tb_status keep_roles(preview *self, tb_strings roles) {
     if (!marks) {
         return tb_out_of_memory(log);
     }
+    unsigned features = 0;
     for (size_t i = 0; i < roles.count; i++) {
         int role = 0;
         tb_status slip = self->work->folder || self->settings.source ? TB_BAD_INPUT : TB_BAD_USAGE;
         TB_TRY(tb_blame(log, tb_choose(tb_role_name, roles.items[i], &role, slip, log), "`role`"));
-        TB_TRY(
-            mark_features(self, tb_role_features((tb_role)role), tb_role_name(role), false, marks));
+        features |= tb_role_features((tb_role)role);
     }
+    TB_TRY(mark_features(self, features, roles.items[0], false, marks));
     bool any = false;
     for (size_t i = 0; i < self->parts.count; i++) {
         self->chosen[i] = self->chosen[i] && marks[i];

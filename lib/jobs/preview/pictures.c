@@ -27,7 +27,8 @@ static tb_status load_own_picture(const preview *self, int picture, tb_image *im
     if (!shared) {
         return TB_OK;
     }
-    TB_TRY(tb_image_create(image, shared->width, shared->height, shared->channels, shared->depth, log));
+    TB_TRY(tb_image_create(image, shared->width, shared->height, shared->channels, shared->depth,
+                           log));
     memcpy(image->pixels, shared->pixels, tb_image_row_size(shared) * (size_t)shared->height);
     image->tag = shared->tag;
     /* Model formats say that a colour texture is sRGB, whatever its own file says. */

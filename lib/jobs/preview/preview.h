@@ -19,10 +19,7 @@
 typedef struct preview {
     job *work;
     preview_settings settings;
-    union {
-        character subject;
-        tb_model model; /* the subject's first member */
-    };
+    character subject;
     bool stands_in; /* for an image */
     tb_parts parts;
     tb_feature *features; /* by part, as are the next three */

@@ -22,7 +22,8 @@ static void lend_picture(void *context, int picture, int map, const tb_image **i
     bool damaged = self->mistakes != 0 && map >= TB_TEXTURE_ROLE_COUNT;
     if ((uint32_t)picture < self->subject.model.scene.picture_count && !damaged) {
         tb_log unheard = {0};
-        tb_status status = character_image(self->work, &self->subject.model, picture, image, &unheard);
+        tb_status status =
+            character_image(self->work, &self->subject.model, picture, image, &unheard);
         *image = status == TB_OK ? *image : NULL;
     }
 }
@@ -55,9 +56,12 @@ static tb_status make_stage(job *maker, const void *recipe, void *value, size_t 
     }
     tb_parts parts = shown.parts;
     TB_TRY(shown.mistakes >> TB_MISTAKE_REPEAT & 1 ? repeat_tables(&shown, &parts) : TB_OK);
-    tb_stage_options options = {shown.pose, load_picture, &shown,
+    tb_stage_options options = {shown.pose,
+                                load_picture,
+                                &shown,
                                 .shapes_only = !tb_pass_is_light(settings->render.pass),
-                                .name = settings->input, .lend = lend_picture};
+                                .name = settings->input,
+                                .lend = lend_picture};
     tb_stage **stage = value;
     TB_TRY(tb_stage_create(&shown.subject.model.scene, &parts, &options, stage, &maker->log));
     *bytes += tb_stage_size(*stage);
