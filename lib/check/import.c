@@ -14,18 +14,22 @@ static const struct harm {
     {TB_NEED_BILINEAR, TB_CODE_IMPORT_FILTER, "texels show as steps"},
     {TB_NEED_SRGB, TB_CODE_IMPORT_SRGB, "the colours wash out"},
     {TB_NEED_LINEAR | TB_NEED_LINEAR_FLOATS, TB_CODE_IMPORT_SRGB, "data is bent by the sRGB curve"},
-    {TB_NEED_CHANNELS | TB_NEED_ALPHA | TB_NEED_HIDDEN_COLOR, TB_CODE_IMPORT_CHANNELS,
-     "channels that hold data are changed"},
+    {TB_NEED_CHANNELS | TB_NEED_ALPHA, TB_CODE_IMPORT_LOST_DATA,
+     "the shader does not get the data"},
+    {TB_NEED_HIDDEN_COLOR, TB_CODE_IMPORT_CHANNELS, "data under zero alpha is changed"},
     {TB_NEED_UV_ORDER | TB_NEED_UV1, TB_CODE_IMPORT_LIGHTMAP_UVS,
      "a UV set that the bake needs is replaced"},
+    {TB_NEED_IMPORTER, TB_CODE_IMPORT_PLUG_IN, "the import fails"},
+    {TB_NEED_16_BITS, TB_CODE_IMPORT_DEPTH, "the shadow's edge moves in steps"},
+    {TB_NEED_GLTFAST | TB_NEED_NOT_GLTFAST, TB_CODE_IMPORT_PLUG_IN, "the outline is distorted"},
     {~0U, TB_CODE_IMPORT_TANGENTS, "the outline gets other vectors than it was baked with"},
 };
 
-void tb_import_report(const tb_import_fault *fault, const char *suffix, tb_findings *findings) {
+void tb_import_report(const tb_import_fault *fault, tb_findings *findings) {
     const struct harm *harm = harms;
     while (!(harm->needs & fault->need)) {
         harm++;
     }
-    tb_findings_add(findings, harm->code, (tb_place){0}, "its %s file has %s, so %s; %s", suffix,
-                    fault->setting, harm->effect, fault->remedy);
+    tb_findings_add(findings, harm->code, (tb_place){0}, "%s, so %s; %s", fault->cause,
+                    harm->effect, fault->remedy);
 }

@@ -5,7 +5,7 @@
 #include "check/check.h"
 #include "conventions/import_needs.h"
 
-/* `suffix` names the kind of file that has the setting, such as ".meta". */
-void tb_import_report(const tb_import_fault *fault, const char *suffix, tb_findings *findings);
+/* Adds the finding for a fault. The caller gives it its fix. */
+void tb_import_report(const tb_import_fault *fault, tb_findings *findings);
 
 #endif

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import fbx_files
-from engine_files import (GODOT_TEXTURE, GUID, UNITY_MODEL, UNITY_START, platform, read_godot,
-                          read_unity, unity_texture)
+from engine_files import (GLTFAST, GODOT_TEXTURE, GUID, UNITY_MODEL, UNITY_START,
+                          make_unity_project, platform, read_godot, read_unity, unity_plug_in,
+                          unity_texture)
 from manifests import write_manifest
-from pictures import write_image
 
 SUFFIXES = {"unity": ".meta", "godot": ".import"}
 
@@ -64,8 +65,10 @@ def test_unitys_defaults_are_found_and_mended(toonbake, findings, out, asset, ex
     ("unity", "textureCompression", 2, "compression"), ("unity", "wrapV", -1, "wrap"),
     ("unity", "textureFormat", 12, "compression"), ("unity", "sRGBTexture", 0, "srgb"),
     ("unity", "enableMipMap", 1, "mipmaps"), ("unity", "filterMode", 0, "filter"),
-    ("unity", "alphaIsTransparency", 1, "channels"), ("unity", "alphaUsage", 0, "channels"),
-    ("unity", "textureType", 1, "channels"), ("godot", "compress/mode", 1, "compression"),
+    ("unity", "alphaIsTransparency", 1, "channels"), ("unity", "alphaUsage", 0, "lost-data"),
+    ("unity", "textureType", 10, "lost-data"), ("unity", "textureShape", 2, "lost-data"),
+    ("unity", "textureFormat", 3, "lost-data"), ("unity", "textureFormat", 63, "lost-data"),
+    ("unity", "textureType", 1, "lost-data"), ("godot", "compress/mode", 1, "compression"),
     ("godot", "detect_3d/compress_to", 1, "compression"),
     ("godot", "mipmaps/generate", "true", "mipmaps"),
     ("godot", "process/fix_alpha_border", "true", "channels")])
@@ -126,7 +129,11 @@ def test_a_models_needs_follow_its_store(toonbake, findings, store, key, value, 
 def test_new_files_pass_the_check_at_any_thread_count(toonbake, findings, out, engine):
     bake_fbx(toonbake, "tangent")
     toonbake("lut", "skin", "--size", 32, "-o", "float.exr")
+    toonbake("face", "refine", "face.png", "--size", 64, "--depth", "packed", "--in-place",
+             "-o", "face.png")
+    make_unity_project(".")
     assets = ["face.png", "ramp.png", "paint.png", "character.glb", "model.fbx", "float.exr"]
+    assets = [shutil.move(asset, "Assets") for asset in assets]
     paths = [Path(asset + SUFFIXES[engine]) for asset in assets]
     results = []
     for threads in (1, 7):
@@ -136,29 +143,111 @@ def test_new_files_pass_the_check_at_any_thread_count(toonbake, findings, out, e
         results.append([path.read_bytes() for path in paths])
     assert results[0] == results[1]
     assert findings(*assets) == []
+    face, ramp, _, glb, fbx, floats = assets
     if engine == "unity":
-        ids = [re.search(rb"guid: ([0-9a-f]{32})\n", text)[1] for text in results[0]]
+        ids = {re.search(rb"guid: ([0-9a-f]{32})\n", text)[1] for text in results[0]}
+        assert len(ids) == len(assets)
         assert [read_unity(asset)["TextureImporter"]["mipmaps"]["sRGBTexture"]
-                for asset in ("face.png", "ramp.png", "float.exr")] == [0, 1, 0]
-        assert read_unity("model.fbx")["ModelImporter"]["tangentSpace"]["tangentImportMode"] == 0
+                for asset in (face, ramp, floats)] == [0, 1, 0]
+        assert read_unity(fbx)["ModelImporter"]["tangentSpace"]["tangentImportMode"] == 0
     else:
-        ids = [re.search(rb'uid="uid://([a-y0-8]{1,13})"', text)[1] for text in results[0]]
-        assert read_godot("ramp.png")["params"]["detect_3d/compress_to"] == "0"
-        assert read_godot("character.glb")["params"]["meshes/force_disable_compression"] == "true"
-    assert len(set(ids)) == len(assets)
+        assert read_godot(ramp)["params"]["detect_3d/compress_to"] == "0"
+        assert read_godot(glb)["params"]["meshes/force_disable_compression"] == "true"
+        assert read_godot(fbx)["params"]["fbx/importer"] == "0"
 
 
-def test_an_id_goes_by_the_path_in_the_project(toonbake, out):
+def new_guid(toonbake, path):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy("ramp.png", path)
+    toonbake("import-settings", path.name, "--engine", "unity", cwd=path.parent)
+    return re.search(r"guid: (\w{32})\n", Path(f"{path}.meta").read_text())[1]
+
+
+def test_clones_of_a_project_share_ids_and_other_projects_do_not(toonbake, out):
     ids = {}
-    for game in ("game", "clone"):
-        Path(game, "ProjectSettings").mkdir(parents=True)
-        for name in ("rin", "len"):
-            folder = Path(game, "Assets", name)
-            folder.mkdir(parents=True)
-            shutil.copy("ramp.png", folder)
-            toonbake("import-settings", "ramp.png", "--engine", "unity", cwd=folder)
-            ids[game, name] = read_unity(folder / "ramp.png")["guid"]
-    assert ids["game", "rin"] == ids["clone", "rin"] != ids["game", "len"] == ids["clone", "len"]
+    for game, product in ("game", GUID), ("clone", GUID), ("other", GUID[::-1]):
+        make_unity_project(game, product)
+        ids[game] = [new_guid(toonbake, f"{game}/Assets/{name}/f.png") for name in "ab"]
+    assert ids["game"] == ids["clone"]
+    assert len({*ids["game"], *ids["other"]}) == 4
+
+
+@pytest.mark.parametrize("in_project", [True, False])
+def test_an_asset_that_was_moved_away_keeps_its_id_to_itself(toonbake, out, in_project):
+    Path("Assets/kept").mkdir(parents=True)
+    if in_project:
+        make_unity_project(".")
+    ids = set()
+    for number in range(3):
+        ids.add(new_guid(toonbake, "Assets/art/f.png"))
+        Path("Assets/art").rename(f"Assets/kept/{number}")
+    assert len(ids) == 3
+
+
+def test_a_face_map_must_survive_godot(toonbake, findings, out):
+    done = toonbake("import-settings", "face.png", "--engine", "godot", status=3)
+    assert "--depth packed" in done.stderr and "EXR" in done.stderr
+    assert not Path("face.png.import").exists()
+    save("face.png.import", GODOT_TEXTURE)
+    assert [(each["code"], each["severity"]) for each in findings("face.png")] == [
+        ("import-depth", "error")]
+    toonbake("face", "refine", "face.png", "--target", "liltoon", "--size", 64, "-o", "lil.png")
+    done = toonbake("import-settings", "lil.png", "--engine", "godot", status=3)
+    assert "packed" not in done.stderr and "EXR" in done.stderr
+
+
+@pytest.mark.parametrize("store", ["color", "uv1"])
+@pytest.mark.parametrize("guid, right, wrong", [(GLTFAST, "gltfast", "liltoon"),
+                                                (GUID, "liltoon", "gltfast")])
+def test_a_bake_must_be_for_the_plug_in(toonbake, findings, out, store, guid, right, wrong):
+    toonbake("outline", "character.glb", "--target", wrong, "--store", store, "--in-place")
+    save("character.glb.meta", unity_plug_in(guid))
+    assert codes(findings("character.glb")) == ["plug-in"]
+    done = toonbake("import-settings", "character.glb", "--engine", "unity", status=3)
+    assert f"--target {right}" in done.stderr
+    for _ in range(2):  # the sample's own bake in the colours is a second one
+        for finding in findings("character.glb"):
+            toonbake(*finding["words"][1:])
+    assert findings("character.glb") == []
+
+
+@pytest.mark.parametrize("target, settings, expected", [
+    ("starrail", {"sRGBTexture": 1, "alphaIsTransparency": 1}, []),
+    ("starrail", {"textureFormat": 1}, []), ("linear", {"textureFormat": 1}, ["lost-data"]),
+    ("linear", {"textureFormat": 9}, []), ("liltoon", {"textureFormat": 9}, ["lost-data"]),
+    ("starrail", {"textureType": 10}, []), ("linear", {"textureType": 10}, ["lost-data"]),
+    ("linear", {"textureShape": "1\n  swizzle: 50462976"}, []),
+    ("liltoon", {"textureShape": "1\n  swizzle: 0"}, ["lost-data"]),
+    ("linear", {"sRGBTexture": 1}, ["srgb"])], ids=str)
+def test_only_the_channels_that_are_read_count(toonbake, findings, out, target, settings, expected):
+    toonbake("face", "refine", "face.png", "--target", target, "--size", 64, "-o", "a.png")
+    toonbake("import-settings", "a.png", "--engine", "unity")
+    for key, value in settings.items():
+        change("a.png.meta", key, value)
+    assert codes(findings("a.png")) == expected
+
+
+def test_a_strangers_shader_may_want_swapped_or_bent_channels(toonbake, findings, out, sample):
+    toonbake("face", "refine", "face.png", "--target", "starrail", "--size", 64, "--depth", 8,
+             "-o", "ours.png")
+    Image.open("ours.png").save("FaceMap.png")
+    Image.open(sample / "textures/lightmap.png").save("Body_LightMap.png")
+    red_and_alpha_swapped = unity_texture() + "  swizzle: 131331\n"
+    for name in "ours.png", "FaceMap.png", "Body_LightMap.png":
+        save(f"{name}.meta", red_and_alpha_swapped)
+    assert codes(findings("FaceMap.png", "Body_LightMap.png")) == ["compression"] * 2
+    assert "lost-data" in codes(findings("ours.png"))
+    assert "srgb" in codes(findings("Body_LightMap.png", "--as", "lightmap"))
+
+
+def test_godots_own_choice_of_fbx_importer_stands_once_it_works(toonbake, findings):
+    bake_fbx(toonbake, "color")
+    toonbake("import-settings", "model.fbx", "--engine", "godot")
+    change("model.fbx.import", "fbx/importer", 1)
+    assert codes(findings("model.fbx")) == ["plug-in"]
+    change("model.fbx.import", "type", '"PackedScene"\npath="res://.godot/imported/model.scn"')
+    assert findings("model.fbx") == []
 
 
 @pytest.mark.parametrize("saved", [
@@ -204,14 +293,14 @@ def test_missing_keys_are_added_in_their_blocks(toonbake, findings, out, rest):
 def test_a_damaged_file_is_kept_and_named(toonbake, findings, out, engine, text, status, words):
     path = Path("ramp.png" + SUFFIXES[engine])
     path.write_bytes(text)
-    done = toonbake("import-settings", "face.png", "ramp.png", "--engine", engine, status=status)
+    done = toonbake("import-settings", "skin.png", "ramp.png", "--engine", engine, status=status)
     assert words in done.stderr and path.name in done.stderr
-    assert path.read_bytes() == text and not Path("face.png" + SUFFIXES[engine]).exists()
+    assert path.read_bytes() == text and not Path("skin.png" + SUFFIXES[engine]).exists()
     assert codes(findings("ramp.png")) == ["unreadable"]
 
 
 def test_what_an_untagged_texture_is_must_be_said(toonbake):
-    write_image("a.png", np.tile(np.arange(64, dtype=np.uint8) * 4, (64, 1)))
+    Image.fromarray(np.tile(np.arange(64, dtype=np.uint8) * 4, (64, 1))).save("a.png")
     Path("empty.png").touch()
     assert "--as" in toonbake("import-settings", "a.png", "--engine", "unity", status=3).stderr
     toonbake("import-settings", "empty.png", "--engine", "unity", status=3)
@@ -227,7 +316,7 @@ def test_a_build_patches_what_the_engine_has_rewritten(toonbake):
                    {"command": "import-settings", "input": "out/*", "engine": "unity"},
                    {"command": "lut skin", "size": 64, "output": "out/skin.png"})
     toonbake("build")
-    first = Path("out/skin.png.meta").read_bytes()
+    first = read_unity("out/skin.png")["TextureImporter"]
     save("out/skin.png.meta", unity_texture())
     toonbake("build")
     meta = read_unity("out/skin.png")
@@ -235,4 +324,4 @@ def test_a_build_patches_what_the_engine_has_rewritten(toonbake):
     assert toonbake.json("build")["built"] == 0
     Path("out/skin.png.meta").unlink()
     toonbake("build")
-    assert Path("out/skin.png.meta").read_bytes() == first
+    assert read_unity("out/skin.png")["TextureImporter"] == first

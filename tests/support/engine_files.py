@@ -5,7 +5,21 @@ from pathlib import Path
 import yaml
 
 GUID = "0123456789abcdef0123456789abcdef"
+GLTFAST = "715df9372183c47e389bb6e19fbc3b52"  # the id of that plug-in's importer
 UNITY_START = f"fileFormatVersion: 2\nguid: {GUID}\n"
+
+
+def make_unity_project(folder, product=GUID):
+    for name in "Assets", "ProjectSettings":
+        Path(folder, name).mkdir(parents=True, exist_ok=True)
+    Path(folder, "ProjectSettings/ProjectSettings.asset").write_text(
+        f"%YAML 1.1\n--- !u!129 &1\nPlayerSettings:\n  productGUID: {product}\n")
+
+
+def unity_plug_in(guid):
+    return (f"{UNITY_START}ScriptedImporter:\n  serializedVersion: 2\n"
+            f"  script: {{fileID: 11500000, guid: {guid}, type: 3}}\n"
+            "  editorImportSettings:\n    generateSecondaryUVSet: 1\n")
 
 
 def platform(name, size=2048, form=-1, compression=1, overridden=0):

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define GUID "fedcba9876543210fedcba9876543210"
+
 static const char *const texts[TB_ENGINE_COUNT] = {
     "fileFormatVersion: 2\r\nguid: 0123456789abcdef0123456789abcdef\r\nTextureImporter:\r\n"
     "  mipmaps:\r\n    enableMipMap: 1 # on\r\n  platformSettings:\r\n  - serializedVersion: 3\r\n"
@@ -17,7 +19,7 @@ static bool mends(tb_engine engine, tb_span text) {
     tb_buffer once = {0};
     tb_buffer twice = {0};
     tb_buffer faults = {0};
-    bool written = tb_import_write(&needs, engine, text, "a", &once, NULL) == TB_OK;
+    bool written = tb_import_write(&needs, engine, text, GUID, &once, NULL) == TB_OK;
     tb_span result = written ? tb_buffer_span(&once) : text;
     bool passes =
         tb_import_audit(&needs, engine, result, &faults, NULL) == TB_OK && faults.size == 0;

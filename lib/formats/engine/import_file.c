@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 
-#include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 
 #define WORD_SIZE 96
@@ -12,7 +12,7 @@
     "serializedVersion=3 buildTarget=" DEFAULT_PLATFORM " maxTextureSize=2048 textureFormat=-1 "   \
     "textureCompression=1 overridden=0"
 #define UNITY_LEAST_MAX_SIZE 32
-#define UNITY_GUID_DIGITS 32
+#define GLTFAST_SCRIPT_GUID "715df9372183c47e389bb6e19fbc3b52"
 
 typedef struct walk {
     const tb_import_needs *needs;
@@ -40,25 +40,69 @@ static void set_all(walk *self, tb_setting *block, const char *pairs) {
     }
 }
 
-static bool is_met(const walk *self, const tb_import_rule *rule, const tb_setting *line) {
+/* A setting's value as a whole number, or -1. */
+static int number_in(const tb_setting *line) {
+    double number = 0;
+    const char *text = line ? (const char *)line->value.data : NULL;
+    bool is_number = text && tb_parse_number(text, text + line->value.size, &number);
+    return is_number && number >= 0 && number <= INT_MAX ? (int)number : -1;
+}
+
+static bool format_meets(tb_import_need need, int format, unsigned in_use) {
+    unsigned kept = tb_unity_format_channels(format);
+    bool is_whole = kept != 0;
+    return need == TB_NEED_EXACT ? is_whole : !is_whole || (in_use & ~kept) == 0;
+}
+
+static bool is_right_single_channel(int type, tb_setting *block, unsigned in_use) {
+    enum { SINGLE_CHANNEL = 10, RED = 1, ALPHA = 8 };
+    bool keeps_red = tb_setting_is(tb_setting_find(block, "singleChannelComponent"), "1");
+    return type == SINGLE_CHANNEL && in_use == (keeps_red ? RED : ALPHA);
+}
+
+static bool swizzle_keeps(int swizzle, const tb_import_needs *needs) {
+    const unsigned channel_count = 4;
+    unsigned kept = 0;
+    for (unsigned place = 0; place < channel_count; place++) {
+        unsigned source = (unsigned)swizzle >> CHAR_BIT * place & UCHAR_MAX;
+        kept |= source == place || (needs->any_order && source < channel_count) ? 1U << source : 0;
+    }
+    return (needs->channels & ~kept) == 0;
+}
+
+static bool is_met(const tb_import_needs *needs, const tb_import_rule *rule,
+                   const tb_setting *line) {
     char word[WORD_SIZE];
     for (const char *words = rule->right; next_word(&words, word);) {
         if (tb_setting_is(line, word)) {
             return true;
         }
     }
-    const char *value = (const char *)line->value.data;
-    double limit = 0;
-    return rule->form == TB_RULE_LIMIT && line->value.size > 0 &&
-           tb_parse_number(value, value + line->value.size, &limit) && limit >= self->needs->side;
+    switch (rule->form) {
+    case TB_RULE_LIMIT:
+        return number_in(line) >= needs->side;
+    case TB_RULE_FORMAT:
+        return format_meets(rule->need, number_in(line), needs->channels);
+    case TB_RULE_TYPE:
+        return is_right_single_channel(number_in(line), line->parent, needs->channels);
+    case TB_RULE_SWIZZLE:
+        return swizzle_keeps(number_in(line), needs);
+    default:
+        return false;
+    }
 }
 
-static bool is_moot(const tb_import_rule *rule, tb_setting *block) {
-    if (rule->form == TB_RULE_PER_AXIS) {
-        return tb_setting_find(block, TB_OLD_WRAP_KEY) != NULL;
+static bool applies(walk *self, const tb_import_rule *rule, tb_setting *block) {
+    switch (rule->form) {
+    case TB_RULE_PER_AXIS:
+        return !tb_setting_find(block, TB_OLD_WRAP_KEY);
+    case TB_RULE_AUTOMATIC:
+        return number_in(tb_setting_find(block, "textureFormat")) < 0;
+    case TB_RULE_UNTRIED:
+        return !tb_setting_find(&self->text.root, "remap.path");
+    default:
+        return true;
     }
-    const tb_setting *format = tb_setting_find(block, "textureFormat");
-    return rule->form == TB_RULE_AUTOMATIC && format && !tb_setting_is(format, "-1");
 }
 
 static void mend(walk *self, const tb_import_rule *rule, tb_setting *block) {
@@ -74,8 +118,8 @@ static void mend(walk *self, const tb_import_rule *rule, tb_setting *block) {
     tb_setting_set(&self->text, block, rule->key, value);
 }
 
-static void tell(const walk *self, const tb_import_rule *rule, const tb_setting *line,
-                 const tb_setting *platform) {
+static void add_fault(const walk *self, const tb_import_rule *rule, const tb_setting *line,
+                      const tb_setting *platform) {
     const char *dot = strrchr(rule->key, '.');
     char place[WORD_SIZE] = "by default";
     char target[WORD_SIZE] = "";
@@ -87,27 +131,29 @@ static void tell(const walk *self, const tb_import_rule *rule, const tb_setting 
                   (const char *)platform->value.data);
     }
     tb_import_fault fault = {rule->need};
-    tb_format(fault.setting, sizeof fault.setting, "%s %.*s %s", dot ? dot + 1 : rule->key,
-              (int)line->value.size, (const char *)line->value.data, place);
+    tb_format(fault.cause, sizeof fault.cause, "its %s file has %s %.*s %s",
+              tb_engine_suffix(self->text.engine), dot ? dot + 1 : rule->key, (int)line->value.size,
+              (const char *)line->value.data, place);
     tb_format(fault.remedy, sizeof fault.remedy, "%s%s", rule->remedy, target);
     tb_buffer_append(self->faults, &fault, sizeof fault);
 }
 
 static void follow_rules(walk *self, const tb_import_rule *rules, tb_setting *block) {
     unsigned wanted = self->needs->wanted & ~(self->faults ? self->needs->harmless : 0);
-    const char *told = "";
+    const char *last_remedy = ""; /* the wraps of both axes are one fault */
     for (const tb_import_rule *rule = rules; rule->key; rule++) {
         const tb_setting absent = {.value = tb_span_of(rule->absent)};
         const tb_setting *line = tb_setting_find(block, rule->key);
         line = line ? line : &absent;
-        if (!(wanted & rule->need) || is_moot(rule, block) || is_met(self, rule, line)) {
+        if (!(wanted & rule->need) || !applies(self, rule, block) ||
+            is_met(self->needs, rule, line)) {
             continue;
         }
         if (!self->faults) {
             mend(self, rule, block);
-        } else if (strcmp(told, rule->remedy) != 0) {
-            tell(self, rule, line, tb_setting_find(block, "buildTarget"));
-            told = rule->remedy;
+        } else if (strcmp(last_remedy, rule->remedy) != 0) {
+            add_fault(self, rule, line, tb_setting_find(block, "buildTarget"));
+            last_remedy = rule->remedy;
         }
     }
 }
@@ -189,7 +235,7 @@ static tb_status check_form(tb_settings_text *text, tb_log *log) {
     if (root->last == root) {
         return TB_OK;
     }
-    if (text->engine == TB_UNITY && (!guid || guid->value.size < UNITY_GUID_DIGITS)) {
+    if (text->engine == TB_UNITY && (!guid || guid->value.size < TB_GUID_DIGITS)) {
         return tb_fail(log, TB_BAD_INPUT, "it has no whole guid; restore it, or delete it");
     }
     if (text->engine == TB_GODOT && !tb_setting_find(root, "remap.importer")) {
@@ -223,57 +269,58 @@ static void follow(walk *self) {
     }
 }
 
+static bool names_gltfast(const tb_setting *script) {
+    char reference[2 * WORD_SIZE];
+    tb_format(reference, sizeof reference, "%.*s", (int)script->value.size,
+              (const char *)script->value.data);
+    return strstr(reference, GLTFAST_SCRIPT_GUID) != NULL;
+}
+
+/* Adds the faults that lie in the importer itself, whatever its settings. */
+static void audit_importer(walk *self) {
+    const tb_setting *script = tb_setting_find(&self->text.root, "ScriptedImporter.script");
+    tb_import_fault fault = {0};
+    if (self->text.engine == TB_GODOT) {
+        fault = (tb_import_fault){TB_NEED_16_BITS, "Godot keeps only 8 of its 16 bits",
+                                  "bake it with `depth` packed, or as an EXR"};
+    } else if (script && names_gltfast(script)) {
+        fault = (tb_import_fault){TB_NEED_NOT_GLTFAST,
+                                  "its .meta file names glTFast, which turns tangents",
+                                  "bake it with `target` gltfast, or import it with UnityGLTF"};
+    } else if (script) {
+        fault = (tb_import_fault){
+            TB_NEED_GLTFAST, "it was baked for glTFast, but its .meta file names another plug-in",
+            "bake it with `target` liltoon"};
+    }
+    if (self->needs->wanted & fault.need) {
+        tb_buffer_append(self->faults, &fault, sizeof fault);
+    }
+}
+
 tb_status tb_import_audit(const tb_import_needs *needs, tb_engine engine, tb_span text,
                           tb_buffer *faults, tb_log *log) {
     walk self = {needs, faults};
     tb_status status = open_text(&self, engine, text, log);
     if (status == TB_OK) {
         follow(&self);
+        audit_importer(&self);
         status = faults->failed ? tb_out_of_memory(log) : TB_OK;
     }
     tb_arena_free(&self.text.arena);
     return status;
 }
 
-/* Each byte goes through a full mix, so that names a letter apart share nothing. */
-static uint64_t hash(const char *text, uint64_t state) {
-    for (const char *at = text; *at; at++) {
-        state = (state ^ (uint8_t)*at) * UINT64_C(0x9E3779B97F4A7C15);
-        state = (state ^ state >> 32) * UINT64_C(0xD6E8FEB86659FD93);
-        state ^= state >> 29;
-    }
-    return state;
-}
-
-/* Godot spells a 63-bit number in base 34, with no z and no 9. */
-static void give_uid(walk *self, const char *identity) {
-    static const char digits[] = "abcdefghijklmnopqrstuvwxy012345678";
-    const uint64_t base = sizeof digits - 1;
-    char spelled[WORD_SIZE] = "";
-    char *at = spelled + sizeof spelled - 1;
-    for (uint64_t id = hash(identity, 1) >> 1 | 1; id > 0; id /= base) {
-        *--at = digits[id % base];
-    }
-    char value[WORD_SIZE];
-    tb_format(value, sizeof value, "\"uid://%s\"", at);
-    tb_setting_set(&self->text, &self->text.root, "remap.uid", value);
-}
-
-static void fill_in(walk *self, const char *identity) {
+/* Gives a new file its first lines. Godot adds an id of its own when it imports the asset. */
+static void fill_in(walk *self, const char *guid) {
     tb_setting *root = &self->text.root;
-    bool empty = root->last == root;
+    bool is_new = root->last == root;
     if (self->text.engine == TB_GODOT) {
-        if (empty) {
-            set_all(self, root, self->importer->start);
-            give_uid(self, identity);
-        }
+        set_all(self, root, is_new ? self->importer->start : "");
         return;
     }
-    if (empty) {
-        char pairs[WORD_SIZE];
-        tb_format(pairs, sizeof pairs, "fileFormatVersion=2 guid=%016" PRIx64 "%016" PRIx64,
-                  hash(identity, 1), hash(identity, 2));
-        set_all(self, root, pairs);
+    if (is_new) {
+        tb_setting_set(&self->text, root, "fileFormatVersion", "2");
+        tb_setting_set(&self->text, root, "guid", guid);
     }
     if (!named_importer(&self->text) && self->importer->start[0]) {
         set_all(self, block_at(self, root, self->importer->name), self->importer->start);
@@ -281,11 +328,11 @@ static void fill_in(walk *self, const char *identity) {
 }
 
 tb_status tb_import_write(const tb_import_needs *needs, tb_engine engine, tb_span text,
-                          const char *identity, tb_buffer *file, tb_log *log) {
+                          const char *guid, tb_buffer *file, tb_log *log) {
     walk self = {needs};
     tb_status status = open_text(&self, engine, text, log);
     if (status == TB_OK) {
-        fill_in(&self, identity);
+        fill_in(&self, guid);
         follow(&self);
         tb_settings_print(&self.text, file);
         status = self.text.failed || file->failed ? tb_out_of_memory(log) : TB_OK;

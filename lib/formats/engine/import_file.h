@@ -6,13 +6,15 @@
 #include "conventions/import_needs.h"
 #include "formats/engine/settings_text.h"
 
+#define TB_GUID_DIGITS 32
+
 /* Appends a tb_import_fault to `faults` for each setting in `text` that would damage the asset. */
 tb_status tb_import_audit(const tb_import_needs *needs, tb_engine engine, tb_span text,
                           tb_buffer *faults, tb_log *log);
 
 /* Appends `text`, which may be empty, with the settings that are wanted. All other bytes are kept.
- * A new file gets an id that depends on `identity` alone. */
+ * `guid` is used only for a new .meta. */
 tb_status tb_import_write(const tb_import_needs *needs, tb_engine engine, tb_span text,
-                          const char *identity, tb_buffer *file, tb_log *log);
+                          const char *guid, tb_buffer *file, tb_log *log);
 
 #endif

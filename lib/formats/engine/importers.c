@@ -1,7 +1,17 @@
 #include "formats/engine/importers.h"
 
-/* Automatic, and the formats with at least 8 bits for each channel that they have. */
-#define WHOLE_FORMATS "-1 1 3 4 5 9 14 15 16 17 18 19 20 62 63 72 73 74"
+/* By the numbers of Unity's TextureImporterFormat. */
+unsigned tb_unity_format_channels(int format) {
+    enum { R = 1, RG = 3, RGB = 7, A = 8, RGBA = 15 };
+    static const unsigned char channels[] = {
+        [1] = A,   [3] = RGB, [4] = RGBA,  [5] = RGBA, [9] = R,    [14] = RGBA,
+        [15] = R,  [16] = RG, [17] = RGBA, [18] = R,   [19] = RG,  [20] = RGBA,
+        [62] = RG, [63] = R,  [72] = RG,   [73] = RGB, [74] = RGBA};
+    return (size_t)format < TB_COUNT(channels) ? channels[format] : 0;
+}
+
+/* 0x03020100: each byte names the channel that fills its place. */
+#define NO_SWIZZLE "50462976"
 
 static const tb_import_rule unity_texture[] = {
     {TB_NEED_NO_MIPMAPS, "mipmaps.enableMipMap", "0", "1", "turn off Generate Mipmaps"},
@@ -16,13 +26,19 @@ static const tb_import_rule unity_texture[] = {
     {TB_NEED_ANY_SIDE, "nPOTScale", "0", "1", "set Non-Power of 2 to None"},
     {TB_NEED_ALPHA, "alphaUsage", "1", "1", "set Alpha Source to Input Texture Alpha"},
     {TB_NEED_HIDDEN_COLOR, "alphaIsTransparency", "0", "0", "turn off Alpha Is Transparency"},
-    {TB_NEED_CHANNELS, "textureType", "0 2 8 10", "0", "set Texture Type to Default"},
+    /* Default, GUI and Sprite, and what Unity 5 had for the default and for Advanced. */
+    {TB_NEED_CHANNELS, "textureType", "0 2 8 -1 5", "0", "set Texture Type to Default",
+     TB_RULE_TYPE},
+    {TB_NEED_CHANNELS, "textureShape", "1", "1", "set Texture Shape to 2D"},
+    {TB_NEED_CHANNELS, "swizzle", NO_SWIZZLE, NO_SWIZZLE, "set Swizzle to R, G, B, A",
+     TB_RULE_SWIZZLE},
     {0},
 };
 
 static const tb_import_rule unity_platform[] = {
     {TB_NEED_SIZE, "maxTextureSize", NULL, "2048", "raise Max Size", TB_RULE_LIMIT},
-    {TB_NEED_EXACT, "textureFormat", WHOLE_FORMATS, "-1", "choose an uncompressed Format"},
+    {TB_NEED_CHANNELS, "textureFormat", "-1", "-1", "set Format to Automatic", TB_RULE_FORMAT},
+    {TB_NEED_EXACT, "textureFormat", "-1", "-1", "choose an uncompressed Format", TB_RULE_FORMAT},
     {TB_NEED_EXACT, "textureCompression", "0", "1", "set Compression to None", TB_RULE_AUTOMATIC},
     {0},
 };
@@ -38,12 +54,9 @@ static const tb_import_rule unity_model[] = {
     {0},
 };
 
-/* glTFast's key. */
-static const tb_import_rule unity_plug_in[] = {
-    {TB_NEED_UV1, "editorImportSettings.generateSecondaryUVSet", "0", "0",
-     "turn off Generate Lightmap UVs"},
-    {0},
-};
+/* glTF and VRM come through plug-ins, none of whose settings harms a bake: glTFast makes lightmap
+ * UVs only for a mesh that has no second set. */
+static const tb_import_rule unity_plug_in[] = {{0}};
 
 /* In Godot, a shader's uniform sets the wrap, the filter and sRGB. */
 static const tb_import_rule godot_texture[] = {
@@ -54,6 +67,10 @@ static const tb_import_rule godot_texture[] = {
     {TB_NEED_HIDDEN_COLOR, "process/premult_alpha", "false", "false", "turn off Premult Alpha"},
     {TB_NEED_CHANNELS, "process/normal_map_invert_y", "false", "false",
      "turn off Normal Map Invert Y"},
+    {TB_NEED_CHANNELS, "process/channel_remap/red", "0", "0", "reset Channel Remap"},
+    {TB_NEED_CHANNELS, "process/channel_remap/green", "1", "1", "reset Channel Remap"},
+    {TB_NEED_CHANNELS, "process/channel_remap/blue", "2", "2", "reset Channel Remap"},
+    {TB_NEED_CHANNELS, "process/channel_remap/alpha", "3", "3", "reset Channel Remap"},
     {TB_NEED_LINEAR_FLOATS, "process/hdr_as_srgb", "false", "false", "turn off HDR as sRGB"},
     {TB_NEED_SIZE, "process/size_limit", "0", "0", "set Size Limit to 0", TB_RULE_LIMIT},
     {TB_NEED_EXACT, "detect_3d/compress_to", "0", "1", "set Detect 3D > Compress To to Disabled"},
@@ -61,6 +78,9 @@ static const tb_import_rule godot_texture[] = {
 };
 
 static const tb_import_rule godot_scene[] = {
+    /* Where the key is missing Godot takes 1, for FBX2glTF, a program that it does not come with.
+     */
+    {TB_NEED_IMPORTER, "fbx/importer", "0", "1", "set FBX > Importer to ufbx", TB_RULE_UNTRIED},
     {TB_NEED_MIKK_TANGENTS, "meshes/ensure_tangents", "true", "true", "turn on Ensure Tangents"},
     {TB_NEED_UV1, "meshes/light_baking", "1 0 3", "1", "set Light Baking to Static"},
     {TB_NEED_EXACT, "meshes/force_disable_compression", "true", "false",

@@ -5,7 +5,9 @@
 #include <string.h>
 
 #define MAX_LINES (1 << 21) /* a model with thousands of clips has a tenth of this */
-#define YAML_STEP 2
+#define YAML_STEP 2         /* spaces of indent for each level */
+#define ITEM_MARK "- "
+#define CONFLICT_MARK "<<<<<<<"
 
 const char *tb_engine_name(int engine) {
     static const char *const names[] = {"unity", "godot", NULL};
@@ -24,6 +26,10 @@ static bool same(tb_span a, tb_span b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
+static bool starts_with(tb_span text, const char *start) {
+    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
+}
+
 static tb_span between(const uint8_t *start, const uint8_t *end) {
     return (tb_span){start, (size_t)(end - start)};
 }
@@ -39,7 +45,8 @@ static const uint8_t *skip_key(const uint8_t *at, const uint8_t *end) {
     return skip(at, end, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_/");
 }
 
-/* Parts a line, which starts as all head, if it has the form "key: value" or "key=value". */
+/* A line starts with all its bytes in its head. This finds its key, value and tail, if it has the
+ * form "key: value", "key=value" or "[key]". */
 static void split(tb_engine engine, tb_setting *line) {
     const uint8_t *start = line->head.data;
     const uint8_t *end = start + line->head.size;
@@ -47,8 +54,9 @@ static void split(tb_engine engine, tb_setting *line) {
     bool section = engine == TB_GODOT && key < end && *key == '[';
     const uint8_t *key_end = skip_key(key + section, end);
     const uint8_t *mark = skip(key_end, end, " \t");
-    const char *marks = engine == TB_UNITY ? ":" : section ? "]" : "=";
-    if (key_end == key + section || mark == end || *mark != (uint8_t)marks[0]) {
+    const char *expected = engine == TB_UNITY ? ":" : section ? "]" : "=";
+    bool has_key = key_end > key + section && starts_with(between(mark, end), expected);
+    if (!has_key) {
         return;
     }
     const uint8_t *value = skip(mark + 1, end, " \t");
@@ -99,19 +107,32 @@ static tb_status read_line(parser *self, tb_span bytes, int number, tb_log *log)
     const uint8_t *end = bytes.data + bytes.size;
     const uint8_t *dash = skip(bytes.data, end, " \t");
     tb_setting line = {.head = bytes, .number = number};
-    if (bytes.size >= 7 && memcmp(bytes.data, "<<<<<<<", 7) == 0) {
+    if (starts_with(bytes, CONFLICT_MARK)) {
         return tb_fail(log, TB_BAD_INPUT, "line %d starts a merge conflict; resolve it", number);
     }
-    if (self->text->engine == TB_UNITY && tb_trim(between(dash, end)).size > 2 &&
-        memcmp(dash, "- ", 2) == 0) {
-        tb_setting item = {{dash, 1}, between(bytes.data, dash + 2), .number = number};
+    if (self->text->engine == TB_UNITY && starts_with(tb_trim(between(dash, end)), ITEM_MARK)) {
+        const uint8_t *content = dash + strlen(ITEM_MARK);
+        tb_setting item = {{dash, 1}, between(bytes.data, content), .number = number};
         item.indent = (int)(dash - bytes.data);
         TB_TRY(append(self, item, log));
-        line.head = between(dash + 2, end);
-        line.indent = item.indent + 2;
+        line.head = between(content, end);
+        line.indent = (int)(content - bytes.data);
     }
     split(self->text->engine, &line);
     return append(self, line, log);
+}
+
+/* The first line's ending stands for them all. */
+static const char *newline_of(tb_span text) {
+    const uint8_t *feed = memchr(text.data, '\n', text.size);
+    if (feed) {
+        return feed > text.data && feed[-1] == '\r' ? "\r\n" : "\n";
+    }
+    return memchr(text.data, '\r', text.size) ? "\r" : "\n";
+}
+
+static uint8_t last_of_newline(const tb_settings_text *self) {
+    return (uint8_t)self->newline[strlen(self->newline) - 1];
 }
 
 tb_status tb_settings_parse(tb_engine engine, tb_span text, tb_settings_text *self, tb_log *log) {
@@ -124,17 +145,14 @@ tb_status tb_settings_parse(tb_engine engine, tb_span text, tb_settings_text *se
     }
     const uint8_t *at = tb_skip_bom(text).data;
     const uint8_t *end = text.data + text.size;
-    const uint8_t *feed = memchr(at, '\n', (size_t)(end - at));
-    if (feed ? feed > at && feed[-1] == '\r' : memchr(at, '\r', (size_t)(end - at)) != NULL) {
-        self->newline = feed ? "\r\n" : "\r";
-    }
+    self->newline = newline_of(between(at, end));
     self->root.head = between(text.data, at);
     parser reading = {self, &self->root, &self->root};
     for (int number = 1; at < end; number++) {
         if (number > MAX_LINES) {
             return tb_fail(log, TB_UNSUPPORTED, "it is over the limit of %d lines", MAX_LINES);
         }
-        const uint8_t *stop = memchr(at, feed ? '\n' : '\r', (size_t)(end - at));
+        const uint8_t *stop = memchr(at, last_of_newline(self), (size_t)(end - at));
         stop = stop ? stop + 1 : end;
         TB_TRY(read_line(&reading, between(at, stop), number, log));
         at = stop;
@@ -169,12 +187,15 @@ tb_setting *tb_setting_find(tb_setting *block, const char *path) {
 
 bool tb_setting_is(const tb_setting *line, const char *value) {
     tb_span text = line ? line->value : (tb_span){0};
-    if (text.size >= 2 && strchr("\"'", text.data[0]) && text.data[text.size - 1] == text.data[0]) {
+    bool is_quoted =
+        text.size >= 2 && strchr("\"'", text.data[0]) && text.data[text.size - 1] == text.data[0];
+    if (is_quoted) {
         text = (tb_span){text.data + 1, text.size - 2};
     }
     return line && same(text, tb_span_of(value));
 }
 
+/* Takes a text that was just allocated, and notes if that failed. */
 static tb_span kept(tb_settings_text *self, const char *text) {
     self->failed = self->failed || !text;
     return tb_span_of(text ? text : "");
@@ -188,7 +209,7 @@ static const tb_setting *last_member(const tb_setting *block) {
     return line == block ? NULL : line;
 }
 
-/* That of the block's last key, so that the new line does not become its child. */
+/* A new line takes the indent of its block's last key, so that it does not become its child. */
 static int indent_of(const tb_setting *line) {
     const tb_setting *block = line->parent;
     if (last_member(block)) {
@@ -197,6 +218,8 @@ static int indent_of(const tb_setting *line) {
     return block->parent ? block->indent + (is_item(line) ? 0 : YAML_STEP) : 0;
 }
 
+/* Whether the block can take the line: it has no value of its own, and does not mix items and keys.
+ */
 static bool fits(const tb_setting *line) {
     const tb_setting *block = line->parent;
     const tb_setting *member = last_member(block);
@@ -204,6 +227,7 @@ static bool fits(const tb_setting *line) {
     return bare && (!member || is_item(member) == is_item(line));
 }
 
+/* Gives a new line its head and its tail, in the engine's layout. */
 static void spell(tb_settings_text *self, tb_setting *line) {
     const tb_setting *block = line->parent;
     tb_arena *arena = &self->arena;
@@ -223,10 +247,11 @@ static void spell(tb_settings_text *self, tb_setting *line) {
     line->tail.size = is_item(line) ? 0 : line->tail.size;
 }
 
+/* A file's last line may lack its newline, and needs one before another follows it. */
 static void end_line(tb_settings_text *self, tb_setting *line) {
     tb_span end = line->tail.size > 0 ? line->tail : line->head;
-    uint8_t ending = (uint8_t)self->newline[strlen(self->newline) - 1];
-    if (line->parent && !is_item(line) && end.size > 0 && end.data[end.size - 1] != ending) {
+    bool is_open = end.size > 0 && end.data[end.size - 1] != last_of_newline(self);
+    if (line->parent && !is_item(line) && is_open) {
         const char *tail = line->tail.size > 0 ? (const char *)line->tail.data : "";
         line->tail = kept(self, tb_arena_format(&self->arena, "%.*s%s", (int)line->tail.size, tail,
                                                 self->newline));
@@ -268,8 +293,8 @@ void tb_setting_set(tb_settings_text *self, tb_setting *block, const char *path,
 void tb_settings_print(const tb_settings_text *self, tb_buffer *text) {
     for (const tb_setting *line = &self->root; line; line = line->next) {
         tb_buffer_append(text, line->head.data, line->head.size);
-        bool tight = line->value.size > 0 && line->head.data[line->head.size - 1] == ':';
-        tb_buffer_append(text, " ", tight);
+        bool needs_space = line->value.size > 0 && line->head.data[line->head.size - 1] == ':';
+        tb_buffer_append(text, " ", needs_space);
         tb_buffer_append(text, line->value.data, line->value.size);
         tb_buffer_append(text, line->tail.data, line->tail.size);
     }

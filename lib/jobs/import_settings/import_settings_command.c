@@ -1,4 +1,6 @@
+#include "base/parallel.h"
 #include "jobs/command.h"
+#include "jobs/import_settings/guid.h"
 #include "jobs/import_settings/sidecar.h"
 #include "jobs/job_output.h"
 
@@ -26,77 +28,97 @@ static void defaults(void *memory) {
     ((settings *)memory)->hints = asset_of(NULL).hints;
 }
 
-/* The nearest folder above `path` that holds `marker`, or NULL. An id is made only once, so the
- * job is not told of these looks, and a build does not come to depend on every folder above it. */
-static const char *folder_with(tb_arena *arena, const char *path, const char *marker) {
-    const char *folder = tb_path_folder(arena, path);
-    for (; folder && strlen(folder) < strlen(path); folder = tb_path_folder(arena, path)) {
-        const char *file = tb_path_join(arena, folder, marker);
-        if (file && tb_file_stat(file).kind != TB_MISSING) {
-            return folder;
-        }
-        path = folder;
-    }
-    return NULL;
-}
-
-/* An asset is known by its path in its project, so that every copy of the project gives it one id.
- * Several manifests may feed one game, so a manifest's folder counts with its name. */
-static const char *identity_of(tb_arena *arena, const char *given, tb_engine engine) {
-    const char *path = tb_path_resolve(arena, given);
-    if (!path) {
-        return NULL;
-    }
-    const char *root =
-        folder_with(arena, path, engine == TB_UNITY ? "ProjectSettings" : "project.godot");
-    root = root ? root : tb_path_folder(arena, folder_with(arena, path, "toonbake.json"));
-    return root ? tb_path_relative(arena, root, path) : path;
-}
-
-/* One asset's part, done beside the others with a job of its own. */
-typedef struct task {
-    job work;
-    tb_status status;
-    sidecar old; /* its path is NULL for a file that needs nothing */
+/* One input, and what becomes of its side file. */
+typedef struct entry {
+    tb_import_needs needs; /* none are wanted for a file that is left alone */
+    bool can_pack;
+    sidecar old;
     tb_buffer text;
-} task;
+} entry;
 
-static tb_status prepare(task *self, tb_engine engine, const asset *item) {
-    job *work = &self->work;
-    tb_import_needs needs = sidecar_needs(item);
-    bool stated = item->tagged || item->hints.as != ASSET_UNSTATED;
-    if (needs.wanted == 0 || !(stated || needs.model)) {
-        tb_warn(&work->log, "%s is left alone, since no tag shows a bake in it; if it has one, %s",
-                item->path, needs.model ? "pass `outline-target`" : "pass `as`");
-        return TB_OK;
-    }
-    if (engine == TB_GODOT && item->image.depth == TB_U16) {
-        tb_warn(&work->log, "%s: Godot cuts a PNG to 8 bits; bake it as an .exr", item->path);
-    }
-    TB_TRY(sidecar_read(work, item->path, engine, &self->old));
-    const char *identity = identity_of(&work->arena, item->path, engine);
-    if (!identity) {
-        return tb_out_of_memory(&work->log);
-    }
-    tb_status status =
-        tb_import_write(&needs, engine, self->old.text, identity, &self->text, &work->log);
-    return tb_blame(&work->log, status, self->old.path);
+typedef struct batch {
+    job *work;
+    const settings *chosen;
+    entry *entries; /* one for each input */
+} batch;
+
+static bool is_side_file(const char *path) {
+    return tb_path_has_extension(path, "meta") || tb_path_has_extension(path, "import");
 }
 
-static tb_status perform(task *self, const settings *chosen, const char *path) {
-    if (tb_path_has_extension(path, "meta") || tb_path_has_extension(path, "import")) {
+static void note_needs(entry *self, tb_engine engine, const asset *item, tb_log *log) {
+    tb_import_needs needs = sidecar_needs(item);
+    bool is_known = item->tagged || item->hints.as != ASSET_UNSTATED || needs.model;
+    if (needs.wanted == 0 || !is_known) {
+        tb_warn(log, "%s is left alone, since no tag shows a bake in it; if it has one, %s",
+                item->path, needs.model ? "pass `outline-target`" : "pass `as`");
+        return;
+    }
+    if (engine == TB_GODOT && item->image.depth == TB_U16 && item->kind != ASSET_FACE) {
+        tb_warn(log, "%s: Godot keeps 8 bits of a PNG; for more, bake it as an EXR", item->path);
+    }
+    self->needs = needs;
+    self->can_pack = sidecar_can_pack(item);
+}
+
+/* Loading is the slow part, so each asset is loaded beside the others, by a job of its own. */
+static tb_status learn_needs(void *context, tb_range range, tb_log *log) {
+    const batch *all = context;
+    asset item = asset_of(all->chosen->inputs.items[range.first]);
+    if (is_side_file(item.path)) {
         return TB_OK; /* a pattern takes these in from its second run on */
     }
-    asset item = asset_of(path);
-    item.hints = chosen->hints;
-    tb_status status = asset_load(&self->work, &item);
-    status = status == TB_OK ? prepare(self, chosen->engine, &item) : status;
+    job loading;
+    job_start(&loading, NULL, all->work->folder);
+    loading.observer = all->work->observer;
+    item.hints = all->chosen->hints;
+    tb_status status = asset_load(&loading, &item);
+    tb_log_merge(log, &loading.log);
+    if (status == TB_OK) {
+        note_needs(&all->entries[range.first], all->chosen->engine, &item, log);
+    }
     asset_free(&item);
+    job_free(&loading);
     return status;
 }
 
+/* A fault that is left once the settings are mended lies in the bake. */
+static tb_status refuse_unfit_bake(const entry *self, tb_engine engine, tb_log *log) {
+    tb_buffer faults = {0};
+    tb_status status =
+        tb_import_audit(&self->needs, engine, tb_buffer_span(&self->text), &faults, log);
+    if (status == TB_OK && faults.size > 0) {
+        const tb_import_fault *fault = (const tb_import_fault *)faults.data;
+        bool needs_floats = fault->need == TB_NEED_16_BITS && !self->can_pack;
+        status = tb_fail(log, TB_BAD_INPUT, "%s: %s; %s", self->needs.path, fault->cause,
+                         needs_floats ? SIDECAR_FLOATS_REMEDY : fault->remedy);
+    }
+    tb_buffer_free(&faults);
+    return status;
+}
+
+static tb_status mend(job *work, tb_engine engine, guid_maker *guids, entry *self) {
+    char guid[TB_GUID_DIGITS + 1] = "";
+    TB_TRY(sidecar_read(work, self->needs.path, engine, &self->old));
+    bool is_new = !self->old.exists || tb_trim(tb_skip_bom(self->old.text)).size == 0;
+    if (engine == TB_UNITY && is_new) {
+        TB_TRY(guid_make(guids, self->needs.path, guid, &work->log));
+    }
+    tb_status status =
+        tb_import_write(&self->needs, engine, self->old.text, guid, &self->text, &work->log);
+    TB_TRY(tb_blame(&work->log, status, self->old.path));
+    return refuse_unfit_bake(self, engine, &work->log);
+}
+
+static bool is_unchanged(const entry *self) {
+    return self->text.size == self->old.text.size &&
+           memcmp(self->text.data, self->old.text.data, self->text.size) == 0;
+}
+
 /* Writing a file that is already right would only make the engine import its asset again. */
-static tb_status write_changes(job *work, const settings *chosen, const task *tasks) {
+static tb_status write_changes(const batch *all, guid_maker *guids) {
+    job *work = all->work;
+    const settings *chosen = all->chosen;
     tb_output *outputs = TB_NEW(&work->arena, tb_output, chosen->inputs.count);
     tb_span *texts = TB_NEW(&work->arena, tb_span, chosen->inputs.count);
     if (!outputs || !texts) {
@@ -104,13 +126,14 @@ static tb_status write_changes(job *work, const settings *chosen, const task *ta
     }
     size_t changed = 0;
     size_t right = 0;
-    for (const task *each = tasks; each < tasks + chosen->inputs.count; each++) {
-        tb_log_merge(&work->log, &each->work.log);
-        TB_TRY(each->status);
-        if (each->text.size > 0 && each->text.size == each->old.text.size &&
-            memcmp(each->text.data, each->old.text.data, each->text.size) == 0) {
+    for (entry *each = all->entries; each < all->entries + chosen->inputs.count; each++) {
+        if (each->needs.wanted == 0) {
+            continue;
+        }
+        TB_TRY(mend(work, chosen->engine, guids, each));
+        if (is_unchanged(each)) {
             right++;
-        } else if (each->old.path) {
+        } else {
             texts[changed] = tb_buffer_span(&each->text);
             outputs[changed] = (tb_output){each->old.path, &texts[changed], 1};
             changed++;
@@ -133,21 +156,17 @@ static tb_status write_changes(job *work, const settings *chosen, const task *ta
 
 static tb_status run(job *work, const void *given) {
     const settings *chosen = given;
-    size_t count = chosen->inputs.count;
-    task *tasks = TB_NEW(&work->arena, task, count);
-    if (!tasks) {
+    uint32_t count = (uint32_t)chosen->inputs.count;
+    batch all = {work, chosen, TB_NEW(&work->arena, entry, count)};
+    if (!all.entries) {
         return tb_out_of_memory(&work->log);
     }
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (size_t i = 0; i < count; i++) {
-        job_start(&tasks[i].work, NULL, work->folder);
-        tasks[i].work.observer = work->observer;
-        tasks[i].status = perform(&tasks[i], chosen, chosen->inputs.items[i]);
-    }
-    tb_status status = write_changes(work, chosen, tasks);
-    for (size_t i = 0; i < count; i++) {
-        job_free(&tasks[i].work);
-        tb_buffer_free(&tasks[i].text);
+    TB_TRY(tb_parallel_with_progress(count, 1, learn_needs, &all, &work->log));
+    guid_maker guids = {0};
+    tb_status status = write_changes(&all, &guids);
+    guid_maker_free(&guids);
+    for (uint32_t i = 0; i < count; i++) {
+        tb_buffer_free(&all.entries[i].text);
     }
     return status;
 }

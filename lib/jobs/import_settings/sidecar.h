@@ -16,6 +16,10 @@ tb_status sidecar_read(job *work, const char *asset_path, tb_engine engine, side
 /* Of a loaded asset. */
 tb_import_needs sidecar_needs(const asset *item);
 
+/* Whether the asset is a face map whose 16 bits can be packed. Any other needs floats. */
+bool sidecar_can_pack(const asset *item);
+#define SIDECAR_FLOATS_REMEDY "bake it as an EXR"
+
 /* Adds the findings of each engine's file that stands beside a loaded asset. */
 tb_status sidecar_check(job *work, asset *item);
 
