@@ -31,6 +31,7 @@ vec2 tb_table_uv(float u, float up) {
 #define TB_FACE_PRIMOTOON 4
 #define TB_FACE_LILTOON 5
 #define TB_FACE_TWO_SIDED 6
+#define TB_FACE_POIYOMI 7
 
 // The light's angle round the head in radians. It is positive on the character's own left, which
 // is the right of a front view. The nudge keeps light from dead ahead or behind on one side.
@@ -38,22 +39,41 @@ float tb_face_angle(vec3 to_light, vec3 head_forward, vec3 head_left) {
     return atan(dot(to_light, head_left) + 1e-6, dot(to_light, head_forward));
 }
 
+// Whether green holds a map of its own for light from the other side, so that none is mirrored.
+bool tb_face_has_both_sides(int target) {
+    return target == TB_FACE_LILTOON || target == TB_FACE_TWO_SIDED;
+}
+
 // `mirror_u` is the face's midline: 0.5, unless the map's tag has a `mirror`.
 vec2 tb_face_uv(int target, vec2 uv, float angle, float mirror_u) {
-    bool mirrored = angle < 0.0 && target < TB_FACE_LILTOON;
+    bool mirrored = angle < 0.0 && !tb_face_has_both_sides(target);
     return vec2(mirrored ? 2.0 * mirror_u - uv.x : uv.x, uv.y);
 }
 
 float tb_face_value(int target, vec4 tap, float angle) {
-    if (target >= TB_FACE_LILTOON) {
+    if (tb_face_has_both_sides(target)) {
         return angle < 0.0 ? tap.g : tap.r;
     }
-    return target >= TB_FACE_STARRAIL ? tap.a : tap.r;
+    bool in_alpha = target >= TB_FACE_STARRAIL && target <= TB_FACE_PRIMOTOON;
+    return in_alpha ? tap.a : tap.r;
+}
+
+// A map baked with `--depth packed` has its high bytes in red and green, and its low bytes in blue
+// and alpha. A sampler may round what it filters to 8 bits, so fetch the texel at tb_packed_texel
+// and its neighbours at +u, +v and both. tb_packed_tap gives the tap that a 16-bit map would.
+vec2 tb_packed_texel(vec2 uv, vec2 size) {
+    return clamp(floor(uv * size - 0.5), vec2(0.0, 0.0), size - 2.0);
+}
+
+vec4 tb_packed_tap(vec2 uv, vec2 size, vec4 texel, vec4 next_u, vec4 next_v, vec4 next_both) {
+    vec2 along = clamp(uv * size - 0.5 - tb_packed_texel(uv, size), 0.0, 1.0);
+    vec4 bytes = mix(mix(texel, next_u, along.x), mix(next_v, next_both, along.x), along.y);
+    return vec4((256.0 * bytes.rg + bytes.ba) / 257.0, 0.0, 1.0);
 }
 
 float tb_face_threshold(int target, float angle) {
     float c = clamp(0.5 - 0.5 * cos(angle), 0.0, 1.0);
-    if (target == TB_FACE_COSINE || target == TB_FACE_STARRAIL) {
+    if (target == TB_FACE_COSINE || target == TB_FACE_STARRAIL || target == TB_FACE_POIYOMI) {
         return c;
     }
     if (target == TB_FACE_HOYOTOON) {
@@ -80,7 +100,8 @@ vec3 tb_outline_unpack(vec3 stored) {
     return stored * 2.0 - 1.0;
 }
 
-// From two. With `--target unreal`, negate the result's y.
+// From two. If the engine has flipped the UV set, pass 1 - v: Unity and Blender do for glTF, and
+// Godot for FBX. `--target unreal` allows for Unreal's flip, so use it there as it arrives.
 vec3 tb_outline_unfold(vec2 stored) {
     vec3 v = vec3(stored * 2.0 - 1.0, 0.0);
     v.z = 1.0 - abs(v.x) - abs(v.y);
@@ -123,7 +144,8 @@ vec3 tb_outline_color(vec3 base, vec3 tint) {
 #define TB_RAMP_ORDERED 2
 #define TB_RAMP_STARRAIL 3
 
-// The band, from the top, that a lightmap's alpha picks. With no lightmap, pass 1.
+// The band, from the top, that a lightmap's alpha picks. With no lightmap, pass skin's: 1, or 0 for
+// TB_RAMP_STARRAIL.
 float tb_ramp_band(int ramp_layout, float bands, float alpha, bool night) {
     if (ramp_layout == TB_RAMP_PLAIN) {
         return min(floor((1.0 - alpha) * bands), bands - 1.0);
@@ -144,7 +166,7 @@ float tb_ramp_open(float green) {
     return smoothstep(0.2, 0.45, green);
 }
 
-// An atlas holds the unlit side alone, and ends at the terminator.
+// Most atlases hold the unlit side alone, and end at the terminator.
 vec2 tb_ramp_uv(float n_dot_l, float open, float band, float bands) {
     return tb_table_uv(open * smoothstep(-1.0, 0.0, n_dot_l), 1.0 - (band + 0.5) / bands);
 }
@@ -152,6 +174,13 @@ vec2 tb_ramp_uv(float n_dot_l, float open, float band, float bands) {
 // What to multiply the base colour by. `change` is fwidth(n_dot_l).
 vec3 tb_ramp_shade(vec3 tap, float n_dot_l, float change, float open) {
     return mix(tap, vec3(1.0, 1.0, 1.0), step(1.0, open) * tb_step(n_dot_l, change));
+}
+
+// A `starrail` atlas holds the lit side too, so its tap multiplies the base as it is. `green` is
+// the lightmap's, or 0.5 with none. The first quarter of a band is for painted shadow.
+vec2 tb_ramp_starrail_uv(float n_dot_l, float green, float band, float bands) {
+    float u = green < 0.05 ? 0.0 : 0.25 + 0.75 * clamp((2.0 * n_dot_l + 2.0) * green, 0.0, 1.0);
+    return tb_table_uv(green > 0.95 ? 1.0 : u, 1.0 - (band + 0.5) / bands);
 }
 
 // A 2-D ramp's tap multiplies the base as it is. `row` is the softness or N.V, by its `axes`.

@@ -1,7 +1,7 @@
-"""The includes and the engines' examples, through glslang.
+"""The includes and the Unity example, through glslang.
 
-Neither engine is here. Each example's shader code is compiled against our own declarations of the
-engine's names that it uses, which finds its own mistakes but not a misremembered name.
+Unity cannot run here. The example is compiled against our own declarations of the names that it
+uses, which finds its own mistakes but not a misremembered name.
 """
 import re
 import subprocess
@@ -20,6 +20,7 @@ URP = """
 #define SAMPLER(name) SamplerState name
 #define SAMPLE_TEXTURE2D(map, how, uv) map.Sample(how, uv)
 #define SAMPLE_TEXTURE2D_LOD(map, how, uv, level) map.SampleLevel(how, uv, level)
+#define LOAD_TEXTURE2D(map, at) map.Load(int3(at, 0))
 #define UNITY_NEAR_CLIP_VALUE 1.0
 float4x4 UNITY_MATRIX_P;
 float4 _ScaledScreenParams;
@@ -34,18 +35,6 @@ float3 ApplyShadowBias(float3 v, float3 normal, float3 light) { return v; }
 float4 TransformWorldToHClip(float3 v) { return v.xyzz; }
 float4 TransformWViewToHClip(float3 v) { return v.xyzz; }
 float4 TransformWorldToShadowCoord(float3 v) { return v.xyzz; }
-"""
-
-GODOT = """#version 330
-const float PI = 3.14159265;
-vec3 VERTEX, NORMAL, ALBEDO, DIFFUSE_LIGHT;
-uniform vec3 TANGENT, BINORMAL, VIEW, LIGHT, LIGHT_COLOR;
-uniform vec2 UV, UV2, VIEWPORT_SIZE;
-uniform vec4 COLOR;
-uniform float ATTENUATION;
-uniform bool LIGHT_IS_DIRECTIONAL;
-uniform mat3 MODELVIEW_NORMAL_MATRIX;
-uniform mat4 MODELVIEW_MATRIX, PROJECTION_MATRIX, INV_VIEW_MATRIX;
 """
 
 
@@ -89,12 +78,3 @@ def test_every_pass_of_the_unity_example_compiles():
             entry = re.search(rf"#pragma {word} (\w+)", program)[1]
             compile_hlsl(URP + shared + re.sub(r"#pragma .*", "", program), stage, entry)
     assert set(re.findall(r'(_\w+) \("', text)) == set(re.findall(r"\b_[A-Za-z]+\b", shared))
-
-
-@pytest.mark.parametrize("name", ["toon.gdshader", "outline.gdshader"])
-def test_the_godot_example_is_glsl_but_for_its_declarations(name):
-    text = (SHADERS / "godot" / name).read_text()
-    text = re.sub(r"^(shader_type|render_mode|group_uniforms) .*|^varying ", "", text, flags=re.M)
-    text = re.sub(r"^(uniform \w+ \w+) : [^=;]*", r"\1 ", text, flags=re.M)
-    text = text.replace('#include "toonbake.gdshaderinc"', INCLUDE)
-    compile_shader(f"{GODOT}{text}\nvoid main() {{}}", "frag")

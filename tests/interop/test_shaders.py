@@ -17,7 +17,8 @@ WRONG = 0.97  # no wrong decode reaches this
 SIZE = (384, 320)
 LIGHTS = [(side * angle, 20) for angle in (25, 75, 100) for side in (1, -1)]
 
-FACE_TARGETS = ["linear", "cosine", "starrail", "hoyotoon", "primotoon", "liltoon", "two-sided"]
+FACE_TARGETS = ["linear", "cosine", "starrail", "hoyotoon", "primotoon", "liltoon", "two-sided",
+                "poiyomi"]
 IN_COLOR = llvmpipe.DEFAULTS["OUTLINE"]
 # poiyomi stores as liltoon does, starrail as hoyotoon, and mtoon as godot.
 OUTLINES = {

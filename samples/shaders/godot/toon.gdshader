@@ -16,15 +16,17 @@ uniform sampler2D base_map : source_color, hint_default_white, filter_linear_mip
 group_uniforms ramp;
 uniform sampler2D ramp_map : source_color, hint_default_white, filter_linear, repeat_disable;
 uniform sampler2D lightmap : hint_default_white, filter_linear_mipmap;
-// 0 plain, 1 genshin, 2 ordered, 3 starrail.
+// 0 plain, 1 genshin, 2 ordered, 3 starrail, which needs a lightmap.
 uniform int atlas_layout : hint_range(0, 3) = 1;
 uniform float atlas_bands = 10.0;
 uniform bool at_night = false;
 
 group_uniforms face;
 uniform sampler2D face_map : hint_default_white, filter_linear, repeat_disable;
-// 0 linear, 1 cosine, 2 starrail, 3 hoyotoon, 4 primotoon, 5 liltoon, 6 two-sided.
-uniform int face_target : hint_range(0, 6) = 0;
+// 0 linear, 1 cosine, 2 starrail, 3 hoyotoon, 4 primotoon, 5 liltoon, 6 two-sided, 7 poiyomi.
+uniform int face_target : hint_range(0, 7) = 0;
+// On for a map baked with --depth packed.
+uniform bool face_packed = false;
 uniform float face_mirror = 0.5;
 uniform vec3 face_shadow : source_color = vec3(0.94, 0.8, 0.78);
 // In the world. head_axes.gd keeps them up to date.
@@ -43,13 +45,21 @@ uniform vec3 lines_color : source_color = vec3(0.15, 0.13, 0.15);
 
 // What light() needs and no light changes. The face's value and its change are by side.
 varying vec4 face_sides;
-varying vec2 ramp_row;
+varying vec2 ramp_row; // the lightmap's green, and the band
 varying float curvature;
 varying vec3 normal_across;
 varying vec3 normal_down;
 
+vec4 tap_packed_face(vec2 uv) {
+    vec2 size = vec2(textureSize(face_map, 0));
+    ivec2 at = ivec2(tb_packed_texel(uv, size));
+    return tb_packed_tap(uv, size, texelFetch(face_map, at, 0), texelFetch(face_map, at + ivec2(1, 0), 0),
+                         texelFetch(face_map, at + ivec2(0, 1), 0), texelFetch(face_map, at + ivec2(1, 1), 0));
+}
+
 float read_face(vec2 place, float side) {
-    vec4 tap = textureLod(face_map, tb_face_uv(face_target, place, side, face_mirror), 0.0);
+    vec2 uv = tb_face_uv(face_target, place, side, face_mirror);
+    vec4 tap = face_packed ? tap_packed_face(uv) : textureLod(face_map, uv, 0.0);
     return tb_face_value(face_target, tap, side);
 }
 
@@ -61,7 +71,7 @@ void fragment() {
     vec2 sides = vec2(read_face(UV, 1.0), read_face(UV, -1.0));
     face_sides = vec4(sides, fwidth(sides));
     vec4 painted = texture(lightmap, UV);
-    ramp_row = vec2(tb_ramp_open(painted.g), tb_ramp_band(atlas_layout, atlas_bands, painted.a, at_night));
+    ramp_row = vec2(painted.g, tb_ramp_band(atlas_layout, atlas_bands, painted.a, at_night));
     curvature = UV2.x;
     normal_across = dFdx(NORMAL);
     normal_down = dFdy(NORMAL);
@@ -80,10 +90,13 @@ void light() {
     } else if (shading == SKIN) {
         shade = tb_skin_shade(textureLod(skin_lut, tb_lut_uv(cosine, curvature), 0.0).rgb, skin_floor);
         shade *= textureLod(paint_lut, tb_lut_uv(cosine, dot(NORMAL, VIEW)), 0.0).rgb;
+    } else if (atlas_layout == TB_RAMP_STARRAIL) {
+        shade = textureLod(ramp_map, tb_ramp_starrail_uv(cosine, ramp_row.x, ramp_row.y, atlas_bands), 0.0).rgb;
     } else {
-        vec3 tap = textureLod(ramp_map, tb_ramp_uv(cosine, ramp_row.x, ramp_row.y, atlas_bands), 0.0).rgb;
+        float unpainted = tb_ramp_open(ramp_row.x);
+        vec3 tap = textureLod(ramp_map, tb_ramp_uv(cosine, unpainted, ramp_row.y, atlas_bands), 0.0).rgb;
         float change = abs(dot(normal_across, LIGHT)) + abs(dot(normal_down, LIGHT));
-        shade = tb_ramp_shade(tap, cosine, change, ramp_row.x);
+        shade = tb_ramp_shade(tap, cosine, change, unpainted);
     }
     DIFFUSE_LIGHT += shade * LIGHT_COLOR * ((LIGHT_IS_DIRECTIONAL ? 1.0 : ATTENUATION) / PI);
 }

@@ -16,6 +16,7 @@ Shader "toonbake/Toon"
 
         [Header(Face)]
         [NoScaleOffset] _FaceMap ("Face Map", 2D) = "white" {}
+        [ToggleUI] _FacePacked ("Packed", Float) = 0
         [Enum(Linear, 0, Cosine, 1, StarRail, 2, HoyoToon, 3, PrimoToon, 4, lilToon, 5, TwoSided, 6)]
         _FaceTarget ("Target", Float) = 0
         _FaceMirror ("Mirror U", Float) = 0.5
@@ -56,8 +57,8 @@ Shader "toonbake/Toon"
 
         CBUFFER_START(UnityPerMaterial)
             float4 _FaceShadow, _HeadForward, _HeadLeft, _SkinFloor;
-            float4 _LinesColor, _Lines_TexelSize, _OutlineTint;
-            float _Shading, _RampLayout, _RampBands, _Night, _FaceTarget, _FaceMirror;
+            float4 _LinesColor, _Lines_TexelSize, _OutlineTint, _FaceMap_TexelSize;
+            float _Shading, _RampLayout, _RampBands, _Night, _FaceTarget, _FaceMirror, _FacePacked;
             float _LinesSpread, _OutlineStore, _OutlinePixels, _OutlineRecess;
         CBUFFER_END
 
@@ -122,11 +123,20 @@ Shader "toonbake/Toon"
             #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE _MAIN_LIGHT_SHADOWS_SCREEN
             #pragma multi_compile_fragment _ _SHADOWS_SOFT
 
+            float4 TapPackedFace(float2 uv)
+            {
+                float2 size = _FaceMap_TexelSize.zw;
+                int2 at = (int2)tb_packed_texel(uv, size);
+                return tb_packed_tap(uv, size, LOAD_TEXTURE2D(_FaceMap, at), LOAD_TEXTURE2D(_FaceMap, at + int2(1, 0)),
+                                     LOAD_TEXTURE2D(_FaceMap, at + int2(0, 1)), LOAD_TEXTURE2D(_FaceMap, at + int2(1, 1)));
+            }
+
             float3 FaceShade(float2 uv, float3 toLight)
             {
                 int target = (int)_FaceTarget;
                 float angle = tb_face_angle(toLight, _HeadForward.xyz, _HeadLeft.xyz);
-                float4 tap = TAP_TABLE(_FaceMap, tb_face_uv(target, uv, angle, _FaceMirror));
+                uv = tb_face_uv(target, uv, angle, _FaceMirror);
+                float4 tap = _FacePacked > 0.5 ? TapPackedFace(uv) : TAP_TABLE(_FaceMap, uv);
                 float value = tb_face_value(target, tap, angle);
                 return lerp(_FaceShadow.rgb, 1.0, tb_face_lit(target, value, fwidth(value), angle));
             }
@@ -142,6 +152,10 @@ Shader "toonbake/Toon"
                 float4 painted = SAMPLE_TEXTURE2D(_Lightmap, sampler_linear_repeat, uv);
                 float open = tb_ramp_open(painted.g);
                 float band = tb_ramp_band((int)_RampLayout, _RampBands, painted.a, _Night > 0.5);
+                if ((int)_RampLayout == TB_RAMP_STARRAIL)
+                {
+                    return TAP_TABLE(_Ramp, tb_ramp_starrail_uv(cosine, painted.g, band, _RampBands)).rgb;
+                }
                 float3 tap = TAP_TABLE(_Ramp, tb_ramp_uv(cosine, open, band, _RampBands)).rgb;
                 return tb_ramp_shade(tap, cosine, fwidth(cosine), open);
             }

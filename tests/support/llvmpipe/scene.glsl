@@ -89,6 +89,9 @@ vec4 shade() {
     return vec4(texture(ramp_map, tb_ramp_2d_uv(cosine, open, RAMP_ROW)).rgb, lit);
 #else
     float band = tb_ramp_band(RAMP_LAYOUT, RAMP_BANDS, painted.a, NIGHT);
+    if (RAMP_LAYOUT == TB_RAMP_STARRAIL) {
+        return vec4(texture(ramp_map, tb_ramp_starrail_uv(cosine, painted.g, band, RAMP_BANDS)).rgb, lit);
+    }
     vec3 tap = texture(ramp_map, tb_ramp_uv(cosine, open, band, RAMP_BANDS)).rgb;
     return vec4(tb_ramp_shade(tap, cosine, change, open), lit);
 #endif
