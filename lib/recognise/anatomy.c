@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define LIP_HEIGHT 0.015F /* in face widths */
+
 static const char *const reason_words[REASON_COUNT] = {
     [NOTHING_ELSE_FITS] = "nothing marks it as face, hair or skin",
     [ASSIGNED] = "the options say so",
@@ -93,6 +95,10 @@ static tb_status report_face(const portrait *face, int node) {
     for (int i = 0; i < TB_LANDMARK_COUNT; i++) {
         tb_vec2 at = face->places[i];
         float depth = i == TB_CHIN ? 0 : face_depth(face, at.x, at.y);
+        if (i == TB_MOUTH) { /* on the lips, and not in the slit between them */
+            depth = tb_max(face_depth(face, at.x, at.y + LIP_HEIGHT),
+                           face_depth(face, at.x, at.y - LIP_HEIGHT));
+        }
         marks->points[i] = world_point(face, (tb_vec3){at.x, at.y, isfinite(depth) ? depth : 0});
         marks->evidence[i] = clue_words[face->clues[i]];
     }
@@ -188,7 +194,7 @@ static tb_status study_head(figure *self, portrait *face) {
     }
     decide_copies(self);
     TB_TRY(tb_find_features(face));
-    TB_TRY(tb_hide_blanks(self, face));
+    TB_TRY(tb_hide_blanks(face));
     int node = -1;
     TB_TRY(find_head_node(face, &node));
     TB_TRY(report_face(face, node));

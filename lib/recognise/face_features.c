@@ -5,13 +5,13 @@
 typedef struct placing {
     box bounds;
     tb_vec3 centre;
-    float gap;        /* how far it stands out of the skin, on average, where there is skin */
-    float widest_gap; /* and at most */
-    float behind;     /* the share of it that is under the skin or in an opening */
-    float in_eye;     /* and that lies within the eye's outline */
-    float beside;     /* and that has no face behind it */
-    bool crosses;     /* the midline */
-    bool holds_eye;   /* it is what was seen as the middle of an eye */
+    float gap;           /* how far it stands out of the skin, on average, where there is skin */
+    float widest_gap;    /* and at most */
+    float behind;        /* the share of it that is under the skin or in an opening */
+    float in_eye;        /* and that lies within the eye's outline */
+    float beside;        /* and that has no face behind it */
+    bool crosses;        /* the midline */
+    bool holds[TB_CHIN]; /* by landmark: it is the piece that was seen there */
 } placing;
 
 static bool is_within_eye(const portrait *face, tb_vec3 at) {
@@ -25,9 +25,10 @@ static bool is_in_reach(tb_vec3 at) {
     return fabsf(at.x) < 0.68F && at.y > -0.12F && at.y < 1.1F && at.z > -0.95F;
 }
 
-static uint32_t eye_triangle(const portrait *face, tb_landmark eye) {
-    int pixel = face_pixel(face, face->places[eye].x, face->places[eye].y);
-    return face->clues[eye] == CLUE_PIECE && pixel >= 0 ? face->near.triangles[pixel] : NO_INDEX;
+static uint32_t triangle_at(const portrait *face, tb_landmark landmark) {
+    int pixel = face_pixel(face, face->places[landmark].x, face->places[landmark].y);
+    return face->clues[landmark] == CLUE_PIECE && pixel >= 0 ? face->near.triangles[pixel]
+                                                             : NO_INDEX;
 }
 
 /* False if any of it is too far from the face to be a feature. */
@@ -36,7 +37,10 @@ static bool place_unit(const portrait *face, const figure_piece *unit, placing *
     *self = (placing){empty_box(), .widest_gap = -INFINITY};
     float over_skin = 0;
     box across = empty_box();
-    const uint32_t seen[2] = {eye_triangle(face, TB_LEFT_EYE), eye_triangle(face, TB_RIGHT_EYE)};
+    uint32_t seen[TB_CHIN];
+    for (int k = 0; k < TB_CHIN; k++) {
+        seen[k] = triangle_at(face, (tb_landmark)k);
+    }
     for (uint32_t i = 0; i < unit->triangles.count; i++) {
         uint32_t triangle = unit->triangles.items[i];
         for (int k = 0; k < 3; k++) {
@@ -50,7 +54,9 @@ static bool place_unit(const portrait *face, const figure_piece *unit, placing *
         tb_vec3 at = face_point(face, triangle_centre(whole, triangle));
         float share = unit->area > 0 ? whole->triangles[triangle].area / unit->area : 0;
         float gap = at.z - face_depth(face, at.x, at.y);
-        self->holds_eye = self->holds_eye || triangle == seen[0] || triangle == seen[1];
+        for (int k = 0; k < TB_CHIN; k++) {
+            self->holds[k] = self->holds[k] || triangle == seen[k];
+        }
         at.x = fabsf(at.x);
         self->centre = tb_add_scaled(self->centre, at, share);
         self->in_eye += is_within_eye(face, at) ? share : 0;
@@ -71,17 +77,17 @@ static tb_feature eye_feature(const portrait *face, const placing *at, tb_hint h
     const float lid_height = 0.055F;
     float eye_top = face->places[TB_RIGHT_EYE].y + face->eye_size.y / 2;
     tb_vec3 size = box_size(at->bounds);
+    bool is_high = at->bounds.low.y > eye_top - 0.02F && at->centre.y > eye_top + lid_height;
+    if (is_high || (hint == TB_HINT_BROW && at->centre.y > eye_top)) {
+        return TB_FEATURE_BROWS;
+    }
     if (hint == TB_HINT_LASH || hint == TB_HINT_BROW) {
-        bool is_brow = hint == TB_HINT_BROW && at->centre.y > eye_top;
-        return is_brow ? TB_FEATURE_BROWS : TB_FEATURE_LASHES;
+        return TB_FEATURE_LASHES;
     }
     if (at->in_eye > 0.55F || (at->behind > 0.7F && at->centre.y < eye_top)) {
         return TB_FEATURE_EYES;
     }
-    bool is_brow = at->bounds.low.y > eye_top - 0.02F && at->centre.y > eye_top + lid_height;
-    if (is_brow) {
-        return TB_FEATURE_BROWS;
-    }
+
     bool is_card = size.y > 0.6F * size.x && at->in_eye > 0.3F;
     return is_card ? TB_FEATURE_EYES : TB_FEATURE_LASHES;
 }
@@ -93,8 +99,10 @@ static tb_feature feature_at(const portrait *face, const placing *at, const figu
     tb_vec2 eye = face->places[TB_RIGHT_EYE];
     bool is_loose =
         at->gap > 0.07F * slack || at->widest_gap > 0.16F * slack || at->beside > 0.4F * slack;
-    bool is_deep = at->bounds.high.z < -0.6F;
-    if (is_loose || is_deep) {
+    bool is_deep = at->bounds.high.z < -0.4F || at->centre.z < -0.5F || at->bounds.low.x > 0.4F;
+    bool is_under_jaw =
+        at->centre.y < 0.04F || (at->behind > 0.7F && at->centre.y < 0.25F && at->centre.x > 0.15F);
+    if (is_loose || is_deep || is_under_jaw) {
         return UNDECIDED;
     }
     bool under_nose = at->centre.y < face->places[TB_NOSE].y - 0.02F;
@@ -103,10 +111,10 @@ static tb_feature feature_at(const portrait *face, const placing *at, const figu
     if (hint >= TB_HINT_BLUSH && at->in_eye < 0.55F) {
         return TB_FEATURE_OVERLAY;
     }
-    if (at->holds_eye) {
+    if (at->holds[TB_LEFT_EYE] || at->holds[TB_RIGHT_EYE]) {
         return TB_FEATURE_EYES;
     }
-    if (at_mouth) {
+    if (at_mouth || at->holds[TB_MOUTH]) {
         return TB_FEATURE_MOUTH;
     }
     bool at_eye = fabsf(at->centre.x - eye.x) < face->eye_size.x / 2 + 0.1F &&

@@ -1,7 +1,7 @@
 /* Finds the surface that is the face. Every large surface is tried at every place where its profile
  * overhangs as a chin does. Those that have a face's outline are scored by the signs below, and the
  * search widens only while nothing convinces: from what a head bone moves to all surfaces, then to
- * their colours, to heads that are turned, and to the figure's other sides. */
+ * their colours, to islands of the texture, to heads that are turned, and to the other sides. */
 #include "recognise/stages.h"
 
 #include "base/text.h"
@@ -9,14 +9,16 @@
 
 #include <stdlib.h>
 
-#define MOST_SURFACES 16
+#define MOST_SURFACES 20
 #define MOST_TURNED 6
 #define MOST_CANDIDATES 32
 #define SEARCH_SIDE 72
 
-/* Scores: the least for a face, the least that ends the search, and the lead over a rival. */
+/* Scores: the least for a face, for one that ends the search of the front, for one that ends all,
+ * and the lead over a rival. */
 #define PLAUSIBLE 4.0F
-#define CONVINCING 5.0F
+#define CONVINCING 6.5F
+#define CERTAIN 10.0F
 #define CLEAR_LEAD 1.5F
 
 typedef enum sign {
@@ -34,9 +36,13 @@ typedef enum sign {
     NAMED_OTHERWISE,
     OTHER_TONE,
     COVERED,
+    LOW_DOWN,
+    LONE_BALL,
     FACES_ASIDE,
     SIGN_COUNT
 } sign;
+
+#define VOUCHED (1U << HEAD_BONE | 1U << NAMED_FACE | 1U << CHOSEN)
 
 /* Those without words count against a face. */
 static const struct {
@@ -57,13 +63,14 @@ static const struct {
     [NAMED_OTHERWISE] = {-1},
     [OTHER_TONE] = {-1},
     [COVERED] = {-1},
+    [LOW_DOWN] = {-1},
+    [LONE_BALL] = {-2},
     [FACES_ASIDE] = {-1},
 };
 
 typedef struct candidate {
     tb_affine frame;
     float width;
-    uint32_t surface;
     uint32_t triangle; /* one in its lower face */
     unsigned signs;    /* bits 1 << sign */
     float score;
@@ -79,6 +86,7 @@ typedef struct surface {
 typedef struct search_round {
     bool head_only;
     bool with_color;
+    bool by_patch; /* for a face that is joined to its hair */
     bool turning;
     float yaw;
 } search_round;
@@ -115,6 +123,12 @@ static uint32_t surface_of(const figure *whole, uint32_t triangle) {
     return whole->pieces[whole->triangles[triangle].piece].surface;
 }
 
+/* What this round tries as one surface. */
+static uint32_t group_of(const search *self, uint32_t triangle) {
+    const figure *whole = self->whole;
+    return self->now.by_patch ? whole->triangles[triangle].patch : surface_of(whole, triangle);
+}
+
 static bool is_sought(const search *self, uint32_t triangle) {
     return may_be_face(self->whole, triangle) &&
            (!self->now.head_only || head_bone_moves(self->whole, triangle));
@@ -129,37 +143,39 @@ static int compare_ranks(const void *first, const void *second) {
     return (a->leader > b->leader) - (a->leader < b->leader);
 }
 
-/* Large surfaces come first, and the more so for any cheap sign of a face. */
+/* Large, finely cut and high surfaces come first, and the more so for any cheap sign of a face. */
 static float rank_of(const search *self, uint32_t triangle) {
     const float favour = 4;
     const figure *whole = self->whole;
     tb_hint hint = part_of(whole, triangle)->hint;
-    float rank = whole->triangles[triangle].area;
+    float high = (triangle_point(whole, triangle, 0).y - self->shown.low.y) /
+                 tb_max(box_size(self->shown).y, 1e-6F);
+    float rank = sqrtf(whole->triangles[triangle].area) * (0.01F + high * high * high * high);
     rank *= hint == TB_HINT_FACE || hint == TB_HINT_HEAD ? favour : 1;
     rank *= whole->motion[whole->triangles[triangle].points[0]] & MOVED_BY_SHAPE ? favour : 1;
-    bool is_high = triangle_point(whole, triangle, 0).y > box_centre(self->shown).y;
-    rank *= is_high ? favour : 1;
+
     return !self->user_chose || is_chosen(self, triangle) ? rank : 0;
 }
 
 /* The first `most` by rank. Those after the last have no triangles. */
 static surface *list_surfaces(const search *self, uint32_t most, tb_arena *arena) {
     const figure *whole = self->whole;
-    surface *surfaces = TB_NEW(arena, surface, (size_t)whole->piece_count + most);
-    uint32_t *places = TB_NEW(arena, uint32_t, whole->piece_count); /* in the list, + 1 */
+    uint32_t groups = self->now.by_patch ? whole->patch_count : whole->piece_count;
+    surface *surfaces = TB_NEW(arena, surface, (size_t)groups + most);
+    uint32_t *places = TB_NEW(arena, uint32_t, groups); /* in the list, + 1 */
     uint32_t *room = TB_NEW_UNSET(arena, uint32_t, whole->triangle_count);
     if (!surfaces || !places || !room) {
         return NULL;
     }
     for (uint32_t i = 0; i < whole->triangle_count; i++) {
         if (is_sought(self, i)) {
-            surface *own = &surfaces[surface_of(whole, i)];
-            own->leader = surface_of(whole, i);
+            surface *own = &surfaces[group_of(self, i)];
+            own->leader = group_of(self, i);
             own->triangles.count++;
             own->rank += rank_of(self, i);
         }
     }
-    qsort(surfaces, whole->piece_count, sizeof *surfaces, compare_ranks);
+    qsort(surfaces, groups, sizeof *surfaces, compare_ranks);
     for (uint32_t i = 0; i < most; i++) {
         uint32_t count = surfaces[i].triangles.count;
         surfaces[i].triangles = (triangle_list){room, 0};
@@ -169,7 +185,7 @@ static surface *list_surfaces(const search *self, uint32_t most, tb_arena *arena
         }
     }
     for (uint32_t i = 0; i < whole->triangle_count; i++) {
-        uint32_t place = places[surface_of(whole, i)];
+        uint32_t place = places[group_of(self, i)];
         if (place && is_sought(self, i)) {
             triangle_list *list = &surfaces[place - 1].triangles;
             list->items[list->count++] = i;
@@ -265,18 +281,22 @@ static bool is_far_from_skin(tb_vec3 color) {
 }
 
 static unsigned seen_signs(const search *self, const portrait *face) {
-    const float tallest_headgear = 3;
+    const float tallest_headgear = 2.2F;
+    const float lowest_head = 2.5F;
     clue eyes = face->clues[TB_RIGHT_EYE];
-    bool is_open = eyes == CLUE_HOLE || eyes == CLUE_BONE;
+    int eye = face_pixel(face, face->places[TB_RIGHT_EYE].x, face->places[TB_RIGHT_EYE].y);
+    bool is_filled = eye >= 0 && face->near.triangles[eye] != NO_INDEX;
+    bool is_open = (eyes == CLUE_HOLE && is_filled) || eyes == CLUE_BONE;
     bool tapers = row_share(face, 0.07F, -0.25F) < 0.75F;
     float above = self->shown.high.y - face->frame.origin.y;
     return (unsigned)is_open << OPEN_EYES |
            (unsigned)(!is_open && eyes != CLUE_PROPORTION) << DRAWN_EYES |
-           (unsigned)(face->clues[TB_NOSE] == CLUE_PROFILE) << NOSE |
+           (unsigned)tb_portrait_has_nose(face) << NOSE |
            (unsigned)(face->colored && is_skin_tone(face->color)) << SKIN_TONE |
            (unsigned)(face->colored && is_far_from_skin(face->color)) << OTHER_TONE |
            (unsigned)(above < tallest_headgear * face->width) << ON_TOP |
-           (unsigned)tapers << TAPER | (unsigned)(self->now.yaw != 0) << FACES_ASIDE;
+           (unsigned)(above > lowest_head * face->width) << LOW_DOWN | (unsigned)tapers << TAPER |
+           (unsigned)(self->now.yaw != 0) << FACES_ASIDE;
 }
 
 static float score_of(unsigned found) {
@@ -300,14 +320,32 @@ static void keep(search *self, candidate found) {
     self->found[place] = found;
 }
 
-/* A box or a tube needs its rig or its name to speak for it. */
-static bool is_rounded(const portrait *face, unsigned found) {
-    float bulge = face_depth(face, 0, 0.3F) - face_depth(face, 0.33F, 0.3F);
-    bool vouched = found & (1U << HEAD_BONE | 1U << NAMED_FACE | 1U << CHOSEN);
-    return vouched || (bulge > 0.03F && (found >> TAPER & 1));
+/* With no rig or name to speak for it, a face must narrow to a chin, be round across, carry on up
+ * into a brow, and fall away at both temples. */
+static bool is_head_shaped(const portrait *face, unsigned found) {
+    bool fits =
+        (found >> TAPER & 1) && face_depth(face, 0, 0.3F) - face_depth(face, 0.33F, 0.3F) > 0.03F;
+    for (int row = 4; row <= 7; row++) {
+        float y = (float)row / 10;
+        float middle = face_depth(face, 0, y);
+        fits = fits && middle > -0.15F &&
+               isfinite(face_depth(face, -0.3F, y) + face_depth(face, 0.3F, y));
+        fits =
+            fits && tb_max(face_depth(face, -0.6F, y), face_depth(face, 0.6F, y)) < middle - 0.2F;
+    }
+    return (found & VOUCHED) || fits;
 }
 
-static tb_status try_chin(search *self, portrait *face, float height, uint32_t leader) {
+/* The spots and pits of a die are not eyes and a nose. */
+static bool is_lone_ball(const search *self, const portrait *face, unsigned found) {
+    const float tallest_head = 1.8F;
+    bool is_head_high = self->shown.high.y - face->frame.origin.y < tallest_head * face->width;
+    unsigned telling = VOUCHED | 1U << OPEN_EYES | (unsigned)is_head_high << NOSE | 1U << SHAPES;
+    bool has_body = face->frame.origin.y - self->shown.low.y > face->width / 3;
+    return !has_body && !(found & telling);
+}
+
+static tb_status try_chin(search *self, portrait *face, float height) {
     const float least_width = 0.02F; /* of the figure's size */
     tb_log *log = self->whole->log;
     if (!tb_portrait_measure(face, height)) {
@@ -325,10 +363,10 @@ static tb_status try_chin(search *self, portrait *face, float height, uint32_t l
     if (!tb_portrait_surround(face)) {
         return tb_out_of_memory(log);
     }
-    candidate found = {face->frame, face->width, leader, face->skin.items[0]};
+    candidate found = {face->frame, face->width, face->skin.items[0]};
     found.signs = counted_signs(self, face, &found.triangle);
     if ((self->user_chose && !(found.signs >> CHOSEN & 1)) ||
-        !is_rounded(face, found.signs | seen_signs(self, face))) {
+        !is_head_shaped(face, found.signs | seen_signs(self, face))) {
         return TB_OK;
     }
     TB_TRY(self->now.with_color && (found.signs >> IN_VIEW & 1) ? tb_portrait_read_color(face)
@@ -336,6 +374,7 @@ static tb_status try_chin(search *self, portrait *face, float height, uint32_t l
     TB_TRY(tb_portrait_find_eyes(face));
     tb_portrait_find_nose(face);
     found.signs |= seen_signs(self, face);
+    found.signs |= (unsigned)is_lone_ball(self, face, found.signs) << LONE_BALL;
     found.score = score_of(found.signs);
     keep(self, found);
     return TB_OK;
@@ -373,7 +412,7 @@ static tb_status try_chins(search *self, surface own, tb_affine frame, tb_arena 
         }
         float height = bounds.high.y - chins[i].y;
         if (!turned) {
-            TB_TRY(try_chin(self, &face, height, own.leader));
+            TB_TRY(try_chin(self, &face, height));
             continue;
         }
         bool did_turn = false;
@@ -438,10 +477,18 @@ static tb_status run_round(search *self) {
     return status;
 }
 
-static bool are_apart(const candidate *a, const candidate *b) {
+static bool are_apart(const figure *whole, const candidate *a, const candidate *b) {
     tb_vec3 between = tb_sub(tb_add_scaled(a->frame.origin, a->frame.z, -a->width / 2),
                              tb_add_scaled(b->frame.origin, b->frame.z, -b->width / 2));
-    return tb_length(between) > tb_max(a->width, b->width);
+    return surface_of(whole, a->triangle) != surface_of(whole, b->triangle) &&
+           tb_length(between) > tb_max(a->width, b->width);
+}
+
+/* An upper lip overhangs as a chin does, so of two that score alike the lower wins. */
+static bool is_better(const candidate *own, const candidate *other) {
+    float lower = other->frame.origin.y - own->frame.origin.y;
+    return own->score > other->score ||
+           (own->score == other->score && lower > 0.1F * own->width && lower < 0.35F * own->width);
 }
 
 /* The best of those that are not at the same place as `besides`, if that is given; or NULL. */
@@ -449,7 +496,7 @@ static const candidate *best_of(const search *self, const candidate *besides) {
     const candidate *best = NULL;
     for (int i = 0; i < self->count; i++) {
         const candidate *own = &self->found[i];
-        if ((!besides || are_apart(own, besides)) && (!best || own->score > best->score)) {
+        if ((!besides || are_apart(self->whole, own, besides)) && (!best || is_better(own, best))) {
             best = own;
         }
     }
@@ -460,17 +507,14 @@ static bool has_eyes(const candidate *own) {
     return own->signs & (1U << OPEN_EYES | 1U << DRAWN_EYES);
 }
 
-/* Colours can only add to the eyes that geometry shows, so drawn ones wait for them. Once the front
- * shows a likely face, the other sides are left alone. */
-static bool is_settled(const search *self, const search_round *next) {
+/* Drawn eyes may be blushes or buttons until their colours are seen. */
+static bool is_settled(const search *self) {
     const candidate *best = best_of(self, NULL);
-    if (!best || best->score < CONVINCING) {
+    if (!best || best->score < CONVINCING || !has_eyes(best)) {
         return false;
     }
-    bool is_seen_in_color = self->now.with_color && has_eyes(best);
-    bool is_backed =
-        (best->signs >> SKIN_TONE & 1) && next->yaw != 0 && best->score > CONVINCING + CLEAR_LEAD;
-    return (best->signs >> OPEN_EYES & 1) || is_seen_in_color || is_backed;
+    bool is_where_heads_are = best->signs & (1U << HEAD_BONE | 1U << ON_TOP | 1U << CHOSEN);
+    return is_where_heads_are && ((best->signs >> OPEN_EYES & 1) || self->now.with_color);
 }
 
 static bool is_rival(const candidate *own, const candidate *best) {
@@ -478,20 +522,36 @@ static bool is_rival(const candidate *own, const candidate *best) {
            (has_eyes(own) || !has_eyes(best));
 }
 
+static bool reaches(const search *self, float score) {
+    const candidate *best = best_of(self, NULL);
+    return best && best->score >= score;
+}
+
+/* The back of a head can look much like a face, so the figure's back is looked at as well unless
+ * the front is beyond doubt. Its sides are the last resort. */
 static tb_status run_rounds(search *self) {
-    static const search_round rounds[] = {
+    static const search_round from_front[] = {
         {.head_only = true},
         {.head_only = true, .with_color = true},
         {.with_color = false},
         {.with_color = true},
         {.with_color = true, .turning = true},
-        {.with_color = true, .yaw = 180},
-        {.with_color = true, .yaw = 90},
-        {.with_color = true, .yaw = -90},
+        {.with_color = true, .by_patch = true},
     };
-    for (size_t i = 0; i < TB_COUNT(rounds) && !is_settled(self, &rounds[i]); i++) {
-        self->now = rounds[i];
+    static const float yaws[] = {180, 90, -90};
+    for (size_t i = 0; i < TB_COUNT(from_front) && !is_settled(self) && !reaches(self, CERTAIN);
+         i++) {
+        self->now = from_front[i];
         TB_TRY(run_round(self));
+    }
+    for (size_t i = 0; i < TB_COUNT(yaws); i++) {
+        const candidate *best = best_of(self, NULL);
+        bool is_carved = best && (best->signs >> OPEN_EYES & 1) && (best->signs >> NOSE & 1);
+        float enough = i == 0 && !is_carved ? CERTAIN : CONVINCING;
+        for (int head_only = 1; head_only >= 0 && !reaches(self, enough); head_only--) {
+            self->now = (search_round){.head_only = head_only, .with_color = true, .yaw = yaws[i]};
+            TB_TRY(run_round(self));
+        }
     }
     return TB_OK;
 }
@@ -587,8 +647,8 @@ tb_status tb_search_face(figure *whole, portrait *face) {
     face->frame = best->frame;
     face->width = best->width;
     for (uint32_t i = 0; i < whole->triangle_count; i++) {
-        bool belongs =
-            surface_of(whole, i) == best->surface || whole->features[i] == TB_FEATURE_FACE;
+        bool belongs = surface_of(whole, i) == surface_of(whole, best->triangle) ||
+                       whole->features[i] == TB_FEATURE_FACE;
         if (belongs && may_be_face(whole, i)) {
             face->skin.items[face->skin.count++] = i;
         }

@@ -12,16 +12,20 @@
 /* A patch or a material is the face's own if it has this share of the face's front. */
 #define MAIN_SHARE 0.1F
 
-#define UNLIKE_SKIN 0.3F /* as a tb_color_gap */
+/* As a tb_color_gap. */
+#define LIKE_SKIN 0.08F
+#define UNLIKE_SKIN 0.3F
 
 typedef enum exposure { UNSEEN, SEEN_ASIDE, SEEN_IN_FRONT } exposure;
+
+typedef enum cause { UNCUT, FOREIGN, HOLLOW } cause;
 
 typedef struct trimming {
     portrait *face;
     figure *whole;
     triangle_list head;  /* the surface above the neck */
     uint8_t *exposures;  /* by triangle */
-    bool *cut;           /* by triangle */
+    uint8_t *cut;        /* by triangle: a `cause` */
     float *patch_shares; /* of the face's front */
     float *look_shares;
     bool has_main_patch; /* false where each polygon has its own spot on a palette */
@@ -160,9 +164,9 @@ static tb_status find_exposures(trimming *self) {
                              face->arena)) {
             return tb_out_of_memory(self->whole->log);
         }
-        tb_sight_draw(&view, self->whole, self->head, BOTH_SIDES);
-        for (uint32_t i = 0; i < self->head.count; i++) {
-            uint32_t triangle = self->head.items[i];
+        tb_sight_draw(&view, self->whole, face->skin, BOTH_SIDES);
+        for (uint32_t i = 0; i < face->skin.count; i++) {
+            uint32_t triangle = face->skin.items[i];
             if (self->exposures[triangle] == UNSEEN && is_seen(&view, face, triangle, 0.3F)) {
                 self->exposures[triangle] = SEEN_ASIDE;
             }
@@ -181,20 +185,33 @@ static bool in_mouth_zone(tb_vec3 at) {
     return fabsf(at.x) < 0.28F && at.y > 0.01F && at.y < 0.42F && at.z > -0.6F;
 }
 
-static bool is_unlike_skin(const portrait *face, uint32_t triangle) {
+/* Where a colour is unknown, a triangle is neither like the skin nor unlike it. */
+static float gap_from_skin(const portrait *face, uint32_t triangle) {
     const figure *whole = face->whole;
-    return face->colored && tb_figure_has_color(whole, whole->triangles[triangle].part) &&
-           tb_color_gap(tb_xyz(tb_figure_mean_color(whole, triangle)), face->color) > UNLIKE_SKIN;
+    bool known = face->colored && tb_figure_has_color(whole, whole->triangles[triangle].part);
+    return known ? tb_color_gap(tb_xyz(tb_figure_mean_color(whole, triangle)), face->color)
+                 : (LIKE_SKIN + UNLIKE_SKIN) / 2;
+}
+
+static bool is_like_skin(const portrait *face, uint32_t triangle) {
+    return gap_from_skin(face, triangle) < LIKE_SKIN;
+}
+
+static bool is_unlike_skin(const portrait *face, uint32_t triangle) {
+    return gap_from_skin(face, triangle) > UNLIKE_SKIN;
 }
 
 /* What the head's triangles of one patch are like, by area. */
 typedef struct patch_tally {
     float area;
     float unlike_skin;
-    float unseen;
     float outside_eye_band;
-    float in_front;
+    float aloof; /* in front of the face's main patches, or off the skull */
 } patch_tally;
+
+static bool is_main(const trimming *self, uint32_t triangle) {
+    return self->patch_shares[self->whole->triangles[triangle].patch] >= MAIN_SHARE;
+}
 
 static bool is_foreign(const trimming *self, uint32_t triangle, const patch_tally *tally) {
     const figure *whole = self->whole;
@@ -202,20 +219,44 @@ static bool is_foreign(const trimming *self, uint32_t triangle, const patch_tall
     if (self->look_shares[part_of(whole, triangle)->look] < MAIN_SHARE) {
         return true;
     }
-    if (self->patch_shares[whole->triangles[triangle].patch] >= MAIN_SHARE) {
+    if (is_main(self, triangle)) {
         bool has_hair = tally->unlike_skin > 0.7F * tally->area;
         bool is_beyond_eyes = at.y > 0.75F || at.z < -0.4F;
         return has_hair && is_beyond_eyes && is_unlike_skin(self->face, triangle);
     }
     bool is_eye_island = self->has_main_patch && tally->outside_eye_band == 0;
-    bool is_lining = self->has_main_patch && tally->unseen > tally->area / 2;
-    return tally->unlike_skin > tally->area / 2 || is_eye_island || is_lining;
+    return tally->unlike_skin > tally->area / 2 || is_eye_island || tally->aloof > tally->area / 8;
+}
+
+/* Leaves the portrait showing the main patches alone. */
+static bool draw_main_patches(trimming *self) {
+    portrait *face = self->face;
+    face->skin.count = 0;
+    for (uint32_t i = 0; i < self->head.count; i++) {
+        face->skin.items[face->skin.count] = self->head.items[i];
+        face->skin.count += is_main(self, self->head.items[i]);
+    }
+    return tb_portrait_draw(face, GLANCE_SIDE);
+}
+
+/* An egg round a large head. Ears reach out of it, and are kept by their colour if that is known.
+ */
+static bool is_off_skull(tb_vec3 at) {
+    tb_vec3 off = {at.x / 0.68F, (at.y - 0.62F) / 0.9F, (at.z + 0.5F) / 0.85F};
+    return tb_dot(off, off) > 1;
+}
+
+static bool stands_in_front(const portrait *face, tb_vec3 at) {
+    const float clearance = 0.03F;
+    int pixel = face_pixel(face, at.x, at.y);
+    return pixel >= 0 && face->front.triangles[pixel] != NO_INDEX &&
+           at.z > face->front.depths[pixel] / face->width + clearance;
 }
 
 static tb_status cut_patches(trimming *self) {
     figure *whole = self->whole;
     patch_tally *tallies = TB_NEW(&whole->scratch, patch_tally, whole->patch_count);
-    if (!tallies) {
+    if (!tallies || !draw_main_patches(self)) {
         return tb_out_of_memory(whole->log);
     }
     for (uint32_t i = 0; i < self->head.count; i++) {
@@ -225,13 +266,17 @@ static tb_status cut_patches(trimming *self) {
         bool is_own_look = self->look_shares[part_of(whole, triangle)->look] >= MAIN_SHARE;
         tally->area += area;
         tally->unlike_skin += is_own_look && is_unlike_skin(self->face, triangle) ? area : 0;
-        tally->unseen += self->exposures[triangle] == UNSEEN ? area : 0;
-        tally->outside_eye_band += in_eye_band(centre_of(self->face, triangle)) ? 0 : area;
+        tb_vec3 at = centre_of(self->face, triangle);
+        bool is_aloof = stands_in_front(self->face, at) ||
+                        (is_off_skull(at) && !is_like_skin(self->face, triangle));
+        tally->aloof += is_aloof ? area : 0;
+        tally->outside_eye_band += in_eye_band(at) ? 0 : area;
     }
     for (uint32_t i = 0; i < self->head.count; i++) {
         uint32_t triangle = self->head.items[i];
-        self->cut[triangle] =
-            is_foreign(self, triangle, &tallies[whole->triangles[triangle].patch]);
+        self->cut[triangle] = is_foreign(self, triangle, &tallies[whole->triangles[triangle].patch])
+                                  ? FOREIGN
+                                  : UNCUT;
     }
     return TB_OK;
 }
@@ -261,9 +306,10 @@ static tb_status cut_hollows(trimming *self) {
                 merge_sets(sets, first, whole->welded[points[2]]);
             } else if (pass == 1 && in_front && !is_hollow_zone) {
                 reaches_out[set_leader(sets, first)] = true;
-            } else if (pass == 2 && is_hollow_zone &&
-                       !(in_front && reaches_out[set_leader(sets, first)])) {
-                self->cut[triangle] = true;
+            } else if (pass == 2 && is_hollow_zone) {
+                bool is_outer = in_front && (reaches_out[set_leader(sets, first)] ||
+                                             is_like_skin(self->face, triangle));
+                self->cut[triangle] = is_outer ? UNCUT : HOLLOW;
             }
         }
     }
@@ -336,8 +382,8 @@ static tb_status find_mouth(const trimming *self) {
     return TB_OK;
 }
 
-/* What was cut out of the skin's own patches is a socket or a mouth if it is at one, and otherwise
- * a crease of the skin. Other patches are left for the later stages. */
+/* A hollow is a socket or a mouth if it is at one, and otherwise a crease of the skin. What is
+ * foreign is left for the later stages. */
 static void decide_head(const trimming *self) {
     const portrait *face = self->face;
     figure *whole = self->whole;
@@ -345,16 +391,15 @@ static void decide_head(const trimming *self) {
     for (uint32_t i = 0; i < self->head.count; i++) {
         uint32_t triangle = self->head.items[i];
         tb_vec3 at = centre_of(face, triangle);
-        bool is_own = self->patch_shares[whole->triangles[triangle].patch] >= MAIN_SHARE;
+
         bool at_eye = fabsf(fabsf(at.x) - eye.x) < face->eye_size.x / 2 + 0.08F &&
                       fabsf(at.y - eye.y) < face->eye_size.y / 2 + 0.1F;
-        bool is_hollow = self->cut[triangle] && is_own;
+        bool is_hollow = self->cut[triangle] == HOLLOW;
         if (is_hollow && at_eye && in_eye_band(at)) {
             decide(whole, triangle, TB_FEATURE_EYES, PLACE_ON_FACE);
         } else if (is_hollow && in_mouth_zone(at)) {
             decide(whole, triangle, TB_FEATURE_MOUTH, PLACE_ON_FACE);
-        } else if (!self->cut[triangle] ||
-                   (is_hollow && in_eye_band(at) && !is_unlike_skin(face, triangle))) {
+        } else if (!self->cut[triangle] || is_hollow) {
             decide(whole, triangle, TB_FEATURE_FACE, IS_THE_FACE);
         }
     }
@@ -366,7 +411,7 @@ static tb_status start_trimming(trimming *self) {
     tb_arena *scratch = &whole->scratch;
     self->head.items = TB_NEW_UNSET(scratch, uint32_t, face->skin.count);
     self->exposures = TB_NEW(scratch, uint8_t, whole->triangle_count);
-    self->cut = TB_NEW(scratch, bool, whole->triangle_count);
+    self->cut = TB_NEW(scratch, uint8_t, whole->triangle_count);
     self->patch_shares = TB_NEW(scratch, float, whole->patch_count);
     self->look_shares = TB_NEW(scratch, float, whole->scene->material_count + 1);
     if (!self->head.items || !self->exposures || !self->cut || !self->patch_shares ||
@@ -381,33 +426,55 @@ static tb_status start_trimming(trimming *self) {
     return TB_OK;
 }
 
-static tb_status draw_uncut(trimming *self) {
+static void list_uncut(trimming *self) {
     portrait *face = self->face;
     face->skin.count = 0;
     for (uint32_t i = 0; i < self->head.count; i++) {
         uint32_t triangle = self->head.items[i];
-        self->cut[triangle] = self->cut[triangle] && !is_assigned(self->whole, triangle);
+        self->cut[triangle] = is_assigned(self->whole, triangle) ? UNCUT : self->cut[triangle];
         face->skin.items[face->skin.count] = triangle;
         face->skin.count += !self->cut[triangle];
     }
-    return tb_portrait_draw(face, PORTRAIT_SIDE) ? TB_OK : tb_out_of_memory(self->whole->log);
+}
+
+static tb_status draw_uncut(trimming *self) {
+    list_uncut(self);
+    return tb_portrait_draw(self->face, PORTRAIT_SIDE) ? TB_OK : tb_out_of_memory(self->whole->log);
+}
+
+/* Hair that was joined to the head may have passed for its cheeks. */
+static tb_status measure_again(portrait *face) {
+    const float least_share = 0.6F;
+    float before = face->width;
+    if (face->whole->options->face_width > 0) {
+        return TB_OK;
+    }
+    if (!tb_portrait_measure(face, 1.2F * before)) {
+        return tb_out_of_memory(face->whole->log);
+    }
+    face->width = tb_clamp(face->width, least_share * before, before);
+    return TB_OK;
 }
 
 tb_status tb_trim_face(portrait *face) {
     trimming self = {face, face->whole};
     TB_TRY(place_chin(face));
     TB_TRY(take_placed(face, TB_CHIN));
-    for (int landmark = 0; landmark < TB_CHIN; landmark++) {
-        TB_TRY(take_placed(face, (tb_landmark)landmark));
-    }
+
     TB_TRY(start_trimming(&self));
     TB_TRY(draw_uncut(&self));
     count_shares(&self);
     TB_TRY(tb_portrait_read_color(face));
-    TB_TRY(find_exposures(&self));
     TB_TRY(cut_patches(&self));
+    list_uncut(&self);
+    TB_TRY(measure_again(face));
+    TB_TRY(draw_uncut(&self));
+    TB_TRY(find_exposures(&self));
     TB_TRY(cut_hollows(&self));
     TB_TRY(draw_uncut(&self));
+    for (int landmark = 0; landmark < TB_CHIN; landmark++) {
+        TB_TRY(take_placed(face, (tb_landmark)landmark));
+    }
     if (!tb_portrait_surround(face)) {
         return tb_out_of_memory(face->whole->log);
     }

@@ -3,7 +3,6 @@
 #include "recognise/stages.h"
 
 #define GLANCE_SIDE 40
-#define MOST_VOTES (4 * (GLANCE_SIDE + 3) * (GLANCE_SIDE + 3))
 
 /* As tb_color_gap: surely the hair's colour, and one that its own material may still have. */
 #define LIKE_HAIR_GAP 0.2F
@@ -63,28 +62,50 @@ static bool is_skin_colored(const hair_search *self, tb_vec3 color) {
     return self->face->colored && tb_color_gap(color, self->face->color) < 0.08F;
 }
 
-/* The fringe counts most, since a hat or a hood may cover the rest. */
+/* Where hair shows, from which side, and in how many pixels, which is its weight. A hat leaves the
+ * locks beside the cheeks, and a hood the fringe. */
+static const struct {
+    float yaw;
+    box band;
+    int side;
+} glances[] = {
+    {0, {{-0.5F, 0.6F}, {0.5F, 1}}, GLANCE_SIDE},
+    {0, {{-0.7F, 0.1F}, {-0.42F, 0.7F}}, GLANCE_SIDE * 3 / 4},
+    {0, {{0.42F, 0.1F}, {0.7F, 0.7F}}, GLANCE_SIDE * 3 / 4},
+    {90, {{-0.5F, 0.35F}, {0.5F, 0.8F}}, GLANCE_SIDE / 2},
+    {-90, {{-0.5F, 0.35F}, {0.5F, 0.8F}}, GLANCE_SIDE / 2},
+    {180, {{-0.5F, 0.2F}, {0.5F, 0.8F}}, GLANCE_SIDE * 3 / 4},
+};
+
+#define MOST_VOTES (TB_COUNT(glances) * (GLANCE_SIDE + 3) * (GLANCE_SIDE + 3))
+
+static bool is_bare(const hair_search *self, uint32_t triangle) {
+    const figure *whole = self->whole;
+    return tb_figure_has_color(whole, whole->triangles[triangle].part) &&
+           is_skin_colored(self, tb_xyz(tb_figure_mean_color(whole, triangle)));
+}
+
 static tb_status take_votes(hair_search *self, triangle_list worn, triangle_list *voters) {
     const portrait *face = self->face;
-    const int views = 4;
-    for (int k = 0; k < views; k++) {
+    for (size_t k = 0; k < TB_COUNT(glances); k++) {
         tb_affine frame = face->frame;
         frame.origin = tb_add_scaled(frame.origin, frame.z, -face->width / 2);
-        frame = tb_affine_multiply(frame, tb_affine_rotation((tb_vec3){0, 1, 0}, 90.0F * (float)k));
-        box band = {tb_scale((tb_vec3){-0.55F, k == 0 ? 0.6F : 0.45F, 0}, face->width),
-                    tb_scale((tb_vec3){0.55F, k == 0 ? 1.05F : 0.85F, 0}, face->width)};
+        frame = tb_affine_multiply(frame, tb_affine_rotation((tb_vec3){0, 1, 0}, glances[k].yaw));
+        box band = {tb_scale(glances[k].band.low, face->width),
+                    tb_scale(glances[k].band.high, face->width)};
         sight view;
-        if (!tb_sight_create(&view, frame, band, k == 0 ? GLANCE_SIDE : GLANCE_SIDE / 2,
-                             face->arena)) {
+        if (!tb_sight_create(&view, frame, band, glances[k].side, face->arena)) {
             return tb_out_of_memory(self->whole->log);
         }
         tb_sight_draw(&view, self->whole, worn, BOTH_SIDES);
         for (int pixel = 0; pixel < view.width * view.height; pixel++) {
-            voters->items[voters->count] = view.triangles[pixel];
-            voters->count += view.triangles[pixel] != NO_INDEX;
+            uint32_t triangle = view.triangles[pixel];
+            voters->items[voters->count] = triangle;
+            voters->count += triangle != NO_INDEX && !is_bare(self, triangle);
         }
+        TB_TRY(tb_carry_on(self->whole->log));
     }
-    return tb_carry_on(self->whole->log);
+    return TB_OK;
 }
 
 static tb_status learn_hair(hair_search *self, triangle_list worn) {

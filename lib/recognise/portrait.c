@@ -31,6 +31,19 @@ static int rows_behind(const sight *profile, int row, int direction, int limit) 
     return count;
 }
 
+/* A round chin goes on a little below its tangent, and then the profile ends or leaps back. */
+static int lowest_row(const sight *profile, int row, int limit) {
+    const float leap = 12; /* pixels of depth */
+    int middle = profile->width / 2;
+    for (int below = row; below > row - limit; below--) {
+        float drop = depth_of(profile, middle, below) - depth_of(profile, middle, below - 1);
+        if (drop > leap * profile->step) {
+            return below;
+        }
+    }
+    return row;
+}
+
 int tb_find_chins(const figure *whole, triangle_list skin, tb_affine frame, box bounds,
                   tb_arena *arena, tb_vec3 chins[MOST_CHINS]) {
     const int least_rows = 16;
@@ -50,15 +63,18 @@ int tb_find_chins(const figure *whole, triangle_list skin, tb_affine frame, box 
             continue;
         }
         int behind = rows_behind(&profile, row, -1, (int)(clear_overhang * above) + 1);
-        float overhang = tb_min((float)behind / above, clear_overhang);
+        /* Hems and belts overhang too, so what is nearer the top counts for more. */
+        float overhang = tb_min((float)behind / above, clear_overhang) / sqrtf(above);
         int weakest = 0;
         for (int i = 1; i < MOST_CHINS; i++) {
             weakest = overhangs[i] < overhangs[weakest] ? i : weakest;
         }
         if (behind >= least && overhang > overhangs[weakest]) {
             overhangs[weakest] = overhang;
-            chins[weakest] = (tb_vec3){0, row_y(&profile, row) - profile.step / 2,
-                                       depth_of(&profile, profile.width / 2, row)};
+            int lowest = lowest_row(&profile, row, 2 * least);
+            chins[weakest] =
+                (tb_vec3){0, row_y(&profile, lowest) - profile.step / 2,
+                          depth_of(&profile, profile.width / 2, (row + lowest + 1) / 2)};
             count = tb_min_int(count + 1, MOST_CHINS);
         }
     }
@@ -74,6 +90,7 @@ static int cheek_span(const sight *view, int row, int direction) {
     float front = -INFINITY;
     int span = 0;
     float last = -INFINITY;
+    float steepest_yet = 0;
     for (int out = 0; out <= middle; out++) {
         float depth = depth_of(view, middle + direction * out, row);
         float across = (float)out * view->step;
@@ -81,6 +98,13 @@ static int cheek_span(const sight *view, int row, int direction) {
         front = front == -INFINITY || is_inner ? depth : front;
         float allowed = view->step * tb_max(steepest, deepest * (float)(out - span));
         bool continues = fabsf(last - depth) < allowed && front - depth < deepest * across;
+        float slope = (last - depth) / (view->step * (float)(out - span));
+        if (!is_inner && continues && front - depth > across / 2) {
+            if (steepest_yet > 1.2F && slope < 0.6F * steepest_yet) {
+                break; /* it flares out again, into an ear */
+            }
+            steepest_yet = tb_max(slope, steepest_yet);
+        }
         if (depth > -INFINITY && (is_inner || continues)) {
             span = out;
             last = depth;
@@ -129,48 +153,24 @@ float tb_portrait_cheeks(const portrait *self) {
     return widest > self->width / 2 ? widest : self->width;
 }
 
-/* Marks the empty pixels that the picture's border reaches. `stack` has room for all pixels. */
-static void mark_outside(const sight *view, bool *outside, int *stack) {
-    int count = 0;
-    for (int pixel = 0; pixel < view->width * view->height; pixel++) {
-        int column = pixel % view->width;
-        int row = pixel / view->width;
-        bool on_border =
-            column == 0 || row == 0 || column == view->width - 1 || row == view->height - 1;
-        if (on_border && view->triangles[pixel] == NO_INDEX) {
-            outside[pixel] = true;
-            stack[count++] = pixel;
-        }
-    }
-    while (count > 0) {
-        int pixel = stack[--count];
-        const int beside[] = {pixel - 1, pixel + 1, pixel - view->width, pixel + view->width};
-        for (size_t i = 0; i < TB_COUNT(beside); i++) {
-            int next = beside[i];
-            bool inside = next >= 0 && next < view->width * view->height;
-            if (inside && !outside[next] && view->triangles[next] == NO_INDEX) {
-                outside[next] = true;
-                stack[count++] = next;
-            }
-        }
-    }
-}
-
-/* A hole has skin above and below it, and is bridged straight from one to the other. */
-static void bridge_holes(const sight *view, const bool *outside, float *filled) {
+/* A hole has skin above and below it at a like depth, and is bridged straight across. It need not
+ * be closed at the sides, since a large eye may open to the temple. */
+static void bridge_holes(portrait *self) {
+    const sight *view = &self->front;
+    float tallest = 0.55F * self->width / view->step;
     for (int column = 0; column < view->width; column++) {
         int below = -1;
         for (int row = 0; row < view->height; row++) {
-            int pixel = row * view->width + column;
-            filled[pixel] = view->depths[pixel];
-            if (view->triangles[pixel] == NO_INDEX) {
-                below = outside[pixel] ? -1 : below;
+            float depth = self->filled[row * view->width + column] = depth_of(view, column, row);
+            if (depth == -INFINITY) {
                 continue;
             }
-            for (int between = below + 1; below >= 0 && between < row; between++) {
-                filled[between * view->width + column] =
-                    tb_mix(depth_of(view, column, below), view->depths[pixel],
-                           (float)(between - below) / (float)(row - below));
+            float start = depth_of(view, column, below);
+            bool is_hole =
+                (float)(row - below) < tallest && fabsf(depth - start) < 0.3F * self->width;
+            for (int between = below + 1; is_hole && between < row; between++) {
+                self->filled[between * view->width + column] =
+                    tb_mix(start, depth, (float)(between - below) / (float)(row - below));
             }
             below = row;
         }
@@ -184,16 +184,11 @@ bool tb_portrait_draw(portrait *self, int side) {
         return false;
     }
     tb_sight_draw(&self->front, self->whole, self->skin, FRONT_SIDES);
-    size_t count = (size_t)pixel_count(self);
-    self->filled = TB_NEW_UNSET(self->arena, float, count);
-    bool *outside = TB_NEW(self->arena, bool, count);
-    int *stack = TB_NEW_UNSET(self->arena, int, count);
-    if (!self->filled || !outside || !stack) {
-        return false;
+    self->filled = TB_NEW_UNSET(self->arena, float, pixel_count(self));
+    if (self->filled) {
+        bridge_holes(self);
     }
-    mark_outside(&self->front, outside, stack);
-    bridge_holes(&self->front, outside, self->filled);
-    return true;
+    return self->filled != NULL;
 }
 
 /* A piece hugs the face if all of it is near the skin's front, and none stands far out of it. */

@@ -74,7 +74,7 @@ static inline bool in_lower_face(tb_vec2 place) {
     return place.y > 0.06F && place.y < 0.36F && fabsf(place.x) < tb_min(0.3F, 1.1F * place.y);
 }
 
-#define MOST_CHINS 4
+#define MOST_CHINS 5
 
 /* Places on the midline, in the frame, where the profile falls away as it does under a chin. Their
  * number is returned, or -1 if memory runs out. Only heights within `bounds` are looked at. */
@@ -103,6 +103,9 @@ float tb_portrait_mark(const portrait *self, int pixel);
 /* These set their landmarks and clues, unless the user has. Call them in this order. */
 tb_status tb_portrait_find_eyes(portrait *self);
 void tb_portrait_find_nose(portrait *self);
+
+/* Whether the skin is hollow above or beside the nose, as it is not at the corner of a solid. */
+bool tb_portrait_has_nose(const portrait *self);
 
 /* `slits` are the heights at which the skin is open or folds inward across the midline. */
 void tb_portrait_find_mouth(portrait *self, const float *slits, size_t slit_count);

@@ -138,27 +138,56 @@ static box spot_around(const spot_map *self, int start, int shaved) {
     return (box){tb_sub(bounds.low, grown), tb_add(bounds.high, grown)};
 }
 
-static bool is_eye_shaped(box spot) {
+static bool is_eye_shaped(box spot, clue kind) {
+    float narrowest = kind == CLUE_HOLE ? 0.09F : 0.04F; /* less is a crack, or a painted dot */
     tb_vec3 size = box_size(spot);
     tb_vec3 centre = box_centre(spot);
-    bool sized = size.x > 0.04F && size.x < 0.42F && size.y > 0.025F && size.y < 0.45F;
+    bool sized = size.x > narrowest && size.x < 0.42F && size.y > 0.025F && size.y < 0.45F;
     bool placed = centre.x > 0.1F && centre.x < 0.38F && centre.y > 0.2F && centre.y < 0.92F;
     return sized && placed && spot.low.x > 0.025F && size.y < 3 * size.x;
 }
 
-/* A painted eye often touches the hair or a brow, and comes free when more is shaved off. */
-static bool find_spot(const spot_map *self, clue kind, box *spot) {
-    mark_spots(self, kind);
+/* A painted eye often touches a lash or a brow, and comes free when more is shaved off. */
+static bool shave_spot(const spot_map *self, clue kind, box *spot) {
     measure_depths(self);
     int start = best_pixel(self);
+    *spot = empty_box();
     int first_fifth = kind == CLUE_HOLE ? 0 : 2;
-    for (int fifths = first_fifth; start >= 0 && fifths < 5; fifths++) {
+    for (int fifths = first_fifth; start >= 0 && fifths < 4; fifths++) {
         *spot = spot_around(self, start, self->depths[start] * fifths / 5);
-        if (is_eye_shaped(*spot)) {
+        if (is_eye_shaped(*spot, kind)) {
             return true;
         }
     }
     return false;
+}
+
+/* A painted fringe is thicker than the eyes and may run into them, so the marks are cut off lower
+ * and lower until an eye stands free, or what is left under the cut is as high as an eye. */
+static bool find_spot(const spot_map *self, clue kind, box *spot) {
+    const int cuts = 6;
+    mark_spots(self, kind);
+    if (shave_spot(self, kind, spot) || kind != CLUE_PAINT) {
+        return is_eye_shaped(*spot, kind);
+    }
+    bool found = false;
+    for (int cut = 0; cut < cuts; cut++) {
+        float ceiling = 0.75F - 0.06F * (float)cut;
+        for (int pixel = 0; pixel < pixel_count(self->face); pixel++) {
+            bool stays = self->depths[pixel] > 0 && face_place(self->face, pixel).y < ceiling;
+            self->depths[pixel] = stays ? UINT8_MAX : 0;
+        }
+        box cut_spot;
+        if (shave_spot(self, kind, &cut_spot) &&
+            box_size(cut_spot).y > 0.6F * box_size(cut_spot).x) {
+            *spot = cut_spot;
+            found = true;
+            if (spot->high.y < ceiling - 0.02F || box_size(*spot).y < box_size(*spot).x) {
+                break;
+            }
+        }
+    }
+    return found;
 }
 
 /* The upper lids come down to the eye's lower edge, so they start above its middle. */
@@ -173,7 +202,7 @@ static bool find_lids(const portrait *face, box *spot) {
         }
     }
     spot->low.y = tb_min(spot->low.y, spot->high.y - usual_eye_size.y);
-    return is_eye_shaped(*spot);
+    return is_eye_shaped(*spot, CLUE_BLINK);
 }
 
 /* Pieces are told from blushes by their colours. */
@@ -220,6 +249,7 @@ tb_status tb_portrait_find_eyes(portrait *self) {
         return TB_OK;
     }
     tb_vec3 half = {usual_eye_size.x / 2, usual_eye_size.y / 2, 0};
+
     tb_vec3 centre = {usual_eye.x, usual_eye.y, 0};
     set_eyes(self, (box){tb_sub(centre, half), tb_add(centre, half)}, CLUE_PROPORTION);
     return TB_OK;

@@ -5,6 +5,8 @@
 #define USUAL_NOSE 0.68F
 #define USUAL_MOUTH 0.55F
 
+#define USUAL_BRIDGE 0.16F /* widths from the nose up to the eyes */
+
 /* A nose is measured against the skin this many widths around it. A ball of the face's width stands
  * out by 0.006 there. */
 #define NOSE_REACH 0.08F
@@ -29,7 +31,7 @@ static float prominence(const portrait *self, float y) {
     return isfinite(across + along) ? both : 0;
 }
 
-/* The lips stand out too, but less far forward. */
+/* The lips stand out too, but less far forward. Eyes that nothing shows follow the nose. */
 void tb_portrait_find_nose(portrait *self) {
     const float forward_weight = 0.5F;
     if (self->clues[TB_NOSE] == CLUE_USER) {
@@ -38,7 +40,7 @@ void tb_portrait_find_nose(portrait *self) {
     float eyes = eye_height(self);
     bool eyes_known = self->clues[TB_RIGHT_EYE] != CLUE_PROPORTION;
     float lowest = 0.42F * eyes;
-    float highest = eyes_known ? eyes - self->eye_size.y / 4 : 0.6F;
+    float highest = eyes_known ? eyes - self->eye_size.y / 4 : 0.7F;
     float best = -INFINITY;
     self->places[TB_NOSE] = (tb_vec2){0, USUAL_NOSE * eyes};
     self->clues[TB_NOSE] = CLUE_PROPORTION;
@@ -54,6 +56,25 @@ void tb_portrait_find_nose(portrait *self) {
             self->clues[TB_NOSE] = CLUE_PROFILE;
         }
     }
+    for (int eye = TB_LEFT_EYE; eye <= TB_RIGHT_EYE; eye++) {
+        if (self->clues[eye] == CLUE_PROPORTION && self->clues[TB_NOSE] == CLUE_PROFILE) {
+            self->places[eye].y = self->places[TB_NOSE].y + USUAL_BRIDGE;
+        }
+    }
+}
+
+bool tb_portrait_has_nose(const portrait *self) {
+    static const tb_vec2 steps[] = {{0, 0.1F}, {0, 0.18F}, {0.09F, 0}, {0, -0.08F}};
+    const float least_hollow = 0.006F;
+    float y = self->places[TB_NOSE].y;
+    bool is_hollow = false;
+    for (size_t i = 0; i < TB_COUNT(steps); i++) {
+        float chord =
+            (face_depth(self, 0, y) + face_depth(self, 2 * steps[i].x, y + 2 * steps[i].y)) / 2;
+        is_hollow =
+            is_hollow || chord - face_depth(self, steps[i].x, y + steps[i].y) > least_hollow;
+    }
+    return self->clues[TB_NOSE] == CLUE_PROFILE && is_hollow;
 }
 
 /* 1 at the mouth's usual height, and 0 where it cannot be. */

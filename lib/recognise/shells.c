@@ -52,10 +52,10 @@ static tb_status list_groups(figure *whole, group_list *groups) {
     return TB_OK;
 }
 
-/* What the user shows, or gives a role, stays. */
+/* What the user shows, or gives a role, stays. So does all if there is no reason. */
 static void hide(figure *whole, const group *own, const char *why) {
     const tb_selection *show = whole->options->show;
-    for (uint32_t i = 0; i < own->triangles.count; i++) {
+    for (uint32_t i = 0; why && i < own->triangles.count; i++) {
         uint32_t triangle = own->triangles.items[i];
         const char **hidden = &whole->anatomy->parts[whole->triangles[triangle].part].hidden;
         bool is_kept = whole->reasons[triangle] == ASSIGNED ||
@@ -208,54 +208,66 @@ static bool is_blank(const tb_material *material) {
     return material->textures[TB_BASE_MAP].picture < 0 && is_solid && is_grey;
 }
 
-/* Whether it is all on the face, and is either a sheet over the skin or a lid over much of the
- * eyes. Highlights are small, and whites lie behind the irises. */
-static tb_status covers_face(const portrait *face, const group *own, bool *covers) {
+/* How a group lies against the face. */
+typedef struct fit {
+    bool on_head;   /* wholly, and none of it is the face's skin */
+    float sheet;    /* its area that lies tight on the skin and is no feature, in square widths */
+    float standing; /* the furthest that it stands out before the skin, in widths */
+} fit;
+
+static fit fit_of(const portrait *face, const group *own) {
+    const float tight = 0.08F;
     const figure *whole = face->whole;
-    float overlay = 0;
-    *covers = false;
-    for (uint32_t i = 0; i < own->triangles.count; i++) {
+    fit found = {true, 0, -INFINITY};
+    for (uint32_t i = 0; found.on_head && i < own->triangles.count; i++) {
         uint32_t triangle = own->triangles.items[i];
+        uint8_t feature = whole->features[triangle];
         tb_vec3 at = face_point(face, triangle_centre(whole, triangle));
-        if (whole->features[triangle] == TB_FEATURE_FACE || fabsf(at.x) > 0.7F ||
-            fabsf(at.y - 0.5F) > 0.8F) {
-            return TB_OK;
+        found.on_head = feature != TB_FEATURE_FACE && fabsf(at.x) < 0.7F &&
+                        fabsf(at.y - 0.6F) < 0.8F && at.z > -1.3F;
+        float gap = at.z - face_depth(face, at.x, at.y);
+        if (fabsf(gap) < tight && (feature == TB_FEATURE_OVERLAY || feature == UNDECIDED)) {
+            found.sheet += whole->triangles[triangle].area / (face->width * face->width);
         }
-        bool hugs = fabsf(at.z - face_depth(face, at.x, at.y)) < 0.08F;
-        bool is_sheet = whole->features[triangle] == TB_FEATURE_OVERLAY ||
-                        whole->features[triangle] == UNDECIDED;
-        overlay += hugs && is_sheet ? whole->triangles[triangle].area : 0;
+        found.standing = isfinite(gap) ? tb_max(gap, found.standing) : found.standing;
     }
-    *covers = overlay > own->area / 2 && own->area > 0.1F * face->width * face->width;
-    return TB_OK;
+    return found;
 }
 
-tb_status tb_hide_blanks(figure *whole, const portrait *face) {
+/* A mask that is worn stands out from the face, and one that a shader uses lies in it. */
+static const char *blank_reason(const portrait *face, const group *own, bool others_textured) {
+    const float least_sheet = 0.1F;
+    const figure_part *part = &face->whole->parts[own->part];
+    bool blank = is_blank(part->material);
+    bool named = part->hint == TB_HINT_EFFECT;
+    if (!blank && !named) {
+        return NULL;
+    }
+    fit at = fit_of(face, own);
+    if (named && blank && (others_textured || at.on_head)) {
+        return "it is named as an effect, and has no texture";
+    }
+    if (named && at.on_head && at.standing < 0.005F && part->material->alpha_mode == TB_OPAQUE) {
+        return "it is named as an effect, and lies inside the head";
+    }
+    bool covers = at.on_head && at.sheet > least_sheet;
+    return blank && covers && others_textured ? "it is a blank sheet over the face" : NULL;
+}
+
+tb_status tb_hide_blanks(const portrait *face) {
+    figure *whole = face->whole;
     group_list groups;
     TB_TRY(list_groups(whole, &groups));
     float textured = 0;
-    float area = 0;
     for (uint32_t i = 0; i < groups.count; i++) {
         const group *own = &groups.items[i];
         bool has_map = whole->parts[own->part].material->textures[TB_BASE_MAP].picture >= 0;
         textured += has_map ? (float)own->triangles.count : 0;
-        area += (float)own->triangles.count;
     }
-    for (uint32_t i = 0; face && i < groups.count; i++) {
+    for (uint32_t i = 0; i < groups.count; i++) {
         const group *own = &groups.items[i];
-        const figure_part *part = &whole->parts[own->part];
-        if (!is_blank(part->material) || own->triangles.count == 0) {
-            continue;
-        }
-        bool is_odd_one_out = textured > NEARLY_ALL * area;
-        bool covers = false;
-        TB_TRY(covers_face(face, own, &covers));
-        bool on_face = whole->reasons[own->triangles.items[0]] == PLACE_ON_FACE;
-        if (part->hint == TB_HINT_EFFECT && (is_odd_one_out || covers || on_face)) {
-            hide(whole, own, "it is named as an effect, and has no texture");
-        } else if (covers && is_odd_one_out) {
-            hide(whole, own, "it is a blank sheet over the face");
-        }
+        hide(whole, own,
+             blank_reason(face, own, textured > NEARLY_ALL * (float)whole->triangle_count));
     }
     return TB_OK;
 }

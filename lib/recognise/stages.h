@@ -18,12 +18,13 @@ tb_status tb_trim_face(portrait *face);
 /* Eyes, lashes, brows, the mouth's inside and overlays. */
 tb_status tb_find_features(portrait *face);
 
-/* Hides the blank sheets that a game's shader lays over the face or round the body. `face` is NULL
- * where there is none, here and below. */
-tb_status tb_hide_blanks(figure *whole, const portrait *face);
+/* Hides the blank sheets that a game's shader lays over the face or round the body. */
+tb_status tb_hide_blanks(const portrait *face);
 
-/* Hair, skin and cloth. `head` is the bone that the face follows, or -1. */
+/* `head` is the bone that the face follows, or -1. */
 tb_status tb_find_hair(const portrait *face, int head);
+
+/* Skin and cloth: all that is left. `face` is NULL where there is none. */
 tb_status tb_find_skin(figure *whole, const portrait *face);
 
 #endif
