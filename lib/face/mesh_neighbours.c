@@ -111,7 +111,9 @@ tb_status tb_face_mesh_widen(const tb_scene *scene, const tb_anatomy *anatomy,
     TB_TRY(tb_anatomy_select(scene, anatomy, 1U << TB_FEATURE_SKIN, NULL, arena, &chosen, log));
     TB_TRY(gather_near(scene, &chosen, surface, arena, &layout, &surface->neck_corners, log));
     surface->neck_count = layout.count;
-    unsigned features = tb_role_features(TB_ROLE_EYES) | tb_role_features(TB_ROLE_SKIN);
+    /* A neck may have been taken for cloth, so only the hair is left out. */
+    unsigned features = tb_role_features(TB_ROLE_EYES) | tb_role_features(TB_ROLE_SKIN) |
+                        tb_role_features(TB_ROLE_CLOTH);
     tb_vec3 *corners = NULL;
     TB_TRY(select_material(scene, anatomy, skin, arena, &chosen, log));
     TB_TRY(tb_anatomy_select(scene, anatomy, features, &chosen, arena, &chosen, log));

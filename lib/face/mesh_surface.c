@@ -110,7 +110,11 @@ tb_status tb_face_mesh_of(const tb_scene *scene, const tb_anatomy *anatomy,
     TB_TRY(tb_face_gather_corners(scene, &surface->layout, arena, &surface->corners, log));
     TB_TRY(tb_tree_build(surface->corners, surface->layout.count, arena, &surface->tree, log));
     float gap = 0;
-    TB_TRY(stand_up(surface, anatomy && !anatomy->doubt ? &anatomy->head.frame : NULL, &gap, log));
+    bool has_head = anatomy && !anatomy->doubt;
+    TB_TRY(stand_up(surface, has_head ? &anatomy->head.frame : NULL, &gap, log));
+    surface->head_z = has_head
+                          ? tb_transform_point(&surface->from_world, anatomy->head.frame.origin).z
+                          : -INFINITY;
     TB_TRY(tb_face_survey(surface, face, log));
     if (face->reversed) {
         move(surface, (tb_affine){{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}});

@@ -20,6 +20,7 @@ typedef struct tb_face_surface {
     tb_triangle_tree tree;
     tb_affine from_world;
     float width;         /* of the face's skin */
+    float head_z;        /* of the middle of the head, or −INFINITY where that is not known */
     uint32_t skin_count; /* the layout's first triangles are the skin's; widening adds others */
     tb_triangle_tree skin_tree; /* over those alone */
     tb_vec3 *neck_corners;      /* of the body's skin about the head, once the face is widened */

@@ -1,4 +1,5 @@
-/* Judges a face's UVs by what shows from the front, since shared ears or teeth do little harm. */
+/* Judges a face's UVs by what shows from the front before the ears, since shared ears or teeth do
+ * little harm. */
 #include "face/mesh_surface.h"
 
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 #define ELSEWHERE 0.05F    /* two surfaces on one texel that are this far apart need two values */
 #define REFUSED_SHARE 0.2F /* of the front view */
 #define WARNED_SHARE 0.01F
+#define BEFORE_THE_EARS 0.27F /* the cotangent of 75 degrees round the head */
 #define SAME_UV 0.01F
 #define FLIPPING_SHARE 0.8F
 
@@ -131,11 +133,14 @@ static int look_from_front(const face_surface *surface, sight *sights) {
     tb_tree_hit twin = {0};
     for (int cell = 0; cell < VIEW_CELLS; cell++) {
         tb_tree_hit hit = face_look_at_cell(surface, cell % VIEW_SIDE, cell / VIEW_SIDE, VIEW_SIDE);
-        if (hit.distance < INFINITY) {
+        if (hit.distance == INFINITY) {
+            continue;
+        }
+        tb_vec3 point = tb_tree_point(&surface->tree, hit.triangle, hit.weights);
+        if (point.z - surface->head_z > BEFORE_THE_EARS * fabsf(point.x)) {
             const tb_vec2 *uvs = surface->layout.uvs + 3 * (size_t)hit.triangle;
             bool collapsed = (uvs[1].x - uvs[0].x) * (uvs[2].y - uvs[0].y) ==
                              (uvs[2].x - uvs[0].x) * (uvs[1].y - uvs[0].y);
-            tb_vec3 point = tb_tree_point(&surface->tree, hit.triangle, hit.weights);
             twin = tb_tree_nearest(&surface->tree, face_reflect(point), twin.triangle,
                                    FACE_SAME_POINT);
             sights[count++] = (sight){point, face_uv(surface, hit), face_uv(surface, twin),

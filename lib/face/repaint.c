@@ -23,7 +23,7 @@ typedef struct repainter {
     tb_image island;
 } repainter;
 
-static tb_status bake_strokes(repainter *self, const tb_strokes *strokes, change *made,
+static tb_status bake_strokes(repainter *self, const tb_face_strokes *strokes, change *made,
                               tb_log *log) {
     const tb_image *base = self->base;
     tb_face_options options = *self->options;
@@ -39,7 +39,7 @@ static tb_status bake_strokes(repainter *self, const tb_strokes *strokes, change
                          &made->baked, log));
     TB_TRY(tb_plane_set_depth(&made->baked, TB_FLOAT, log));
     TB_TRY(tb_image_create(&made->weights, base->width, base->height, 1, TB_FLOAT, log));
-    return tb_strokes_weigh(strokes, &made->weights, log);
+    return tb_face_strokes_weigh(strokes, &made->weights, log);
 }
 
 static tb_status find_change(repainter *self, const tb_face_set *set, int side, size_t *painted,
@@ -60,9 +60,9 @@ static tb_status find_change(repainter *self, const tb_face_set *set, int side, 
             tb_plane_resized(plane, (tb_plane_size){size.width, size.height}, &self->small, log));
         plane = &self->small;
     }
-    tb_strokes strokes = {0};
-    tb_status status =
-        tb_strokes_find(plane, tb_face_target_get(self->convention.target), set, &strokes, log);
+    tb_face_strokes strokes = {0};
+    tb_status status = tb_face_strokes_find(plane, tb_face_target_get(self->convention.target), set,
+                                            &strokes, log);
     bool any = false;
     for (int i = 0; i < set->count; i++) {
         painted[i] = strokes.texels[i];
@@ -71,7 +71,7 @@ static tb_status find_change(repainter *self, const tb_face_set *set, int side, 
     if (status == TB_OK && any) {
         status = bake_strokes(self, &strokes, &self->changes[side], log);
     }
-    tb_strokes_free(&strokes);
+    tb_face_strokes_free(&strokes);
     return status;
 }
 

@@ -13,7 +13,7 @@ enum { LIGHT = 1, SHADOW = 2 };
 
 typedef struct search {
     const tb_face_set *set;
-    tb_strokes *found;
+    tb_face_strokes *found;
     tb_keys cuts;
     tb_image carried; /* all strokes of one kind so far, as coverage */
     tb_image mask;
@@ -138,8 +138,8 @@ static tb_status find(search *self, const tb_image *plane, const tb_face_target 
     return TB_OK;
 }
 
-tb_status tb_strokes_find(const tb_image *plane, const tb_face_target *target,
-                          const tb_face_set *set, tb_strokes *strokes, tb_log *log) {
+tb_status tb_face_strokes_find(const tb_image *plane, const tb_face_target *target,
+                               const tb_face_set *set, tb_face_strokes *strokes, tb_log *log) {
     search self = {set, strokes};
     tb_status status = find(&self, plane, target, log);
     tb_keys_free(&self.cuts);
@@ -150,7 +150,7 @@ tb_status tb_strokes_find(const tb_image *plane, const tb_face_target *target,
     return status;
 }
 
-void tb_strokes_free(tb_strokes *strokes) {
+void tb_face_strokes_free(tb_face_strokes *strokes) {
     tb_keys_free(&strokes->keys);
     tb_image_free(&strokes->painted);
 }
@@ -202,7 +202,7 @@ static void fade(const tb_image *inside, float texel, tb_image *weights) {
     }
 }
 
-tb_status tb_strokes_weigh(const tb_strokes *strokes, tb_image *weights, tb_log *log) {
+tb_status tb_face_strokes_weigh(const tb_face_strokes *strokes, tb_image *weights, tb_log *log) {
     tb_contours outline = {0};
     TB_TRY(tb_contours_trace(&strokes->painted, &outline, log));
     tb_vec2 scale = {(float)weights->width / (float)outline.width,

@@ -23,6 +23,13 @@ def masks(size, count=9, detail=0):
         yield cv2.convertScaleAbs(np.clip(distance + 0.5, 0, 1), alpha=255)
 
 
+def screentone(mask):
+    """A checker of single texels, 200 wide, along the edge."""
+    checker = np.indices(mask.shape).sum(0) % 2 * 255
+    near = cv2.blur(mask, (201, 201))
+    return np.where((near > 0) & (near < 255), checker, mask).astype(np.uint8)
+
+
 def write(name, pictures):
     Path(name).mkdir()
     for i, picture in enumerate(pictures):
@@ -50,6 +57,7 @@ def run():
     for count in (3, 33):
         bake(f"{count} masks, 2048²", write(f"keys{count}", masks(2048, count)))
     bake("nine finely detailed 2048² masks", write("fine", masks(2048, detail=24)))
+    bake("nine 2048² masks with screentone", write("tone", map(screentone, usual)))
     if project.CORPUS:
         bake("`nine-1024` of the corpus", project.CORPUS / "masks" / "nine-1024")
     for options in (["--target", "liltoon"], ["--size", "auto"], ["--depth", "8"]):

@@ -159,6 +159,9 @@ def test_a_conversion_loses_no_channel_and_no_side(toonbake):
                        "cosine", status=3)
     assert "other data" in refusal.stderr
     assert (mend(toonbake, "map.png", "--target", "hoyotoon")[..., 2] == other / 255).all()
+    write_image("grey.png", np.dstack([fine] * 3))
+    assert "copy of R" in toonbake("face", "masks", "grey.png", "--from", "liltoon", "-o", "cut",
+                                   status=3).stderr
     write_image("two.png", np.dstack([fine, np.roll(fine[:, ::-1], 40, 1), 0 * fine]))
     assert "mirror images" in toonbake("face", "refine", "two.png", "--from", "two-sided",
                                        "--target", "linear", "-o", "one.png", status=3).stderr

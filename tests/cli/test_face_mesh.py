@@ -6,8 +6,8 @@ import pytest
 
 from face_sets import shader_lit
 from gltf_files import Gltf, write_glb
-from heads import (AZIMUTH, CORNER, SEED_SAN, SIDE, WHOLE, bake, island_places, masks_of,
-                   write_head, write_head_and_neck)
+from heads import (AZIMUTH, CORNER, RADIUS, SEED_SAN, SIDE, WHOLE, bake, island_places, masks_of,
+                   sheet, write_head, write_head_and_neck)
 from pictures import read_image, read_tag, to_codes, write_image
 
 KEYS = np.linspace(0, 180, 9)
@@ -157,6 +157,31 @@ def test_overlapping_uvs_are_refused_with_the_cause(toonbake, unwrap, cause):
 def test_overlap_behind_the_face_is_let_be(toonbake):
     write_head("head.glb", unwrap=lambda s, t: (np.where(s > 0.95, 1.9 - s, s), t))
     assert "overlap" not in toonbake("face", "masks", "head.glb", "-o", "masks").stderr
+
+
+def test_lashes_that_share_the_skins_material_and_texels_are_not_judged(toonbake):
+    plain = masks_of(toonbake, write_head("head.glb", nose=0.2))
+    gltf = Gltf("head.glb")
+    s, t, triangles = sheet(4, 2)
+    for side in (-1, 1):
+        card = np.c_[side * (0.15 + 0.5 * s), 0.2 - 0.25 * t, 1.02 - 0.25 * s] * RADIUS
+        gltf.json["meshes"][0]["primitives"].append(
+            gltf.primitive(triangles, POSITION=card, TEXCOORD_0=0.3 + 0.2 * np.c_[s, t]))
+    assert "overlap" not in toonbake("face", "masks", gltf.save("lashes.glb"), "-o", "a").stderr
+    assert np.mean((masks_of(toonbake, "lashes.glb") > 0.5) != (plain > 0.5)) < 0.01
+
+
+def test_a_part_that_is_half_of_the_face_stands_for_all_of_it(toonbake):
+    whole = masks_of(toonbake, write_head("head.glb", nose=0.2))
+    gltf = Gltf("head.glb")
+    primitive, = gltf.json["meshes"][0]["primitives"]
+    halves = np.array_split(gltf.triangles(primitive), 2)
+    gltf.json["meshes"][0]["primitives"] = [
+        {**primitive, "indices": gltf.add_accessor(half.astype(np.uint32).ravel()),
+         "material": gltf.add("materials", {"name": name})}
+        for half, name in zip(halves, ("upper", "lower"))]
+    half = masks_of(toonbake, gltf.save("halves.glb"), "--part", "lower")
+    assert np.mean((half > 0.5) != (whole > 0.5)) < 2e-3
 
 
 def test_what_is_no_face_is_refused(toonbake):

@@ -234,8 +234,9 @@ static tb_status bake(bake_run *self) {
     TB_TRY(chosen->base ? read_base(self, &form) : TB_OK);
     TB_TRY(map_file_plan(work, chosen->output, &form, &self->options.output));
     if (chosen->mesh) {
-        TB_TRY(
-            face_character_read(work, chosen->mesh, &chosen->model, CHARACTER_FACE, &self->face));
+        bool needs_neck = self->options.output.target == TB_FACE_LILTOON;
+        TB_TRY(face_character_read(work, chosen->mesh, &chosen->model,
+                                   needs_neck ? CHARACTER_ANATOMY : CHARACTER_FACE, &self->face));
         self->options.mesh = &self->face.mesh;
         if (!job_given(work, "target") && !chosen->base && !chosen->into) {
             self->options.output.target = face_character_target(&self->face);

@@ -1,6 +1,7 @@
 #include "jobs/face/map_file.h"
 
 #include "jobs/job_output.h"
+#include "recognise/texture.h"
 
 /* NOLINTNEXTLINE(misc-redundant-expression): that the two are equal is the point */
 _Static_assert(TB_FACE_SIZE_AUTO == OPTION_WORD, "`size` auto is stored as it is");
@@ -26,13 +27,30 @@ const char *map_ends_name(int ends) {
     return names[ends];
 }
 
+/* A map of one side that is read as one of two would show the same shadow from both. */
+static tb_status require_its_sides(const map_file *map, tb_log *log) {
+    const tb_face_target *target = tb_face_target_get(map->convention.target);
+    if (target->other_channel < 0) {
+        return TB_OK;
+    }
+    tb_face_guess guess = tb_recognise_face_map(&map->image);
+    unsigned both = 1U << target->channel | 1U << target->other_channel;
+    return guess.found && guess.other_channel < 0 && (guess.copies & both) == both
+               ? tb_fail(log, TB_BAD_INPUT,
+                         "a %s map has the other side in G, but here G is a copy of R; read it as "
+                         "linear or cosine, and convert it with face refine",
+                         target->name)
+               : TB_OK;
+}
+
 tb_status map_file_read(job *work, const char *path, const tb_face_target_id *stated,
                         map_file *map) {
     tb_log *log = &work->log;
     TB_TRY(job_read_image(work, path, &map->image, log));
     map->packed = tb_face_is_packed(&map->image.tag);
     TB_TRY(tb_blame(log, tb_face_unpack(&map->image, log), path));
-    return tb_blame(log, tb_face_convention_of(&map->image, stated, &map->convention, log), path);
+    TB_TRY(tb_blame(log, tb_face_convention_of(&map->image, stated, &map->convention, log), path));
+    return tb_blame(log, require_its_sides(map, log), path);
 }
 
 tb_status map_file_plan(job *work, const char *path, map_form *form, tb_face_output *output) {
