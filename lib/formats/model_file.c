@@ -55,7 +55,8 @@ static tb_status parse(tb_model *model, tb_log *log) {
         return tb_fail(log, TB_BAD_INPUT, "this is a Git LFS pointer; run git lfs pull");
     }
     model->traits = &model->format->traits;
-    TB_TRY(model->format->read(model, log));
+    tb_status status = model->format->read(model, log);
+    TB_TRY(model->out_of_memory ? tb_out_of_memory(log) : status);
     return tb_scene_update(&model->scene, log);
 }
 
@@ -98,8 +99,8 @@ tb_status tb_model_patch(tb_model *model, const tb_edit *edits, size_t edit_coun
                          tb_model_files *files, tb_log *log) {
     const tb_model_traits *traits = NULL;
     TB_TRY(tb_model_output_traits(model, path, &traits, log));
-    return tb_blame(log, model->format->patch(model, edits, edit_count, path, files, log),
-                    model->path);
+    tb_status status = model->format->patch(model, edits, edit_count, path, files, log);
+    return tb_blame(log, model->out_of_memory ? tb_out_of_memory(log) : status, model->path);
 }
 
 tb_status tb_model_add_file(tb_model *model, const char *path, tb_buffer *pieces,

@@ -56,7 +56,7 @@ static tb_status patch_fbx(tb_model *model, const tb_edit *edits, size_t edit_co
             }
         }
     }
-    tb_fbx_rebase_pictures(file, path);
+    TB_TRY(tb_fbx_move_pictures(file, path, files, log));
     write_seal(file, files);
     if (file->document.out_of_memory) {
         return tb_out_of_memory(log);

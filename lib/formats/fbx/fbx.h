@@ -27,7 +27,7 @@ void tb_fbx_read_deformers(fbx_file *file, tb_log *log);
 
 void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, fbx_new_array **new_arrays);
 
-/* Makes the names of textures' files hold for an output at `path`. */
-void tb_fbx_rebase_pictures(fbx_file *file, const char *path);
+/* Makes the names of textures hold for an output at `path`, and adds the copies that it needs. */
+tb_status tb_fbx_move_pictures(fbx_file *file, const char *path, tb_model_files *files, tb_log *log);
 
 #endif

@@ -3,6 +3,7 @@
 #include "formats/fbx/fbx.h"
 
 #include "formats/base64.h"
+#include "formats/companions.h"
 #include "formats/references.h"
 
 #include <stdlib.h>
@@ -48,11 +49,13 @@ static int by_name(const void *a, const void *b) {
     return order != 0 ? order : (x->object > y->object) - (x->object < y->object);
 }
 
-static const char *find_file(fbx_file *file, const mention *first) {
-    tb_arena *arena = file->document.arena;
-    const char *path = tb_reference_find(arena, file->model->path, first->name);
+typedef const char *finder(tb_model *model, const char *from, const char *name);
+
+static const char *find_file(fbx_file *file, const mention *first, finder *find) {
+    tb_model *model = file->model;
+    const char *path = find(model, model->path, first->name);
     const char *absolute = absolute_name(&file->document, first->object);
-    return path || !*absolute ? path : tb_reference_find(arena, file->model->path, absolute);
+    return path || !*absolute ? path : find(model, model->path, absolute);
 }
 
 /* Mentions of one name are one picture, since exporters embed a file only once. */
@@ -62,7 +65,7 @@ static void merge(fbx_file *file, mention *mentions, size_t count, tb_log *log) 
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || strcmp(mentions[i].name, mentions[i - 1].name) != 0) {
             scene->pictures[scene->picture_count++] =
-                (tb_picture){mentions[i].name, find_file(file, &mentions[i])};
+                (tb_picture){mentions[i].name, find_file(file, &mentions[i], tb_picture_find)};
         }
         fbx_object *object = mentions[i].object;
         object->index = (int)scene->picture_count - 1;
@@ -103,21 +106,17 @@ void tb_fbx_read_pictures(fbx_file *file, tb_log *log) {
     }
 }
 
-static void rebase(fbx_file *file, fbx_node *node, int index, const char *path) {
-    fbx_document *document = &file->document;
-    const char *name = tb_fbx_string(document, tb_fbx_value(document, node, index).body);
-    const char *moved = tb_reference_rebase(document->arena, file->model->path, path, name);
-    document->out_of_memory |= !moved;
-    if (moved && moved != name) {
-        tb_fbx_replace_text(document, node, index, moved);
+static void rename_file(fbx_document *document, fbx_node *node, int index, const char *name) {
+    if (tb_fbx_value(document, node, index).kind == FBX_TEXT) {
+        tb_fbx_replace_text(document, node, index, name);
     }
 }
 
 /* Some exporters put a relative path where the absolute one belongs. */
-static void rebase_if_relative(fbx_file *file, fbx_node *node, int index, const char *path) {
-    tb_span name = tb_fbx_value(&file->document, node, index).body;
-    if (name.size > 1 && name.data[0] != '/' && name.data[0] != '\\' && name.data[1] != ':') {
-        rebase(file, node, index, path);
+static void rename_if_relative(fbx_document *document, fbx_node *node, int index, const char *name) {
+    tb_span old = tb_fbx_value(document, node, index).body;
+    if (old.size > 1 && old.data[0] != '/' && old.data[0] != '\\' && old.data[1] != ':') {
+        rename_file(document, node, index, name);
     }
 }
 
@@ -133,18 +132,30 @@ static bool *find_embedded(fbx_file *file) {
     return embedded;
 }
 
-void tb_fbx_rebase_pictures(fbx_file *file, const char *path) {
-    const fbx_document *document = &file->document;
-    const bool *embedded = find_embedded(file);
-    FBX_EACH_OBJECT(object, &file->objects) {
-        if (!embedded || !names_a_picture(object) || object->index < 0 || embedded[object->index]) {
-            continue;
-        }
-        const fbx_node *node = object->node;
-        rebase(file, tb_fbx_child(node, "RelativeFilename"), 0, path);
-        rebase(file, tb_fbx_property(document, node, "RelPath"), FBX_PROPERTY_VALUE, path);
-        rebase_if_relative(file, tb_fbx_child(node, "FileName"), 0, path);
-        rebase_if_relative(file, tb_fbx_child(node, "Filename"), 0, path);
-        rebase_if_relative(file, tb_fbx_property(document, node, "Path"), FBX_PROPERTY_VALUE, path);
+static tb_status move_picture(fbx_file *file, fbx_object *object, tb_move *move) {
+    fbx_document *document = &file->document;
+    mention named = {file_name(document, object), object};
+    const char *name = named.name;
+    const char *found = *name ? find_file(file, &named, tb_reference_find) : NULL;
+    TB_TRY(tb_move_texture(move, file->model->path, &name, found));
+    if (name != named.name) {
+        fbx_node *node = object->node;
+        tb_fbx_set_text(document, tb_fbx_ensure(document, node, "RelativeFilename"), name);
+        rename_file(document, tb_fbx_property(document, node, "RelPath"), FBX_PROPERTY_VALUE, name);
+        rename_if_relative(document, tb_fbx_child(node, "FileName"), 0, name);
+        rename_if_relative(document, tb_fbx_child(node, "Filename"), 0, name);
+        rename_if_relative(document, tb_fbx_property(document, node, "Path"), FBX_PROPERTY_VALUE, name);
     }
+    return TB_OK;
+}
+
+tb_status tb_fbx_move_pictures(fbx_file *file, const char *path, tb_model_files *files, tb_log *log) {
+    tb_move move = {file->model, path, files, log};
+    const bool *embedded = tb_move_changes_folder(&move) ? find_embedded(file) : NULL;
+    FBX_EACH_OBJECT(object, &file->objects) {
+        if (embedded && names_a_picture(object) && object->index >= 0 && !embedded[object->index]) {
+            TB_TRY(move_picture(file, object, &move));
+        }
+    }
+    return TB_OK;
 }

@@ -39,7 +39,7 @@ typedef struct tb_gltf_buffer {
     tb_span bytes;
     const char *path; /* of its own file, or NULL */
     tb_file_info file;
-    bool outside; /* that file is not in the model's folder, so no output may hold its bytes */
+    bool outside; /* that file is not in the character's root, so no output may hold its bytes */
 } tb_gltf_buffer;
 
 typedef struct tb_gltf_view {

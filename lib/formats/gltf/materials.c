@@ -194,14 +194,16 @@ static tb_status read_picture(const tb_gltf *gltf, const json_t *json, tb_pictur
         picture->bytes = gltf->views[view].bytes;
     } else if (tb_uri_is_data(uri)) {
         if (!model->options.geometry_only) {
-            tb_uri_decode_data(&model->arena, uri, &picture->bytes, NULL);
+            /* A damaged picture costs only the looks, and counts as missing. */
+            model->out_of_memory |=
+                tb_uri_decode_data(&model->arena, uri, &picture->bytes, NULL) == TB_OUT_OF_MEMORY;
         }
     } else if (*uri) {
         picture->name = tb_uri_to_path(&model->arena, uri);
         if (!picture->name) {
             return tb_out_of_memory(log);
         }
-        picture->path = tb_reference_find(&model->arena, model->path, picture->name);
+        picture->path = tb_picture_find(model, model->path, picture->name);
     }
     return TB_OK;
 }

@@ -105,8 +105,7 @@ static tb_status read_buffer_file(const tb_gltf *gltf, const char *uri, tb_gltf_
                                   tb_log *log) {
     tb_model *model = gltf->model;
     const char *name = tb_uri_to_path(&model->arena, uri);
-    const char *folder = tb_path_folder(&model->arena, model->path);
-    if (!name || !folder) {
+    if (!name) {
         return tb_out_of_memory(log);
     }
     if (tb_reference_is_url(name)) {
@@ -115,7 +114,7 @@ static tb_status read_buffer_file(const tb_gltf *gltf, const char *uri, tb_gltf_
                        "and name it there",
                        uri);
     }
-    buffer->path = tb_reference_locate(&model->arena, model->path, name);
+    buffer->path = tb_reference_locate(model, model->path, name);
     if (!buffer->path) {
         return tb_fail(log, TB_IO_ERROR,
                        "%.500s is missing or is not a regular file; keep it with the model", name);
@@ -126,7 +125,7 @@ static tb_status read_buffer_file(const tb_gltf *gltf, const char *uri, tb_gltf_
                        "over %d buffers name %.500s; export the model with one buffer",
                        MOST_USES_OF_A_FILE, name);
     }
-    buffer->outside = !tb_path_is_inside(folder, buffer->path);
+    buffer->outside = !tb_reference_is_in_root(model, buffer->path);
     return tb_model_read_file(model, buffer->path, &buffer->bytes, log);
 }
 

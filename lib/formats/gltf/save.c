@@ -4,6 +4,8 @@
 #include "base/json_print.h"
 #include "base/text.h"
 #include "formats/base64.h"
+#include "formats/companions.h"
+#include "formats/gltf/encode.h"
 #include "formats/gltf/uri.h"
 #include "formats/references.h"
 #include "formats/seal.h"
@@ -25,6 +27,7 @@ typedef struct saver {
     int sidecar_number;
     tb_model_files *files;
     tb_log *log;
+    tb_move move;
 } saver;
 
 static void add(layout *to, const void *data, size_t size) {
@@ -88,32 +91,71 @@ static void set_uri(saver *self, json_t *owner, const char *path) {
     self->rewrite = true;
 }
 
-/* A reference that is not `certain` to be a file follows only if there is one. */
-static void follow(saver *self, json_t *owner, bool certain) {
-    tb_arena *arena = self->store->arena;
-    const char *model = self->gltf->model->path;
+/* The name in an object's "uri", or NULL unless that is a file's. */
+static const char *named_file(saver *self, const json_t *owner) {
     const char *uri = tb_gltf_text(owner, "uri");
     if (!*uri || tb_uri_is_data(uri)) {
-        return;
+        return NULL;
     }
-    const char *name = tb_uri_to_path(arena, uri);
-    if (name && !certain && !tb_reference_locate(arena, model, name)) {
-        return;
-    }
-    const char *rebased = name ? tb_reference_rebase(arena, model, self->path, name) : NULL;
-    if (!rebased || rebased != name) {
-        set_uri(self, owner, rebased);
+    const char *name = tb_uri_to_path(self->store->arena, uri);
+    self->store->failed |= !name;
+    return name;
+}
+
+/* For a buffer that stays where it is. */
+static void refer(saver *self, json_t *buffer, const char *file) {
+    const char *name = named_file(self, buffer);
+    const char *moved = name ? tb_move_refer(&self->move, self->gltf->model->path, name, file) : NULL;
+    if (moved != name) {
+        set_uri(self, buffer, moved);
     }
 }
 
-static void follow_all(saver *self, json_t *json, bool certain) {
-    follow(self, json, certain);
+/* A GLB takes in the formats that glTF knows, so that it stays one file. */
+static tb_status embed_image(saver *self, json_t *image, const char *file, bool *embedded) {
+    tb_span bytes = {0};
+    TB_TRY(tb_model_read_file(self->gltf->model, file, &bytes, self->log));
+    bool is_jpeg = tb_starts_with(bytes, "\xFF\xD8\xFF");
+    *embedded = is_jpeg || tb_starts_with(bytes, "\x89PNG");
+    if (*embedded) {
+        json_object_del(image, "uri");
+        tb_gltf_put_name(self->store, image, *tb_gltf_text(image, "name") ? "" : tb_path_name(file));
+        tb_gltf_put(self->store, image, "mimeType", json_string(is_jpeg ? "image/jpeg" : "image/png"));
+        tb_gltf_set_content(self->store, image, (tb_gltf_content){{bytes}});
+        self->rewrite = true;
+    }
+    return TB_OK;
+}
+
+/* What an extension calls a "uri" counts as a file only if there is one. */
+static tb_status follow(saver *self, json_t *owner, bool is_image) {
+    tb_model *model = self->gltf->model;
+    const char *name = named_file(self, owner);
+    const char *file =
+        name ? (is_image ? tb_reference_find : tb_reference_locate)(model, model->path, name) : NULL;
+    bool embedded = false;
+    if (is_image && self->binary && file && tb_move_takes(&self->move, file)) {
+        TB_TRY(embed_image(self, owner, file, &embedded));
+    }
+    const char *moved = name;
+    if (name && !embedded && (file || is_image)) {
+        TB_TRY(tb_move_texture(&self->move, model->path, &moved, file));
+    }
+    if (moved != name) {
+        set_uri(self, owner, moved);
+    }
+    return TB_OK;
+}
+
+static tb_status follow_all(saver *self, json_t *json, bool is_image) {
+    TB_TRY(follow(self, json, is_image));
     for (size_t i = 0; i < json_array_size(json); i++) {
-        follow_all(self, json_array_get(json, i), certain);
+        TB_TRY(follow_all(self, json_array_get(json, i), is_image));
     }
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
-        follow_all(self, json_object_iter_value(at), false);
+        TB_TRY(follow_all(self, json_object_iter_value(at), false));
     }
+    return TB_OK;
 }
 
 static void add_output(saver *self, const char *path, layout *contents) {
@@ -232,7 +274,7 @@ static void save_buffer(saver *self, size_t index, layout *chunk) {
         }
     } else if (old.outside ||
                (old.path && !contents.changed && folder && tb_path_is_inside(folder, old.path))) {
-        follow(self, json, true);
+        refer(self, json, old.path);
     } else {
         save_beside(self, json, &contents);
     }
@@ -304,20 +346,22 @@ tb_status tb_gltf_save(tb_gltf_store *store, const char *path, bool edited, tb_m
         return tb_fail(log, TB_BAD_USAGE,
                        "this GLB has extra chunks that a .gltf cannot hold; write a .glb");
     }
-    bool has_new_views = store->views.size / sizeof(tb_stored_view) > gltf->view_count;
-    size_t buffer_count = gltf->buffer_count + (has_new_views && store->home == gltf->buffer_count);
+    saver self = {store, gltf, path, binary, edited || binary != gltf->binary,
+                  .files = files, .log = log, .move = {gltf->model, path, files, log}};
+    if (tb_move_changes_folder(&self.move)) {
+        TB_TRY(follow_all(&self, tb_gltf_list(gltf, "images"), true));
+        TB_TRY(follow_all(&self, tb_gltf_list(gltf, "extensions"), false));
+    }
     if (store->failed) {
         return tb_out_of_memory(log);
     }
-    saver self = {store,          gltf,      path, binary, edited || binary != gltf->binary,
-                  .files = files, .log = log};
+    bool has_new_views = store->views.size / sizeof(tb_stored_view) > gltf->view_count;
+    size_t buffer_count = gltf->buffer_count + (has_new_views && store->home == gltf->buffer_count);
     layout chunk = {0};
     layout file = {0};
     for (size_t i = 0; i < buffer_count; i++) {
         save_buffer(&self, i, &chunk);
     }
-    follow_all(&self, tb_gltf_list(gltf, "images"), true);
-    follow_all(&self, tb_gltf_list(gltf, "extensions"), false);
     write_seal(&self);
     tb_status status = lay_out_file(&self, &chunk, &file);
     add_output(&self, path, &file);

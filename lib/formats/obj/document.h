@@ -89,6 +89,9 @@ tb_status tb_obj_assemble(tb_obj *obj, tb_log *log);
 /* The material libraries that an mtllib line names, after its keyword. */
 bool tb_obj_library_names(tb_model *model, tb_obj_line line, tb_strings *names);
 
+/* Reads a map's options, after its keyword, and returns its file's name. */
+tb_span tb_obj_read_map(tb_obj_line *line, tb_texture *texture);
+
 /* Gives the scene's materials their values and pictures. */
 tb_status tb_obj_read_materials(tb_obj *obj, tb_log *log);
 

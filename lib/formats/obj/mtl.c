@@ -17,7 +17,7 @@ bool tb_obj_library_names(tb_model *model, tb_obj_line line, tb_strings *names) 
     const char *whole = tb_arena_text(arena, rest.data, rest.size);
     *names = (tb_strings){0};
     /* The format parts names with spaces, but exporters write names that hold them. */
-    bool several = whole && !tb_reference_find(arena, model->path, whole);
+    bool several = whole && !tb_reference_find(model, model->path, whole);
     while (several && tb_obj_has_word(&line)) {
         tb_span word = tb_obj_word(&line);
         const char *name = tb_arena_text(arena, word.data, word.size);
@@ -32,9 +32,9 @@ bool tb_obj_library_names(tb_model *model, tb_obj_line line, tb_strings *names) 
 
 static int picture_number(library_reader *self, const char *name) {
     tb_model *model = self->obj->model;
-    tb_picture picture = {name, tb_reference_find(&model->arena, self->path, name)};
+    tb_picture picture = {name, tb_picture_find(model, self->path, name)};
     picture.path =
-        picture.path ? picture.path : tb_reference_find(&model->arena, model->path, name);
+        picture.path ? picture.path : tb_picture_find(model, model->path, name);
     const char *key = picture.path ? picture.path : name;
     const json_t *known = json_object_get(self->picture_numbers, key);
     if (known) {
@@ -47,8 +47,7 @@ static int picture_number(library_reader *self, const char *name) {
     return number;
 }
 
-static void read_map(library_reader *self, tb_obj_line *line, tb_texture_role role) {
-    tb_texture *texture = &self->material->textures[role];
+tb_span tb_obj_read_map(tb_obj_line *line, tb_texture *texture) {
     float offset[3] = {0, 0, 0};
     float scale[3] = {1, 1, 1};
     float unused[3];
@@ -67,14 +66,19 @@ static void read_map(library_reader *self, tb_obj_line *line, tb_texture_role ro
             }
         }
     }
-    tb_span rest = tb_obj_rest(line);
+    const float rows[2][3] = {{scale[0], 0, offset[0]}, {0, scale[1], 1 - scale[1] - offset[1]}};
+    memcpy(texture->transform, rows, sizeof rows);
+    return tb_obj_rest(line);
+}
+
+static void read_map(library_reader *self, tb_obj_line *line, tb_texture_role role) {
+    tb_texture texture = self->material->textures[role];
+    tb_span rest = tb_obj_read_map(line, &texture);
     const char *name = tb_arena_text(&self->obj->model->arena, rest.data, rest.size);
     self->failed |= !name;
     if (name && *name) {
-        const float rows[2][3] = {{scale[0], 0, offset[0]},
-                                  {0, scale[1], 1 - scale[1] - offset[1]}};
-        memcpy(texture->transform, rows, sizeof rows);
-        texture->picture = picture_number(self, name);
+        texture.picture = picture_number(self, name);
+        self->material->textures[role] = texture;
     }
 }
 
@@ -131,7 +135,7 @@ static void finish(tb_material *material) {
 
 static tb_status read_library(library_reader *self, const char *name, tb_log *log) {
     tb_model *model = self->obj->model;
-    self->path = tb_reference_find(&model->arena, model->path, name);
+    self->path = tb_reference_find(model, model->path, name);
     if (!self->path) {
         tb_warn(log, "%s: its material library %s is missing, so its materials are plain white",
                 model->path, name);

@@ -2,8 +2,10 @@
 #include "base/parallel.h"
 #include "formats/decimal.h"
 #include "formats/obj/normals.h"
-#include "formats/references.h"
+#include "formats/obj/libraries.h"
 #include "formats/tag_lines.h"
+
+#include <stdlib.h>
 
 typedef struct patcher {
     tb_obj *obj;
@@ -13,6 +15,7 @@ typedef struct patcher {
     const float **colors;   /* by vertex: the new one or NULL; itself NULL if none is edited */
     tb_obj_normals normals; /* all zero if none is edited */
     tb_buffer *texts;       /* the tags, and then each chunk */
+    tb_buffer libraries; /* of tb_obj_library_line */
 } patcher;
 
 /* A space and six decimals, as exporters write, several times faster than printf. */
@@ -155,27 +158,25 @@ static void write_face(const patcher *self, tb_obj_line line, size_t face, tb_bu
     append_between(text, at, line.next);
 }
 
+static int by_start(const void *first, const void *second) {
+    const tb_obj_library_line *a = first;
+    const tb_obj_library_line *b = second;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
 /* False if the line may stay as it is. */
 static bool write_libraries(const patcher *self, tb_obj_line line, tb_buffer *text) {
-    tb_model *model = self->obj->model;
-    tb_strings names = {0};
-    text->failed |= !tb_obj_library_names(model, line, &names);
-    bool moved = false;
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name =
-            tb_reference_rebase(&model->arena, model->path, self->path, names.items[i]);
-        text->failed |= !name;
-        moved = moved || name != names.items[i];
-        names.items[i] = name ? name : "";
-    }
-    if (moved) {
+    size_t count = self->libraries.size / sizeof(tb_obj_library_line);
+    const tb_obj_library_line *change =
+        count > 0 ? bsearch(&(tb_obj_library_line){line.start}, self->libraries.data, count,
+                            sizeof *change, by_start)
+                  : NULL;
+    if (change) {
         append_between(text, line.start, line.at);
-        for (size_t i = 0; i < names.count; i++) {
-            tb_buffer_print(text, "%s%s", i > 0 ? " " : "", names.items[i]);
-        }
+        tb_buffer_print(text, "%s", change->names);
         append_between(text, line.end, line.next);
     }
-    return moved;
+    return change != NULL;
 }
 
 static bool is_outdated(tb_span comment, bool edited) {
@@ -235,6 +236,7 @@ static tb_status write_all(patcher *self, tb_model_files *files, tb_log *log) {
     tb_obj *obj = self->obj;
     tb_model *model = obj->model;
     TB_TRY(plan(self, log));
+    TB_TRY(tb_obj_move_libraries(obj, self->path, files, &self->libraries, log));
     tb_buffer_append(texts, model->bytes.data, model->bytes.size - obj->text.size);
     const char *seal = tb_model_seal(model, files);
     texts->failed |= !seal;
@@ -262,5 +264,6 @@ tb_status tb_obj_patch_text(tb_obj *obj, const tb_mesh_edits *edits, const char 
     self.texts = TB_NEW(&obj->model->arena, tb_buffer, obj->chunk_count + 1);
     tb_status status = self.texts ? write_all(&self, files, log) : tb_out_of_memory(log);
     tb_buffer_free(&self.normals.added);
+    tb_buffer_free(&self.libraries);
     return status;
 }

@@ -1,7 +1,9 @@
 /* An OBJ with its edits as a new GLB, which can hold a value for each corner. */
+#include "base/session.h"
 #include "conventions/vertex_channels.h"
 #include "formats/image/image_file.h"
 #include "formats/obj/document.h"
+#include "formats/references.h"
 
 /* glTF knows only PNG and JPEG, so others are converted. One that cannot be gives no bytes. */
 static tb_status embed(tb_model *model, tb_picture *picture, tb_log *log) {
@@ -22,11 +24,12 @@ static tb_status embed(tb_model *model, tb_picture *picture, tb_log *log) {
     if (attempt.out_of_memory || (converted && !kept)) {
         return tb_out_of_memory(log);
     }
+    TB_TRY(tb_carry_on(log));
     picture->bytes = (tb_span){kept, converted ? png.size : 0};
     return TB_OK;
 }
 
-/* Embeds those in the model's folder, refers to the others, and leaves out the missing. */
+/* Embeds those in the character's root, refers to the others, and leaves out the missing. */
 static tb_status gather_pictures(tb_model *model, tb_log *log) {
     tb_scene *scene = &model->scene;
     const char *folder = tb_path_folder(&model->arena, model->path);
@@ -43,7 +46,7 @@ static tb_status gather_pictures(tb_model *model, tb_log *log) {
                     model->path, picture.name);
             continue;
         }
-        if (tb_path_is_inside(folder, picture.path)) {
+        if (tb_reference_is_in_root(model, picture.path)) {
             TB_TRY(embed(model, &picture, log));
         }
         picture.name = tb_path_relative(&model->arena, folder, picture.path);

@@ -20,7 +20,7 @@ tb_status tb_pmx_read_textures(tb_pmx_reader *reader) {
     for (uint32_t i = 0; i < count && !reader->out_of_memory; i++) {
         names[i] = tb_pmx_text(reader);
         pictures[i].name = tb_pmx_decode(reader, names[i]);
-        pictures[i].path = tb_reference_find(&model->arena, model->path, pictures[i].name);
+        pictures[i].path = tb_picture_find(model, model->path, pictures[i].name);
     }
     reader->pmx->texture_count = model->scene.picture_count = count;
     model->scene.pictures = pictures;
@@ -40,7 +40,7 @@ static int shared_toon(tb_pmx_reader *reader, int number) {
             return (int)i;
         }
     }
-    const char *path = tb_reference_find(&model->arena, model->path, name);
+    const char *path = tb_picture_find(model, model->path, name);
     if (!path) {
         return -1;
     }

@@ -2,6 +2,7 @@
 #include "base/kernel.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "formats/companions.h"
 #include "formats/pmx/document.h"
 #include "formats/references.h"
 #include "formats/tag_lines.h"
@@ -158,13 +159,27 @@ static void write_faces(patcher *self) {
            bytes, count * self->index_size);
 }
 
+/* Finds what the output must call each texture. */
+static tb_status move_textures(const patcher *self, tb_move *move, const char **names) {
+    tb_model *model = self->model;
+    bool moved = tb_move_changes_folder(move);
+    for (uint32_t i = 0; i < self->pmx->texture_count; i++) {
+        names[i] = model->scene.pictures[i].name;
+        if (moved && *names[i]) {
+            const char *file = tb_reference_find(model, model->path, names[i]);
+            TB_TRY(tb_move_texture(move, model->path, &names[i], file));
+        }
+    }
+    return TB_OK;
+}
+
 /* With backslashes, as MikuMikuDance's own files have. */
-static void write_textures(patcher *self, const char *path) {
+static void write_textures(patcher *self, const char *const *names) {
     tb_model *model = self->model;
     for (uint32_t i = 0; i < self->pmx->texture_count; i++) {
         const char *name = model->scene.pictures[i].name;
-        const char *moved = tb_reference_rebase(&model->arena, model->path, path, name);
-        char *copy = moved ? tb_arena_text(&model->arena, moved, strlen(moved)) : NULL;
+        const char *moved = names[i];
+        char *copy = tb_arena_text(&model->arena, moved, strlen(moved));
         self->pieces.failed |= !copy;
         if (copy && moved != name) {
             for (char *slash = strchr(copy, '/'); slash; slash = strchr(slash, '/')) {
@@ -255,6 +270,8 @@ tb_status tb_pmx_patch(tb_model *model, const tb_edit *edits, size_t edit_count,
                        tb_model_files *files, tb_log *log) {
     patcher self = {model, model->document};
     const tb_mesh_edits *sorted = tb_model_sort_edits(model, edits, edit_count);
+    const char **names = TB_NEW(&model->arena, const char *, self.pmx->texture_count);
+    TB_TRY(names ? move_textures(&self, &(tb_move){model, path, files, log}, names) : tb_out_of_memory(log));
     const char *seal = tb_model_seal(model, files);
     if (!sorted || !seal) {
         return tb_out_of_memory(log);
@@ -265,7 +282,7 @@ tb_status tb_pmx_patch(tb_model *model, const tb_edit *edits, size_t edit_count,
     } else if (*seal) {
         write_comment(&self, sorted, seal);
     }
-    write_textures(&self, path);
+    write_textures(&self, names);
     if (self.split.copy_count > 0) {
         const uint32_t *next_copy = tb_split_chains(&self.split, &model->arena);
         self.pieces.failed |= !next_copy;

@@ -14,6 +14,9 @@ typedef struct tb_model_options {
     tb_status (*read)(void *context, const char *path, tb_arena *arena, tb_span *bytes,
                       tb_log *log);
     void *context;
+    /* Told of each place where a file that the model names was sought in vain. Optional. */
+    void (*missed)(void *context, const char *path);
+    const char *project; /* its folder; NULL for the nearest with a toonbake.json */
 } tb_model_options;
 
 /* What a format can store, so that a baker can refuse before it works. */
@@ -35,6 +38,7 @@ typedef struct tb_model {
     tb_arena arena; /* owns all of the above */
     const struct tb_model_format *format;
     void *document; /* the format's own record of the file */
+    bool out_of_memory; /* while files were sought */
 } tb_model;
 
 /* Errors name the file. Call tb_model_free afterwards, whatever the result. */
