@@ -116,18 +116,14 @@ static tb_status read_for_model(void *self, const char *path, tb_arena *arena, t
     return job_read(self, path, arena, bytes, log);
 }
 
+/* A missing file may turn up, or be another step's output. */
+static void missed_for_model(void *self, const char *path) {
+    job_stat(self, path);
+}
+
 tb_status job_read_model(job *self, const char *path, bool geometry_only, tb_model *model) {
-    tb_model_options options = {geometry_only, read_for_model, self};
-    TB_TRY(tb_model_read(path, &options, model, &self->log));
-    for (uint32_t i = 0; !geometry_only && i < model->scene.picture_count; i++) {
-        const tb_picture *picture = &model->scene.pictures[i];
-        const char *named =
-            tb_path_join(&self->arena, tb_path_folder(&self->arena, path), picture->name);
-        if (named && !picture->path && picture->bytes.size == 0) {
-            job_stat(self, named); /* a missing texture may turn up, or be another step's output */
-        }
-    }
-    return TB_OK;
+    tb_model_options options = {geometry_only, read_for_model, self, missed_for_model, self->folder};
+    return tb_model_read(path, &options, model, &self->log);
 }
 
 tb_status job_read_json(job *self, const char *path, json_t **value) {

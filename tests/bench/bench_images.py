@@ -5,7 +5,8 @@ import numpy as np
 from scipy.ndimage import zoom
 
 import harness
-from pictures import to_codes, write_image
+from oiio_pictures import write_image
+from pictures import to_codes
 
 ROLES = ["specular", "shadow", "shape", "material"]
 OPENCV = "import os; os.environ['OPENCV_IO_ENABLE_OPENEXR'] = '1'; import cv2; "

@@ -100,7 +100,8 @@ def test_a_tag_follows_the_values_or_is_dropped(toonbake):
              "-o", "map.exr")
     toonbake("convert", "map.exr", "--size", 7, "--depth", 8, "-o", "map.png")
     assert read_tag("map.png")["kind"] == "lightmap" and "gamma" not in Image.open("map.png").info
-    assert len(set(read_codes("map.png")[..., 3].ravel())) <= 5
+    assert set(read_codes("map.png")[..., 3].ravel()) <= set(
+        to_codes(read_image("map.exr"))[..., 3].ravel())
 
 
 def test_the_input_is_replaced_only_on_request(toonbake):

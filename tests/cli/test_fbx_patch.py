@@ -94,7 +94,7 @@ def test_text_is_spliced_with_its_own_line_ends(newline):
 
 
 @pytest.mark.parametrize("path, expected", [("b.fbx", "maps\\cloth.png"),
-                                            ("out/deep/b.fbx", "../../maps/cloth.png")])
+                                            ("out/deep/b.fbx", "b_textures/cloth.png")])
 @each_form
 def test_textures_follow_the_output(form, path, expected):
     fbx_files.write_rigged("a.fbx", **FORMS[form])

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.spatial.transform import Rotation
 
 import fbx_files
 import fbx_judges
@@ -18,6 +17,15 @@ POINTS = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (2, 0, 1)], float
 FACES = [[0, 1, 2, 3], [1, 4, 2]]
 CORNERS = np.concatenate(FACES)
 each_form = pytest.mark.parametrize("form", FORMS)
+
+
+def turn_xyz(degrees):
+    """About X first, then Y, then Z."""
+    matrix = np.eye(3)
+    for axis, angle in zip(np.eye(3), np.radians(degrees)):
+        cross = np.cross(np.eye(3), axis)
+        matrix = (np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * cross @ cross) @ matrix
+    return matrix
 
 
 def write(elements=(), faces=FACES, objects=(), links=(), values=None, **options):
@@ -96,7 +104,7 @@ def test_inherit_types(inherit_type):
                      for angle, scale in zip(angles, scales))
     path = write(objects=[thing("Model", 3, "parent", "Null", parent)], links=[(2, 3)],
                  values={**child, "InheritType": inherit_type})
-    big_r, r = Rotation.from_euler("xyz", angles, degrees=True).as_matrix()
+    big_r, r = map(turn_xyz, angles)
     big_s, s = map(np.diag, scales)
     linear = [big_r @ r @ big_s @ s, big_r @ big_s @ r @ s, big_r @ r @ s][inherit_type]
     origin = big_r @ big_s @ (1, 2, 3) + (1, 2, 3)

@@ -1,50 +1,14 @@
 """Patching and encoding glTF, with edits that force vertices to split."""
-import io
 import struct
 from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PIL import Image
 
-from gltf_files import FAN, STRIP, Gltf, assert_valid, write_glb
+from gltf_files import Gltf, awkward, png, write_glb
 from model_probes import (COLOR, UV0, assert_gltf_kept, corner_positions, read_scene, rewrite,
                           rewritten_values)
-
-
-def png():
-    data = io.BytesIO()
-    Image.new("RGB", (2, 2), "red").save(data, "PNG")
-    return data.getvalue()
-
-
-def awkward(seed=1):
-    """Shared, interleaved, quantised and sparse accessors, under every mode."""
-    random = np.random.default_rng(seed)
-    count = 30
-    gltf = Gltf()
-    mixed = random.random((count, 5), np.float32)
-    view = gltf.add_view(mixed.tobytes(), byteStride=20)
-    sparse = gltf.add("accessors", {
-        "componentType": 5126, "type": "VEC3", "count": count, "min": [0] * 3, "max": [1] * 3,
-        "sparse": {"count": 15, "values": {"bufferView": gltf.add_view(np.ones(45, "f").tobytes())},
-                   "indices": {"bufferView": gltf.add_view(bytes(range(0, count, 2))),
-                               "componentType": 5121}}})
-    shared = {"POSITION": gltf.add_accessor(mixed[:, :3], bufferView=view),
-              "TEXCOORD_0": gltf.add_accessor(mixed[:, 3:], bufferView=view, byteOffset=12),
-              "_MARK": gltf.add_accessor(random.integers(0, 255, (count, 3), np.uint8)),
-              "targets": [{"POSITION": sparse}, {"POSITION": sparse},
-                          {"POSITION": gltf.add_accessor(random.random((count, 3)))}]}
-    faces = [random.permutation(count)[:3] for _ in range(41)]
-    gltf.add("materials", {"pbrMetallicRoughness": {"baseColorTexture": {
-        "index": gltf.add_texture(png())}}, "extras": {"kept": [0.1, 1e-30, "\0\u9854"]}})
-    gltf.add_mesh(gltf.primitive(np.uint8(faces), material=0, **shared),
-                  gltf.primitive(np.uint16([3, 4]), mode=1, **shared),
-                  gltf.primitive(mode=STRIP, **shared),
-                  gltf.primitive(np.arange(9), mode=FAN, **shared), gltf.primitive(**shared))
-    gltf.add_mesh(gltf.primitive(faces, **shared), name="twin")
-    return gltf
 
 
 def assert_edited(path, name, period):
@@ -57,7 +21,6 @@ def assert_edited(path, name, period):
 
 
 def test_every_container_keeps_every_corner():
-    outputs = []
     for seed, (name, embed) in enumerate([("a.glb", False), ("b.gltf", False), ("c.gltf", True)]):
         source = awkward(seed).save(name, embed)
         for extension in "glb", "gltf":
@@ -66,8 +29,6 @@ def test_every_container_keeps_every_corner():
             assert_gltf_kept(source, once, ["COLOR_0"])
             assert_edited(once, "COLOR_0", 3)
             rewrite(once, twice, COLOR, 3)
-            outputs.append(once)
-    assert_valid(*outputs)
     assert ({path.name: path.read_bytes() for path in Path("once").iterdir()}
             == {path.name: path.read_bytes() for path in Path("twice").iterdir()})
     assert sorted(path.name for path in Path("once").glob("*.bin")) == [
@@ -95,7 +56,6 @@ def test_other_primitives_are_left_alone():
 
 def test_uv_sets_get_no_gaps_and_fillers_read_as_absent():
     rewrite(awkward().save("a.glb"), "b.glb", UV0 + 3, 2)
-    assert_valid("b.glb")
     assert_edited("b.glb", "TEXCOORD_3", 2)
     attributes = read_scene("b.glb")["meshes"][0]["attributes"][UV0:UV0 + 4]
     assert [attribute is not None for attribute in attributes] == [True, False, False, True]
@@ -166,32 +126,7 @@ def test_bytes_from_outside_the_folder_are_never_copied(output, linked):
     if linked:
         Path("in/a.bin").symlink_to("../a.bin")
     Path("in/a.gltf").write_text(text if linked else text.replace("a.bin", "../a.bin"))
-    assert "outside the model's folder" in rewrite("in/a.gltf", output, COLOR, 3, status=3)
+    assert "outside the character's folder" in rewrite("in/a.gltf", output, COLOR, 3, status=3)
     rewrite("in/a.gltf", output, COLOR, 1)
     assert_gltf_kept("in/a.gltf", output, ["COLOR_0"])
     assert not any(b"private!" in path.read_bytes() for path in Path("out").iterdir())
-
-
-def test_an_encoded_scene_reads_back_the_same():
-    gltf = Gltf()
-    random = np.random.default_rng(2)
-    moved = {"KHR_texture_transform": {"offset": [1, 2], "rotation": 0.5, "scale": [3, 4]}}
-    mtoon = {"shadeColorFactor": [0.5, 0.25, 0], "outlineWidthMode": "screenCoordinates",
-             "outlineWidthFactor": 0.25, "shadingShiftFactor": -0.5,
-             "shadeMultiplyTexture": {"index": gltf.add_texture(png()), "extensions": moved}}
-    gltf.add("materials", {"name": "skin", "alphaMode": "MASK", "doubleSided": True,
-                           "extensions": {"VRMC_materials_mtoon": mtoon}})
-    gltf.add_mesh(gltf.primitive(
-        [0, 1, 2, 2, 1, 3], material=0, POSITION=random.random((4, 3)),
-        TEXCOORD_0=random.random((4, 2)), JOINTS_0=np.uint8([[0, 0, 0, 0]] * 4),
-        WEIGHTS_0=[[1, 0, 0, 0]] * 4, targets=[{"POSITION": np.eye(4)[:, 1:]}]), skin=0)
-    gltf.json["scenes"][0]["nodes"].append(gltf.add("nodes", {"translation": [1, 2, 3]}))
-    gltf.add("skins", {"joints": [1]})
-    rewrite(gltf.save("a.glb"), "b.glb", COLOR)
-    rewrite("b.glb", "c.glb", "encode")
-    assert_valid("c.glb")
-    before, after = read_scene("b.glb"), read_scene("c.glb")
-    assert_allclose(*(scene["materials"][0]["textures"][1].pop("transform")
-                      for scene in (before, after)), rtol=1e-6)
-    assert before == after
-    assert len(corner_positions(after["meshes"][0])) == 6

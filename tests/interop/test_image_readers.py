@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import project
-from pictures import read_codes, read_image, write_image
+from oiio_pictures import read_codes, read_image, write_image
 
 COMPRESSIONS = [*5 * [None], "PXR24", "B44", "B44A", "DWAA", "DWAB"]  # those that are not read
 

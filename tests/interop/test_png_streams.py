@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pictures import read_codes, write_image
+from oiio_pictures import read_codes, write_image
 
 
 def patchwork(height, width, channels, dtype, seed):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import project
-from pictures import read_image
+from oiio_pictures import read_image
 from psd_files import COMPRESSIONS, Layer, write_psd, write_with_ag_psd
 
 SIZE = (150, 20)

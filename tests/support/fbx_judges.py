@@ -5,8 +5,6 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial import cKDTree
-from scipy.spatial.transform import Rotation
 
 import fbx_files
 import project
@@ -15,6 +13,7 @@ from gltf_files import Gltf
 CORPUS = [path for path in project.corpus_files("**/*.fbx") if "_6100_" not in path.name]
 VERSION_6 = project.corpus_files("fbx/*_6100_*.fbx")
 REFERENCES = ("RelativeFilename", "RelPath")
+ABSOLUTE = ("Filename", "FileName", "Path")
 
 
 def sdk(path):
@@ -45,14 +44,18 @@ def posed_corners(path):
             for number, *numbers in map(str.split, lines)}
 
 
+def _rotation(x, y, z, w):
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return np.eye(3) + 2 * (w * cross + cross @ cross) / (x * x + y * y + z * z + w * w)
+
+
 def _world_matrices(gltf):
     worlds = {}
 
     def place(index, outer):
         node = gltf.json["nodes"][index]
         local = np.eye(4)
-        local[:3, :3] = (Rotation.from_quat(node.get("rotation", [0, 0, 0, 1])).as_matrix()
-                         * node.get("scale", 1))
+        local[:3, :3] = _rotation(*node.get("rotation", [0, 0, 0, 1])) * node.get("scale", 1)
         local[:3, 3] = node.get("translation", 0)
         worlds[index] = outer @ local
         for child in node.get("children", []):
@@ -84,6 +87,7 @@ def gltf_world_positions(gltf):
 
 def set_distance(a, b):
     """The farthest that a row of either array is from all rows of the other."""
+    from scipy.spatial import cKDTree  # here, since tests/cli imports this module without SciPy
     a, b = np.unique(a, axis=0), np.unique(b, axis=0)
     return max(cKDTree(a).query(b)[0].max(), cKDTree(b).query(a)[0].max())
 
@@ -98,9 +102,15 @@ def _is_ours(node, kinds):
     return node.name.startswith("LayerElement") and (node.name, node.value) in kinds
 
 
-def _others(node, kinds):
+def _is_reference(node):
+    """A relative file name, which follows an output to another folder. Some exporters put one
+    where the absolute name belongs."""
     label = node.value if node.name == "P" else node.name
-    return (node.name, None if label in REFERENCES else node.raw,
+    return label in REFERENCES or (label in ABSOLUTE and str(node.values[-1]).startswith(".."))
+
+
+def _others(node, kinds):
+    return (node.name, None if _is_reference(node) else node.raw,
             [_others(child, kinds) for child in node.children if not _is_ours(child, kinds)])
 
 

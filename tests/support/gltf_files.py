@@ -1,11 +1,13 @@
 """Reads and writes glTF, GLB and VRM files by the specification, apart from the C code."""
 import base64
+import io
 import json
 import struct
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 import numpy as np
+from PIL import Image
 
 import project
 
@@ -185,6 +187,40 @@ def write_glb(path, indices=None, **attributes):
     gltf = Gltf()
     gltf.add_mesh(gltf.primitive(indices, **attributes))
     return gltf.save(path)
+
+
+def png():
+    data = io.BytesIO()
+    Image.new("RGB", (2, 2), "red").save(data, "PNG")
+    return data.getvalue()
+
+
+def awkward(seed=1):
+    """Shared, interleaved, quantised and sparse accessors, under every mode."""
+    random = np.random.default_rng(seed)
+    count = 30
+    gltf = Gltf()
+    mixed = random.random((count, 5), np.float32)
+    view = gltf.add_view(mixed.tobytes(), byteStride=20)
+    sparse = gltf.add("accessors", {
+        "componentType": 5126, "type": "VEC3", "count": count, "min": [0] * 3, "max": [1] * 3,
+        "sparse": {"count": 15, "values": {"bufferView": gltf.add_view(np.ones(45, "f").tobytes())},
+                   "indices": {"bufferView": gltf.add_view(bytes(range(0, count, 2))),
+                               "componentType": 5121}}})
+    shared = {"POSITION": gltf.add_accessor(mixed[:, :3], bufferView=view),
+              "TEXCOORD_0": gltf.add_accessor(mixed[:, 3:], bufferView=view, byteOffset=12),
+              "_MARK": gltf.add_accessor(random.integers(0, 255, (count, 3), np.uint8)),
+              "targets": [{"POSITION": sparse}, {"POSITION": sparse},
+                          {"POSITION": gltf.add_accessor(random.random((count, 3)))}]}
+    faces = [random.permutation(count)[:3] for _ in range(41)]
+    gltf.add("materials", {"pbrMetallicRoughness": {"baseColorTexture": {
+        "index": gltf.add_texture(png())}}, "extras": {"kept": [0.1, 1e-30, "\0\u9854"]}})
+    gltf.add_mesh(gltf.primitive(np.uint8(faces), material=0, **shared),
+                  gltf.primitive(np.uint16([3, 4]), mode=1, **shared),
+                  gltf.primitive(mode=STRIP, **shared),
+                  gltf.primitive(np.arange(9), mode=FAN, **shared), gltf.primitive(**shared))
+    gltf.add_mesh(gltf.primitive(faces, **shared), name="twin")
+    return gltf
 
 
 def validator_errors(*paths):

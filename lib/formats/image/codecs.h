@@ -10,6 +10,7 @@ tb_status tb_png_decode(tb_span bytes, tb_image *image, tb_log *log);
 tb_status tb_exr_decode(tb_span bytes, tb_image *image, tb_log *log);
 tb_status tb_jpeg_decode(tb_span bytes, tb_image *image, tb_log *log);
 tb_status tb_psd_decode(tb_span bytes, tb_image *image, tb_log *log);
+tb_status tb_dds_decode(tb_span bytes, tb_image *image, tb_log *log);
 tb_status tb_bmp_decode(tb_span bytes, tb_image *image, tb_log *log);
 
 /* TGA has no signature, so this judges by the header's values. */

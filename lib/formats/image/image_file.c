@@ -11,7 +11,7 @@ static const struct {
 } readers[] = {
     {"\x89PNG", tb_png_decode}, {"v/1\x01", tb_exr_decode},  {"\xFF\xD8\xFF", tb_jpeg_decode},
     {"BM", tb_bmp_decode},      {"8BPS", tb_psd_decode},     {"GIF8", NULL, "GIF"},
-    {"RIFF", NULL, "WebP"},     {"II*", NULL, "TIFF"},       {"DDS ", NULL, "DDS"},
+    {"RIFF", NULL, "WebP"},     {"II*", NULL, "TIFF"}, {"MM", NULL, "TIFF"},       {"DDS ", tb_dds_decode},
     {"\xABKTX", NULL, "KTX"},   {"#?RADIANCE", NULL, "HDR"},
 };
 
@@ -34,7 +34,7 @@ static tb_status decode(tb_span bytes, tb_image *image, tb_log *log) {
         return tb_fail(log, TB_BAD_INPUT, "this is a Git LFS pointer; run git lfs pull");
     }
     return tb_fail(log, TB_BAD_INPUT,
-                   "this is not an image; use a PNG, TGA, JPEG, BMP, EXR or PSD");
+                   "this is not an image; use a PNG, TGA, JPEG, BMP, EXR, DDS or PSD");
 }
 
 tb_status tb_image_decode(tb_span bytes, tb_image *image, tb_log *log) {

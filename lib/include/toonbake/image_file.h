@@ -1,4 +1,4 @@
-/* Image files as bytes: PNG, TGA, JPEG, BMP, EXR and PSD in; PNG, TGA, JPEG and EXR out. */
+/* Image files as bytes: PNG, TGA, JPEG, BMP, EXR, DDS and PSD in; PNG, TGA, JPEG and EXR out. */
 #ifndef TOONBAKE_IMAGE_FILE_H
 #define TOONBAKE_IMAGE_FILE_H
 
