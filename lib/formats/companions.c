@@ -114,7 +114,8 @@ tb_status tb_move_texture(tb_move *self, const char *from, const char **name, co
     }
     tb_arena *arena = &self->model->arena;
     const char *copy = name_of_copy(self, file);
-    if (!tb_strings_add(&self->names, arena, copy) || !tb_strings_add(&self->sources, arena, file)) {
+    if (!tb_strings_add(&self->names, arena, copy) ||
+        !tb_strings_add(&self->sources, arena, file)) {
         return tb_out_of_memory(self->log);
     }
     *name = copy;

@@ -21,7 +21,8 @@ bool tb_move_changes_folder(tb_move *self);
 /* Whether the output needs the bytes of `file`, which may be NULL, and may have them. */
 bool tb_move_takes(tb_move *self, const char *file);
 
-/* The output's stem and then `ending`, with no spaces, which part the names of an OBJ's libraries. */
+/* The output's stem and then `ending`, with no spaces, which part the names of an OBJ's libraries.
+ */
 const char *tb_move_name(tb_move *self, const char *ending);
 
 /* Adds a file that the output calls `name`, from a buffer of tb_span pieces, which it frees. */

@@ -111,7 +111,8 @@ static const char *file_at(const search *self, const char *way) {
     model->out_of_memory |= way[length] && !spellings[1];
     for (size_t i = 0; i < TB_COUNT(spellings) && spellings[i]; i++) {
         const char *exact = made(model, tb_path_join(&model->arena, self->folder, spellings[i]));
-        const char *found = tb_path_is_absolute(way) ? exact : walk(model, self->folder, spellings[i]);
+        const char *found =
+            tb_path_is_absolute(way) ? exact : walk(model, self->folder, spellings[i]);
         if (is_regular(found)) {
             return found;
         }
@@ -123,7 +124,8 @@ static const char *file_at(const search *self, const char *way) {
 }
 
 static const char *locate(const search *self, const char *name) {
-    const char *way = strlen(name) < LONGEST_NAME ? tb_with_forward_slashes(self->model, name) : NULL;
+    const char *way =
+        strlen(name) < LONGEST_NAME ? tb_with_forward_slashes(self->model, name) : NULL;
     /* Two slashes start a network share, which even a look would connect to. */
     if (!way || tb_reference_is_url(way) || strncmp(way, "//", 2) == 0) {
         return NULL;

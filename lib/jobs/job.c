@@ -122,7 +122,8 @@ static void missed_for_model(void *self, const char *path) {
 }
 
 tb_status job_read_model(job *self, const char *path, bool geometry_only, tb_model *model) {
-    tb_model_options options = {geometry_only, read_for_model, self, missed_for_model, self->folder};
+    tb_model_options options = {geometry_only, read_for_model, self, missed_for_model,
+                                self->folder};
     return tb_model_read(path, &options, model, &self->log);
 }
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from gltf_files import Gltf, awkward, png, write_glb
-from model_probes import (COLOR, UV0, assert_gltf_kept, corner_positions, read_scene, rewrite,
+from gltf_files import Gltf, awkward, write_glb
+from model_probes import (COLOR, UV0, assert_gltf_kept, read_scene, rewrite,
                           rewritten_values)
 
 

@@ -87,8 +87,8 @@ def _png(pixels):
     height, width, channels = pixels.shape
     rows = pixels.astype(pixels.dtype.newbyteorder(">")).reshape(height, -1).view(np.uint8)
     header = struct.pack(">IIBBxxx", width, height, 8 * pixels.itemsize, PNG_TYPES[channels])
-    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(np.pad(rows, ((0, 0), (1, 0))).tobytes(), 1),
-              b"IEND"]
+    stream = zlib.compress(np.pad(rows, ((0, 0), (1, 0))).tobytes(), 1)
+    chunks = [b"IHDR" + header, b"IDAT" + stream, b"IEND"]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(each) - 4) + each + struct.pack(">I", zlib.crc32(each))
         for each in chunks)

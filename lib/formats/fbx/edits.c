@@ -13,6 +13,7 @@ typedef struct editor {
     fbx_document *document;
     const fbx_geometry *geometry;
     const tb_mesh *mesh;
+    const tb_attribute *normals; /* as they will be written */
     fbx_new_array **new_arrays;
 } editor;
 
@@ -153,10 +154,10 @@ static tb_vec3 binormal_at(const tb_attribute *normals, const tb_attribute *tang
 
 /* The corners that share a tangent nearly always share their normal too, and so one binormal.
  * `first` is by tangent: a corner that has it, counted from 1. */
-static void share_binormals(const tb_mesh *mesh, const tb_attribute *tangents, uint32_t *first,
+static void share_binormals(const editor *e, const tb_attribute *tangents, uint32_t *first,
                             uint32_t *indices, tb_attribute *binormals) {
-    const tb_attribute *normals = &mesh->attributes[TB_NORMAL];
-    for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
+    const tb_attribute *normals = e->normals;
+    for (uint32_t corner = 0; corner < e->mesh->corner_count; corner++) {
         uint32_t *known = &first[tb_attribute_index(tangents, corner)];
         if (*known > 0 &&
             (!normals->values ||
@@ -179,7 +180,7 @@ static void write_binormals(const editor *e, const tb_attribute *tangents) {
     uint32_t *indices = tb_alloc(mesh->corner_count, sizeof *indices);
     tb_attribute binormals = {tb_alloc(mesh->corner_count, sizeof(tb_vec3)), 0, 3, indices};
     if (first && indices && binormals.values) {
-        share_binormals(mesh, tangents, first, indices, &binormals);
+        share_binormals(e, tangents, first, indices, &binormals);
         write_element(e, &tb_fbx_binormals, 0,
                       tb_fbx_tabulate(e->document, e->geometry, mesh, &binormals, 3, false));
     } else {
@@ -190,9 +191,11 @@ static void write_binormals(const editor *e, const tb_attribute *tangents) {
     free(binormals.values);
 }
 
-void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, fbx_new_array **new_arrays) {
-    editor e = {&file->document, &file->geometries[edit->mesh], &file->scene->meshes[edit->mesh],
-                new_arrays};
+void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const tb_edit *new_normals,
+                       fbx_new_array **new_arrays) {
+    const tb_mesh *mesh = &file->scene->meshes[edit->mesh];
+    editor e = {&file->document, &file->geometries[edit->mesh], mesh,
+                new_normals ? &new_normals->attribute : &mesh->attributes[TB_NORMAL], new_arrays};
     if (e.mesh->corner_count == 0) {
         return;
     }

@@ -47,12 +47,17 @@ static tb_status patch_fbx(tb_model *model, const tb_edit *edits, size_t edit_co
                            const char *path, tb_model_files *files, tb_log *log) {
     fbx_file *file = model->document;
     fbx_new_array *new_arrays = NULL;
+    const tb_mesh_edits *sorted = tb_model_sort_edits(model, edits, edit_count);
+    if (!sorted) {
+        return tb_out_of_memory(log);
+    }
     /* Slot by slot, so that a UV set that fills a gap is never one that a later edit writes. */
     for (tb_slot slot = 0; slot < TB_SLOT_COUNT; slot++) {
         for (size_t i = 0; i < edit_count; i++) {
             if (edits[i].slot == slot) {
                 TB_TRY(tb_carry_on(log));
-                tb_fbx_apply_edit(file, &edits[i], &new_arrays);
+                tb_fbx_apply_edit(file, &edits[i], sorted[edits[i].mesh].slots[TB_NORMAL],
+                                  &new_arrays);
             }
         }
     }

@@ -25,9 +25,12 @@ void tb_fbx_read_pictures(fbx_file *file, tb_log *log);
 void tb_fbx_read_materials(fbx_file *file);
 void tb_fbx_read_deformers(fbx_file *file, tb_log *log);
 
-void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, fbx_new_array **new_arrays);
+/* `new_normals` is the same patch's edit of that mesh's normals, or NULL. */
+void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const tb_edit *new_normals,
+                       fbx_new_array **new_arrays);
 
 /* Makes the names of textures hold for an output at `path`, and adds the copies that it needs. */
-tb_status tb_fbx_move_pictures(fbx_file *file, const char *path, tb_model_files *files, tb_log *log);
+tb_status tb_fbx_move_pictures(fbx_file *file, const char *path, tb_model_files *files,
+                               tb_log *log);
 
 #endif

@@ -113,7 +113,8 @@ static void rename_file(fbx_document *document, fbx_node *node, int index, const
 }
 
 /* Some exporters put a relative path where the absolute one belongs. */
-static void rename_if_relative(fbx_document *document, fbx_node *node, int index, const char *name) {
+static void rename_if_relative(fbx_document *document, fbx_node *node, int index,
+                               const char *name) {
     tb_span old = tb_fbx_value(document, node, index).body;
     if (old.size > 1 && old.data[0] != '/' && old.data[0] != '\\' && old.data[1] != ':') {
         rename_file(document, node, index, name);
@@ -144,12 +145,14 @@ static tb_status move_picture(fbx_file *file, fbx_object *object, tb_move *move)
         rename_file(document, tb_fbx_property(document, node, "RelPath"), FBX_PROPERTY_VALUE, name);
         rename_if_relative(document, tb_fbx_child(node, "FileName"), 0, name);
         rename_if_relative(document, tb_fbx_child(node, "Filename"), 0, name);
-        rename_if_relative(document, tb_fbx_property(document, node, "Path"), FBX_PROPERTY_VALUE, name);
+        rename_if_relative(document, tb_fbx_property(document, node, "Path"), FBX_PROPERTY_VALUE,
+                           name);
     }
     return TB_OK;
 }
 
-tb_status tb_fbx_move_pictures(fbx_file *file, const char *path, tb_model_files *files, tb_log *log) {
+tb_status tb_fbx_move_pictures(fbx_file *file, const char *path, tb_model_files *files,
+                               tb_log *log) {
     tb_move move = {file->model, path, files, log};
     const bool *embedded = tb_move_changes_folder(&move) ? find_embedded(file) : NULL;
     FBX_EACH_OBJECT(object, &file->objects) {

@@ -44,10 +44,11 @@ static json_t *claim(const group *self, int target, const char *name) {
 
 static tb_status may_copy(const tb_accessor *accessor, tb_log *log) {
     if (accessor->outside) {
-        return tb_fail(log, TB_BAD_INPUT,
-                       "the output would hold bytes of %s, which is outside the character's folder; "
-                       "move that file beside the model and correct its uri",
-                       accessor->outside);
+        return tb_fail(
+            log, TB_BAD_INPUT,
+            "the output would hold bytes of %s, which is outside the character's folder; "
+            "move that file beside the model and correct its uri",
+            accessor->outside);
     }
     return TB_OK;
 }

@@ -105,7 +105,8 @@ static const char *named_file(saver *self, const json_t *owner) {
 /* For a buffer that stays where it is. */
 static void refer(saver *self, json_t *buffer, const char *file) {
     const char *name = named_file(self, buffer);
-    const char *moved = name ? tb_move_refer(&self->move, self->gltf->model->path, name, file) : NULL;
+    const char *moved =
+        name ? tb_move_refer(&self->move, self->gltf->model->path, name, file) : NULL;
     if (moved != name) {
         set_uri(self, buffer, moved);
     }
@@ -119,8 +120,10 @@ static tb_status embed_image(saver *self, json_t *image, const char *file, bool 
     *embedded = is_jpeg || tb_starts_with(bytes, "\x89PNG");
     if (*embedded) {
         json_object_del(image, "uri");
-        tb_gltf_put_name(self->store, image, *tb_gltf_text(image, "name") ? "" : tb_path_name(file));
-        tb_gltf_put(self->store, image, "mimeType", json_string(is_jpeg ? "image/jpeg" : "image/png"));
+        tb_gltf_put_name(self->store, image,
+                         *tb_gltf_text(image, "name") ? "" : tb_path_name(file));
+        tb_gltf_put(self->store, image, "mimeType",
+                    json_string(is_jpeg ? "image/jpeg" : "image/png"));
         tb_gltf_set_content(self->store, image, (tb_gltf_content){{bytes}});
         self->rewrite = true;
     }
@@ -132,7 +135,8 @@ static tb_status follow(saver *self, json_t *owner, bool is_image) {
     tb_model *model = self->gltf->model;
     const char *name = named_file(self, owner);
     const char *file =
-        name ? (is_image ? tb_reference_find : tb_reference_locate)(model, model->path, name) : NULL;
+        name ? (is_image ? tb_reference_find : tb_reference_locate)(model, model->path, name)
+             : NULL;
     bool embedded = false;
     if (is_image && self->binary && file && tb_move_takes(&self->move, file)) {
         TB_TRY(embed_image(self, owner, file, &embedded));
@@ -346,8 +350,14 @@ tb_status tb_gltf_save(tb_gltf_store *store, const char *path, bool edited, tb_m
         return tb_fail(log, TB_BAD_USAGE,
                        "this GLB has extra chunks that a .gltf cannot hold; write a .glb");
     }
-    saver self = {store, gltf, path, binary, edited || binary != gltf->binary,
-                  .files = files, .log = log, .move = {gltf->model, path, files, log}};
+    saver self = {store,
+                  gltf,
+                  path,
+                  binary,
+                  edited || binary != gltf->binary,
+                  .files = files,
+                  .log = log,
+                  .move = {gltf->model, path, files, log}};
     if (tb_move_changes_folder(&self.move)) {
         TB_TRY(follow_all(&self, tb_gltf_list(gltf, "images"), true));
         TB_TRY(follow_all(&self, tb_gltf_list(gltf, "extensions"), false));

@@ -9,7 +9,8 @@
 #define AS_TEXT(word) #word
 #define SYMBOL(prefix, name) AS_TEXT(prefix) name
 void squish_decompress(uint8_t *rgba, const void *block,
-                       int flags) __asm__(SYMBOL(__USER_LABEL_PREFIX__, "_ZN6squish10DecompressEPhPKvi"));
+                       int flags) __asm__(SYMBOL(__USER_LABEL_PREFIX__,
+                                                 "_ZN6squish10DecompressEPhPKvi"));
 enum { SQUISH_DXT1 = 1, SQUISH_DXT3 = 2, SQUISH_DXT5 = 4 };
 
 #define HEADER_SIZE 128
@@ -51,7 +52,10 @@ static const struct {
     {48, 49, {0}, {MASKED, 3, 2, {0xFF, 0xFF00}}},
     {60, 61, {0}, {MASKED, 1, 1, {0xFF}}},
     {56, 56, {0}, {MASKED, 1, 2, {0xFFFF}}},
-    {11, 11, {"\x24\0\0\0"}, {MASKED, 4, 8, {0xFFFF, 0xFFFF0000, 0xFFFF00000000, 0xFFFF000000000000}}},
+    {11,
+     11,
+     {"\x24\0\0\0"},
+     {MASKED, 4, 8, {0xFFFF, 0xFFFF0000, 0xFFFF00000000, 0xFFFF000000000000}}},
     {10, 10, {"\x71\0\0\0"}, {HALVES, 4, 8}},
     {54, 54, {"\x6F\0\0\0"}, {HALVES, 1, 2}},
     {2, 2, {"\x74\0\0\0"}, {FLOATS, 4, 16}},
@@ -107,7 +111,8 @@ static tb_status choose_layout(tb_span bytes, bool is_dx10, layout *form, tb_ima
                        : number < FIRST_BC7                     ? "BC6H compression, which"
                                                                 : "BC7 compression, which";
     return tb_fail(log, TB_UNSUPPORTED,
-                   "the DDS has %s is not read; save it as PNG, as with: texconv -ft png FILE", name);
+                   "the DDS has %s is not read; save it as PNG, as with: texconv -ft png FILE",
+                   name);
 }
 
 /* libsquish does not decode BC4 and BC5, but each of their channels is coded as BC3's alpha. */
@@ -137,7 +142,8 @@ static tb_status decode_blocks(void *context, tb_range rows, tb_log *log) {
     const decoder *self = context;
     const tb_image *image = self->image;
     const uint8_t *block = self->data + rows.first * blocks_in(image->width) * self->form.size;
-    for (int top = (int)rows.first * BLOCK_SIDE; top < (int)rows.end * BLOCK_SIDE; top += BLOCK_SIDE) {
+    for (int top = (int)rows.first * BLOCK_SIDE; top < (int)rows.end * BLOCK_SIDE;
+         top += BLOCK_SIDE) {
         for (int left = 0; left < image->width; left += BLOCK_SIDE, block += self->form.size) {
             uint8_t rgba[16][4] = {{0}};
             decode_block(&self->form, block, rgba);
@@ -166,10 +172,13 @@ static float from_half(uint32_t bits) {
 static float sample_of(const layout *form, const uint8_t *texel, size_t c) {
     if (form->coding == MASKED) {
         uint64_t mask = form->masks[c];
-        return mask ? (float)((double)(tb_load_uint(texel, form->size, false) & mask) / (double)mask) : 0;
+        return mask
+                   ? (float)((double)(tb_load_uint(texel, form->size, false) & mask) / (double)mask)
+                   : 0;
     }
-    return form->coding == HALVES ? from_half((uint32_t)tb_load_uint(texel + 2 * c, 2, false))
-                                  : tb_float_from_bits((uint32_t)tb_load_uint(texel + 4 * c, 4, false));
+    return form->coding == HALVES
+               ? from_half((uint32_t)tb_load_uint(texel + 2 * c, 2, false))
+               : tb_float_from_bits((uint32_t)tb_load_uint(texel + 4 * c, 4, false));
 }
 
 static tb_status decode_texels(void *context, tb_range rows, tb_log *log) {
@@ -201,8 +210,9 @@ static tb_depth depth_of(const layout *form) {
 static bool is_flat(tb_span bytes, bool is_dx10) {
     enum { CUBE = 0x200, VOLUME = 0x200000, DX10_CUBE = 0x4, DX10_VOLUME = 4 };
     return !(field(bytes, CAPS2) & (CUBE | VOLUME)) &&
-           !(is_dx10 && (field(bytes, DX10_FLAGS) & DX10_CUBE || field(bytes, DX10_ARRAY_SIZE) > 1 ||
-                         field(bytes, DX10_DIMENSION) == DX10_VOLUME));
+           !(is_dx10 &&
+             (field(bytes, DX10_FLAGS) & DX10_CUBE || field(bytes, DX10_ARRAY_SIZE) > 1 ||
+              field(bytes, DX10_DIMENSION) == DX10_VOLUME));
 }
 
 tb_status tb_dds_decode(tb_span bytes, tb_image *image, tb_log *log) {
@@ -218,7 +228,8 @@ tb_status tb_dds_decode(tb_span bytes, tb_image *image, tb_log *log) {
     decoder self = {.data = bytes.data + start, .image = image};
     TB_TRY(choose_layout(bytes, is_dx10, &self.form, image, log));
     tb_depth depth = depth_of(&self.form);
-    TB_TRY(tb_image_check_size(field(bytes, WIDTH), field(bytes, HEIGHT), self.form.channels, depth, log));
+    TB_TRY(tb_image_check_size(field(bytes, WIDTH), field(bytes, HEIGHT), self.form.channels, depth,
+                               log));
     int width = (int)field(bytes, WIDTH);
     int height = (int)field(bytes, HEIGHT);
     bool in_blocks = self.form.coding <= BC5;

@@ -9,10 +9,10 @@ static const struct {
     tb_status (*decode)(tb_span bytes, tb_image *image, tb_log *log);
     const char *unread; /* the name of a format that we know and do not read */
 } readers[] = {
-    {"\x89PNG", tb_png_decode}, {"v/1\x01", tb_exr_decode},  {"\xFF\xD8\xFF", tb_jpeg_decode},
-    {"BM", tb_bmp_decode},      {"8BPS", tb_psd_decode},     {"GIF8", NULL, "GIF"},
-    {"RIFF", NULL, "WebP"},     {"II*", NULL, "TIFF"}, {"MM", NULL, "TIFF"},       {"DDS ", tb_dds_decode},
-    {"\xABKTX", NULL, "KTX"},   {"#?RADIANCE", NULL, "HDR"},
+    {"\x89PNG", tb_png_decode}, {"v/1\x01", tb_exr_decode}, {"\xFF\xD8\xFF", tb_jpeg_decode},
+    {"BM", tb_bmp_decode},      {"8BPS", tb_psd_decode},    {"GIF8", NULL, "GIF"},
+    {"RIFF", NULL, "WebP"},     {"II*", NULL, "TIFF"},      {"MM", NULL, "TIFF"},
+    {"DDS ", tb_dds_decode},    {"\xABKTX", NULL, "KTX"},   {"#?RADIANCE", NULL, "HDR"},
 };
 
 static tb_status decode(tb_span bytes, tb_image *image, tb_log *log) {

@@ -79,7 +79,8 @@ static tb_status move_library(mover *self, const char **name) {
         size_t number = json_object_size(self->copies) + 1;
         const char *format = number == 1 ? ".toonbake.mtl" : ".toonbake%zu.mtl";
         copy = tb_move_name(&self->move, tb_arena_format(&model->arena, format, number));
-        if (!copy || json_object_set_new_nocheck(self->copies, library, json_string_nocheck(copy))) {
+        if (!copy ||
+            json_object_set_new_nocheck(self->copies, library, json_string_nocheck(copy))) {
             return tb_out_of_memory(self->move.log);
         }
         TB_TRY(copy_library(self, library, copy));
@@ -97,8 +98,8 @@ static tb_status move_statement(mover *self, tb_obj_line line, tb_buffer *change
     tb_obj_library_line change = {line.start, ""};
     for (size_t i = 0; i < names.count; i++) {
         TB_TRY(move_library(self, &names.items[i]));
-        change.names =
-            tb_arena_format(&model->arena, "%s%s%s", change.names, i > 0 ? " " : "", names.items[i]);
+        change.names = tb_arena_format(&model->arena, "%s%s%s", change.names, i > 0 ? " " : "",
+                                       names.items[i]);
         if (!change.names) {
             return tb_out_of_memory(self->move.log);
         }
@@ -117,7 +118,8 @@ tb_status tb_obj_move_libraries(const tb_obj *obj, const char *path, tb_model_fi
     tb_status status = TB_OK;
     for (size_t i = 0; i < obj->chunk_count; i++) {
         const tb_buffer *statements = &obj->chunks[i].statements;
-        for (size_t k = 0; status == TB_OK && k < statements->size / sizeof(tb_obj_statement); k++) {
+        for (size_t k = 0; status == TB_OK && k < statements->size / sizeof(tb_obj_statement);
+             k++) {
             tb_obj_line line = ((const tb_obj_statement *)statements->data)[k].line;
             status = tb_obj_take(&line, "mtllib") ? move_statement(&self, line, changes) : TB_OK;
         }

@@ -9,8 +9,9 @@ typedef struct tb_obj_library_line {
     const char *names; /* that it must give now */
 } tb_obj_library_line;
 
-/* Adds copies of the libraries and their textures to `files`, and a tb_obj_library_line to `changes`
- * for each line, in the file's order. An output in the model's own folder needs neither. */
+/* Adds copies of the libraries and their textures to `files`, and a tb_obj_library_line to
+ * `changes` for each line, in the file's order. An output in the model's own folder needs neither.
+ */
 tb_status tb_obj_move_libraries(const tb_obj *obj, const char *path, tb_model_files *files,
                                 tb_buffer *changes, tb_log *log);
 

@@ -33,8 +33,7 @@ bool tb_obj_library_names(tb_model *model, tb_obj_line line, tb_strings *names) 
 static int picture_number(library_reader *self, const char *name) {
     tb_model *model = self->obj->model;
     tb_picture picture = {name, tb_picture_find(model, self->path, name)};
-    picture.path =
-        picture.path ? picture.path : tb_picture_find(model, model->path, name);
+    picture.path = picture.path ? picture.path : tb_picture_find(model, model->path, name);
     const char *key = picture.path ? picture.path : name;
     const json_t *known = json_object_get(self->picture_numbers, key);
     if (known) {

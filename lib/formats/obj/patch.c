@@ -1,8 +1,8 @@
 /* Edits into OBJ text, line by line. Colours go after a vertex's position. */
 #include "base/parallel.h"
 #include "formats/decimal.h"
-#include "formats/obj/normals.h"
 #include "formats/obj/libraries.h"
+#include "formats/obj/normals.h"
 #include "formats/tag_lines.h"
 
 #include <stdlib.h>
@@ -15,7 +15,7 @@ typedef struct patcher {
     const float **colors;   /* by vertex: the new one or NULL; itself NULL if none is edited */
     tb_obj_normals normals; /* all zero if none is edited */
     tb_buffer *texts;       /* the tags, and then each chunk */
-    tb_buffer libraries; /* of tb_obj_library_line */
+    tb_buffer libraries;    /* of tb_obj_library_line */
 } patcher;
 
 /* A space and six decimals, as exporters write, several times faster than printf. */

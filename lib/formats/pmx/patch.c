@@ -271,7 +271,8 @@ tb_status tb_pmx_patch(tb_model *model, const tb_edit *edits, size_t edit_count,
     patcher self = {model, model->document};
     const tb_mesh_edits *sorted = tb_model_sort_edits(model, edits, edit_count);
     const char **names = TB_NEW(&model->arena, const char *, self.pmx->texture_count);
-    TB_TRY(names ? move_textures(&self, &(tb_move){model, path, files, log}, names) : tb_out_of_memory(log));
+    TB_TRY(names ? move_textures(&self, &(tb_move){model, path, files, log}, names)
+                 : tb_out_of_memory(log));
     const char *seal = tb_model_seal(model, files);
     if (!sorted || !seal) {
         return tb_out_of_memory(log);

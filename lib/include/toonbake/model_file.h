@@ -37,7 +37,7 @@ typedef struct tb_model {
     tb_model_options options;
     tb_arena arena; /* owns all of the above */
     const struct tb_model_format *format;
-    void *document; /* the format's own record of the file */
+    void *document;     /* the format's own record of the file */
     bool out_of_memory; /* while files were sought */
 } tb_model;
 
