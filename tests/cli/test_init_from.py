@@ -1,0 +1,108 @@
+"""`init --from`: a project for the user's own character, which builds with no edit."""
+import json
+import shutil
+from pathlib import Path
+
+import jsonschema
+import numpy as np
+import pytest
+from PIL import Image
+
+import project
+import unity_projects as unity
+
+MODEL = "Assets/Rin/Rin.fbx"
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
+
+
+def start(toonbake, character, folder="project"):
+    """Makes a project and builds it, with a small preview. Returns its steps by name."""
+    toonbake("init", folder, "--from", character)
+    path = Path(folder, "toonbake.json")
+    manifest = json.loads(path.read_text(encoding="utf-8"))
+    jsonschema.validate(manifest, json.loads(Path(folder, "toonbake.schema.json").read_text()))
+    path.write_text(json.dumps({**manifest, "defaults": {"preview": {"size": 128}}}))
+    toonbake("build", folder)
+    return {step["name"]: step for step in manifest["steps"]}
+
+
+def picture(path):
+    return np.asarray(Image.open(path).convert("RGBA"), float)
+
+
+def test_a_game_character_builds_untouched_and_looks_as_it_does_alone(toonbake):
+    unity.write_model_meta(unity.write_figure(MODEL, settings={"UnitScaleFactor": 1.0}), scale=100)
+    unity.write_game_textures("Assets/Textures")
+    unity.write_texture("Assets/Textures/Avatar_Girl_Tex_FaceLightmap.png", unity.face_map())
+    before = contents("Assets")
+    steps = start(toonbake, "Assets/Rin")
+    assert contents("Assets") == before
+    assert {"outline", "preview", "check"} <= set(steps) and "face" not in steps
+    toonbake("preview", MODEL, "--size", 128, "-o", "alone.png")
+    built = picture("project/out/preview.png")
+    assert np.abs(built - picture("alone.png")).mean() < 0.5
+    red, green, _, _ = built[80, 64]
+    assert red > 2 * green
+    assert toonbake.json("build", "project")["built"] == 0
+
+
+def test_a_face_without_a_map_gets_one(toonbake, sample):
+    assert "face" in start(toonbake, sample / "character.glb")
+    assert toonbake.json("inspect", "project/out/face.png")["textures"][0]["kind"] == "face"
+
+
+def test_painted_colours_and_overlapping_uvs_still_build(toonbake):
+    unity.write_figure(MODEL, mirrored=True,
+                       colors=lambda points: np.c_[np.abs(points) / 2, np.ones(len(points))])
+    assert "overlap" in toonbake("init", "first", "--from", MODEL).stderr
+    steps = start(toonbake, MODEL)
+    assert "outline" in steps and "face" not in steps
+
+
+def test_a_project_inside_the_characters_folder_builds_again(toonbake):
+    unity.write_figure("rin/Rin.fbx")
+    unity.write_game_textures("rin/textures")
+    start(toonbake, "rin", "rin")
+    assert toonbake.json("build", "rin")["built"] == 0
+
+
+def test_a_project_moves_with_its_character(toonbake):
+    unity.write_figure(f"old/{MODEL}")
+    start(toonbake, Path("old", MODEL).resolve(), "old/project")
+    shutil.move("old", "new")
+    toonbake("build", "new/project", "--force")
+
+
+def test_a_texture_that_turns_up_is_drawn_by_the_next_build(toonbake):
+    unity.write_figure(MODEL)
+    start(toonbake, MODEL)
+    unity.write_game_textures("Assets/Textures")
+    toonbake("build", "project")
+    red, green, _, _ = picture("project/out/preview.png")[80, 64]
+    assert red > 2 * green
+
+
+def test_an_unsure_texture_stops_a_preview_and_is_written_into_a_project(toonbake):
+    unity.write_figure(MODEL, textures={"Body": "C:\\art\\body.png"})
+    for folder in ("Summer", "Winter"):
+        unity.write_texture(f"Assets/Rin/{folder}/body.png")
+    message = toonbake("preview", MODEL, "-o", "a.png", status=3).stderr
+    assert "Summer" in message and "Winter" in message
+    assert "Winter" in toonbake("init", "first", "--from", MODEL).stderr
+    start(toonbake, MODEL)
+
+
+def test_nothing_is_overwritten(toonbake):
+    unity.write_text("project/toonbake.json", "mine")
+    toonbake("init", "project", "--from", unity.write_figure(MODEL), status=3)
+    assert contents("project") == {Path("project/toonbake.json"): b"mine"}
+
+
+@pytest.mark.parametrize("model", project.corpus_files(
+    "characters/farmgurl/*.vrm", "characters/gene/*.pmx", "characters/query-chan-sd/**/*.fbx",
+    "characters/anime80s_lowpoly.glb", "vrm/Godette*.vrm"))
+def test_real_characters_build(toonbake, model):
+    assert {"outline", "preview", "check"} <= set(start(toonbake, model))
