@@ -124,9 +124,9 @@ def test_another_characters_namesake_does_not_replace_a_linked_texture(toonbake)
     assert Path(body["unity_material"]).name == "Coat.mat"
 
 
-# The XXH64 of "Type:SkinnedMeshRenderer->//RootNode/root/NAME/SkinnedMeshRenderer0", from the
-# xxhash package.
-RENDERER_IDS = {"Face": @FACE@, "Hair": @HAIR@, "Body": @BODY@}
+# The XXH64 of "Type:SkinnedMeshRenderer->//RootNode/root/NAME/SkinnedMeshRenderer0", as libxxhash
+# gives it.
+RENDERER_IDS = {"Face": 6868716418057165105, "Hair": -7823293702887809713, "Body": 1630794972795428178}
 
 
 @pytest.mark.parametrize("own", [("lambert1",) * 3, (None,) * 3])
