@@ -109,6 +109,19 @@ static tb_status find_anatomy(loading *self) {
     return model_choice_recognise(self->work, &wanted->choice, options, model, anatomy);
 }
 
+/* Roles bind the base maps that nothing links, and their colours then make the roles surer. */
+static tb_status find_anatomy_and_bases(loading *self) {
+    TB_TRY(find_anatomy(self));
+    if (self->finished) {
+        return TB_OK;
+    }
+    bool bound_any = false;
+    tb_picture_source source = {character_read_pictures, &self->images};
+    TB_TRY(tb_bind_bases(&self->binder, &self->files.found, self->made->anatomy, source, &bound_any,
+                         &self->work->log));
+    return bound_any ? find_anatomy(self) : TB_OK;
+}
+
 static bool is_near_a_picture(const tb_scene *scene, const char *path) {
     for (uint32_t i = 0; i < scene->picture_count; i++) {
         if (scene->pictures[i].path && tb_folder_distance(scene->pictures[i].path, path) == 0) {
@@ -125,7 +138,7 @@ static tb_status bind_textures(loading *self) {
     tb_picture_source source = {character_read_pictures, &self->images};
     const tb_asset_files *files = &self->files.found;
     TB_TRY(character_files_list(&self->files, scene));
-    TB_TRY(tb_bind_by_names(&self->binder, files, made->anatomy, self->finished, source, log));
+    TB_TRY(tb_bind_companions(&self->binder, files, made->anatomy, self->finished, log));
     TB_TRY(tb_bind_by_pixels(&self->binder, made->anatomy, self->finished, source, log));
     TB_TRY(tb_recognise_look(scene, self->binder.bindings,
                              tb_path_has_extension(made->source, "pmx"), source, &made->look, log));
@@ -231,7 +244,7 @@ static tb_status make_character(job *maker, const void *given, void *value, size
     *bytes += expansion * (made->model.bytes.size + ((stored *)value)->original.bytes.size);
     TB_TRY(bind_links(&self));
     made->bindings = self.binder.bindings;
-    TB_TRY(wanted->needs >= CHARACTER_FACE ? find_anatomy(&self) : TB_OK);
+    TB_TRY(wanted->needs >= CHARACTER_FACE ? find_anatomy_and_bases(&self) : TB_OK);
     TB_TRY(wanted->needs >= CHARACTER_TEXTURES ? bind_textures(&self) : TB_OK);
     list_missing(&self);
     return self.binder.out_of_memory ? tb_out_of_memory(&maker->log) : TB_OK;

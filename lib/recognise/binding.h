@@ -42,7 +42,7 @@ typedef struct tb_binding {
     const char *engine_evidence;
     /* The day band for each of the lightmap's ids, by rising alpha; -1 where nothing states it. */
     int bands[TB_MAX_RAMP_MATERIALS];
-    /* The face map's target where the shader's names tell it, or -1 to go by the picture. */
+    /* The face map's target where the shader's names tell it, or -1. A map's tag outranks it. */
     int face_target;
     const char *alpha_evidence; /* for the material's alpha mode; NULL where the model has set it */
     bool alpha_is_stated;       /* by an engine's material, so that the pixels have no say */
@@ -111,10 +111,14 @@ typedef struct tb_picture_source {
     void *context;
 } tb_picture_source;
 
-/* Binds what nothing links, by the names that games use. With `finished`, the model's format says
- * all about its materials, so only maps that the format has no place for are added. */
-tb_status tb_bind_by_names(tb_binder *self, const tb_asset_files *files, const tb_anatomy *anatomy,
-                           bool finished, tb_picture_source source, tb_log *log);
+/* Binds the base maps that nothing links, by names and roles. */
+tb_status tb_bind_bases(tb_binder *self, const tb_asset_files *files, const tb_anatomy *anatomy,
+                        tb_picture_source source, bool *bound_any, tb_log *log);
+
+/* Binds the other maps that nothing links, by the names that games use. With `finished`, the model's
+ * format says all about its materials, so only maps that the format has no place for are added. */
+tb_status tb_bind_companions(tb_binder *self, const tb_asset_files *files, const tb_anatomy *anatomy,
+                             bool finished, tb_log *log);
 
 /* Corrects from the pixels what names and slots have left open: which of a face's maps is its
  * threshold map, and, unless `finished`, whose alpha is opacity. */

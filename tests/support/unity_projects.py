@@ -29,7 +29,9 @@ def write_figure(path, materials=MATERIALS, textures=None, cells=16, colors=None
     each mesh on the same texels."""
     shapes = {"Face": _ball((0, 1.48, 0), (0.1, 0.11, 0.1), (-100, 100), (50, -80), cells),
               "Hair": _ball((0, 1.48, -0.01), (0.12, 0.12, 0.12), (70, 290), (89, -50), cells),
-              "Body": _ball((0, 0.69, 0), (0.2, 0.69, 0.12), (-180, 180), (89, -89), cells)}
+              "Body": _ball((0, 0.69, 0), (0.15, 0.69, 0.12), (-180, 180), (89, -89), cells)}
+    face = shapes["Face"][0]
+    face[:, 2] += 0.02 * (1 - np.abs(face[:, 0]) / 0.02 - np.abs(face[:, 1] - 1.45) / 0.03).clip(0)
     objects, links, numbers = [], [], {}
     for i, (name, (points, triangles, uvs, normals)) in enumerate(shapes.items()):
         uvs = np.c_[np.abs(2 * uvs[:, 0] - 1), uvs[:, 1]] if mirrored else uvs
