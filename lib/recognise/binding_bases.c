@@ -152,6 +152,8 @@ tb_status tb_bind_bases(tb_binder *self, const tb_asset_files *files, const tb_a
     TB_TRY(tb_naming_start(&work));
     for (size_t i = 0; i < files->images.count; i++) {
         tb_named_image *file = &work.candidates[i];
+        /* "Face_Normal" may be the face with its normal expression, which its pixels will tell. */
+        file->has_kind = file->has_kind && file->use != TB_USE_NORMAL;
         bool may_be_base = !file->has_kind || file->use == TB_USE_BASE;
         file->part = may_be_base ? tb_name_hint(tb_path_name(file->path)) : TB_HINT_NONE;
     }
