@@ -68,8 +68,7 @@ static results read_all(size_t size, tb_arena *arena) {
     return read;
 }
 
-static void the_whole_text_gives_its_values(void **state) {
-    (void)state;
+TEST(the_whole_text_gives_its_values) {
     tb_arena arena = {0};
     results read = read_all(strlen(sample), &arena);
     assert_string_equal(read.model.remaps[0].material, "顔 é\" on");
@@ -86,8 +85,7 @@ static void the_whole_text_gives_its_values(void **state) {
     tb_arena_free(&arena);
 }
 
-static void a_cut_text_gives_no_part_of_a_guid(void **state) {
-    (void)state;
+TEST(a_cut_text_gives_no_part_of_a_guid) {
     for (size_t size = 0; size < strlen(sample); size++) {
         tb_arena arena = {0};
         results read = read_all(size, &arena);

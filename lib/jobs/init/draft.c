@@ -22,6 +22,7 @@ static const command *command_of(const json_t *step) {
 
 typedef struct trial {
     job *work;
+    bool writes;
     bool would_write;
 } trial;
 
@@ -29,31 +30,41 @@ static void pass_on_look(void *context, const char *path) {
     job_stat(((trial *)context)->work, path);
 }
 
-static tb_status stop_before_writing(void *context, const tb_output *outputs, size_t count,
+static tb_status may_write(void *context, const tb_output *outputs, size_t count,
                                      tb_log *log) {
     (void)outputs;
     (void)count;
-    ((trial *)context)->would_write = true;
-    return tb_fail(log, TB_IO_ERROR, "this is only a trial");
+    trial *self = context;
+    self->would_write = !self->writes;
+    return self->writes ? TB_OK : tb_fail(log, TB_IO_ERROR, "this is only a trial");
 }
 
-tb_status draft_try(draft *self, json_t *step, bool *added) {
+/* An observer with this call leaves the usual rule for replacing files in force. */
+static bool wrote_nothing(void *context, const char *path) {
+    (void)context;
+    (void)path;
+    return false;
+}
+
+static tb_status attempt_step(draft *self, json_t *step, bool writes, bool *added) {
     json_t *values = json_copy(step);
     json_object_del(values, "name");
     json_object_del(values, "command");
-    if (json_object_set_new(values, "input", json_string(self->subject.model.path)) != 0) {
+    const char *input = json_string_value(json_object_get(values, "input"));
+    input = input && strcmp(input, self->model) == 0 ? self->subject.model.path : input;
+    if (json_object_set_new(values, "input", json_string(input)) != 0) {
         json_decref(values);
         json_decref(step);
         return tb_out_of_memory(&self->work->log);
     }
-    trial outcome = {self->work};
-    job_observer observer = {pass_on_look, NULL, stop_before_writing, &outcome};
+    trial outcome = {self->work, writes};
+    job_observer observer = {pass_on_look, NULL, may_write, &outcome, wrote_nothing};
     job attempt;
     job_start(&attempt, values, NULL);
     attempt.observer = &observer;
     tb_status status = command_run(command_of(step), &attempt);
     bool passes_up = status == TB_CANCELLED || status == TB_OUT_OF_MEMORY;
-    *added = outcome.would_write;
+    *added = outcome.would_write || status == TB_OK;
     if (passes_up) {
         tb_log_merge(&self->work->log, &attempt.log);
     } else if (!*added && !self->refusal[0]) {
@@ -67,6 +78,14 @@ tb_status draft_try(draft *self, json_t *step, bool *added) {
         json_decref(step);
     }
     return passes_up ? status : TB_OK;
+}
+
+tb_status draft_try(draft *self, json_t *step, bool *added) {
+    return attempt_step(self, step, false, added);
+}
+
+tb_status draft_run(draft *self, json_t *step, bool *added) {
+    return attempt_step(self, step, true, added);
 }
 
 static json_t *member_of(json_t *object, const char *key) {

@@ -24,9 +24,12 @@ json_t *draft_output(draft *self, const char *name);
  * memory that ran out. */
 void draft_add(draft *self, json_t *step);
 
-/* Runs the step on the character's own model without writing anything, and adds it if it works.
- * That way a command's own rules decide what this character allows. */
+/* Runs the step without writing anything, and adds it if it works. That way a command's own rules
+ * decide what this character allows. The character's own model stands in for a bake of it. */
 tb_status draft_try(draft *self, json_t *step, bool *added);
+
+/* The same for a step whose outputs the next trial has to read. They are really written. */
+tb_status draft_run(draft *self, json_t *step, bool *added);
 
 /* Sets a key of one material in the preview. */
 void draft_set_material(draft *self, int material, const char *key, const char *path);

@@ -52,20 +52,27 @@ static tb_status add_face(draft *self) {
         leave_out(self, "a face map", self->subject.anatomy->doubt);
         return TB_OK;
     }
-    bool added = false;
-    TB_TRY(draft_try(self,
+    bool has_masks = false;
+    TB_TRY(draft_run(self,
                      json_pack("{ss ss ss so}", "name", "masks", "command", "face masks", "input",
                                own, "output", draft_output(self, "masks")),
-                     &added));
-    if (!added) {
-        leave_out(self, "a face map", self->refusal);
-        return TB_OK;
+                     &has_masks));
+    /* Where the face lies mirrored on its texture, the masks are lit from the image's left. */
+    static const char *const sides[] = {NULL, "left"};
+    const char *masks = has_masks ? output_of_last(self) : NULL;
+    bool added = false;
+    for (size_t i = 0; has_masks && !added && i < TB_COUNT(sides); i++) {
+        TB_TRY(draft_try(self,
+                         json_pack("{ss ss ss ss ss* so}", "name", "face", "command", "face bake",
+                                   "input", masks, "mesh", own, "light-side", sides[i], "output",
+                                   draft_output(self, "face.png")),
+                         &added));
     }
-    draft_add(self, json_pack("{ss ss ss ss so}", "name", "face", "command", "face bake", "input",
-                              output_of_last(self), "mesh", own, "output",
-                              draft_output(self, "face.png")));
-    self->out_of_memory |=
-        json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;
+    if (added) {
+        self->out_of_memory |= json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;
+    } else {
+        leave_out(self, "a face map", self->refusal);
+    }
     return TB_OK;
 }
 
