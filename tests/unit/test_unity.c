@@ -10,6 +10,7 @@
 
 /* One text with something for every reader. */
 static const char sample[] =
+    "/* a */ _Tex (\"Tex\", 2D) SubShader \"Queue\" = \"AlphaTest\" Cull Off // b\n"
     "guid: " MODEL "\n"
     "ModelImporter:\n"
     "  internalIDToNameTable:\n"
@@ -43,8 +44,7 @@ static const char sample[] =
     "  m_Materials:\n"
     "  - {fileID: 0}\n"
     "  - {fileID: 2100000, guid: " OTHER ",\n"
-    "    type: 2}\n"
-    "/* a */ _Tex (\"Tex\", 2D) SubShader \"Queue\" = \"AlphaTest\" Cull Off // b";
+    "    type: 2}\n";
 
 typedef struct results {
     tb_unity_model model;
