@@ -115,10 +115,11 @@ typedef struct tb_picture_source {
 tb_status tb_bind_bases(tb_binder *self, const tb_asset_files *files, const tb_anatomy *anatomy,
                         tb_picture_source source, bool *bound_any, tb_log *log);
 
-/* Binds the other maps that nothing links, by the names that games use. With `finished`, the model's
- * format says all about its materials, so only maps that the format has no place for are added. */
-tb_status tb_bind_companions(tb_binder *self, const tb_asset_files *files, const tb_anatomy *anatomy,
-                             bool finished, tb_log *log);
+/* Binds the other maps that nothing links, by the names that games use. With `finished`, the
+ * model's format says all about its materials, so only maps that the format has no place for are
+ * added. */
+tb_status tb_bind_companions(tb_binder *self, const tb_asset_files *files,
+                             const tb_anatomy *anatomy, bool finished, tb_log *log);
 
 /* Corrects from the pixels what names and slots have left open: which of a face's maps is its
  * threshold map, and, unless `finished`, whose alpha is opacity. */

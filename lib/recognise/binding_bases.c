@@ -43,13 +43,14 @@ typedef struct likeness {
     tb_name_words file;
     int with_material; /* words in common */
     int with_model;
-    bool is_ours;   /* it names this character */
+    bool is_ours;    /* it names this character */
     bool is_anyones; /* it names no character */
     bool same_name;
     bool same_part;
 } likeness;
 
-static likeness likeness_of(const tb_naming *self, const char *material, const tb_named_image *file) {
+static likeness likeness_of(const tb_naming *self, const char *material,
+                            const tb_named_image *file) {
     tb_name_words words[] = {tb_words_of_name(material), tb_words_of_file(file->path)};
     tb_name_words own = tb_words_subject(&words[0]);
     likeness made = {tb_words_subject(&words[1])};
@@ -59,7 +60,8 @@ static likeness likeness_of(const tb_naming *self, const char *material, const t
     made.with_model = tb_words_shared(&owner, &self->model);
     made.is_ours = made.with_model > 0 || owner_in_material > 0;
     made.is_anyones = owner.count == 0;
-    made.same_name = own.count > 0 && made.with_material == own.count && own.count == made.file.count;
+    made.same_name =
+        own.count > 0 && made.with_material == own.count && own.count == made.file.count;
     /* "Cloth" covers a hat and a sword alike, so there the very word must be the same. */
     bool shares_part_word = made.with_material > owner_in_material;
     made.same_part = end_alike(&own, &made.file) ||
@@ -68,12 +70,14 @@ static likeness likeness_of(const tb_naming *self, const char *material, const t
     return made;
 }
 
-/* 0 if the file is not this material's base map. With `by_role`, nothing at all is linked, so a role
- * may stand in for a name that tells nothing, and a file that names nobody may lie far away. */
+/* 0 if the file is not this material's base map. With `by_role`, nothing at all is linked, so a
+ * role may stand in for a name that tells nothing, and a file that names nobody may lie far away.
+ */
 static int base_fit(const tb_naming *self, int material, const tb_named_image *file, bool by_role) {
     enum { OWNER_WORD = 2, OWN_WORD = 4, ROLE = 8, SAME_PART = 24, SAME_NAME = 64, NEAR = 256 };
     likeness like = likeness_of(self, self->binder->scene->materials[material].name, file);
-    bool is_near = like.is_ours || tb_folder_distance(self->files->model, file->path) <= TB_NEAR_FOLDERS;
+    bool is_near =
+        like.is_ours || tb_folder_distance(self->files->model, file->path) <= TB_NEAR_FOLDERS;
     if (!is_near && !(by_role && like.is_anyones && like.same_part)) {
         return 0;
     }
@@ -115,7 +119,7 @@ static tb_status bind_base(tb_naming *self, int material, bool by_role) {
             continue;
         }
         int score = tb_contest_score(base_fit(self, material, file, by_role),
-                             tb_folder_distance(self->files->model, file->path));
+                                     tb_folder_distance(self->files->model, file->path));
         bool painting = file->has_kind;
         if (!painting && score > 0 && score >= held.best) {
             TB_TRY(is_painting(self, file->path, &painting));
@@ -123,7 +127,7 @@ static tb_status bind_base(tb_naming *self, int material, bool by_role) {
         tb_contest_enter(self->binder, &held, file->path, painting ? score : 0);
     }
     tb_contest_bind(self->binder, material, TB_USE_BASE, &held,
-                "nothing links one, and its name goes with the material's name or role");
+                    "nothing links one, and its name goes with the material's name or role");
     return TB_OK;
 }
 

@@ -1,4 +1,5 @@
-/* A material with a base map takes the maps whose names differ from that one's only in their kind. */
+/* A material with a base map takes the maps whose names differ from that one's only in their kind.
+ */
 #include "base/session.h"
 #include "recognise/binding_names.h"
 
@@ -40,10 +41,10 @@ static void bind_companion(tb_naming *self, int material, tb_use use, const tb_p
         }
     }
     tb_contest_bind(self->binder, material, use, &held,
-                held.winner
-                    ? tb_binder_text(self->binder, "its name goes with %s",
-                                     tb_path_name(beside->path ? beside->path : beside->name))
-                    : NULL);
+                    held.winner
+                        ? tb_binder_text(self->binder, "its name goes with %s",
+                                         tb_path_name(beside->path ? beside->path : beside->name))
+                        : NULL);
 }
 
 /* One face map serves all the characters of a build, so it is often named for none of them. */
@@ -53,11 +54,11 @@ static void bind_any_face_map(tb_naming *self, int material, const char *place) 
         const tb_named_image *file = &self->candidates[i];
         if (file->use == TB_USE_FACE_MAP) {
             tb_contest_enter(self->binder, &held, file->path,
-                  tb_contest_score(1, tb_folder_distance(place, file->path)));
+                             tb_contest_score(1, tb_folder_distance(place, file->path)));
         }
     }
     tb_contest_bind(self->binder, material, TB_USE_FACE_MAP, &held,
-                "the character has lightmaps, and it is the nearest face map");
+                    "the character has lightmaps, and it is the nearest face map");
 }
 
 static bool holds_face(const tb_naming *self, int material) {
@@ -142,8 +143,8 @@ static void complete_game_face(tb_naming *self, int material, int body) {
     }
 }
 
-tb_status tb_bind_companions(tb_binder *self, const tb_asset_files *files, const tb_anatomy *anatomy,
-                             bool finished, tb_log *log) {
+tb_status tb_bind_companions(tb_binder *self, const tb_asset_files *files,
+                             const tb_anatomy *anatomy, bool finished, tb_log *log) {
     tb_naming work = {self, files, anatomy, .log = log};
     TB_TRY(tb_naming_start(&work));
     for (uint32_t i = 0; i < self->scene->material_count; i++) {

@@ -307,7 +307,8 @@ void tb_bind_engine_material(tb_binder *self, int material, const tb_engine_mate
     }
     for (int use = 0; use < TB_USE_COUNT; use++) {
         const tb_property *map = is_switched_on(engine, use) ? property_for(engine, use) : NULL;
-        bool repeats_base = use == TB_USE_NORMAL && map && base_map && strcmp(map->guid, base_map->guid) == 0;
+        bool repeats_base =
+            use == TB_USE_NORMAL && map && base_map && strcmp(map->guid, base_map->guid) == 0;
         if (map && !repeats_base) {
             bind_map(self, material, use, map);
         }

@@ -31,7 +31,7 @@ void tb_contest_enter(tb_binder *binder, tb_contest *self, const char *path, int
 }
 
 void tb_contest_bind(tb_binder *binder, int material, tb_use use, const tb_contest *held,
-                        const char *evidence) {
+                     const char *evidence) {
     if (held->winner) {
         tb_binder_set(binder, material, use, tb_binder_picture(binder, held->winner), evidence);
         binder->bindings[material].maps[use].rivals = held->rivals;

@@ -49,7 +49,8 @@ static bool rest_are_masks(const tb_probes *probes, const tb_face_guess *face) {
 static bool looks_like_face(const tb_image *image, const tb_probes *probes) {
     tb_face_guess face = tb_face_guess_from(probes);
     bool has_outline = probes->channels[face.channel].down > 0;
-    return face.found && has_outline && tb_min_int(image->width, image->height) >= LEAST_FACE_SIDE &&
+    return face.found && has_outline &&
+           tb_min_int(image->width, image->height) >= LEAST_FACE_SIDE &&
            rest_are_masks(probes, &face);
 }
 

@@ -126,7 +126,8 @@ def test_another_characters_namesake_does_not_replace_a_linked_texture(toonbake)
 
 # The XXH64 of "Type:SkinnedMeshRenderer->//RootNode/root/NAME/SkinnedMeshRenderer0", as libxxhash
 # gives it.
-RENDERER_IDS = {"Face": 6868716418057165105, "Hair": -7823293702887809713, "Body": 1630794972795428178}
+RENDERER_IDS = {"Face": 6868716418057165105, "Hair": -7823293702887809713,
+                "Body": 1630794972795428178}
 
 
 @pytest.mark.parametrize("own", [("lambert1",) * 3, (None,) * 3])
@@ -154,7 +155,7 @@ def test_a_moved_texture_is_found_in_any_case_and_format(toonbake):
     assert len(told["missing"]) == 1 and "gone.png" in told["missing"][0]
 
 
-@pytest.mark.parametrize("names", [("Rin_Mat_Face", "Rin_Mat_Hair", "Rin_Mat_Body"), ("1", "2", "3")])
+@pytest.mark.parametrize("names", [("Rin_Mat_Face", "Rin_Mat_Hair", "Rin_Mat_Body"), "123"])
 def test_names_and_roles_bind_what_nothing_links(toonbake, names):
     write_figure(MODEL, names)
     unity.write_game_textures("Assets/Textures/Rin")
@@ -207,8 +208,9 @@ def test_ilm_and_sss_maps_make_the_guilty_gear_look(toonbake):
 
 def test_a_face_map_in_the_lightmaps_slot_is_a_face_map(toonbake):
     write_figure(MODEL)
-    write_material("Assets/Rin/Face.mat", {"_MainTex": write_texture("Assets/a.png"),
-                                           "_LightMap": write_texture("Assets/b.png", unity.face_map())})
+    write_material("Assets/Rin/Face.mat",
+                   {"_MainTex": write_texture("Assets/a.png"),
+                    "_LightMap": write_texture("Assets/b.png", unity.face_map())})
     face = materials(toonbake)["Face"]
     assert (Path(face["face_map"]).name, face["lightmap"]) == ("b.png", None)
 
@@ -231,6 +233,8 @@ def test_what_is_missing_or_unreadable_is_said(toonbake):
     assert unity.guid("Assets/Art/a.png") in missing
     assert unity.guid("Assets/Rin/Looks/b.mat") in missing
     assert "c.mat cannot be read" in missing and "Force Text" in missing
+    Path(MODEL + ".meta").write_bytes(b"")
+    assert "Rin.fbx.meta cannot be read" in toonbake.json("inspect", MODEL)["missing"][0]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
@@ -253,4 +257,5 @@ def test_real_characters_get_their_labelled_textures(toonbake, corpus, label):
     bases = files({row["name"]: row for row in told["materials"]})
     assert {name: bases[name] for name in label["textures"]} == label["textures"]
     assert told["missing"] == [] and 0.5 < told["height"] < 2.5
-    assert told["look"] == {".pmx": "mmd", ".vrm": "mtoon", ".fbx": "none"}[Path(label["model"]).suffix]
+    looks = {".pmx": "mmd", ".vrm": "mtoon", ".fbx": "none"}
+    assert told["look"] == looks[Path(label["model"]).suffix]

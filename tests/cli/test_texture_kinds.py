@@ -17,7 +17,8 @@ def told(toonbake, pixels, name="image.png"):
 @pytest.mark.parametrize("name", ["image.png", "Girl_FaceLightmap.png"])
 @pytest.mark.parametrize("channels, copies, target", [
     ([FACE] * 3, "rgb", "linear"), ([FACE, NONE, NONE], "r", "linear"),
-    ([PATCH, 255 - PATCH, NONE, FACE], "a", "starrail"), ([FACE, FACE, PATCH, FACE], "rga", "linear"),
+    ([PATCH, 255 - PATCH, NONE, FACE], "a", "starrail"),
+    ([FACE, FACE, PATCH, FACE], "rga", "linear"),
     ([FACE, FACE[:, ::-1], NONE, FULL], "r", "liltoon"), ([FACE // 24] * 3, "rgb", "linear"),
     ([FACE // 32 * 36] * 3, "rgb", "linear")])
 def test_a_face_map_is_found_in_its_channels(toonbake, name, channels, copies, target):
@@ -62,13 +63,15 @@ def normals():
 def matcap():
     y, x = np.mgrid[-1:1:128j, -1:1:128j]
     inside = x * x + y * y < 1
-    return np.dstack([inside * (60 + 180 * np.exp(-2 * (x * x + (y + 0.3) ** 2)))] * 3) * (1, 0.9, 0.7)
+    shine = inside * (60 + 180 * np.exp(-2 * (x * x + (y + 0.3) ** 2)))
+    return shine[..., None] * (1, 0.9, 0.7)
 
 
 @pytest.mark.parametrize("pixels, name, kind", [
     (normals(), "image.png", "normal"), (matcap(), "image.png", "matcap"),
     (PATCH, "image.png", "mask"), ((200, 120, 90), "image.png", "base"),
-    ((250, 215, 195), "Face_Normal.png", "base"), (normals() * (1, 1, 0), "T_Body_N.png", "normal")])
+    ((250, 215, 195), "Face_Normal.png", "base"),
+    (normals() * (1, 1, 0), "T_Body_N.png", "normal")])
 def test_pixels_tell_the_kind_and_overrule_a_name(toonbake, pixels, name, kind):
     guess = told(toonbake, pixels, name)
     assert (guess["kind"], guess["sure"]) == (kind, True)

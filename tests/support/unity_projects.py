@@ -127,10 +127,12 @@ def write_material(path, textures=None, floats=None, colors=None, queue=-1, shad
                            + value.replace("\n", "\n  ") + "\n" for name, value in values.items())
         return "".join(f"    - {name}:{value}\n" for name, value in values.items())
 
-    maps = {name: f"\n        m_Texture: {reference(file, 2800000)}\n        m_Scale: {{x: 1, y: 1}}"
-                  "\n        m_Offset: {x: 0, y: 0}" for name, file in (textures or {}).items()}
+    maps = {name: f"\n        m_Texture: {reference(file, 2800000)}\n        "
+                  "m_Scale: {x: 1, y: 1}\n        m_Offset: {x: 0, y: 0}"
+            for name, file in (textures or {}).items()}
     numbers = {name: f" {value}" for name, value in (floats or {}).items()}
-    tints = {name: " {r: %s, g: %s, b: %s, a: %s}" % value for name, value in (colors or {}).items()}
+    tints = {name: " {r: %s, g: %s, b: %s, a: %s}" % value
+             for name, value in (colors or {}).items()}
     used = (f"{{fileID: {shader}, guid: {BUILT_IN}, type: 0}}" if isinstance(shader, int)
             else reference(shader, 4800000))
     write_text(path, f"{HEADER}--- !u!21 &2100000\nMaterial:\n  m_Name: {Path(path).stem}\n"
@@ -165,5 +167,6 @@ def write_game_textures(folder, owner="Avatar_Girl_Rin", meta=False):
     for part, color in colors.items():
         write_texture(f"{folder}/{owner}_Tex_{part}_Diffuse.png", color, meta)
     for part in ("Hair", "Body"):
-        write_texture(f"{folder}/{owner}_Tex_{part}_Lightmap.png", lightmap([0, 77, 128, 255]), meta)
+        ids = lightmap([0, 77, 128, 255])
+        write_texture(f"{folder}/{owner}_Tex_{part}_Lightmap.png", ids, meta)
         write_texture(f"{folder}/{owner}_Tex_{part}_Shadow_Ramp.png", ramp(10), meta)

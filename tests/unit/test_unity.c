@@ -59,7 +59,8 @@ static results read_all(size_t size, tb_arena *arena) {
     memcpy(copy, sample, size);
     tb_span text = {copy, size};
     results read;
-    assert_int_equal(tb_unity_read_model_meta(text, arena, &read.model, NULL), TB_OK);
+    tb_status meta = tb_unity_read_model_meta(text, arena, &read.model, NULL);
+    assert_int_equal(meta, read.model.guid ? TB_OK : TB_BAD_INPUT);
     assert_int_equal(tb_unity_read_prefab(text, MODEL, arena, &read.prefab, NULL), TB_OK);
     assert_int_equal(tb_unity_read_shader(text, arena, &read.shader, NULL), TB_OK);
     tb_status status = tb_unity_read_material(text, arena, &read.material, NULL);

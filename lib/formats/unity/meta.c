@@ -60,6 +60,9 @@ tb_status tb_unity_read_model_meta(tb_span meta, tb_arena *arena, tb_unity_model
                                    tb_log *log) {
     *model = (tb_unity_model){.scale = 1, .uses_file_units = true};
     TB_TRY(tb_unity_read_guid(meta, arena, &model->guid, log));
+    if (!model->guid) {
+        return tb_fail(log, TB_BAD_INPUT, "it has no guid; let Unity import the model again");
+    }
     tb_settings_text text;
     tb_unity_reader reader = {arena};
     tb_status status = tb_settings_parse(TB_UNITY, meta, &text, log);

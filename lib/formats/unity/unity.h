@@ -27,7 +27,7 @@ typedef struct tb_unity_name {
 } tb_unity_name;
 
 typedef struct tb_unity_model {
-    const char *guid; /* or NULL */
+    const char *guid;
     float scale;
     bool uses_file_units;  /* otherwise `scale` is the metres in one of the file's units */
     bool searches_by_name; /* the legacy way: a material is the nearest .mat file of its name */

@@ -30,8 +30,7 @@ static void pass_on_look(void *context, const char *path) {
     job_stat(((trial *)context)->work, path);
 }
 
-static tb_status may_write(void *context, const tb_output *outputs, size_t count,
-                                     tb_log *log) {
+static tb_status may_write(void *context, const tb_output *outputs, size_t count, tb_log *log) {
     (void)outputs;
     (void)count;
     trial *self = context;

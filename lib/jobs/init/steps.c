@@ -69,7 +69,8 @@ static tb_status add_face(draft *self) {
                          &added));
     }
     if (added) {
-        self->out_of_memory |= json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;
+        self->out_of_memory |=
+            json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;
     } else {
         leave_out(self, "a face map", self->refusal);
     }
