@@ -87,6 +87,7 @@ typedef struct asset {
     tb_face_convention face;
     bool packed;  /* a face map was stored packed, and `image` is its 16 bits */
     tb_head head; /* of the model that a face map was judged on; zeroed without one */
+    float scale;  /* of the model as it was judged, which `head` and the findings' points have */
     tb_ramp_shape ramp;
     tb_ramp_direction ramp_direction;
     tb_lut_axes lut;

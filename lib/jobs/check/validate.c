@@ -2,20 +2,24 @@
 #include "jobs/check/inspection.h"
 
 #include "check/check_assets.h"
+#include "jobs/face/face_character.h"
 #include "jobs/face/mask_files.h"
 #include "jobs/ramp/atlas_file.h"
 
-/* Reads a model, and judges the UVs of its face for the asset's convention. */
-static tb_status validate_uvs(job *work, asset *item, const char *path, tb_model *model,
-                              tb_face_mesh *face) {
-    tb_anatomy anatomy = {0};
-    tb_selection selection = {0};
-    TB_TRY(model_choice_read_face(work, path, &item->hints.choice, model, &anatomy, &selection));
-    item->head = anatomy.head;
-    return tb_blame(&work->log,
-                    tb_check_face_uvs(&model->scene, &selection, item->face, &model->arena, face,
-                                      &item->findings, &work->log),
-                    path);
+/* Finds a character's face as the face commands do, and judges its UVs for the asset's convention.
+ * The mesh has no `surface` where no map can work. */
+static tb_status validate_uvs(job *work, asset *item, const char *path, face_character *face) {
+    int warnings = work->log.warning_count;
+    tb_status status = face_character_read(work, path, &item->hints.choice, CHARACTER_FACE, face);
+    bool refused_for_overlap = status == TB_BAD_INPUT && face->mesh.overlap_cause;
+    TB_TRY(refused_for_overlap ? TB_OK : status);
+    work->log.warning_count = warnings; /* what a bake would warn of becomes a finding */
+    work->log.error[0] = 0;
+    item->head = face->loaded.anatomy->head;
+    item->scale = face->loaded.scale;
+    tb_check_face_uvs(&face->mesh, !refused_for_overlap, item->face, &item->findings);
+    face->mesh.surface = refused_for_overlap ? NULL : face->mesh.surface;
+    return TB_OK;
 }
 
 static tb_status read_masks(job *work, const asset *item, mask_files *files, tb_face_set *set) {
@@ -31,39 +35,38 @@ static tb_status read_masks(job *work, const asset *item, mask_files *files, tb_
                : tb_fail(&work->log, status, "%s: %s", hints->masks.items[0], arranging.error);
 }
 
-static tb_status validate_face_with(job *work, asset *item, tb_model *model, mask_files *files) {
+static tb_status validate_face_with(job *work, asset *item, face_character *face, mask_files *files) {
     const asset_hints *hints = &item->hints;
     tb_face_subject subject = {&item->image, item->face,
                                .masks_side = mask_side(&hints->masks_mean)};
-    tb_face_mesh face = {0};
     if (hints->mesh) {
-        TB_TRY(validate_uvs(work, item, hints->mesh, model, &face));
-        subject.mesh = face.surface ? &face : NULL;
+        TB_TRY(validate_uvs(work, item, hints->mesh, face));
+        subject.mesh = face->mesh.surface ? &face->mesh : NULL;
     }
     TB_TRY(hints->masks.count > 0 ? read_masks(work, item, files, &subject.masks) : TB_OK);
     return tb_check_face(&subject, &item->findings, &work->log);
 }
 
 static tb_status validate_face(job *work, asset *item) {
-    tb_model model = {0};
+    face_character face = {0};
     mask_files files = {0};
-    tb_status status = validate_face_with(work, item, &model, &files);
+    tb_status status = validate_face_with(work, item, &face, &files);
     tb_face_masks_free(files.masks, files.count);
-    tb_model_free(&model);
+    character_free(&face.loaded);
     return status;
 }
 
-static tb_status validate_model(job *work, asset *item) {
+static tb_status validate_model_face(job *work, asset *item) {
+    int stated = item->hints.face_target;
+    item->face = (tb_face_convention){stated == ASSET_UNSTATED ? TB_FACE_LINEAR : (tb_face_target_id)stated, 0.5F};
+    face_character face = {0};
+    tb_status status = validate_uvs(work, item, item->path, &face);
+    character_free(&face.loaded);
+    return status;
+}
+
+static tb_status validate_outline(job *work, asset *item) {
     const asset_hints *hints = &item->hints;
-    if (hints->as == ASSET_FACE) {
-        tb_face_mesh face;
-        item->face = (tb_face_convention){
-            (tb_face_target_id)tb_max_int(hints->face_target, TB_FACE_LINEAR), 0.5F};
-        tb_model model = {0};
-        tb_status status = validate_uvs(work, item, item->path, &model, &face);
-        tb_model_free(&model);
-        return status;
-    }
     bool assumes = hints->as == ASSET_MODEL && !item->has_outline;
     tb_outline_subject subject = {&item->model.scene, &item->selection,
                                   hints->outline_target != ASSET_UNSTATED ? &item->outline : NULL,
@@ -130,7 +133,7 @@ tb_status asset_validate(job *work, asset *item) {
     case ASSET_LIGHTMAP:
         return validate_lightmap(work, item);
     case ASSET_MODEL:
-        return validate_model(work, item);
+        return item->hints.as == ASSET_FACE ? validate_model_face(work, item) : validate_outline(work, item);
     case ASSET_OUTLINE_MAP:
         tb_check_outline_map(&item->image, &item->outline, &item->findings);
         return TB_OK;

@@ -69,9 +69,12 @@ typedef struct sitting {
     tb_image after;
 } sitting;
 
-static const tb_vec3 *point_of(const card *self, size_t finding) {
-    const tb_place *place = &self->item->findings.items[finding].place;
-    return place->kind == TB_AT_POINT ? &place->point : NULL;
+static bool has_point(const card *self, size_t finding) {
+    return self->item->findings.items[finding].place.kind == TB_AT_POINT;
+}
+
+static tb_vec3 point_of(const sitting *self, size_t finding) {
+    return tb_scale(self->card->item->findings.items[finding].place.point, staging_scale(self->card, &self->shown));
 }
 
 /* `corner` is that of a close-up to point out, or NULL. */
@@ -86,9 +89,9 @@ static tb_status add_overview(sitting *self, const int *corner) {
                         100.0 * corner[1] * CELL / OUTLINE_SIDE, 100 * CLOSE_SIDE / OUTLINE_SIDE);
     }
     for (size_t i = 0; i < owner->item->findings.count; i++) {
-        const tb_vec3 *point = point_of(owner, i);
-        if (point && !obstacles_hide_from_front(&self->around, *point)) {
-            tb_vec2 at = tb_stage_locate(self->shown.stage, &self->shown.render.camera, *point);
+        tb_vec3 point = point_of(self, i);
+        if (has_point(owner, i) && !obstacles_hide_from_front(&self->around, point)) {
+            tb_vec2 at = tb_stage_locate(self->shown.stage, &self->shown.render.camera, point);
             card_mark(owner, i, at, at);
         }
     }
@@ -100,7 +103,7 @@ static tb_status add_overview(sitting *self, const int *corner) {
 /* Marks this finding and the later ones at its point. */
 static tb_status add_fault(sitting *self, size_t finding) {
     card *owner = self->card;
-    tb_vec3 point = *point_of(owner, finding);
+    tb_vec3 point = point_of(self, finding);
     const viewpoint *view = obstacles_best_view(&self->around, point);
     tb_render_options close = self->shown.render;
     close.width = close.height = 2 * CLOSE_SIDE;
@@ -118,8 +121,7 @@ static tb_status add_fault(sitting *self, size_t finding) {
         html_image(&owner->html, &frame, HTML_SMALL, "alt=\"The fault\"", &owner->work.log);
     tb_image_free(&frame);
     for (size_t i = finding; i < owner->item->findings.count; i++) {
-        const tb_vec3 *other = point_of(owner, i);
-        if (other && tb_length(tb_sub(*other, point)) == 0) {
+        if (has_point(owner, i) && tb_length(tb_sub(point_of(self, i), point)) == 0) {
             card_mark(owner, i, (tb_vec2){0.5F - FAULT_BOX, 0.5F - FAULT_BOX},
                       (tb_vec2){0.5F + FAULT_BOX, 0.5F + FAULT_BOX});
         }
@@ -142,7 +144,7 @@ static tb_status add_faults(sitting *self) {
     preview *shown = &self->shown;
     bool any = false;
     for (size_t i = 0; i < owner->item->findings.count; i++) {
-        any = any || point_of(owner, i);
+        any = any || has_point(owner, i);
     }
     if (!any) {
         return TB_OK;
@@ -154,7 +156,7 @@ static tb_status add_faults(sitting *self) {
     TB_TRY(preview_stage(shown, 0));
     scale_outlines(shown, 1 / widening);
     for (size_t i = 0; i < owner->item->findings.count; i++) {
-        TB_TRY(point_of(owner, i) && !owner->marked[i] ? add_fault(self, i) : TB_OK);
+        TB_TRY(has_point(owner, i) && !owner->marked[i] ? add_fault(self, i) : TB_OK);
     }
     return TB_OK;
 }

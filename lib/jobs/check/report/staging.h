@@ -14,4 +14,9 @@ preview_settings staging_of(const asset *item);
  * for, and tells the card which textures are missing. Call preview_close whatever the result. */
 tb_status staging_open(card *self, preview_settings *settings, int side, preview *shown);
 
+/* What turns the asset's lengths into the preview's, which may take a scale from Unity's files. */
+static inline float staging_scale(const card *self, const preview *shown) {
+    return shown->subject.scale / self->item->scale;
+}
+
 #endif

@@ -104,11 +104,11 @@ static tb_status add_frames(card *self, const preview *shown, const stops *light
     return status;
 }
 
-static void aim_at_head(const tb_head *head, tb_camera *camera) {
-    float half_height = HEAD_ROOM * head->radius;
+static void aim_at_head(const tb_head *head, float scale, tb_camera *camera) {
+    float half_height = HEAD_ROOM * head->radius * scale;
     camera->distance *= half_height / camera->half_height;
     camera->half_height = half_height;
-    camera->target = head->frame.origin;
+    camera->target = tb_scale(head->frame.origin, scale);
 }
 
 /* A face map's findings about UVs are on the face, which this view shows. */
@@ -117,7 +117,7 @@ static void mark_face(card *self, const preview *shown) {
     for (size_t i = 0; i < findings->count; i++) {
         if (findings->items[i].place.kind == TB_AT_POINT) {
             tb_vec2 at = tb_stage_locate(shown->stage, &shown->render.camera,
-                                         findings->items[i].place.point);
+                                         tb_scale(findings->items[i].place.point, staging_scale(self, shown)));
             card_mark(self, i, at, at);
         }
     }
@@ -127,7 +127,7 @@ static tb_status sweep_asset(card *self, preview *shown) {
     const asset *item = self->item;
     TB_TRY(preview_stage(shown, 0));
     if (item->head.radius > 0) {
-        aim_at_head(&item->head, &shown->render.camera);
+        aim_at_head(&item->head, staging_scale(self, shown), &shown->render.camera);
     }
     stops lights = stops_for(item, 1);
     TB_TRY(add_frames(self, shown, &lights));
