@@ -12,11 +12,10 @@
 /* Adds `code`, and is false, if a sample is NaN or infinite. */
 bool tb_check_finite(const tb_image *image, tb_code code, tb_findings *findings);
 
-/* Judges the UVs of the selected parts for a map of this convention. `face` is as from
- * tb_face_mesh_create, but its `surface` is NULL where no map can work. */
-tb_status tb_check_face_uvs(const tb_scene *scene, const tb_selection *selection,
-                            tb_face_convention convention, tb_arena *arena, tb_face_mesh *face,
-                            tb_findings *findings, tb_log *log);
+/* Judges a face's UVs for a map of this convention. `usable` is false where tb_face_mesh_of has
+ * refused them for their overlap. */
+void tb_check_face_uvs(const tb_face_mesh *face, bool usable, tb_face_convention convention,
+                       tb_findings *findings);
 
 /* Whether a mesh with no tag holds outline directions, in its colours or its tangents. They may be
  * bent by the sRGB curve. */

@@ -5,6 +5,8 @@
 #include "jobs/import_settings/sidecar.h"
 #include "jobs/outline/rebake.h"
 
+#include <string.h>
+
 #define AT(field) offsetof(inspection_settings, field)
 
 static const char *failing_name(int severity) {
@@ -39,6 +41,14 @@ static void plan_rebake(asset *item) {
         item->rebake = json_incref(options);
     }
     json_decref(options);
+    const int with_alpha = 4;
+    bool holds_width = item->model.traits->color_width == with_alpha || item->model.scene.edge_scales;
+    for (size_t i = 0; !holds_width && i < item->findings.count; i++) {
+        tb_remedy *remedy = &item->findings.items[i].remedy;
+        if (strstr(remedy->options, "width=")) {
+            *remedy = (tb_remedy){"This format holds no width: export the model as FBX or glTF, and check that."};
+        }
+    }
 }
 
 static tb_status examine(job *work, asset *item) {

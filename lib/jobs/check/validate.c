@@ -11,6 +11,10 @@
 static tb_status validate_uvs(job *work, asset *item, const char *path, face_character *face) {
     int warnings = work->log.warning_count;
     tb_status status = face_character_read(work, path, &item->hints.choice, CHARACTER_FACE, face);
+    if (status == TB_OK) { /* that mesh takes in lashes and the neck, and only the skin is judged */
+        tb_model *model = &face->loaded.model;
+        status = tb_face_mesh_of(&model->scene, face->loaded.anatomy, &face->skin, &model->arena, &face->mesh, &work->log);
+    }
     bool refused_for_overlap = status == TB_BAD_INPUT && face->mesh.overlap_cause;
     TB_TRY(refused_for_overlap ? TB_OK : status);
     work->log.warning_count = warnings; /* what a bake would warn of becomes a finding */
