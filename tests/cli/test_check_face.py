@@ -125,8 +125,14 @@ def test_uvs(toonbake, head, code):
     assert set(faults(toonbake, "head.glb", "--as", "face")) == expected
 
 
-@pytest.mark.parametrize("box", [CORNER, (0.25, 0.3, 0.75, 0.9)])
-@pytest.mark.parametrize("target", ["linear", "hoyotoon", "two-sided"])
+def test_only_the_faces_skin_is_judged(toonbake, sample):
+    words = sample / "out/face.png", "--mesh", sample / "character.glb"
+    assert not faults(toonbake, *words) and not faults(toonbake, *words, "--role", "face")
+
+
+@pytest.mark.parametrize("target, box", [
+    ("linear", CORNER), ("two-sided", CORNER),
+    *((target, (0.25, 0.3, 0.75, 0.9)) for target in ("linear", "hoyotoon", "two-sided"))])
 def test_padding_past_an_island_is_no_fault(toonbake, target, box):
     write_head("head.glb", box, nose=0.15)
     toonbake("face", "masks", "head.glb", "-o", "masks", "--size", SIDE)

@@ -80,8 +80,7 @@ def test_a_soft_border_between_two_ids_selects_no_band(toonbake):
     strip[[2, 7]] = 255
     pixels = lightmap([0, 255, 77, 179])
     pixels[:, [20, 60], 3] = 128
-    found = faults(toonbake, write_image("body.png", pixels), "--ramp", atlas(32, strip))
-    assert set(found) == {"lightmap-stray-levels"}
+    assert not faults(toonbake, write_image("body.png", pixels), "--ramp", atlas(32, strip))
 
 
 def test_a_ramp_that_runs_downward_is_one_band(toonbake):

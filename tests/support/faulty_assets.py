@@ -205,8 +205,13 @@ ramp_setting("import-wrap", "wrapU", 0)
 ramp_setting("import-srgb", "sRGBTexture", 0)
 ramp_setting("import-mipmaps", "enableMipMap", 1)
 ramp_setting("import-max-size", "maxTextureSize", 32)
-ramp_setting("import-filter", "filterMode", 0)
 ramp_setting("import-lost-data", "textureShape", 2)
+
+
+@fault("import-filter")
+def point_filter(toonbake, stem):
+    return with_setting(toonbake, renamed(write_map(sweep(128)), stem), "filterMode", 0,
+                        "--as", "face")
 
 
 @fault("import-channels")
@@ -219,7 +224,8 @@ def alpha_is_transparency(toonbake, stem):
 def sixteen_bits_for_godot(toonbake, stem):
     toonbake("face", "bake", write_set("masks", face_masks(256)), "-o", "face.png")
     name = renamed("face.png", stem)
-    Path(f"{name}.import").write_text('[remap]\nimporter="texture"\n')
+    Path(f"{name}.import").write_text(
+        '[remap]\nimporter="texture"\n[params]\ndetect_3d/compress_to=0\n')
     return [name]
 
 
@@ -246,11 +252,10 @@ def lightmapped_by_godot(toonbake, stem):
 
 
 @fault("import-tangents")
-def no_tangents_in_godot(toonbake, stem):
-    name = baked_cube(toonbake, stem)
-    Path(f"{name}.import").write_text(
-        '[remap]\nimporter="scene"\n[params]\nmeshes/ensure_tangents=false\n')
-    return [name]
+def normals_calculated_by_unity(toonbake, stem):
+    Path("sheet.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    toonbake("outline", "sheet.obj", "--store", "normal", "--in-place")
+    return with_setting(toonbake, renamed("sheet.obj", stem), "normalImportMode", 1)
 
 
 @fault("outline-torn")
