@@ -20,7 +20,8 @@ void tb_check_face_uvs(const tb_face_mesh *face, bool usable, tb_face_convention
     if (face->overlap_cause) {
         tb_findings_add(findings, usable ? TB_CODE_FACE_UV_SHARED : TB_CODE_FACE_UV_OVERLAP,
                         usable ? tb_place_point(face->centre) : (tb_place){0},
-                        "the UVs overlap on %.0f%% of the face: %s", 100 * face->overlap, face->overlap_cause);
+                        "the UVs overlap on %.0f%% of the face: %s", 100 * face->overlap,
+                        face->overlap_cause);
     }
     if (usable && tb_face_target_get(convention.target)->other_channel < 0) {
         check_mirror(face, convention, findings);

@@ -39,12 +39,13 @@ static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
                                 "face refine", "ends=seamless"},
     [TB_CODE_FACE_MASK_MISMATCH] = {"face-mask-mismatch", TB_ERROR,
                                     "Bake the map again from these masks.", "face bake"},
-    [TB_CODE_FACE_UV_OVERLAP] = {"face-uv-overlap", TB_ERROR,
-                                 "Unwrap the face so that each half has its own texels, or choose "
-                                 "the face alone with `part`."},
-    [TB_CODE_FACE_UV_SHARED] =
-        {"face-uv-shared", TB_WARNING,
-         "Give those faces texels of their own, or choose the skin alone with `part`."},
+    [TB_CODE_FACE_UV_OVERLAP] =
+        {"face-uv-overlap", TB_ERROR,
+         "Unwrap the face so that each half has its own texels. If something else was taken for "
+         "the face, name the face with `part`."},
+    [TB_CODE_FACE_UV_SHARED] = {"face-uv-shared", TB_WARNING,
+                                "Give those polygons texels of their own. If they are not the "
+                                "face's skin, say so with `assign`."},
     [TB_CODE_FACE_UV_OFF_CENTRE] = {"face-uv-off-centre", TB_WARNING,
                                     "Centre the face on u = 0.5. Or bake with `mesh` and `target` "
                                     "two-sided, for a shader that reads both sides."},

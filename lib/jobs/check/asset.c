@@ -48,7 +48,7 @@ bool asset_path_is_readable(const char *path) {
 asset asset_of(const char *path) {
     return (asset){.path = path,
                    .kind = ASSET_OTHER,
-.scale = 1,
+                   .scale = 1,
                    .hints = {.as = ASSET_UNSTATED,
                              .face_target = ASSET_UNSTATED,
                              .outline_target = ASSET_UNSTATED,

@@ -42,11 +42,13 @@ static void plan_rebake(asset *item) {
     }
     json_decref(options);
     const int with_alpha = 4;
-    bool holds_width = item->model.traits->color_width == with_alpha || item->model.scene.edge_scales;
+    bool holds_width =
+        item->model.traits->color_width == with_alpha || item->model.scene.edge_scales;
     for (size_t i = 0; !holds_width && i < item->findings.count; i++) {
         tb_remedy *remedy = &item->findings.items[i].remedy;
         if (strstr(remedy->options, "width=")) {
-            *remedy = (tb_remedy){"This format holds no width: export the model as FBX or glTF, and check that."};
+            *remedy = (tb_remedy){
+                "This format holds no width: export the model as FBX or glTF, and check that."};
         }
     }
 }

@@ -13,7 +13,8 @@ static tb_status validate_uvs(job *work, asset *item, const char *path, face_cha
     tb_status status = face_character_read(work, path, &item->hints.choice, CHARACTER_FACE, face);
     if (status == TB_OK) { /* that mesh takes in lashes and the neck, and only the skin is judged */
         tb_model *model = &face->loaded.model;
-        status = tb_face_mesh_of(&model->scene, face->loaded.anatomy, &face->skin, &model->arena, &face->mesh, &work->log);
+        status = tb_face_mesh_of(&model->scene, face->loaded.anatomy, &face->skin, &model->arena,
+                                 &face->mesh, &work->log);
     }
     bool refused_for_overlap = status == TB_BAD_INPUT && face->mesh.overlap_cause;
     TB_TRY(refused_for_overlap ? TB_OK : status);
@@ -39,7 +40,8 @@ static tb_status read_masks(job *work, const asset *item, mask_files *files, tb_
                : tb_fail(&work->log, status, "%s: %s", hints->masks.items[0], arranging.error);
 }
 
-static tb_status validate_face_with(job *work, asset *item, face_character *face, mask_files *files) {
+static tb_status validate_face_with(job *work, asset *item, face_character *face,
+                                    mask_files *files) {
     const asset_hints *hints = &item->hints;
     tb_face_subject subject = {&item->image, item->face,
                                .masks_side = mask_side(&hints->masks_mean)};
@@ -62,7 +64,8 @@ static tb_status validate_face(job *work, asset *item) {
 
 static tb_status validate_model_face(job *work, asset *item) {
     int stated = item->hints.face_target;
-    item->face = (tb_face_convention){stated == ASSET_UNSTATED ? TB_FACE_LINEAR : (tb_face_target_id)stated, 0.5F};
+    item->face = (tb_face_convention){
+        stated == ASSET_UNSTATED ? TB_FACE_LINEAR : (tb_face_target_id)stated, 0.5F};
     face_character face = {0};
     tb_status status = validate_uvs(work, item, item->path, &face);
     character_free(&face.loaded);
@@ -137,7 +140,8 @@ tb_status asset_validate(job *work, asset *item) {
     case ASSET_LIGHTMAP:
         return validate_lightmap(work, item);
     case ASSET_MODEL:
-        return item->hints.as == ASSET_FACE ? validate_model_face(work, item) : validate_outline(work, item);
+        return item->hints.as == ASSET_FACE ? validate_model_face(work, item)
+                                            : validate_outline(work, item);
     case ASSET_OUTLINE_MAP:
         tb_check_outline_map(&item->image, &item->outline, &item->findings);
         return TB_OK;

@@ -74,7 +74,8 @@ static bool has_point(const card *self, size_t finding) {
 }
 
 static tb_vec3 point_of(const sitting *self, size_t finding) {
-    return tb_scale(self->card->item->findings.items[finding].place.point, staging_scale(self->card, &self->shown));
+    return tb_scale(self->card->item->findings.items[finding].place.point,
+                    staging_scale(self->card, &self->shown));
 }
 
 /* `corner` is that of a close-up to point out, or NULL. */

@@ -116,8 +116,9 @@ static void mark_face(card *self, const preview *shown) {
     const tb_findings *findings = &self->item->findings;
     for (size_t i = 0; i < findings->count; i++) {
         if (findings->items[i].place.kind == TB_AT_POINT) {
-            tb_vec2 at = tb_stage_locate(shown->stage, &shown->render.camera,
-                                         tb_scale(findings->items[i].place.point, staging_scale(self, shown)));
+            tb_vec2 at = tb_stage_locate(
+                shown->stage, &shown->render.camera,
+                tb_scale(findings->items[i].place.point, staging_scale(self, shown)));
             card_mark(self, i, at, at);
         }
     }
