@@ -86,6 +86,10 @@ def test_the_base_must_stay_and_must_be_the_masks_own(toonbake):
     words = "face", "bake", "masks", "--base", "base.png", "-o"
     assert "must stay" in toonbake(*words, "base.png", "--in-place", status=2).stderr
     assert "baked for linear" in toonbake(*words, "a.png", "--target", "cosine", status=2).stderr
+    paint(4, 7 - np.hypot(X - 190, Y - 100), 0)
+    toonbake(*words, "new.png")
+    assert "not painted on" in toonbake("face", "bake", "masks", "--base", "new.png", "-o", "a.png",
+                                        status=3).stderr
     write_image("base.png", read_codes("base.png")[:100])
     assert "not cut from it" in toonbake(*words, "a.png", status=3).stderr
 

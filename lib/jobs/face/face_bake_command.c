@@ -4,6 +4,9 @@
 #include "jobs/face/map_file.h"
 #include "jobs/face/mask_files.h"
 #include "jobs/face/mask_options.h"
+#include "jobs/job_replace.h"
+
+#define MASKS_KIND "face-masks" /* that `face masks` seals its pictures with */
 
 typedef struct settings {
     tb_strings inputs;
@@ -174,12 +177,34 @@ static tb_status bake_anew(bake_run *self) {
     return TB_OK;
 }
 
+/* A mask that nobody has edited can differ from the base only if it was cut from another map. All
+ * that the two maps differ in would then pass for strokes. */
+static tb_status require_own_base(bake_run *self, const tb_face_set *set, const size_t *painted) {
+    const size_t specks = 16;
+    for (int i = 0; i < set->count; i++) {
+        bool unedited = false;
+        if (painted[i] > specks) {
+            TB_TRY(job_is_own_output(self->work, set->masks[i].name, MASKS_KIND, &unedited));
+        }
+        if (unedited) {
+            return tb_fail(&self->work->log, TB_BAD_INPUT,
+                           "%s was not painted on, yet differs from %s; give as `base` the map "
+                           "that the masks were cut from",
+                           set->masks[i].name, self->chosen->base);
+        }
+    }
+    return TB_OK;
+}
+
 static tb_status apply_strokes(bake_run *self) {
     job *work = self->work;
     size_t painted[2][TB_MAX_KEYS] = {{0}};
     tb_status status = tb_face_repaint(&self->base.image, self->base.convention, self->sets,
                                        &self->options, &self->map, painted, &work->log);
     TB_TRY(tb_blame(&work->log, status, self->chosen->base));
+    for (int side = 0; side < 2; side++) {
+        TB_TRY(require_own_base(self, &self->sets[side], painted[side]));
+    }
     tb_face_report report = {{0}};
     json_t *strokes = json_array();
     for (int side = 0; side < 2; side++) {
