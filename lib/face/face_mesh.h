@@ -19,12 +19,9 @@ typedef struct tb_face_mesh {
     struct tb_face_surface *surface;
 } tb_face_mesh;
 
-/* Fails with TB_BAD_INPUT and the cause where the parts have no UVs, or UVs that overlap widely;
- * the overlap is then still told in `face`. */
-tb_status tb_face_mesh_create(const tb_scene *scene, const tb_selection *selection, tb_arena *arena,
-                              tb_face_mesh *face, tb_log *log);
-
-/* The same for a character's `skin`, which stands in the frame of its head. */
+/* Stands a character's `skin` in the frame of its head; with no `anatomy`, it must face +Z. Fails
+ * with TB_BAD_INPUT and the cause where it has no UVs, or UVs that overlap widely; the overlap is
+ * then still told in `face`. */
 tb_status tb_face_mesh_of(const tb_scene *scene, const tb_anatomy *anatomy,
                           const tb_selection *skin, tb_arena *arena, tb_face_mesh *face,
                           tb_log *log);

@@ -92,11 +92,6 @@ static tb_status stand_up(face_surface *surface, const tb_affine *head, float *g
     return TB_OK;
 }
 
-tb_status tb_face_mesh_create(const tb_scene *scene, const tb_selection *selection, tb_arena *arena,
-                              tb_face_mesh *face, tb_log *log) {
-    return tb_face_mesh_of(scene, NULL, selection, arena, face, log);
-}
-
 tb_status tb_face_mesh_of(const tb_scene *scene, const tb_anatomy *anatomy,
                           const tb_selection *skin, tb_arena *arena, tb_face_mesh *face,
                           tb_log *log) {

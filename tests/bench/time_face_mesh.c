@@ -20,7 +20,7 @@ static tb_status create(void *context, tb_log *log) {
     tb_arena arena = {0};
     tb_face_mesh face;
     tb_status status =
-        tb_face_mesh_create(&given->model.scene, &given->selection, &arena, &face, log);
+        tb_face_mesh_of(&given->model.scene, NULL, &given->selection, &arena, &face, log);
     tb_arena_free(&arena);
     return status;
 }
@@ -67,8 +67,8 @@ static tb_status read_inputs(job *work, const char **words, inputs *given) {
     model_choice choice = {.parts = {.items = words + 2, .count = 1}};
     tb_span bytes = {0};
     TB_TRY(model_choice_read(work, words[1], &choice, false, &given->model, &given->selection));
-    TB_TRY(tb_face_mesh_create(&given->model.scene, &given->selection, &work->arena, &given->face,
-                               &work->log));
+    TB_TRY(tb_face_mesh_of(&given->model.scene, NULL, &given->selection, &work->arena, &given->face,
+                           &work->log));
     TB_TRY(job_read_image(work, words[3], &given->art, &work->log));
     TB_TRY(job_read(work, words[4], &work->arena, &bytes, &work->log));
     return tb_psd_open(bytes, &work->arena, &given->psd, &work->log);
@@ -80,7 +80,7 @@ int main(int count, char **words) {
     job_start(&work, NULL, NULL);
     tb_status status = count == 5 ? read_inputs(&work, (const char **)words, &given) : TB_BAD_USAGE;
     if (status == TB_OK) {
-        time_call("tb_face_mesh_create", create, &given);
+        time_call("tb_face_mesh_of", create, &given);
         time_call("tb_face_mesh_masks, nine", masks, &given);
         time_call("tb_face_mesh_mirror", mirror, &given);
         time_call("tb_lines_bake", lines, &given);
