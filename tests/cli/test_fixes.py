@@ -168,3 +168,10 @@ def test_an_output_that_was_painted_on_is_mended_itself_and_stays_so(toonbake):
     mended = Path("out/face.png").read_bytes()
     toonbake("build")
     assert Path("out/face.png").read_bytes() == mended and not faults(toonbake, "toonbake.json")
+
+
+def test_paint_that_leaves_no_room_for_a_bake_gets_advice(toonbake):
+    Path("roof.obj").write_text("v 0 0 0 1 0 0\nv 0 1 0 0 1 0\nv 1 0 -1 0 0 1\nv -1 0 -1 1 1 0\n"
+                                "f 1 3 2\nf 1 2 4\n")
+    finding = faults(toonbake, "roof.obj")["outline-torn"]
+    assert finding["words"] is None and "FBX or glTF" in finding["fix"]

@@ -54,12 +54,16 @@ static void read_remedy(draft *self, const char *words) {
     }
 }
 
+static const command *command_named(const char *name) {
+    return commands[tb_find_name(command_name, name)];
+}
+
 /* Passes on which parts the user chose, as far as the command has those options. */
 static void offer_model_choice(draft *self, const char *name) {
     option_rows choosing = {.count = 0};
     option_rows taken = {.count = 0};
     options_flatten(model_choice_options, &choosing);
-    options_flatten(commands[tb_find_name(command_name, name)]->options, &taken);
+    options_flatten(command_named(name)->options, &taken);
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(self->item->hints.values, key, value) {
@@ -71,10 +75,7 @@ static void offer_model_choice(draft *self, const char *name) {
     }
 }
 
-static const char *const no_command = "";
-
-/* Each of these adds the files. It gives NULL, or else why no command can do it: a sentence to put
- * before the advice, or `no_command`. */
+/* Each of these adds the files. It gives NULL, or else what to do by hand since no command can. */
 typedef const char *completion(draft *self);
 
 static const char *complete_image(draft *self) {
@@ -113,7 +114,8 @@ static const char *complete_face_bake(draft *self) {
     const asset *item = self->item;
     const asset_hints *hints = &item->hints;
     if (!item->tagged && hints->face_target == ASSET_UNSTATED) {
-        return "If the map is not linear, name its curve with `face-target`, and check again.";
+        return "Name the map's curve with `face-target`, and check again. If they still disagree, "
+               "bake it again from these masks.";
     }
     offer_texts(self, "input", hints->masks);
     offer_text(self, "target", tb_face_target_name((int)item->face.target));
@@ -136,7 +138,8 @@ static const char *complete_face_bake(draft *self) {
 static const char *complete_outline(draft *self) {
     const asset *item = self->item;
     if (!item->rebake) {
-        return no_command;
+        return "A bake would overwrite data that this model uses. Export it as FBX or glTF with a "
+               "free UV set, and check that.";
     }
     /* A remedy that names a target moves the bake, so the present store must not be kept. */
     bool moves = json_object_get(self->options, "target") != NULL;
@@ -158,9 +161,6 @@ static const char *complete_outline(draft *self) {
 
 static const char *complete_import_settings(draft *self) {
     const asset *item = self->item;
-    if (!json_object_get(self->options, "engine")) {
-        return no_command;
-    }
     offer_text(self, "input", item->path);
     if (item->kind == ASSET_MODEL && item->hints.outline_target != ASSET_UNSTATED) {
         offer_text(self, "outline-target", tb_outline_target_name(item->hints.outline_target));
@@ -173,7 +173,7 @@ static const char *complete_import_settings(draft *self) {
 static const char *complete_build(draft *self) {
     offer_text(self, "input", self->item->origin.manifest);
     offer_text(self, "only", self->item->origin.step);
-    return self->item->origin.step ? NULL : no_command;
+    return NULL;
 }
 
 static const struct mender {
@@ -260,14 +260,11 @@ static const char *tell_step_options(job *work, const asset_origin *origin, json
 static void make_command(draft *self, const char *name, fix *made) {
     tb_arena *arena = &self->work->arena;
     const char *obstacle = mender_of(name)->complete(self);
-    int number = tb_find_name(command_name, name);
-    if (obstacle || number < 0) {
-        made->text = obstacle && *obstacle
-                         ? tb_arena_format(arena, "%s Or: %s", obstacle, made->advice)
-                         : made->advice;
+    if (obstacle) {
+        made->text = obstacle;
         return;
     }
-    made->command = commands[number];
+    made->command = command_named(name);
     made->options = self->options;
     made->words = shell_words(made->command, made->options);
     self->failed |= json_array_append_new(self->work->documents, made->words) != 0;
