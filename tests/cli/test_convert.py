@@ -88,6 +88,19 @@ def test_nothing_is_clipped_or_dropped_unasked(toonbake):
                                  "-o", "a.tga").stderr
 
 
+def test_bakes_and_colours_are_not_spoiled_unasked(toonbake, sample):
+    ramp = sample / "out/ramp.png"
+    toonbake("convert", ramp, "-o", "ramp.exr")
+    assert np.abs(read_image("ramp.exr") - srgb_to_linear(read_image(ramp)))[..., :3].max() < 1e-6
+    assert "bands" in toonbake.refuses("convert", ramp, "--size", 7, output="a.png", status=3)
+    assert "stepped" in toonbake.refuses("convert", sample / "out/face.png", output="a.tga",
+                                         status=3)
+    convert(toonbake, noise(), "--to", "srgb", output="marked.png")
+    assert "linear" in toonbake.refuses("convert", "marked.png", output="a.exr", status=3)
+    toonbake("convert", "marked.png", "--to", "srgb", "-o", "a.exr")
+    assert np.abs(read_image("a.exr") - read_image("marked.png")).max() < 1e-7
+
+
 def test_a_tag_follows_the_values_or_is_dropped(toonbake):
     toonbake("lut", "skin", "--size", 16, "-o", "skin.tga")
     toonbake("lut", "skin", "--size", 16, "--flip-v", "-o", "exact.exr")

@@ -7,9 +7,10 @@ from PIL import Image
 
 import fbx_files
 import project
+from dds_files import write_dds
 from gltf_files import Gltf
 from gradient_files import GGR, rgb, stop, write_grd
-from pictures import write_image
+from oiio_pictures import write_image
 from pmx_files import pmx_bone, pmx_material, pmx_vertex, write_pmx
 from psd_files import COMPRESSIONS, Layer, write_psd
 
@@ -100,6 +101,9 @@ def image():
             ("RGBA", "bmp", {}), ("P", "tga", {}), ("RGBA", "tga", {"rle": True})]:
         Image.fromarray(PIXELS).convert(mode).save(f"picture.{suffix}", **options)
         yield Path(f"picture.{suffix}").read_bytes()
+    for form in ({"code": b"DXT1"}, {"dxgi": 83}, {"dxgi": 10},
+                 {"bits": 16, "flags": 0x40, "masks": (0xF800, 0x7E0, 0x1F, 0)}):
+        yield write_dds("picture.dds", 5, 5, range(200), **form).read_bytes()
 
 
 def exr():

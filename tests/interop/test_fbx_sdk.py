@@ -1,6 +1,7 @@
 """Where Autodesk's SDK puts vertices, and where we do."""
 import numpy as np
 import pytest
+from scipy.spatial import cKDTree
 
 import fbx_files
 import fbx_judges
@@ -11,10 +12,29 @@ from fbx_files import geometry, thing
 MISCONVERTED = ("geometry_transform_instances", "blend_inbetween")
 
 
+def lost_triangles(path, gltf):
+    polygons = [mesh["PolygonVertexIndex"].value for mesh in fbx_judges.meshes(path)]
+    stored = sum(len(corners) - 2 * np.sum(np.less(corners, 0)) for corners in polygons)
+    return stored - sum(len(gltf.triangles(each)) for each in gltf.primitives())
+
+
 def assert_same_places(path):
-    ours = np.concatenate([*fbx_judges.posed_corners(path).values()])
-    theirs = fbx_judges.gltf_world_positions(fbx_judges.sdk(path))
-    assert fbx_judges.set_distance(ours, theirs) < 1e-5 * np.abs(theirs).max()
+    """A vertex of ours may be absent only with a triangle that the SDK lost."""
+    gltf = fbx_judges.sdk(path)
+    ours = np.unique(np.concatenate([*fbx_judges.posed_corners(path).values()]), axis=0)
+    theirs = np.unique(fbx_judges.gltf_world_positions(gltf), axis=0)
+    tolerance = 1e-5 * np.abs(theirs).max()
+    assert cKDTree(ours).query(theirs)[0].max() < tolerance
+    absent = np.sum(cKDTree(theirs).query(ours)[0] >= tolerance)
+    assert absent == 0 or absent <= lost_triangles(path, gltf)
+
+
+def test_the_sdk_loses_half_of_a_tapering_quad():
+    """Its triangulation does so at any scale. We keep all four corners."""
+    corners = np.array([[-0.98, 0, 1.57], [-0.47, 2.11, 0], [-0.64, 2.11, 0], [-1.35, 0.31, 2.01]])
+    fbx_files.write_mesh("a.fbx", corners, [[0, 1, 2, 3]])
+    assert lost_triangles("a.fbx", fbx_judges.sdk("a.fbx")) == 1
+    assert len(fbx_judges.posed_corners("a.fbx")[0]) == 4
 
 
 @pytest.mark.parametrize("path", [path for path in fbx_judges.CORPUS

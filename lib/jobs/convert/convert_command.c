@@ -157,6 +157,13 @@ static tb_status check_losses(job *work, const settings *chosen, const tb_image 
             "%s to clip them",
             chosen->input, outside, tb_depth_name((int)chosen->how.depth));
     }
+    if (chosen->how.depth == TB_U8 && image->depth != TB_U8 &&
+        tb_tag_is(&image->tag, "kind", "face")) {
+        return tb_fail(&work->log, TB_BAD_INPUT,
+                       "%s: 8 bits would give this face map a stepped edge; write .png or .exr, or "
+                       "pass `depth` 8",
+                       chosen->input);
+    }
     if (chosen->how.depth < image->depth) {
         tb_warn(&work->log, "%s holds only %s bits, so the values are rounded", chosen->output,
                 tb_depth_name((int)chosen->how.depth));
@@ -179,8 +186,12 @@ static tb_status resize(job *work, const settings *chosen, tb_image *image) {
     if (!job_given(work, "filter") && tb_tag_is(&image->tag, "kind", "lightmap")) {
         resampler.filter = TB_FILTER_NEAREST; /* a mix of two ids is a third material */
     }
-    if (tb_tag_is(&image->tag, "kind", "ramp") && chosen->size[1] != image->height) {
-        tb_warn(&work->log, "resizing mixes an atlas's bands; ramp relayout keeps them exact");
+    bool mixes_bands = tb_tag_is(&image->tag, "kind", "ramp") && chosen->size[1] != image->height;
+    if (mixes_bands && !job_given(work, "filter")) {
+        return tb_fail(&work->log, TB_BAD_INPUT,
+                       "%s: another height would mix this atlas's bands; use ramp relayout, or "
+                       "pass `filter` to resize it all the same",
+                       chosen->input);
     }
     tb_image next = {0};
     if (image->depth == TB_U8 && chosen->how.depth != TB_U8) {
@@ -192,9 +203,26 @@ static tb_status resize(job *work, const settings *chosen, tb_image *image) {
         image, &next);
 }
 
+/* Programs read an EXR as linear light. A ramp holds colours, and any other tag says how its values
+ * are read. Without a tag, sRGB may mean colours, or only that a paint program saved the data. */
+static tb_status settle_curve_for_exr(job *work, settings *chosen, const tb_image *image) {
+    bool open = image->transfer == TB_SRGB && chosen->to == TB_UNTAGGED &&
+                tb_path_has_extension(chosen->output, "exr");
+    char kind[TB_TAG_SIZE];
+    if (open && !tb_tag_get(&image->tag, "kind", kind)) {
+        return tb_fail(&work->log, TB_BAD_INPUT,
+                       "%s is marked sRGB, and programs read EXR as linear; pass `to` linear for "
+                       "colours, or `to` srgb to keep the values",
+                       chosen->input);
+    }
+    chosen->to = open && strcmp(kind, "ramp") == 0 ? TB_LINEAR : chosen->to;
+    return TB_OK;
+}
+
 static tb_status convert(job *work, settings *chosen, tb_image *image) {
     tb_rearrangement *how = &chosen->how;
     settle_transfer(chosen, image);
+    TB_TRY(settle_curve_for_exr(work, chosen, image));
     how->curve = chosen->to == image->transfer ? TB_UNTAGGED : chosen->to;
     if (!job_given(work, "depth")) {
         /* Eight bits of linear light would merge the dark codes. */
@@ -216,10 +244,6 @@ static tb_status convert(job *work, settings *chosen, tb_image *image) {
                     &next));
     }
     settle_tag(work, chosen, same_channels, image);
-    if (image->transfer == TB_SRGB && image->depth >= TB_HALF) {
-        tb_warn(&work->log, "the values are sRGB, and programs read EXR as linear; add `to` linear "
-                            "if they are colours");
-    }
     work->in_place = chosen->in_place;
     TB_TRY(job_write_image(work, chosen->output, image));
     job_set(work, "width", json_integer(image->width));
