@@ -50,10 +50,11 @@ bool tb_ramp_rows_agree(const tb_image *atlas, tb_ramp_shape shape) {
     return shape.bands <= atlas->height;
 }
 
+/* Toon textures are often painted by hand, or have been through JPEG. */
 static bool row_is_flat(const tb_image *image, int y) {
     tb_vec4 first = tb_image_texel(image, 0, y);
     for (int x = 1; x < image->width; x++) {
-        if (largest(difference(tb_image_texel(image, x, y), first)) > DITHER) {
+        if (largest(difference(tb_image_texel(image, x, y), first)) > 2 * DITHER) {
             return false;
         }
     }

@@ -10,6 +10,7 @@
 
 #define STRIP_ASPECT 4
 #define STRIP_ROWS 64
+#define UPRIGHT_ROWS 256
 #define LEAST_FACE_SIDE 64
 #define LARGEST_TABLE 1024 /* the side of a ramp, a LUT or a matcap */
 #define BIT(kind) (1U << (kind))
@@ -65,11 +66,12 @@ static float brightness_at(const tb_probes *probes, int x, int y) {
     return probes->values[RED][y][x] + probes->values[GREEN][y][x] + probes->values[BLUE][y][x];
 }
 
-/* A ramp is lit on the right, or if it is upright and opaque, at the top. */
+/* A ramp is lit on the right, or if it is upright, opaque and white at the top. */
 static bool runs_to_light(const tb_probes *probes) {
     const int last = TB_PROBES - 1;
     if (tb_probes_run_down(probes)) {
-        return probes->channels[TB_ALPHA_CHANNEL].low == 1 &&
+        const float white = 3 * (1 - TB_FAINT);
+        return probes->channels[TB_ALPHA_CHANNEL].low == 1 && brightness_at(probes, 0, 0) > white &&
                brightness_at(probes, 0, 0) > brightness_at(probes, 0, last);
     }
     float gain = 0;
@@ -87,7 +89,7 @@ static appearance appearance_of_gradient(const tb_image *image, const tb_probes 
                             "it is a thin strip of gradients"};
     }
     if (tb_probes_run_across(probes) || tb_probes_run_down(probes)) {
-        bool thin = tb_min_int(image->width, image->height) <= STRIP_ROWS;
+        bool thin = tb_min_int(image->width, image->height) <= STRIP_ROWS && image->height <= UPRIGHT_ROWS;
         unsigned rivals = is_two_tone(probes) ? BIT(TB_TEXTURE_MASK) : BIT(TB_TEXTURE_BASE);
         return (appearance){TB_TEXTURE_RAMP, thin && runs_to_light(probes) ? 0 : rivals,
                             "it changes along one axis only"};
@@ -124,7 +126,8 @@ static appearance appearance_of(const tb_image *image, const tb_probes *probes) 
         return (appearance){TB_TEXTURE_MATCAP, 0, "it is a shaded disc that fills a square"};
     }
     if (tb_probes_are_grey(probes)) {
-        return (appearance){TB_TEXTURE_MASK, is_two_tone(probes) ? 0 : BIT(TB_TEXTURE_BASE),
+        bool may_be_cutout = probes->channels[TB_ALPHA_CHANNEL].low < 1;
+        return (appearance){TB_TEXTURE_MASK, is_two_tone(probes) && !may_be_cutout ? 0 : BIT(TB_TEXTURE_BASE),
                             "it is grey"};
     }
     if (colours) {

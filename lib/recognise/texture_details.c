@@ -112,7 +112,14 @@ bool tb_alpha_holds_ids(const tb_probes *probes) {
     id_fit five = fit_ids(probes, TB_RAMP_GENSHIN);
     id_fit eight = fit_ids(probes, TB_RAMP_STARRAIL);
     id_fit best = eight.share > five.share ? eight : five;
-    return best.ids >= least_ids && best.share > least_share;
+    /* A soft edge on a clear ground has most of its probes at one code too. */
+    int between = 0;
+    const float *alphas = (const float *)probes->values[TB_ALPHA_CHANNEL];
+    for (int i = 0; i < TB_PROBES * TB_PROBES; i++) {
+        between += alphas[i] > 0 && alphas[i] < 1;
+    }
+    float strays = (1 - best.share) * TB_PROBES * TB_PROBES;
+    return best.ids >= least_ids && best.share > least_share && 3 * strays < (float)between;
 }
 
 /* Inner lines are thin: most dark probes have white alpha close by, on one side or another. An id

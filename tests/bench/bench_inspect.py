@@ -20,7 +20,7 @@ def beside_loading(case, model):
 
 def run():
     harness.heading("Inspect")
-    for path in project.corpus_files("**/seed-san.glb", "**/unitychan.fbx"):
+    for path in project.corpus_files("**/seed-san.glb", "**/new_seedsan*.fbx"):
         beside_loading(path.name, path)
     for triangles in (5_000, 50_000, 500_000):
         beside_loading(f"{triangles:,} triangles", figure(triangles))
