@@ -111,13 +111,26 @@ static tb_status is_painting(tb_naming *self, const char *path, bool *painting) 
     return TB_OK;
 }
 
+/* Spares the costly look at nearly all the files of a large project. */
+static bool may_be_related(const tb_naming *self, const tb_name_words *material, const char *path) {
+    tb_name_words file = tb_words_of_file(path);
+    return tb_folder_distance(self->files->model, path) <= TB_NEAR_FOLDERS ||
+           tb_words_shared(material, &file) + tb_words_shared(&self->model, &file) > 0;
+}
+
 static tb_status bind_base(tb_naming *self, int material, bool by_role) {
+    tb_name_words name = tb_words_of_name(self->binder->scene->materials[material].name);
+    tb_name_words subject = tb_words_subject(&name);
     tb_contest held = {0};
     for (size_t i = 0; i < self->files->images.count; i++) {
-        const tb_named_image *file = &self->candidates[i];
-        if (file->has_kind && file->use != TB_USE_BASE) {
+        tb_named_image *file = &self->candidates[i];
+        /* "Face_Normal" may be the face with its normal expression, which its pixels will tell. */
+        file->has_kind = file->has_kind && file->use != TB_USE_NORMAL;
+        if ((file->has_kind && file->use != TB_USE_BASE) ||
+            !may_be_related(self, &subject, file->path)) {
             continue;
         }
+        file->part = tb_name_hint(tb_path_name(file->path));
         int score = tb_contest_score(base_fit(self, material, file, by_role),
                                      tb_folder_distance(self->files->model, file->path));
         bool painting = file->has_kind;
@@ -154,13 +167,6 @@ tb_status tb_bind_bases(tb_binder *self, const tb_asset_files *files, const tb_a
     }
     tb_naming work = {self, files, anatomy, .source = source, .log = log};
     TB_TRY(tb_naming_start(&work));
-    for (size_t i = 0; i < files->images.count; i++) {
-        tb_named_image *file = &work.candidates[i];
-        /* "Face_Normal" may be the face with its normal expression, which its pixels will tell. */
-        file->has_kind = file->has_kind && file->use != TB_USE_NORMAL;
-        bool may_be_base = !file->has_kind || file->use == TB_USE_BASE;
-        file->part = may_be_base ? tb_name_hint(tb_path_name(file->path)) : TB_HINT_NONE;
-    }
     for (uint32_t i = 0; i < self->scene->material_count; i++) {
         /* An untextured layer may only look like a shell, so those are bound too. */
         if (tb_material_roles(anatomy, (int)i) && lacks_base(&self->bindings[i], none_linked)) {

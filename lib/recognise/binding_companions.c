@@ -32,11 +32,10 @@ static void bind_companion(tb_naming *self, int material, tb_use use, const tb_p
             continue;
         }
         tb_name_words subject = subject_of(tb_words_of_file(file->path));
-        tb_name_words owner = tb_words_owner(&subject);
         int shared = tb_words_shared(&subject, &wanted);
         int distance = tb_folder_distance(place, file->path);
         bool fits = shared == subject.count && (is_shared(use) || shared == wanted.count);
-        if (fits && (owner.count > 0 || distance <= TB_NEAR_FOLDERS)) {
+        if (fits && (distance <= TB_NEAR_FOLDERS || tb_words_owner(&subject).count > 0)) {
             tb_contest_enter(self->binder, &held, file->path, tb_contest_score(shared, distance));
         }
     }

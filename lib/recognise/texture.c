@@ -89,7 +89,8 @@ static appearance appearance_of_gradient(const tb_image *image, const tb_probes 
                             "it is a thin strip of gradients"};
     }
     if (tb_probes_run_across(probes) || tb_probes_run_down(probes)) {
-        bool thin = tb_min_int(image->width, image->height) <= STRIP_ROWS && image->height <= UPRIGHT_ROWS;
+        bool thin =
+            tb_min_int(image->width, image->height) <= STRIP_ROWS && image->height <= UPRIGHT_ROWS;
         unsigned rivals = is_two_tone(probes) ? BIT(TB_TEXTURE_MASK) : BIT(TB_TEXTURE_BASE);
         return (appearance){TB_TEXTURE_RAMP, thin && runs_to_light(probes) ? 0 : rivals,
                             "it changes along one axis only"};
@@ -127,7 +128,8 @@ static appearance appearance_of(const tb_image *image, const tb_probes *probes) 
     }
     if (tb_probes_are_grey(probes)) {
         bool may_be_cutout = probes->channels[TB_ALPHA_CHANNEL].low < 1;
-        return (appearance){TB_TEXTURE_MASK, is_two_tone(probes) && !may_be_cutout ? 0 : BIT(TB_TEXTURE_BASE),
+        return (appearance){TB_TEXTURE_MASK,
+                            is_two_tone(probes) && !may_be_cutout ? 0 : BIT(TB_TEXTURE_BASE),
                             "it is grey"};
     }
     if (colours) {

@@ -25,7 +25,7 @@ def run():
     for triangles in (5_000, 50_000, 500_000):
         beside_loading(f"{triangles:,} triangles", figure(triangles))
     model, made = figure(50_000), 0
-    for files in (1_000, 10_000, 40_000):
+    for files in (1_000, 4_000, 16_000):
         for i in range(made, files // 4):
             texture = unity.write_text(f"50000/Assets/Props/{i // 50}/Prop{i}_Diffuse.png", "")
             unity.write_material(texture.replace("_Diffuse.png", ".mat"),
