@@ -1,0 +1,80 @@
+/* Opens a project for a target, and gathers the target's files. */
+#include "jobs/export/export.h"
+
+#include "jobs/check/origin.h"
+#include "jobs/job_output.h"
+#include "render/parts.h"
+
+static tb_status find_manifest(job *work, const char *project, const char **manifest) {
+    bool is_folder = job_stat(work, project).kind == TB_FOLDER;
+    *manifest = is_folder ? tb_path_join(&work->arena, project, MANIFEST_NAME) : project;
+    if (!*manifest) {
+        return tb_out_of_memory(&work->log);
+    }
+    bool is_missing = is_folder && job_stat(work, *manifest).kind == TB_MISSING;
+    if (is_missing || tb_is_model_path(*manifest)) {
+        return tb_fail(&work->log, TB_BAD_INPUT,
+                       "%s is not a project; make one with 'toonbake init FOLDER --from "
+                       "CHARACTER', build it, and export that folder",
+                       project);
+    }
+    return TB_OK;
+}
+
+tb_status export_open(job *work, const export_settings *settings, exporter *self) {
+    *self = (exporter){work, settings, .left_out = json_object()};
+    const char *manifest = NULL;
+    TB_TRY(self->left_out ? find_manifest(work, settings->input, &manifest)
+                          : tb_out_of_memory(&work->log));
+    preview_settings section;
+    TB_TRY(preview_read_manifest(work, manifest, &section));
+    if (!section.input) {
+        return tb_fail(&work->log, TB_BAD_INPUT,
+                       "%s: \"preview\" names no model; add \"input\": MODEL to it", manifest);
+    }
+    /* A game shows the finished look, whichever pass or series the section draws. */
+    section.render.pass = TB_PASS_COLOR;
+    section.sweep = 0;
+    section.turntable = 0;
+    TB_TRY(preview_open(work, &section, &self->shown));
+    return preview_stage(&self->shown, 0);
+}
+
+void export_close(exporter *self) {
+    preview_close(&self->shown);
+    tb_buffer_free(&self->files);
+    json_decref(self->left_out);
+}
+
+tb_status export_add(exporter *self, const char *name, tb_span bytes) {
+    tb_arena *arena = &self->work->arena;
+    tb_span *piece = TB_NEW(arena, tb_span, 1);
+    tb_output file = {tb_path_join(arena, self->settings->output, name), piece, 1};
+    if (!piece || !file.path) {
+        return tb_out_of_memory(&self->work->log);
+    }
+    *piece = bytes;
+    tb_buffer_append(&self->files, &file, sizeof file);
+    return self->files.failed ? tb_out_of_memory(&self->work->log) : TB_OK;
+}
+
+tb_status export_add_buffer(exporter *self, const char *name, tb_buffer *bytes) {
+    tb_buffer taken = *bytes;
+    *bytes = (tb_buffer){0};
+    bool kept = !taken.data || tb_arena_adopt(&self->work->arena, taken.data);
+    return kept && !taken.failed ? export_add(self, name, tb_buffer_span(&taken))
+                                 : tb_out_of_memory(&self->work->log);
+}
+
+tb_status export_write_files(exporter *self) {
+    size_t count = self->files.size / sizeof(tb_output);
+    return count > 0 ? job_write_all(self->work, (const tb_output *)self->files.data, count)
+                     : TB_OK;
+}
+
+const char *export_part_name(const exporter *self, size_t part) {
+    const tb_scene *scene = &self->shown.subject.model.scene;
+    const tb_part *item = &self->shown.parts.items[part];
+    int material = tb_part_material(scene, item);
+    return material >= 0 ? scene->materials[material].name : scene->nodes[item->node].name;
+}

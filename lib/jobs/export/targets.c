@@ -1,0 +1,14 @@
+/* The programs that `export` writes for. */
+#include "jobs/export/export.h"
+
+static const export_target targets[] = {
+    {0},
+};
+
+const export_target *export_target_at(int target) {
+    return targets[target].name ? &targets[target] : NULL;
+}
+
+const char *export_target_name(int target) {
+    return targets[target].name;
+}
