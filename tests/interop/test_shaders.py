@@ -27,7 +27,7 @@ OUTLINES = {
     "--target hoyotoon": {"OUTLINE": "tangent.xyz"},
     "--target godot": {"OUTLINE": "normal"},
     "--target unreal": {"OUTLINE": "from_tangent_space(tb_outline_unfold(uv1) * vec3(1, -1, 1))"},
-    "--target unity-toon": {
+    "--target unity-toon --part hair": {
         "OUTLINE": "from_tangent_space(tb_outline_unpack(textureLod(hull_map, uv0, 0.0).rgb))"},
     "--store uv1": {"OUTLINE": "from_tangent_space(tb_outline_unfold(uv1))"},
     "--channels ag": {"OUTLINE": "from_tangent_space(tb_outline_unfold(color.ag))", "WIDTH": "1.0"},
@@ -131,7 +131,8 @@ def outline_scene(toonbake, source, options="", **keys):
     baked = "baked.png" if "unity-toon" in options else "baked.glb"
     toonbake("outline", source, *options.split(), "-o", baked)
     if baked.endswith("png"):
-        keys["outline-map"], baked = baked, source
+        keys.update({"outline-map": baked, "part": "hair", "only": True})
+        baked = source
     keys = {"pass": "outline", "outline-width": 3, "view": [25, 10], **keys}
     return Scene(toonbake, baked, **keys)
 

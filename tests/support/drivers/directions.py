@@ -106,7 +106,8 @@ class Reference:
                        for points, vectors in meshes]
 
     def degrees_off(self, points, vectors):
-        """For each corner of a mesh, the angle to the nearest vector written at its place."""
+        """For each corner of a mesh, the angle to the nearest vector written at its place. It is
+        180 for a vector so far off that one from a place nearby is nearer."""
         some, keys, found = _fitted(points)[::len(points) // 50 + 1], _keys(points, vectors), []
         for places, corners in self.meshes:
             if np.median(places.query(some)[0]) < SAME_PLACE:
