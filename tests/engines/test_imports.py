@@ -9,6 +9,7 @@ import pytest
 from drivers import blender, browser, characters, directions, godot, process
 from drivers.directions import NORMAL, TANGENT, Encoding
 from gltf_files import Gltf
+from project import corpus_files
 
 VARIANTS = {
     **{f"--store uv{number}": Encoding(f"uv{number}") for number in range(1, 8)},
@@ -47,7 +48,8 @@ def keeps_tangents(engine, bake):
 
 VARIED = characters.ALL if process.EVERYTHING else [
     each for each in characters.ALL if characters.name(each) in ("sample.glb", "SD_QUERY_01.fbx")]
-DEFAULTS = list(map(Bake, characters.ALL))
+OWN_TANGENTS = corpus_files("fbx/maya_lod_group_*.fbx")  # which are not MikkTSpace's
+DEFAULTS = list(map(Bake, characters.ALL + OWN_TANGENTS))
 BAKES = DEFAULTS + [bake for each in VARIED for options in VARIANTS
                     if not is_refused(bake := Bake(each, options))]
 ENGINES = ["godot", "blender", "three", "babylon"]

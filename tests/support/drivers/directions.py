@@ -9,7 +9,7 @@ import fbx_judges
 from gltf_files import Gltf
 from outlines import degrees_between, from_frame, from_octahedron, mikk_tangents, unit
 
-SAME_PLACE = 1e-4  # of a mesh's size: Godot keeps some positions in 16 bits
+SAME_PLACE = 5e-4  # of a mesh's size: Godot rounds positions, and Blender skins them again
 PLACE_WEIGHT = 300  # against a unit vector's, so that a corner is matched at its own place
 
 
