@@ -336,6 +336,7 @@ tb_status tb_check_outline(const tb_outline_subject *subject, tb_findings *findi
         status = tell_seams(&self, log);
     }
     status = status == TB_OK ? tell_tears(&self, log) : status;
+    status = status == TB_OK ? tb_check_stray_ink(subject->scene, self.meshes, findings, log) : status;
     tb_arena_free(&self.arena);
     return status;
 }

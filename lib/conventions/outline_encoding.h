@@ -10,6 +10,9 @@
 #define TB_OUTLINE_WEIGHT_KEY TB_OUTLINE_BAKE ".weight"
 #define TB_OUTLINE_ACROSS_KEY TB_OUTLINE_BAKE ".across"
 
+/* With this key, an artist's width was multiplied in, so the alpha is not ours to erase or redo. */
+#define TB_WIDTH_PAINTED_KEY TB_WIDTH_BAKE ".painted"
+
 typedef struct tb_outline_target {
     const char *name;
     tb_outline_encoding encoding;

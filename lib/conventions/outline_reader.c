@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define WIDEST 16 /* times the material's width, whatever a file says */
+
 static bool holds_channels(const tb_outline_reader *reader) {
     const tb_attribute *stored = &reader->mesh->attributes[tb_outline_slot(reader->encoding.store)];
     if (reader->encoding.store == TB_STORE_TEXTURE) {
@@ -20,12 +22,11 @@ static float width_scale(const tb_outline_reader *reader) {
     const tb_attribute *color = &reader->mesh->attributes[TB_COLOR];
     bool in_alpha = reader->found && reader->encoding.store == TB_STORE_COLOR &&
                     strchr(reader->encoding.channels, 'a');
-    bool meant = reader->found || tb_channels_of(color, TB_WIDTH_BAKE).count > 0;
+    bool meant = reader->found || reader->scene->edge_scales || tb_channels_of(color, TB_WIDTH_BAKE).count > 0;
     if (!color->values || !meant || in_alpha) {
         return 0;
     }
-    const float largest = 16;
-    return (float)fmin(fmax(tb_tag_number(&color->tag, TB_WIDTH_SCALE_KEY, 1), 1), largest);
+    return (float)fmin(fmax(tb_tag_number(&color->tag, TB_WIDTH_SCALE_KEY, 1), 1), WIDEST);
 }
 
 /* A miter's alpha is halved only in the runs that it was written to. */
@@ -120,10 +121,10 @@ tb_outline_corner tb_outline_read(const tb_outline_reader *reader, bool covered,
     read.vector = covered ? stored_vector(reader, corner)
                           : tb_attribute_vec3(&reader->frames.normals, corner);
     read.in_frame = covered && reader->encoding.space == TB_TANGENT_SPACE;
-    if (reader->width_scale > 0 && (covered || !reader->found)) {
+    if (reader->width_scale > 0 && (covered || !reader->found || reader->scene->edge_scales)) {
         const float *color = tb_attribute_at(&reader->mesh->attributes[TB_COLOR], corner);
         bool unscaled = reader->unscaled && reader->unscaled[corner];
-        read.width = tb_saturate(color[3]) * (unscaled ? 1 : reader->width_scale);
+        read.width = tb_clamp(color[3], 0, reader->scene->edge_scales ? WIDEST : 1) * (unscaled ? 1 : reader->width_scale);
     }
     return read;
 }

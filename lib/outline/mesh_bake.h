@@ -14,6 +14,7 @@ typedef struct tb_mesh_bake {
     const bool *runs;             /* those that get directions, or NULL for none */
     const bool *width_runs;       /* and those whose width may be written or erased */
     const bool *vertices;         /* those that are selected, or NULL for all of the runs' */
+    uint32_t number;              /* of the mesh in the scene */
     tb_attribute directions;
     tb_frames frames;
     tb_attribute encoded;         /* one value for each of the encoding's channels */

@@ -100,8 +100,7 @@ static tb_status spare_other_vertices(tb_mesh_bake *bake, tb_arena *arena, tb_lo
 static tb_status bake_in(tb_mesh_bake *bake, tb_arena *scratch, tb_arena *arena, tb_log *log) {
     const tb_mesh original = bake->mesh;
     /* An edit may borrow the directions' indices, unless it has the frames'. */
-    bool borrows =
-        bake->encoding.space == TB_OBJECT_SPACE || tb_outline_writes_width(bake->options);
+    bool borrows = bake->encoding.space == TB_OBJECT_SPACE;
     first_steps steps = {bake, &original, borrows ? arena : scratch, arena};
     /* About half of each first step is serial, so on a large mesh they run side by side. */
     uint32_t steps_per_thread = original.corner_count < TB_ITEMS_PER_RANGE ? STEP_COUNT : 1;
@@ -201,7 +200,7 @@ static tb_status plan_bakes(const tb_scene *scene, const tb_selection *selection
                     mesh->name);
         }
         bakes[i] = (tb_mesh_bake){
-            scene, options, *mesh, options->encoding, needs[i], .directions = directions[i]};
+            scene, options, *mesh, options->encoding, needs[i], .number = i, .directions = directions[i]};
         if (mesh->face_count > 0 && selection->runs[i]) {
             TB_TRY(choose_runs(&bakes[i], selection->runs[i], arena, log));
             TB_TRY(tb_selected_vertices(scene, selection, i, arena, &bakes[i].vertices, log));
@@ -240,11 +239,25 @@ static tb_status collect(const tb_scene *scene, const tb_mesh_bake *bakes, tb_ar
     return edits.failed || (edits.data && !result->edits) ? tb_out_of_memory(log) : TB_OK;
 }
 
+static tb_status check_width_map(const tb_scene *scene, const tb_selection *selection,
+                                     const tb_outline_options *options, tb_log *log) {
+    for (uint32_t i = 0; options->width_map && i < scene->mesh_count; i++) {
+        const tb_mesh *mesh = &scene->meshes[i];
+        if (selection->runs[i] && mesh->face_count > 0 && !mesh->attributes[TB_UV0].values) {
+            return tb_fail(log, TB_BAD_INPUT,
+                           "mesh '%s' has no UVs for the width map to lie on; unwrap it, or leave it "
+                           "out with `part`", mesh->name);
+        }
+    }
+    return TB_OK;
+}
+
 tb_status tb_outline_bake(const tb_scene *scene, const tb_selection *selection,
                           const tb_outline_options *options, tb_arena *arena,
                           tb_outline_result *result, tb_log *log) {
     *result = (tb_outline_result){0};
     TB_TRY(tb_outline_check_options(options, log));
+    TB_TRY(check_width_map(scene, selection, options, log));
     if (scene->vrm && options->encoding.store == TB_STORE_TANGENT) {
         return tb_fail(log, TB_BAD_INPUT,
                        "UniVRM drops a VRM's tangents, so no shader would get the bake; use "

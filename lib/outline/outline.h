@@ -3,6 +3,7 @@
 #define TOONBAKE_OUTLINE_OUTLINE_H
 
 #include "conventions/outline_encoding.h"
+#include "outline/width/widths.h"
 
 /* How the faces at a position count. */
 typedef enum tb_outline_weight {
@@ -47,6 +48,8 @@ typedef struct tb_outline_options {
     const tb_image *width_map; /* on UV set 0, or NULL */
     int width_channel;         /* of that map: 0 for R */
     bool miter;                /* lengthens corners, so that their faces move by the full width */
+    /* Optional, from tb_measure_widths. A painted width is then a factor too, and is not refused. */
+    const tb_line_widths *measured;
     bool keep_width;           /* erases nothing */
 
     int texture_size; /* pixels a side, for the texture store */
@@ -57,8 +60,12 @@ typedef struct tb_outline_options {
 tb_outline_options tb_outline_defaults(void);
 
 static inline bool tb_outline_writes_width(const tb_outline_options *options) {
-    return options->width >= 0 || options->width_map || options->miter;
+    return options->width >= 0 || options->width_map || options->miter || options->measured;
 }
+
+/* The product of `width`, the width map and the measured width, at a corner of one of the scene's
+ * meshes. The mesh must have UVs if there is a map. */
+float tb_outline_width_at(const tb_scene *scene, const tb_outline_options *options, uint32_t mesh, uint32_t corner);
 
 /* Fails with TB_BAD_USAGE where options do not fit together. Baking checks this too. */
 tb_status tb_outline_check_options(const tb_outline_options *options, tb_log *log);

@@ -1,6 +1,6 @@
 #include "jobs/outline/destinations.h"
 
-static bool is_image_path(const char *path) {
+bool outline_is_image_path(const char *path) {
     tb_image_format format = TB_PNG;
     return tb_image_format_for(path, &format, NULL) == TB_OK;
 }
@@ -17,7 +17,7 @@ static tb_status check_output(job *self, size_t input_count, const char *output,
                                         "`output` is missing; add -o MESH, or `in-place` to "
                                         "replace the input");
     }
-    bool file = tb_is_model_path(output) || is_image_path(output);
+    bool file = tb_is_model_path(output) || outline_is_image_path(output);
     *folder = !tb_path_name(output)[0] || tb_file_stat(output).kind == TB_FOLDER ||
               (input_count > 1 && !file);
     if (input_count > 1 && !*folder) {
@@ -25,14 +25,14 @@ static tb_status check_output(job *self, size_t input_count, const char *output,
                        input_count);
     }
     if (!*folder && to_texture &&
-        (!is_image_path(output) || tb_path_has_extension(output, "jpg"))) {
+        (!outline_is_image_path(output) || tb_path_has_extension(output, "jpg"))) {
         return tb_fail(log, TB_BAD_USAGE,
-                       "%s: the texture store writes a lossless image; end the name in .png, .tga "
+                       "%s: a bake needs a lossless image; end the name in .png, .tga "
                        "or .exr",
                        output);
     }
-    if (!*folder && !to_texture && is_image_path(output)) {
-        return tb_fail(log, TB_BAD_USAGE, "%s: to write an image, add `store` texture", output);
+    if (!*folder && !to_texture && outline_is_image_path(output)) {
+        return tb_fail(log, TB_BAD_USAGE, "%s: to write an image, add `store` texture, or `width` auto for a width texture", output);
     }
     return TB_OK;
 }

@@ -39,7 +39,7 @@ static tb_status refuse(job *self, const char *output, const tb_model_traits *tr
                              "object");
 }
 
-static tb_status check_fit(job *self, const char *output, const tb_model_traits *traits,
+static tb_status check_fit(job *self, const tb_scene *scene, const char *output, const tb_model_traits *traits,
                            const tb_outline_options *options) {
     const tb_outline_encoding *encoding = &options->encoding;
     if ((traits->slots >> tb_outline_slot(encoding->store) & 1) == 0) {
@@ -52,7 +52,7 @@ static tb_status check_fit(job *self, const char *output, const tb_model_traits 
     }
     bool has_alpha = (traits->slots >> TB_COLOR & 1) && traits->color_width == 4;
     if (!has_alpha &&
-        (tb_outline_writes_width(options) || (in_color && strchr(encoding->channels, 'a')))) {
+        ((tb_outline_writes_width(options) && !scene->edge_scales) || (in_color && strchr(encoding->channels, 'a')))) {
         return tb_fail(&self->log, TB_UNSUPPORTED,
                        "%s: %s has no vertex alpha; leave out the width and channel a", output,
                        traits->name);
@@ -104,11 +104,11 @@ static const char *ways_around_paint(tb_arena *arena, const outline_place *place
 static tb_status check_target(job *self, const outline_choice *choice,
                               const tb_outline_options *options) {
     const tb_outline_target *target = tb_outline_target_at(choice->target);
-    if (tb_outline_writes_width(options) && !target->width_advice) {
+    if (tb_outline_writes_width(options) && !target->width_advice && (options->file.slots >> TB_COLOR & 1)) {
         return tb_fail(
             &self->log, TB_BAD_USAGE,
             "the shader of `target` %s ignores vertex alpha, where `miter` and the width "
-            "go; leave them out",
+            "go; leave them out, or write the width as a texture with -o width.png",
             target->name);
     }
     if (options->encoding.gltfast && !options->file.gltf) {
@@ -152,5 +152,5 @@ tb_status outline_fit_format(job *self, const outline_choice *choice, const tb_m
     }
     options->advice = ways_around_paint(&self->arena, &place, encoding);
     TB_TRY(check_target(self, choice, options));
-    return check_fit(self, output, traits, options);
+    return check_fit(self, &model->scene, output, traits, options);
 }

@@ -1,8 +1,9 @@
+#include "jobs/character.h"
 #include "jobs/command.h"
 #include "jobs/job_output.h"
-#include "jobs/model_choice.h"
 #include "jobs/outline/destinations.h"
 #include "jobs/outline/telling.h"
+#include "jobs/outline/width_image.h"
 
 typedef struct settings {
     tb_strings inputs;
@@ -12,6 +13,8 @@ typedef struct settings {
     model_choice model;
     const char *width_map;
     tb_outline_options bake;
+    bool measures;     /* `width` is auto */
+    bool draws_widths; /* the output is a width texture */
 } settings;
 
 static const char *channel_name(int index) {
@@ -23,7 +26,7 @@ static const option options[] = {
      "The models to bake: .fbx, .glb, .gltf, .vrm, .pmx or .obj", .positional = true,
      .required = true},
     {"output", OPTION_OUTPUT, offsetof(settings, output), "MESH",
-     "The model to write, an image for the texture store, or a folder", .letter = 'o'},
+     "The model to write, an image for the texture store or the width, or a folder", .letter = 'o'},
     {"in-place", OPTION_FLAG, offsetof(settings, in_place), NULL, "Replace each input"},
     {"target", OPTION_CHOICE, offsetof(settings, choice.target), "NAME",
      "The shader that reads the bake", .choices = tb_outline_target_name},
@@ -47,7 +50,8 @@ static const option options[] = {
     {"weld-radius", OPTION_FLOAT, offsetof(settings, bake.weld_share), "SHARE",
      "How near positions must be to weld, as a share of the diagonal", .high = 0.01},
     {"width", OPTION_FLOAT, offsetof(settings, bake.width), "WIDTH",
-     "Write this width, from 0 to 1, into the colour's alpha", "painted alpha is kept", .high = 1},
+     "The line's width, from 0 to 1, or auto to remove stray ink and thin it at fingers and tips",
+     "painted alpha is kept", .high = 1, .word = "auto"},
     {"width-map", OPTION_INPUT, offsetof(settings, width_map), "IMAGE",
      "Take the width from this texture on UV set 0, times `width`"},
     {"width-channel", OPTION_CHOICE, offsetof(settings, bake.width_channel), "CHANNEL",
@@ -57,7 +61,7 @@ static const option options[] = {
     {"keep-width", OPTION_FLAG, offsetof(settings, bake.keep_width), NULL,
      "Keep the width that an earlier bake wrote, which a bake without one erases"},
     {"size", OPTION_INT, offsetof(settings, bake.texture_size), "N",
-     "Pixels a side, for the texture store", .low = 1, .high = TB_MAX_SIDE},
+     "Pixels a side, for a texture", .low = 1, .high = TB_MAX_SIDE},
     {0},
 };
 
@@ -65,46 +69,78 @@ static void defaults(void *fresh) {
     ((settings *)fresh)->bake = tb_outline_defaults();
 }
 
-static tb_status bake_model(job *self, const settings *chosen, tb_model *model,
-                            const tb_selection *selection, const char *output, bool *told) {
-    tb_outline_options bake = chosen->bake;
-    TB_TRY(outline_fit_format(self, &chosen->choice, model, selection, output, &bake));
+/* One input on its way to its output. */
+typedef struct task {
+    const char *input;
+    const char *output;
+    character shipped; /* loaded only if its anatomy is needed */
+    tb_model model;
+    tb_selection selection;
+    tb_line_widths widths;
+    tb_outline_options bake;
+} task;
+
+static tb_status recognise(job *self, const settings *chosen, task *work) {
+    character *shipped = &work->shipped;
+    character_needs needs = chosen->model.roles.count > 0 ? CHARACTER_ANATOMY : CHARACTER_FACE;
+    TB_TRY(character_load(self, work->input, &chosen->model, NULL, needs, shipped));
+    TB_TRY(model_choice_select(self, &chosen->model, shipped->anatomy, &shipped->model, &work->selection));
+    if (!chosen->measures) {
+        return TB_OK;
+    }
+    work->bake.measured = &work->widths;
+    if (shipped->anatomy->doubt) {
+        job_say(self, "Found no face in %s, so all of it has the widths of a body.", work->input);
+    }
+    return tb_blame(&self->log,
+                    tb_measure_widths(&shipped->model.scene, shipped->anatomy, &shipped->model.arena, &work->widths, &self->log),
+                    work->input);
+}
+
+static tb_status read_model(job *self, const settings *chosen, task *work) {
+    /* A quick read skips skins, shapes, pictures, and an FBX's own tangents. */
+    bool same_format = tb_path_has_extension(work->output, tb_path_extension(work->input));
+    bool to_texture = chosen->bake.encoding.store == TB_STORE_TEXTURE;
+    bool quick = !chosen->bake.across_meshes && (same_format || to_texture) &&
+                 !tb_path_has_extension(work->input, "fbx");
+    TB_TRY(model_choice_open(self, work->input, &chosen->model, quick, &work->model));
+    return work->selection.runs ? TB_OK : model_choice_select(self, &chosen->model, NULL, &work->model, &work->selection);
+}
+
+static tb_status bake_model(job *self, const settings *chosen, task *work, bool *told_of_tint) {
+    if (chosen->measures || chosen->model.roles.count > 0) {
+        TB_TRY(recognise(self, chosen, work));
+    }
+    if (chosen->draws_widths) {
+        return outline_write_width_image(self, &work->shipped, &work->selection, work->bake, work->output);
+    }
+    TB_TRY(read_model(self, chosen, work));
+    tb_model *model = &work->model;
+    TB_TRY(outline_fit_format(self, &chosen->choice, model, &work->selection, work->output, &work->bake));
     tb_outline_result result = {0};
-    tb_log *log = &self->log;
-    TB_TRY(tb_blame(log,
-                    tb_outline_bake(&model->scene, selection, &bake, &model->arena, &result, log),
-                    model->path));
-    tb_status status = result.texture.pixels
-                           ? job_write_image(self, output, &result.texture)
-                           : job_write_model(self, output, model, result.edits, result.edit_count);
+    tb_status status = tb_outline_bake(&model->scene, &work->selection, &work->bake, &model->arena, &result, &self->log);
+    TB_TRY(tb_blame(&self->log, status, model->path));
+    status = result.texture.pixels
+                           ? job_write_image(self, work->output, &result.texture)
+                           : job_write_model(self, work->output, model, result.edits, result.edit_count);
     tb_image_free(&result.texture);
     TB_TRY(status);
-    outline_tell(
-        self, &(outline_report){model, output, chosen->choice.target, &bake, &result.counts}, told);
+    outline_tell(self, &(outline_report){model, work->output, chosen->choice.target, &work->bake, &result.counts}, told_of_tint);
     return TB_OK;
 }
 
 static tb_status bake_all(job *self, const settings *chosen) {
     TB_TRY(tb_outline_check_options(&chosen->bake, &self->log));
     tb_strings outputs = {0};
-    bool to_texture = chosen->bake.encoding.store == TB_STORE_TEXTURE;
+    bool to_texture = chosen->bake.encoding.store == TB_STORE_TEXTURE || chosen->draws_widths;
     TB_TRY(outline_destinations(self, &chosen->inputs, chosen->output, to_texture, &outputs));
     job_set(self, "models", json_array());
-    bool told = false;
+    bool told_of_tint = false;
     for (size_t i = 0; i < outputs.count; i++) {
-        const char *input = chosen->inputs.items[i];
-        /* A quick read skips skins, shapes, pictures, and an FBX's own tangents. */
-        bool same_format = tb_path_has_extension(outputs.items[i], tb_path_extension(input));
-        bool geometry_only = !chosen->bake.across_meshes && (same_format || to_texture) &&
-                             !tb_path_has_extension(input, "fbx");
-        tb_model model = {0};
-        tb_selection selection = {0};
-        tb_status status =
-            model_choice_read(self, input, &chosen->model, geometry_only, &model, &selection);
-        if (status == TB_OK) {
-            status = bake_model(self, chosen, &model, &selection, outputs.items[i], &told);
-        }
-        tb_model_free(&model);
+        task work = {chosen->inputs.items[i], outputs.items[i], .bake = chosen->bake};
+        tb_status status = bake_model(self, chosen, &work, &told_of_tint);
+        tb_model_free(&work.model);
+        character_free(&work.shipped);
         TB_TRY(status);
     }
     return TB_OK;
@@ -114,6 +150,9 @@ static tb_status run(job *self, const void *given) {
     settings chosen = *(const settings *)given;
     self->in_place = chosen.in_place;
     outline_choose(self, &chosen.choice, &chosen.bake.encoding);
+    chosen.measures = job_given(self, "width") && !(chosen.bake.width >= 0);
+    chosen.draws_widths = chosen.measures && chosen.bake.encoding.store != TB_STORE_TEXTURE &&
+                          chosen.output && outline_is_image_path(chosen.output);
     tb_image width_map = {0};
     if (chosen.width_map) {
         TB_TRY(job_read_image(self, chosen.width_map, &width_map, &self->log));

@@ -57,6 +57,7 @@ static void add_advice(const job *self, const outline_report *report, tb_buffer 
     bool beside_mtoon = report->model->scene.vrm && encoding->store < TB_STORE_TANGENT;
     if (beside_mtoon && !job_given(self, "target")) {
         add_sentence(line, MTOON_ADVICE);
+        add_sentence(line, tb_outline_writes_width(options) ? "It takes its width from a texture, which -o width.png writes." : NULL);
         return;
     }
     const char *own_shader = encoding->channels[2]
@@ -69,6 +70,10 @@ static void add_advice(const job *self, const outline_report *report, tb_buffer 
     if (report->counts->foreign_tangents > 0) {
         add_sentence(line, "The file's tangents hold another baker's directions, so let the engine "
                            "calculate its own.");
+    }
+    if (tb_outline_writes_width(options) && report->model->scene.edge_scales) {
+        add_sentence(line, "The width is in each vertex's edge scale.");
+        return;
     }
     if (tb_outline_writes_width(options) && target) {
         add_sentence(line, target->width_advice);
