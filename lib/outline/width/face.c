@@ -24,6 +24,7 @@ typedef struct tally {
     uint32_t line;
     uint32_t stray;
     bool on_skin;
+    bool on_jaw;     /* its line against the neck is the chin's, and is not stray */
     bool on_feature; /* an eye, the mouth's inside or a card has it */
 } tally;
 
@@ -57,6 +58,16 @@ static tb_status take_vote(tb_face_views *face, const view_list *views, tally *t
     return TB_OK;
 }
 
+/* Whether a place is well below the mouth and away from the lower lip. */
+static bool is_on_jaw(const tb_hull *hull, tb_vec3 position) {
+    const tb_anatomy *anatomy = hull->anatomy;
+    tb_vec3 place = tb_head_point(&anatomy->head, tb_add_scaled(hull->centre, position, hull->height));
+    tb_vec3 mouth = tb_head_point(&anatomy->head, anatomy->landmarks.points[TB_MOUTH]);
+    tb_vec3 chin = tb_head_point(&anatomy->head, anatomy->landmarks.points[TB_CHIN]);
+    float drop = mouth.y - chin.y;
+    return place.y < mouth.y - drop / 4 && tb_length(tb_sub(place, mouth)) > drop * 2 / 3;
+}
+
 /* Eyes, teeth and cards are drawn in the texture, and need no line. Cards lose it at once, so that
  * their hulls do not hide the skin's in the vote. */
 static void mark_features(const tb_face_views *face, tally *tallies) {
@@ -68,6 +79,7 @@ static void mark_features(const tb_face_views *face, tally *tallies) {
     }
     for (uint32_t i = 0; i < face->vertex_count; i++) {
         uint32_t point = face->vertices[i].point;
+        tallies[point].on_jaw = !tallies[point].on_feature && is_on_jaw(face->hull, face->positions[0][i]);
         face->hull->widths[point] = tallies[point].on_skin ? face->hull->widths[point] : 0;
     }
 }
@@ -76,13 +88,13 @@ static bool loses_line(const tally *votes) {
     if (votes->on_feature && votes->line < LEAST_VOTES) {
         return true;
     }
-    return votes->stray >= LEAST_VOTES && STRAY_WEIGHT * (uint64_t)votes->stray > votes->line;
+    return !votes->on_jaw && votes->stray >= LEAST_VOTES && STRAY_WEIGHT * (uint64_t)votes->stray > votes->line;
 }
 
 static void raise_floors(const tb_face_views *face, const tally *tallies) {
     for (uint32_t i = 0; i < face->vertex_count; i++) {
         uint32_t point = face->vertices[i].point;
-        if (tallies[point].line >= LEAST_VOTES) {
+        if (tallies[point].on_jaw || tallies[point].line >= LEAST_VOTES) {
             face->hull->floors[point] = SILHOUETTE_WIDTH;
         }
     }
@@ -126,6 +138,9 @@ tb_status tb_measure_face_ink(tb_hull *hull, tb_stray_ink *ink, tb_log *log) {
     uint32_t worst = 0;
     for (uint32_t i = 0; i < face.vertex_count; i++) {
         line += face.vertices[i].line;
+        if (is_on_jaw(hull, face.positions[0][i])) {
+            continue;
+        }
         stray += face.vertices[i].stray;
         worst = face.vertices[i].stray > face.vertices[worst].stray ? i : worst;
     }

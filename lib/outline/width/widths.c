@@ -4,6 +4,7 @@
 /* The least distance, in heights, over which the width rises from 0 to 1: 16 mm on an adult. */
 #define RISE 0.01F
 #define SMOOTHING_SWEEPS 6
+#define SHEET_WIDTH 0.1F /* the least where faces lie back to back */
 
 static void limit_by(const tb_hull *hull, uint32_t point, uint32_t neighbour, float length) {
     float limit = tb_max(hull->widths[neighbour] + length / RISE, hull->floors[point]);
@@ -29,11 +30,30 @@ static tb_status smooth(const tb_hull *hull, tb_log *log) {
     return tb_carry_on(log);
 }
 
+/* At no width, the hull of a sheet's back would lie on its front, and flicker through it. */
+static tb_status lift_sheets(tb_hull *hull, tb_log *log) {
+    const tb_mesh *mesh = &hull->mesh;
+    tb_vec3 *last_met = TB_NEW(&hull->arena, tb_vec3, mesh->vertex_count); /* by point */
+    if (!last_met) {
+        return tb_out_of_memory(log);
+    }
+    for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
+        uint32_t point = tb_hull_point(hull, corner);
+        tb_vec3 direction = tb_attribute_vec3(&hull->directions, corner);
+        if (tb_dot(direction, last_met[point]) < 0) {
+            hull->widths[point] = tb_max(hull->widths[point], SHEET_WIDTH);
+        }
+        last_met[point] = direction;
+    }
+    return TB_OK;
+}
+
 static tb_status measure(tb_hull *hull, tb_arena *arena, tb_line_widths *widths, tb_log *log) {
     TB_TRY(tb_hull_gather(hull, log));
     TB_TRY(tb_fit_body_widths(hull, log));
     TB_TRY(tb_fit_face_widths(hull, log));
     TB_TRY(smooth(hull, log));
+    TB_TRY(lift_sheets(hull, log));
     const tb_scene *scene = hull->scene;
     widths->meshes = TB_NEW(arena, float *, scene->mesh_count);
     for (uint32_t i = 0; widths->meshes && i < scene->mesh_count; i++) {
