@@ -14,6 +14,7 @@ typedef struct outline_check {
     const tb_outline_subject *subject;
     tb_findings *findings;
     tb_arena arena;
+    tb_anatomy anatomy;
     tb_parts parts;
     outline_mesh *meshes;
 } outline_check;
@@ -62,6 +63,10 @@ static tb_status survey_mesh(outline_check *self, uint32_t number, tb_log *log) 
     tb_arena scratch = {0};
     tb_status status = tb_outline_survey(item, &scratch, log);
     tb_arena_free(&scratch);
+    /* Tangents that only look like directions may serve a normal map, or nothing at all. */
+    if (!item->reader.tagged && !self->subject->stated && item->reader.encoding.store == TB_STORE_TANGENT) {
+        item->found[FAULT_FLIPPED].count = item->found[FAULT_NOT_UNIT].count = item->found[FAULT_INWARD].count = 0;
+    }
     return status;
 }
 
@@ -119,6 +124,11 @@ static tb_status survey_meshes(outline_check *self, tb_log *log) {
         if (shown && (!*shown || (*shown)->hidden)) {
             *shown = node;
         }
+    }
+    TB_TRY(tb_anatomy_find(scene, &(tb_anatomy_options){.face_only = true}, &self->arena, &self->anatomy, log));
+    for (size_t i = 0; i < self->anatomy.part_count; i++) {
+        const tb_anatomy_part *part = &self->anatomy.parts[i];
+        self->meshes[scene->nodes[part->node].mesh].judged[part->run] &= !part->hidden;
     }
     TB_TRY(smooth_joined(self, log));
     for (uint32_t i = 0; i < scene->mesh_count; i++) {
@@ -274,7 +284,7 @@ static const char *other_use(const outline_mesh *item, const tb_part *part) {
     if (shares_channels(reader, run, TB_CURVATURE_BAKE)) {
         return "holds curvature";
     }
-    if (slot == TB_TANGENT && part->style.maps[TB_NORMAL_MAP].picture >= 0) {
+    if (slot == TB_TANGENT && reader->tagged && part->style.maps[TB_NORMAL_MAP].picture >= 0) {
         return "is needed by a normal map";
     }
     for (int role = 0; slot > TB_UV0 && role < TB_TEXTURE_ROLE_COUNT; role++) {
@@ -336,7 +346,7 @@ tb_status tb_check_outline(const tb_outline_subject *subject, tb_findings *findi
         status = tell_seams(&self, log);
     }
     status = status == TB_OK ? tell_tears(&self, log) : status;
-    status = status == TB_OK ? tb_check_stray_ink(subject->scene, self.meshes, findings, log) : status;
+    status = status == TB_OK ? tb_check_stray_ink(subject->scene, &self.anatomy, self.meshes, findings, log) : status;
     tb_arena_free(&self.arena);
     return status;
 }

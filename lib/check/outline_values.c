@@ -3,10 +3,6 @@
 
 #define BLENDED_PERCENT 40.0 /* of a texture may be short, between corners that point apart */
 
-bool tb_outline_guess(const tb_mesh *mesh, tb_outline_encoding *encoding) {
-    return tb_recognise_outline(mesh, encoding);
-}
-
 typedef struct map_reading {
     const tb_image *map;
     tb_channels channels;

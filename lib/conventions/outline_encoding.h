@@ -13,6 +13,9 @@
 /* With this key, an artist's width was multiplied in, so the alpha is not ours to erase or redo. */
 #define TB_WIDTH_PAINTED_KEY TB_WIDTH_BAKE ".painted"
 
+/* With this key, the width was measured from the model. */
+#define TB_WIDTH_MEASURED_KEY TB_WIDTH_BAKE ".auto"
+
 typedef struct tb_outline_target {
     const char *name;
     tb_outline_encoding encoding;

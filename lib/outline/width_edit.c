@@ -80,6 +80,9 @@ static tb_status compute_widths(const tb_mesh_bake *bake, bool painted, tb_arena
     if (halved) {
         tb_tag_set(&widths->tag, TB_WIDTH_SCALE_KEY, "%d", TB_LONGEST_MITER);
     }
+    if (bake->options->measured) {
+        tb_tag_set(&widths->tag, TB_WIDTH_MEASURED_KEY, "1");
+    }
     if (painted) {
         tb_tag_set(&widths->tag, TB_WIDTH_PAINTED_KEY, "1");
     }

@@ -2,6 +2,7 @@
 import numpy as np
 
 from faulty_assets import fault, renamed
+from figures import write_figure
 from gltf_files import Gltf
 from outlines import cube, unit, write_cube, write_parts
 from pictures import linear_to_srgb
@@ -76,3 +77,9 @@ def baked_in_part(toonbake, stem):
 def alpha_of_zero(toonbake, stem):
     toonbake("outline", write_cube(COLOR_0=np.float32([[1, 1, 1, 0]] * 24)), "--in-place")
     return [renamed("cube.glb", stem)]
+
+
+@fault("outline-stray-ink")
+def even_width_on_a_face(toonbake, stem):
+    toonbake("outline", write_figure("figure.glb"), "--in-place")
+    return [renamed("figure.glb", stem)]

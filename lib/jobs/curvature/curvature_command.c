@@ -1,6 +1,6 @@
+#include "jobs/character.h"
 #include "jobs/command.h"
 #include "jobs/job_output.h"
-#include "jobs/model_choice.h"
 #include "lut/curvature_bake.h"
 #include "mesh/uv_raster.h"
 
@@ -77,6 +77,7 @@ static void defaults(void *memory) {
 }
 
 typedef struct measured {
+    character shipped; /* loaded only for its roles or its scale */
     tb_model model;
     tb_selection selection;
     tb_curvature curvature;
@@ -155,6 +156,22 @@ static tb_status write_texture(job *work, const settings *chosen, measured *self
     return TB_OK;
 }
 
+/* Unity keeps a model's scale beside it, and 1/mm means the size that it has there. */
+static tb_status read_model(job *work, const settings *chosen, measured *self) {
+    const char *meta = tb_arena_format(&work->arena, "%s.meta", chosen->input);
+    if (!meta) {
+        return tb_out_of_memory(&work->log);
+    }
+    TB_TRY(model_choice_open(work, chosen->input, &chosen->model, false, &self->model));
+    bool by_role = chosen->model.roles.count > 0;
+    if (by_role || job_stat(work, meta).kind == TB_REGULAR) {
+        TB_TRY(character_load(work, chosen->input, &chosen->model, NULL, by_role ? CHARACTER_ANATOMY : CHARACTER_LINKS, &self->shipped));
+        self->model.scene.root = self->shipped.model.scene.root;
+        TB_TRY(tb_scene_update(&self->model.scene, &work->log));
+    }
+    return model_choice_select(work, &chosen->model, self->shipped.anatomy, &self->model, &self->selection);
+}
+
 static tb_status bake(job *work, const settings *chosen, measured *self, tb_image *texture) {
     bool to_model = tb_is_model_path(chosen->output);
     tb_image_format format = TB_PNG;
@@ -166,8 +183,7 @@ static tb_status bake(job *work, const settings *chosen, measured *self, tb_imag
     if (chosen->physical && chosen->scale > 0) {
         return tb_fail(&work->log, TB_BAD_USAGE, "physical units have no `scale`; leave out one");
     }
-    TB_TRY(model_choice_read(work, chosen->input, &chosen->model, false, &self->model,
-                             &self->selection));
+    TB_TRY(read_model(work, chosen, self));
     tb_status status = tb_curvature_measure(&self->model.scene, &self->selection, chosen->smoothing,
                                             &self->model.arena, &self->curvature, &work->log);
     TB_TRY(tb_blame(&work->log, status, chosen->input));
@@ -186,6 +202,7 @@ static tb_status run(job *work, const void *chosen) {
     tb_status status = bake(work, chosen, &self, &texture);
     tb_image_free(&texture);
     tb_model_free(&self.model);
+    character_free(&self.shipped);
     return status;
 }
 
