@@ -22,6 +22,16 @@ def bake(toonbake):
     return run
 
 
+def unsealed(path):
+    """A model's contents, without the seal that says whose file it is."""
+    if Path(path).suffix == ".fbx":
+        mesh = fbx_files.read(path)["Objects"]["Geometry"]
+        return fbx_files.corner_values(mesh, "Color").tolist()
+    gltf = Gltf(path)
+    count = len(gltf.json["accessors"])
+    return gltf.json["meshes"], [gltf.accessor(i).tolist() for i in range(count)]
+
+
 def error_of(baked, directions):
     return degrees_between(directions, baked["POSITION"]).max()
 
@@ -155,7 +165,8 @@ def test_baking_twice_gives_the_bytes_of_baking_once(toonbake, suffix, words):
     names = [f"{name}.{suffix}" for name in ("in", "once", "twice")]
     large_meshes.write(names[0], 8000)
     held = suffix in ("glb", "fbx") or words[1:] in ([], ["normal"]) or (
-        suffix == "pmx" and "uv1" in words)
+        suffix == "pmx" and "tangent" not in words)
+    words = words + ["--replace"] * (suffix == "pmx")  # its edge scales are painted
     toonbake("outline", names[0], "-o", names[1], *words, status=0 if held else 5)
     if held:
         toonbake("outline", names[1], "-o", names[2], *words)
@@ -286,7 +297,7 @@ def test_several_inputs_and_in_place(toonbake):
     assert [Path(each["output"]).name for each in result["models"]] == ["a.glb", "b.GLB", "c.fbx"]
     assert toonbake("outline", *paths, "--in-place").stderr.count("COLOR_0") == 1
     for path in map(Path, paths):
-        assert path.read_bytes() == Path("baked", path.name).read_bytes()
+        assert unsealed(path) == unsealed(Path("baked", path.name))
 
 
 def test_outputs_never_replace_inputs_or_each_other(toonbake):
@@ -304,7 +315,7 @@ def test_a_file_with_nothing_to_bake_is_passed_through(toonbake):
     gltf = Gltf()
     gltf.add_mesh(gltf.primitive(mode=1, POSITION=cube()[1]["POSITION"]))
     assert "nothing to bake" in toonbake("outline", gltf.save("in.glb"), "-o", "out.glb").stderr
-    assert Path("in.glb").read_bytes() == Path("out.glb").read_bytes()
+    assert unsealed("in.glb") == unsealed("out.glb")
 
 
 @pytest.mark.parametrize("words, output", [

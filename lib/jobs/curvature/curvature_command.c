@@ -156,16 +156,15 @@ static tb_status write_texture(job *work, const settings *chosen, measured *self
     return TB_OK;
 }
 
-/* Unity keeps a model's scale beside it, and 1/mm means the size that it has there. */
+/* Where the user speaks in 1/mm, that is at the size that the character has in its engine. */
 static tb_status read_model(job *work, const settings *chosen, measured *self) {
-    const char *meta = tb_arena_format(&work->arena, "%s.meta", chosen->input);
-    if (!meta) {
-        return tb_out_of_memory(&work->log);
-    }
     TB_TRY(model_choice_open(work, chosen->input, &chosen->model, false, &self->model));
     bool by_role = chosen->model.roles.count > 0;
-    if (by_role || job_stat(work, meta).kind == TB_REGULAR) {
+    bool by_size = chosen->physical || chosen->scale > 0;
+    if (by_role || by_size) {
         TB_TRY(character_load(work, chosen->input, &chosen->model, NULL, by_role ? CHARACTER_ANATOMY : CHARACTER_LINKS, &self->shipped));
+    }
+    if (by_size) {
         self->model.scene.root = self->shipped.model.scene.root;
         TB_TRY(tb_scene_update(&self->model.scene, &work->log));
     }

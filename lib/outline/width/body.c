@@ -99,6 +99,12 @@ static float girth(const body *self, tb_vec3 position, tb_vec3 outward) {
     return tb_max(depth, breadth);
 }
 
+/* In a symmetric part, a ray along the normal would meet the opposite vertex, where rounding can let
+ * it slip between the triangles. */
+static tb_vec3 askew(tb_vec3 direction) {
+    return tb_normalize(tb_add(direction, (tb_vec3){0.007F, 0.011F, 0.013F}));
+}
+
 static float width_for_room(const body *self, tb_vec3 position, tb_vec3 outward) {
     tb_vec3 start = tb_add_scaled(position, outward, LIFT * LINE);
     float gap = tb_tree_cast_within(&self->tree, start, outward, FAR_ENOUGH * LINE).distance / LINE;
@@ -119,7 +125,7 @@ static tb_status fit_points(void *context, tb_range range, tb_log *log) {
         }
         float width = tb_mix(TIP_WIDTH, 1, tb_smoothstep(SHARP_TIP, BLUNT_TIP, tb_degrees(point->angles)));
         if (self->tree.nodes && !point->two_sided) {
-            width = tb_min(width, width_for_room(self, self->hull->mesh.positions[i], point->direction));
+            width = tb_min(width, width_for_room(self, self->hull->mesh.positions[i], askew(point->direction)));
         }
         self->hull->widths[i] = width;
     }
