@@ -64,8 +64,10 @@ static tb_status survey_mesh(outline_check *self, uint32_t number, tb_log *log) 
     tb_status status = tb_outline_survey(item, &scratch, log);
     tb_arena_free(&scratch);
     /* Tangents that only look like directions may serve a normal map, or nothing at all. */
-    if (!item->reader.tagged && !self->subject->stated && item->reader.encoding.store == TB_STORE_TANGENT) {
-        item->found[FAULT_FLIPPED].count = item->found[FAULT_NOT_UNIT].count = item->found[FAULT_INWARD].count = 0;
+    if (!item->reader.tagged && !self->subject->stated &&
+        item->reader.encoding.store == TB_STORE_TANGENT) {
+        item->found[FAULT_FLIPPED].count = item->found[FAULT_NOT_UNIT].count =
+            item->found[FAULT_INWARD].count = 0;
     }
     return status;
 }
@@ -125,7 +127,8 @@ static tb_status survey_meshes(outline_check *self, tb_log *log) {
             *shown = node;
         }
     }
-    TB_TRY(tb_anatomy_find(scene, &(tb_anatomy_options){.face_only = true}, &self->arena, &self->anatomy, log));
+    TB_TRY(tb_anatomy_find(scene, &(tb_anatomy_options){.face_only = true}, &self->arena,
+                           &self->anatomy, log));
     for (size_t i = 0; i < self->anatomy.part_count; i++) {
         const tb_anatomy_part *part = &self->anatomy.parts[i];
         self->meshes[scene->nodes[part->node].mesh].judged[part->run] &= !part->hidden;
@@ -346,7 +349,9 @@ tb_status tb_check_outline(const tb_outline_subject *subject, tb_findings *findi
         status = tell_seams(&self, log);
     }
     status = status == TB_OK ? tell_tears(&self, log) : status;
-    status = status == TB_OK ? tb_check_stray_ink(subject->scene, &self.anatomy, self.meshes, findings, log) : status;
+    status = status == TB_OK
+                 ? tb_check_stray_ink(subject->scene, &self.anatomy, self.meshes, findings, log)
+                 : status;
     tb_arena_free(&self.arena);
     return status;
 }

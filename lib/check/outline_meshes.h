@@ -57,7 +57,8 @@ tb_status tb_find_outline_seams(const tb_scene *scene, const outline_mesh *meshe
                                 tb_log *log);
 
 /* Tells of ink inside the face, if there is a face and it is judged. */
-tb_status tb_check_stray_ink(const tb_scene *scene, const tb_anatomy *anatomy, const outline_mesh *meshes, tb_findings *findings, tb_log *log);
+tb_status tb_check_stray_ink(const tb_scene *scene, const tb_anatomy *anatomy,
+                             const outline_mesh *meshes, tb_findings *findings, tb_log *log);
 
 typedef struct outline_gaps {
     double percent; /* of the line around the model, or 0 if no gap shows */

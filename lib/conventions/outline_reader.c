@@ -22,7 +22,8 @@ static float width_scale(const tb_outline_reader *reader) {
     const tb_attribute *color = &reader->mesh->attributes[TB_COLOR];
     bool in_alpha = reader->found && reader->encoding.store == TB_STORE_COLOR &&
                     strchr(reader->encoding.channels, 'a');
-    bool meant = reader->found || reader->scene->edge_scales || tb_channels_of(color, TB_WIDTH_BAKE).count > 0;
+    bool meant = reader->found || reader->scene->edge_scales ||
+                 tb_channels_of(color, TB_WIDTH_BAKE).count > 0;
     if (!color->values || !meant || in_alpha) {
         return 0;
     }
@@ -124,7 +125,8 @@ tb_outline_corner tb_outline_read(const tb_outline_reader *reader, bool covered,
     if (reader->width_scale > 0 && (covered || !reader->found || reader->scene->edge_scales)) {
         const float *color = tb_attribute_at(&reader->mesh->attributes[TB_COLOR], corner);
         bool unscaled = reader->unscaled && reader->unscaled[corner];
-        read.width = tb_clamp(color[3], 0, reader->scene->edge_scales ? WIDEST : 1) * (unscaled ? 1 : reader->width_scale);
+        read.width = tb_clamp(color[3], 0, reader->scene->edge_scales ? WIDEST : 1) *
+                     (unscaled ? 1 : reader->width_scale);
     }
     return read;
 }

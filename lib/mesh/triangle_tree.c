@@ -191,7 +191,8 @@ static inline tb_tree_hit search(const tb_triangle_tree *tree, const query *aske
     return best;
 }
 
-tb_tree_hit tb_tree_cast_within(const tb_triangle_tree *tree, tb_vec3 origin, tb_vec3 direction, float reach) {
+tb_tree_hit tb_tree_cast_within(const tb_triangle_tree *tree, tb_vec3 origin, tb_vec3 direction,
+                                float reach) {
     query ray = {true, origin, direction, {1 / direction.x, 1 / direction.y, 1 / direction.z}};
     tb_tree_hit hit = search(tree, &ray, (tb_tree_hit){.distance = reach});
     hit.distance = hit.distance < reach ? hit.distance : INFINITY;

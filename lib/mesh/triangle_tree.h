@@ -37,7 +37,8 @@ void tb_tree_refit(const tb_triangle_tree *tree);
 tb_tree_hit tb_tree_cast(const tb_triangle_tree *tree, tb_vec3 origin, tb_vec3 direction);
 
 /* The same for a short ray, which is much faster: it misses all that is farther than `reach`. */
-tb_tree_hit tb_tree_cast_within(const tb_triangle_tree *tree, tb_vec3 origin, tb_vec3 direction, float reach);
+tb_tree_hit tb_tree_cast_within(const tb_triangle_tree *tree, tb_vec3 origin, tb_vec3 direction,
+                                float reach);
 
 /* The nearest point, or the first found within `enough`. A good `guess` of the triangle saves most
  * of the search. */

@@ -199,8 +199,13 @@ static tb_status plan_bakes(const tb_scene *scene, const tb_selection *selection
                     "mesh '%s' is hidden or shown in several places, so it is welded on its own",
                     mesh->name);
         }
-        bakes[i] = (tb_mesh_bake){
-            scene, options, *mesh, options->encoding, needs[i], .number = i, .directions = directions[i]};
+        bakes[i] = (tb_mesh_bake){scene,
+                                  options,
+                                  *mesh,
+                                  options->encoding,
+                                  needs[i],
+                                  .number = i,
+                                  .directions = directions[i]};
         if (mesh->face_count > 0 && selection->runs[i]) {
             TB_TRY(choose_runs(&bakes[i], selection->runs[i], arena, log));
             TB_TRY(tb_selected_vertices(scene, selection, i, arena, &bakes[i].vertices, log));
@@ -240,13 +245,15 @@ static tb_status collect(const tb_scene *scene, const tb_mesh_bake *bakes, tb_ar
 }
 
 static tb_status check_width_map(const tb_scene *scene, const tb_selection *selection,
-                                     const tb_outline_options *options, tb_log *log) {
+                                 const tb_outline_options *options, tb_log *log) {
     for (uint32_t i = 0; options->width_map && i < scene->mesh_count; i++) {
         const tb_mesh *mesh = &scene->meshes[i];
         if (selection->runs[i] && mesh->face_count > 0 && !mesh->attributes[TB_UV0].values) {
-            return tb_fail(log, TB_BAD_INPUT,
-                           "mesh '%s' has no UVs for the width map to lie on; unwrap it, or leave it "
-                           "out with `part`", mesh->name);
+            return tb_fail(
+                log, TB_BAD_INPUT,
+                "mesh '%s' has no UVs for the width map to lie on; unwrap it, or leave it "
+                "out with `part`",
+                mesh->name);
         }
     }
     return TB_OK;

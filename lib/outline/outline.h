@@ -48,9 +48,10 @@ typedef struct tb_outline_options {
     const tb_image *width_map; /* on UV set 0, or NULL */
     int width_channel;         /* of that map: 0 for R */
     bool miter;                /* lengthens corners, so that their faces move by the full width */
-    /* Optional, from tb_measure_widths. A painted width is then a factor too, and is not refused. */
+    /* Optional, from tb_measure_widths. A painted width is then a factor too, and is not refused.
+     */
     const tb_line_widths *measured;
-    bool keep_width;           /* erases nothing */
+    bool keep_width; /* erases nothing */
 
     int texture_size; /* pixels a side, for the texture store */
 
@@ -65,7 +66,8 @@ static inline bool tb_outline_writes_width(const tb_outline_options *options) {
 
 /* The product of `width`, the width map and the measured width, at a corner of one of the scene's
  * meshes. The mesh must have UVs if there is a map. */
-float tb_outline_width_at(const tb_scene *scene, const tb_outline_options *options, uint32_t mesh, uint32_t corner);
+float tb_outline_width_at(const tb_scene *scene, const tb_outline_options *options, uint32_t mesh,
+                          uint32_t corner);
 
 /* Fails with TB_BAD_USAGE where options do not fit together. Baking checks this too. */
 tb_status tb_outline_check_options(const tb_outline_options *options, tb_log *log);

@@ -8,7 +8,8 @@
 
 #define ALPHA 3
 
-float tb_outline_width_at(const tb_scene *scene, const tb_outline_options *options, uint32_t mesh, uint32_t corner) {
+float tb_outline_width_at(const tb_scene *scene, const tb_outline_options *options, uint32_t mesh,
+                          uint32_t corner) {
     const tb_mesh *source = &scene->meshes[mesh];
     float width = options->width >= 0 ? options->width : 1;
     if (options->measured) {
@@ -54,22 +55,26 @@ static tb_status share_widths(width_list *self, tb_arena *arena, tb_log *log) {
     const tb_mesh_bake *bake = self->bake;
     const tb_mesh *mesh = &bake->mesh;
     const tb_attribute shared = {.count = mesh->vertex_count, .indices = mesh->corner_vertices};
-    TB_TRY(tb_share_corners(mesh->corner_count, &shared, shared.indices, arena, &self->sharing, log));
+    TB_TRY(
+        tb_share_corners(mesh->corner_count, &shared, shared.indices, arena, &self->sharing, log));
     const tb_attribute *factors[] = {self->paint, bake->options->miter ? &bake->directions : NULL,
                                      bake->options->width_map ? &mesh->attributes[TB_UV0] : NULL};
     for (size_t i = 0; i < TB_COUNT(factors); i++) {
-        const tb_attribute so_far = {.count = self->sharing.count, .indices = self->sharing.indices};
+        const tb_attribute so_far = {.count = self->sharing.count,
+                                     .indices = self->sharing.indices};
         if (factors[i]) {
-            TB_TRY(tb_share_corners(mesh->corner_count, &so_far, factors[i]->indices, arena, &self->sharing, log));
+            TB_TRY(tb_share_corners(mesh->corner_count, &so_far, factors[i]->indices, arena,
+                                    &self->sharing, log));
         }
     }
     return TB_OK;
 }
 
-static tb_status compute_widths(const tb_mesh_bake *bake, bool painted, tb_arena *arena, tb_attribute *widths,
-                                tb_log *log) {
+static tb_status compute_widths(const tb_mesh_bake *bake, bool painted, tb_arena *arena,
+                                tb_attribute *widths, tb_log *log) {
     bool halved = bake->options->miter && !bake->scene->edge_scales;
-    width_list self = {bake, painted ? &bake->mesh.attributes[TB_COLOR] : NULL, halved ? TB_LONGEST_MITER : 1};
+    width_list self = {bake, painted ? &bake->mesh.attributes[TB_COLOR] : NULL,
+                       halved ? TB_LONGEST_MITER : 1};
     TB_TRY(share_widths(&self, arena, log));
     self.values = TB_NEW(arena, float, self.sharing.count);
     if (!self.values) {
@@ -105,20 +110,23 @@ static bool has_painted_alpha(const tb_mesh_bake *bake) {
 
 static tb_status erase_own_width(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     tb_edit edit = {0};
-    TB_TRY(tb_channels_erase(&bake->mesh, TB_COLOR, TB_WIDTH_BAKE, bake->width_runs, arena, &edit, log));
+    TB_TRY(tb_channels_erase(&bake->mesh, TB_COLOR, TB_WIDTH_BAKE, bake->width_runs, arena, &edit,
+                             log));
     return edit.attribute.values ? tb_add_edit(bake, edit, arena, log) : TB_OK;
 }
 
 static tb_status write_width(tb_mesh_bake *bake, bool painted, tb_arena *arena, tb_log *log) {
-    tb_channel_bake channels = {.name = TB_WIDTH_BAKE,
-                                .slot = TB_COLOR,
-                                .slot_width = 4,
-                                .channels = "a",
-                                .runs = bake->width_runs,
-                                .vertices = bake->vertices,
-                                .replace = bake->options->replace || painted,
-                                .advice = "leave out the width to keep it, multiply it with `width` auto, or overwrite it with "
-                                          "`replace`"};
+    tb_channel_bake channels = {
+        .name = TB_WIDTH_BAKE,
+        .slot = TB_COLOR,
+        .slot_width = 4,
+        .channels = "a",
+        .runs = bake->width_runs,
+        .vertices = bake->vertices,
+        .replace = bake->options->replace || painted,
+        .advice =
+            "leave out the width to keep it, multiply it with `width` auto, or overwrite it with "
+            "`replace`"};
     TB_TRY(compute_widths(bake, painted, arena, &channels.values, log));
     tb_edit edit = {0};
     TB_TRY(tb_channels_edit(&bake->mesh, &channels, arena, &edit, log));
@@ -133,7 +141,8 @@ static tb_status add_to_painted_width(tb_mesh_bake *bake, tb_arena *arena, tb_lo
         return tb_out_of_memory(log);
     }
     for (uint32_t i = 0; i < mesh->run_count; i++) {
-        runs[i] = bake->width_runs[i] && !tb_channels_cover(mesh, TB_COLOR, TB_WIDTH_BAKE, &mesh->runs[i]);
+        runs[i] = bake->width_runs[i] &&
+                  !tb_channels_cover(mesh, TB_COLOR, TB_WIDTH_BAKE, &mesh->runs[i]);
     }
     bake->width_runs = runs;
     return memchr(runs, true, mesh->run_count) ? write_width(bake, true, arena, log) : TB_OK;
@@ -150,9 +159,11 @@ tb_status tb_edit_width(tb_mesh_bake *bake, tb_arena *arena, tb_log *log) {
     }
     if (!options->measured) {
         return holds_paint && !options->replace
-                   ? tb_fail(log, TB_BAD_INPUT,
-                             "the width of mesh '%s' has an artist's multiplied into it; leave out the "
-                             "width to keep it, or overwrite it with `replace`", mesh->name)
+                   ? tb_fail(
+                         log, TB_BAD_INPUT,
+                         "the width of mesh '%s' has an artist's multiplied into it; leave out the "
+                         "width to keep it, or overwrite it with `replace`",
+                         mesh->name)
                    : write_width(bake, false, arena, log);
     }
     if (holds_paint) {

@@ -1,6 +1,4 @@
 """The outline's ink in a preview: how much lies inside the face, and how much line is lost."""
-import numpy as np
-
 from pictures import read_codes
 
 FACE = ["--role", "face", "--role", "eyes", "--only"]

@@ -162,13 +162,15 @@ static tb_status read_model(job *work, const settings *chosen, measured *self) {
     bool by_role = chosen->model.roles.count > 0;
     bool by_size = chosen->physical || chosen->scale > 0;
     if (by_role || by_size) {
-        TB_TRY(character_load(work, chosen->input, &chosen->model, NULL, by_role ? CHARACTER_ANATOMY : CHARACTER_LINKS, &self->shipped));
+        TB_TRY(character_load(work, chosen->input, &chosen->model, NULL,
+                              by_role ? CHARACTER_ANATOMY : CHARACTER_LINKS, &self->shipped));
     }
     if (by_size) {
         self->model.scene.root = self->shipped.model.scene.root;
         TB_TRY(tb_scene_update(&self->model.scene, &work->log));
     }
-    return model_choice_select(work, &chosen->model, self->shipped.anatomy, &self->model, &self->selection);
+    return model_choice_select(work, &chosen->model, self->shipped.anatomy, &self->model,
+                               &self->selection);
 }
 
 static tb_status bake(job *work, const settings *chosen, measured *self, tb_image *texture) {

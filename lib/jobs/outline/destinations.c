@@ -32,7 +32,10 @@ static tb_status check_output(job *self, size_t input_count, const char *output,
                        output);
     }
     if (!*folder && !to_texture && outline_is_image_path(output)) {
-        return tb_fail(log, TB_BAD_USAGE, "%s: to write an image, add `store` texture, or `width` auto for a width texture", output);
+        return tb_fail(
+            log, TB_BAD_USAGE,
+            "%s: to write an image, add `store` texture, or `width` auto for a width texture",
+            output);
     }
     return TB_OK;
 }

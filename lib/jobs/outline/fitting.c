@@ -39,8 +39,8 @@ static tb_status refuse(job *self, const char *output, const tb_model_traits *tr
                              "object");
 }
 
-static tb_status check_fit(job *self, const tb_scene *scene, const char *output, const tb_model_traits *traits,
-                           const tb_outline_options *options) {
+static tb_status check_fit(job *self, const tb_scene *scene, const char *output,
+                           const tb_model_traits *traits, const tb_outline_options *options) {
     const tb_outline_encoding *encoding = &options->encoding;
     if ((traits->slots >> tb_outline_slot(encoding->store) & 1) == 0) {
         return refuse(self, output, traits, "`store` ", tb_outline_store_name(encoding->store));
@@ -51,8 +51,8 @@ static tb_status check_fit(job *self, const tb_scene *scene, const char *output,
                       "which differ between the corners of a vertex");
     }
     bool has_alpha = (traits->slots >> TB_COLOR & 1) && traits->color_width == 4;
-    if (!has_alpha &&
-        ((tb_outline_writes_width(options) && !scene->edge_scales) || (in_color && strchr(encoding->channels, 'a')))) {
+    if (!has_alpha && ((tb_outline_writes_width(options) && !scene->edge_scales) ||
+                       (in_color && strchr(encoding->channels, 'a')))) {
         return tb_fail(&self->log, TB_UNSUPPORTED,
                        "%s: %s has no vertex alpha; leave out the width and channel a", output,
                        traits->name);
@@ -104,7 +104,8 @@ static const char *ways_around_paint(tb_arena *arena, const outline_place *place
 static tb_status check_target(job *self, const outline_choice *choice,
                               const tb_outline_options *options) {
     const tb_outline_target *target = tb_outline_target_at(choice->target);
-    if (tb_outline_writes_width(options) && !target->width_advice && (options->file.slots >> TB_COLOR & 1)) {
+    if (tb_outline_writes_width(options) && !target->width_advice &&
+        (options->file.slots >> TB_COLOR & 1)) {
         return tb_fail(
             &self->log, TB_BAD_USAGE,
             "the shader of `target` %s ignores vertex alpha, where `miter` and the width "

@@ -60,8 +60,8 @@ static const option options[] = {
      "Widen sharp corners so that the line keeps its width; alpha then holds half the width"},
     {"keep-width", OPTION_FLAG, offsetof(settings, bake.keep_width), NULL,
      "Keep the width that an earlier bake wrote, which a bake without one erases"},
-    {"size", OPTION_INT, offsetof(settings, bake.texture_size), "N",
-     "Pixels a side, for a texture", .low = 1, .high = TB_MAX_SIDE},
+    {"size", OPTION_INT, offsetof(settings, bake.texture_size), "N", "Pixels a side, for a texture",
+     .low = 1, .high = TB_MAX_SIDE},
     {0},
 };
 
@@ -84,7 +84,8 @@ static tb_status recognise(job *self, const settings *chosen, task *work) {
     character *shipped = &work->shipped;
     character_needs needs = chosen->model.roles.count > 0 ? CHARACTER_ANATOMY : CHARACTER_FACE;
     TB_TRY(character_load(self, work->input, &chosen->model, NULL, needs, shipped));
-    TB_TRY(model_choice_select(self, &chosen->model, shipped->anatomy, &shipped->model, &work->selection));
+    TB_TRY(model_choice_select(self, &chosen->model, shipped->anatomy, &shipped->model,
+                               &work->selection));
     if (!chosen->measures) {
         return TB_OK;
     }
@@ -93,7 +94,8 @@ static tb_status recognise(job *self, const settings *chosen, task *work) {
         job_say(self, "Found no face in %s, so all of it has the widths of a body.", work->input);
     }
     return tb_blame(&self->log,
-                    tb_measure_widths(&shipped->model.scene, shipped->anatomy, &shipped->model.arena, &work->widths, &self->log),
+                    tb_measure_widths(&shipped->model.scene, shipped->anatomy,
+                                      &shipped->model.arena, &work->widths, &self->log),
                     work->input);
 }
 
@@ -104,7 +106,9 @@ static tb_status read_model(job *self, const settings *chosen, task *work) {
     bool quick = !chosen->bake.across_meshes && (same_format || to_texture) &&
                  !tb_path_has_extension(work->input, "fbx");
     TB_TRY(model_choice_open(self, work->input, &chosen->model, quick, &work->model));
-    return work->selection.runs ? TB_OK : model_choice_select(self, &chosen->model, NULL, &work->model, &work->selection);
+    return work->selection.runs
+               ? TB_OK
+               : model_choice_select(self, &chosen->model, NULL, &work->model, &work->selection);
 }
 
 static tb_status bake_model(job *self, const settings *chosen, task *work, bool *told_of_tint) {
@@ -112,20 +116,26 @@ static tb_status bake_model(job *self, const settings *chosen, task *work, bool 
         TB_TRY(recognise(self, chosen, work));
     }
     if (chosen->draws_widths) {
-        return outline_write_width_image(self, &work->shipped, &work->selection, work->bake, work->output);
+        return outline_write_width_image(self, &work->shipped, &work->selection, work->bake,
+                                         work->output);
     }
     TB_TRY(read_model(self, chosen, work));
     tb_model *model = &work->model;
-    TB_TRY(outline_fit_format(self, &chosen->choice, model, &work->selection, work->output, &work->bake));
+    TB_TRY(outline_fit_format(self, &chosen->choice, model, &work->selection, work->output,
+                              &work->bake));
     tb_outline_result result = {0};
-    tb_status status = tb_outline_bake(&model->scene, &work->selection, &work->bake, &model->arena, &result, &self->log);
+    tb_status status = tb_outline_bake(&model->scene, &work->selection, &work->bake, &model->arena,
+                                       &result, &self->log);
     TB_TRY(tb_blame(&self->log, status, model->path));
     status = result.texture.pixels
-                           ? job_write_image(self, work->output, &result.texture)
-                           : job_write_model(self, work->output, model, result.edits, result.edit_count);
+                 ? job_write_image(self, work->output, &result.texture)
+                 : job_write_model(self, work->output, model, result.edits, result.edit_count);
     tb_image_free(&result.texture);
     TB_TRY(status);
-    outline_tell(self, &(outline_report){model, work->output, chosen->choice.target, &work->bake, &result.counts}, told_of_tint);
+    outline_tell(
+        self,
+        &(outline_report){model, work->output, chosen->choice.target, &work->bake, &result.counts},
+        told_of_tint);
     return TB_OK;
 }
 

@@ -57,7 +57,9 @@ static void add_advice(const job *self, const outline_report *report, tb_buffer 
     bool beside_mtoon = report->model->scene.vrm && encoding->store < TB_STORE_TANGENT;
     if (beside_mtoon && !job_given(self, "target")) {
         add_sentence(line, MTOON_ADVICE);
-        add_sentence(line, tb_outline_writes_width(options) ? "It takes its width from a texture, which -o width.png writes." : NULL);
+        add_sentence(line, tb_outline_writes_width(options)
+                               ? "It takes its width from a texture, which -o width.png writes."
+                               : NULL);
         return;
     }
     const char *own_shader = encoding->channels[2]

@@ -7,7 +7,8 @@
 
 /* Writes it, and says so. Without a width map in the options, the materials' own is multiplied in,
  * since the new texture will take its place. */
-tb_status outline_write_width_image(job *self, const character *shipped, const tb_selection *selection,
-                                    tb_outline_options options, const char *output);
+tb_status outline_write_width_image(job *self, const character *shipped,
+                                    const tb_selection *selection, tb_outline_options options,
+                                    const char *output);
 
 #endif

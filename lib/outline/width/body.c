@@ -75,7 +75,8 @@ static tb_status build_tree(body *self, tb_log *log) {
 /* How far a ray goes, in lines and up to `reach`, before it leaves the part that it is in. */
 static float depth_along(const body *self, tb_vec3 origin, tb_vec3 direction, float reach) {
     tb_tree_hit hit = tb_tree_cast_within(&self->tree, origin, direction, reach * LINE);
-    bool leaves = hit.distance < INFINITY && tb_dot(tb_tree_normal(&self->tree, hit.triangle), direction) > 0;
+    bool leaves =
+        hit.distance < INFINITY && tb_dot(tb_tree_normal(&self->tree, hit.triangle), direction) > 0;
     return leaves ? hit.distance / LINE : reach;
 }
 
@@ -83,11 +84,12 @@ static float depth_along(const body *self, tb_vec3 origin, tb_vec3 direction, fl
  * strand is thin, and a broad flat lock or a hem is not. */
 static float girth(const body *self, tb_vec3 position, tb_vec3 outward) {
     tb_vec3 inward = tb_scale(outward, -1);
-    float depth = depth_along(self, tb_add_scaled(position, inward, LIFT * LINE), inward, THICK_ENOUGH);
+    float depth =
+        depth_along(self, tb_add_scaled(position, inward, LIFT * LINE), inward, THICK_ENOUGH);
     tb_vec3 middle = tb_add_scaled(position, inward, depth * LINE / 2);
     tb_vec3 across = tb_xyz(tb_any_tangent(outward));
     tb_vec3 along = tb_cross(outward, across);
-    static const tb_vec2 turns[] = {{1, 0}, {0.5F, 0.866F}, {-0.5F, 0.866F}};
+    static const tb_vec2 turns[] = {{1, 0}, {0, 1}, {0.866F, 0.5F}, {-0.5F, 0.866F}, {0.5F, 0.866F}, {-0.866F, 0.5F}}; /* every 30 degrees */
     float breadth = THICK_ENOUGH;
     for (size_t i = 0; depth < breadth && i < TB_COUNT(turns); i++) {
         tb_vec3 aside = tb_add_scaled(tb_scale(across, turns[i].x), along, turns[i].y);
@@ -99,8 +101,8 @@ static float girth(const body *self, tb_vec3 position, tb_vec3 outward) {
     return tb_max(depth, breadth);
 }
 
-/* In a symmetric part, a ray along the normal would meet the opposite vertex, where rounding can let
- * it slip between the triangles. */
+/* In a symmetric part, a ray along the normal would meet the opposite vertex, where rounding can
+ * let it slip between the triangles. */
 static tb_vec3 askew(tb_vec3 direction) {
     return tb_normalize(tb_add(direction, (tb_vec3){0.007F, 0.011F, 0.013F}));
 }
@@ -123,9 +125,11 @@ static tb_status fit_points(void *context, tb_range range, tb_log *log) {
         if (point->on_face || point->angles == 0) {
             continue;
         }
-        float width = tb_mix(TIP_WIDTH, 1, tb_smoothstep(SHARP_TIP, BLUNT_TIP, tb_degrees(point->angles)));
+        float width =
+            tb_mix(TIP_WIDTH, 1, tb_smoothstep(SHARP_TIP, BLUNT_TIP, tb_degrees(point->angles)));
         if (self->tree.nodes && !point->two_sided) {
-            width = tb_min(width, width_for_room(self, self->hull->mesh.positions[i], askew(point->direction)));
+            width = tb_min(width, width_for_room(self, self->hull->mesh.positions[i],
+                                                 askew(point->direction)));
         }
         self->hull->widths[i] = width;
     }

@@ -20,14 +20,16 @@ typedef struct candidate {
 
 typedef struct chooser {
     tb_face_views *face;
-    bool *is_skin; /* by vertex of the hull */
+    bool *is_skin;                        /* by vertex of the hull */
     candidate best[HALF_COUNT][PER_HALF]; /* the strongest first */
 } chooser;
 
 /* What is left of a shape's offset after the weight that it was saved with, in the hull's space. */
-static tb_vec3 offset_of(const tb_hull *hull, const tb_hull_member *member, const tb_shape *shape, uint32_t i) {
+static tb_vec3 offset_of(const tb_hull *hull, const tb_hull_member *member, const tb_shape *shape,
+                         uint32_t i) {
     tb_affine transform = tb_posed_transform(&member->posed, shape->vertices[i]);
-    return tb_scale(tb_transform_vector(&transform, shape->offsets[i]), (1 - shape->weight) / hull->height);
+    return tb_scale(tb_transform_vector(&transform, shape->offsets[i]),
+                    (1 - shape->weight) / hull->height);
 }
 
 static void offer(candidate best[PER_HALF], candidate fresh) {
@@ -67,7 +69,8 @@ static void weigh_shape(chooser *self, const tb_hull_member *member, const tb_sh
 }
 
 /* `offsets` is scratch, by vertex of the hull. */
-static tb_status add_expression(tb_face_views *face, const char *name, tb_vec3 *offsets, tb_log *log) {
+static tb_status add_expression(tb_face_views *face, const char *name, tb_vec3 *offsets,
+                                tb_log *log) {
     tb_hull *hull = face->hull;
     tb_vec3 *positions = TB_NEW(&hull->arena, tb_vec3, face->vertex_count);
     if (!positions) {
@@ -81,7 +84,8 @@ static tb_status add_expression(tb_face_views *face, const char *name, tb_vec3 *
             const tb_shape *shape = &mesh->shapes[s];
             uint32_t count = strcmp(shape->name, name) == 0 ? shape->count : 0;
             for (uint32_t i = 0; i < count; i++) {
-                offsets[member->first_vertex + shape->vertices[i]] = offset_of(hull, member, shape, i);
+                offsets[member->first_vertex + shape->vertices[i]] =
+                    offset_of(hull, member, shape, i);
             }
         }
     }
@@ -100,7 +104,8 @@ tb_status tb_face_views_add_expressions(tb_face_views *face, tb_log *log) {
         return tb_out_of_memory(log);
     }
     for (uint32_t corner = 0; corner < hull->mesh.corner_count; corner++) {
-        self.is_skin[hull->mesh.corner_vertices[corner]] |= hull->features[corner / 3] == TB_FEATURE_FACE;
+        self.is_skin[hull->mesh.corner_vertices[corner]] |=
+            hull->features[corner / 3] == TB_FEATURE_FACE;
     }
     for (uint32_t m = 0; m < hull->scene->mesh_count; m++) {
         const tb_mesh *mesh = &hull->scene->meshes[m];

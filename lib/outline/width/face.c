@@ -25,6 +25,7 @@ typedef struct tally {
     uint32_t stray;
     bool on_skin;
     bool on_jaw;     /* its line against the neck is the chin's, and is not stray */
+    bool by_bare;    /* a neighbour has lost its line */
     bool on_feature; /* an eye, the mouth's inside or a card has it */
 } tally;
 
@@ -40,6 +41,7 @@ static view_list near_views(const tb_face_views *face) {
     for (size_t i = 0; i < TB_COUNT(near_pitches); i++) {
         add_views(&list, near_yaws, TB_COUNT(near_yaws), (tb_face_view){.pitch = near_pitches[i], .counts_stray = true});
     }
+    add_views(&list, near_yaws, TB_COUNT(near_yaws), (tb_face_view){.counts_stray = true, .in_pixels = true});
     for (int i = 1; i < face->expression_count; i++) {
         add_views(&list, expression_yaws, TB_COUNT(expression_yaws), (tb_face_view){.expression = i, .counts_stray = true});
     }
@@ -94,8 +96,22 @@ static bool loses_line(const tally *votes) {
 static void raise_floors(const tb_face_views *face, const tally *tallies) {
     for (uint32_t i = 0; i < face->vertex_count; i++) {
         uint32_t point = face->vertices[i].point;
-        if (tallies[point].on_jaw || tallies[point].line >= LEAST_VOTES) {
+        const tally *votes = &tallies[point];
+        if (votes->on_jaw || (votes->line >= LEAST_VOTES && !votes->by_bare)) {
             face->hull->floors[point] = SILHOUETTE_WIDTH;
+        }
+    }
+}
+
+static void mark_neighbours_of_bare(const tb_face_views *face, tally *tallies) {
+    for (uint32_t t = 0; t < face->triangle_count; t++) {
+        const uint32_t *vertices = face->triangles[t].vertices;
+        bool bare = false;
+        for (int k = 0; k < 3; k++) {
+            bare |= face->hull->widths[face->vertices[vertices[k]].point] == 0;
+        }
+        for (int k = 0; k < 3; k++) {
+            tallies[face->vertices[vertices[k]].point].by_bare |= bare;
         }
     }
 }
@@ -118,6 +134,8 @@ tb_status tb_fit_face_widths(tb_hull *hull, tb_log *log) {
         }
     }
     raise_floors(&face, tallies);
+    /* The profile keeps its line too, but not in lone points, which would stand out as spikes. */
+    mark_neighbours_of_bare(&face, tallies);
     views.count = 0;
     add_views(&views, far_yaws, TB_COUNT(far_yaws), (tb_face_view){0});
     TB_TRY(take_vote(&face, &views, tallies, log));

@@ -5,6 +5,7 @@
 #define SIDE 288           /* pixels */
 #define FACE_PIXELS 224.0F /* across the face's longest side, which leaves room to turn it */
 #define LINE_PIXELS 2.2F   /* a bold line, since a thinner one shows no ink that this does not */
+#define RECESS 1.0F        /* in widths: how far a shader moves a line of even pixels back */
 #define MARGIN 5           /* pixels inside the border, where ink is neither line nor stray */
 
 /* Ink this far behind what it is seen against, as a share of the face's size, is the back of the
@@ -97,14 +98,20 @@ static void project(const tb_face_views *face, const tb_face_view *view, canvas 
     tb_vec3 toward = tb_transform_vector(head, tb_direction(view->yaw, view->pitch));
     tb_vec3 right = tb_normalize(tb_cross(head->y, toward));
     tb_vec3 up = tb_cross(toward, right);
-    const tb_affine turn = {{right.x, up.x, toward.x}, {right.y, up.y, toward.y}, {right.z, up.z, toward.z}};
+    const tb_affine turn = {
+        {right.x, up.x, toward.x}, {right.y, up.y, toward.y}, {right.z, up.z, toward.z}};
     const tb_vec3 middle = {SIDE / 2.0F, SIDE / 2.0F, 0};
     for (uint32_t i = 0; i < face->vertex_count; i++) {
         const tb_face_vertex *vertex = &face->vertices[i];
         tb_vec3 offset = tb_sub(face->positions[view->expression][i], face->centre);
-        drawn->surface[i] = tb_add_scaled(middle, tb_transform_vector(&turn, offset), FACE_PIXELS / face->size);
-        drawn->pushed[i] = tb_add_scaled(drawn->surface[i], tb_transform_vector(&turn, vertex->direction),
-                                         LINE_PIXELS * face->hull->widths[vertex->point]);
+        drawn->surface[i] =
+            tb_add_scaled(middle, tb_transform_vector(&turn, offset), FACE_PIXELS / face->size);
+        tb_vec3 step = tb_transform_vector(&turn, vertex->direction);
+        if (view->in_pixels) {
+            tb_vec3 across = tb_normalize((tb_vec3){step.x, step.y, 0});
+            step = (tb_vec3){across.x, across.y, -fabsf(step.z) - RECESS};
+        }
+        drawn->pushed[i] = tb_add_scaled(drawn->surface[i], step, LINE_PIXELS * face->hull->widths[vertex->point]);
     }
 }
 
@@ -134,7 +141,8 @@ static void draw(const tb_face_views *face, canvas *drawn) {
     tb_depth_picture_clear(&drawn->picture);
     for (uint32_t t = 0; t < face->triangle_count; t++) {
         const uint32_t *vertices = face->triangles[t].vertices;
-        const tb_vec3 corners[] = {drawn->surface[vertices[0]], drawn->surface[vertices[1]], drawn->surface[vertices[2]]};
+        const tb_vec3 corners[] = {drawn->surface[vertices[0]], drawn->surface[vertices[1]],
+                                   drawn->surface[vertices[2]]};
         if (face->triangles[t].hides) {
             tb_depth_picture_draw(&drawn->picture, corners, TB_NO_TRIANGLE);
         }
@@ -161,12 +169,14 @@ static int depth_inside(const canvas *drawn, int x, int y) {
                       tb_min_int(y - drawn->columns[x].first, drawn->columns[x].last - y));
 }
 
-static void vote_for_pixel(const tb_face_views *face, const tb_face_view *view, const canvas *drawn, int x, int y) {
+static void vote_for_pixel(const tb_face_views *face, const tb_face_view *view, const canvas *drawn,
+                           int x, int y) {
     size_t pixel = (size_t)y * SIDE + x;
     const tb_face_piece *piece = &face->triangles[drawn->picture.triangles[pixel]];
     int inside = depth_inside(drawn, x, y);
     bool is_line = inside < 0;
-    bool is_stray = inside > MARGIN && view->counts_stray && drawn->picture.depths[pixel] > -FAR_BEHIND * FACE_PIXELS;
+    bool is_stray = inside > MARGIN && view->counts_stray &&
+                    drawn->picture.depths[pixel] > -FAR_BEHIND * FACE_PIXELS;
     if (!is_line && !is_stray) {
         return;
     }
@@ -177,7 +187,8 @@ static void vote_for_pixel(const tb_face_views *face, const tb_face_view *view, 
     for (int k = 0; k < 3; k++) {
         tb_face_vertex *vertex = &face->vertices[piece->vertices[k]];
         unsigned votes = (unsigned)(tb_saturate(shares[k]) * TB_VOTES_PER_PIXEL + 0.5F);
-        atomic_fetch_add_explicit(is_line ? &vertex->line : &vertex->stray, votes, memory_order_relaxed);
+        atomic_fetch_add_explicit(is_line ? &vertex->line : &vertex->stray, votes,
+                                  memory_order_relaxed);
     }
 }
 

@@ -29,8 +29,9 @@ typedef struct tb_face_piece {
 typedef struct tb_face_view {
     float yaw; /* degrees, about the head's own axes */
     float pitch;
-    int expression; /* 0 is the face as it was saved */
+    int expression;    /* 0 is the face as it was saved */
     bool counts_stray; /* from far aside, a line along the nose is wanted, and none is stray */
+    bool in_pixels; /* the hull is pushed across the picture by the full width, not out in space */
 } tb_face_view;
 
 typedef struct tb_face_views {

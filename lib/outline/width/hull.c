@@ -44,7 +44,8 @@ static void add_part(tb_hull *hull, const tb_anatomy_part *part, const tb_triang
     const tb_mesh *mesh = &hull->scene->meshes[number];
     const tb_hull_member *member = &hull->members[number];
     const tb_mesh_run *run = &mesh->runs[part->run];
-    bool solid = part->material < 0 || hull->scene->materials[part->material].alpha_mode != TB_BLEND;
+    bool solid =
+        part->material < 0 || hull->scene->materials[part->material].alpha_mode != TB_BLEND;
     tb_mesh *whole = &hull->mesh;
     for (uint32_t face = run->first_face; face < run->first_face + run->face_count; face++) {
         uint32_t first_vertex = mesh->corner_vertices[tb_face_start(mesh, face)];
@@ -73,7 +74,8 @@ static tb_status add_triangles(tb_hull *hull, tb_log *log) {
             continue;
         }
         if (node != cut_for) {
-            TB_TRY(tb_mesh_triangulate(&hull->scene->meshes[node->mesh], &hull->arena, &triangles, log));
+            TB_TRY(tb_mesh_triangulate(&hull->scene->meshes[node->mesh], &hull->arena, &triangles,
+                                       log));
             cut_for = node;
         }
         add_part(hull, part, &triangles);

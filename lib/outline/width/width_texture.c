@@ -23,7 +23,8 @@ static tb_status paint(painter *self, tb_image *texture, tb_log *log) {
         return tb_out_of_memory(log);
     }
     for (size_t i = 0; i < (size_t)3 * layout.count; i++) {
-        values[i] = tb_outline_width_at(self->scene, self->options, layout.meshes[i / 3], layout.corners[i]);
+        values[i] = tb_outline_width_at(self->scene, self->options, layout.meshes[i / 3],
+                                        layout.corners[i]);
     }
     TB_TRY(tb_image_create(texture, size, size, 1, TB_U8, log));
     tb_tag_set(&texture->tag, "kind", TB_WIDTH_BAKE);
