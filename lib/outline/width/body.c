@@ -89,7 +89,8 @@ static float girth(const body *self, tb_vec3 position, tb_vec3 outward) {
     tb_vec3 middle = tb_add_scaled(position, inward, depth * LINE / 2);
     tb_vec3 across = tb_xyz(tb_any_tangent(outward));
     tb_vec3 along = tb_cross(outward, across);
-    static const tb_vec2 turns[] = {{1, 0}, {0, 1}, {0.866F, 0.5F}, {-0.5F, 0.866F}, {0.5F, 0.866F}, {-0.866F, 0.5F}}; /* every 30 degrees */
+    static const tb_vec2 turns[] = {{1, 0},         {0, 1},         {0.866F, 0.5F}, {-0.5F, 0.866F},
+                                    {0.5F, 0.866F}, {-0.866F, 0.5F}}; /* every 30 degrees */
     float breadth = THICK_ENOUGH;
     for (size_t i = 0; depth < breadth && i < TB_COUNT(turns); i++) {
         tb_vec3 aside = tb_add_scaled(tb_scale(across, turns[i].x), along, turns[i].y);

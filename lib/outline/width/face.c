@@ -39,16 +39,20 @@ static void add_views(view_list *list, const float *yaws, size_t count, tb_face_
 static view_list near_views(const tb_face_views *face) {
     view_list list = {0};
     for (size_t i = 0; i < TB_COUNT(near_pitches); i++) {
-        add_views(&list, near_yaws, TB_COUNT(near_yaws), (tb_face_view){.pitch = near_pitches[i], .counts_stray = true});
+        add_views(&list, near_yaws, TB_COUNT(near_yaws),
+                  (tb_face_view){.pitch = near_pitches[i], .counts_stray = true});
     }
-    add_views(&list, near_yaws, TB_COUNT(near_yaws), (tb_face_view){.counts_stray = true, .in_pixels = true});
+    add_views(&list, near_yaws, TB_COUNT(near_yaws),
+              (tb_face_view){.counts_stray = true, .in_pixels = true});
     for (int i = 1; i < face->expression_count; i++) {
-        add_views(&list, expression_yaws, TB_COUNT(expression_yaws), (tb_face_view){.expression = i, .counts_stray = true});
+        add_views(&list, expression_yaws, TB_COUNT(expression_yaws),
+                  (tb_face_view){.expression = i, .counts_stray = true});
     }
     return list;
 }
 
-static tb_status take_vote(tb_face_views *face, const view_list *views, tally *tallies, tb_log *log) {
+static tb_status take_vote(tb_face_views *face, const view_list *views, tally *tallies,
+                           tb_log *log) {
     TB_TRY(tb_face_views_vote(face, views->items, views->count, log));
     for (uint32_t i = 0; i < face->vertex_count; i++) {
         tallies[face->vertices[i].point].line = tallies[face->vertices[i].point].stray = 0;
@@ -63,7 +67,8 @@ static tb_status take_vote(tb_face_views *face, const view_list *views, tally *t
 /* Whether a place is well below the mouth and away from the lower lip. */
 static bool is_on_jaw(const tb_hull *hull, tb_vec3 position) {
     const tb_anatomy *anatomy = hull->anatomy;
-    tb_vec3 place = tb_head_point(&anatomy->head, tb_add_scaled(hull->centre, position, hull->height));
+    tb_vec3 place =
+        tb_head_point(&anatomy->head, tb_add_scaled(hull->centre, position, hull->height));
     tb_vec3 mouth = tb_head_point(&anatomy->head, anatomy->landmarks.points[TB_MOUTH]);
     tb_vec3 chin = tb_head_point(&anatomy->head, anatomy->landmarks.points[TB_CHIN]);
     float drop = mouth.y - chin.y;
@@ -81,7 +86,8 @@ static void mark_features(const tb_face_views *face, tally *tallies) {
     }
     for (uint32_t i = 0; i < face->vertex_count; i++) {
         uint32_t point = face->vertices[i].point;
-        tallies[point].on_jaw = !tallies[point].on_feature && is_on_jaw(face->hull, face->positions[0][i]);
+        tallies[point].on_jaw =
+            !tallies[point].on_feature && is_on_jaw(face->hull, face->positions[0][i]);
         face->hull->widths[point] = tallies[point].on_skin ? face->hull->widths[point] : 0;
     }
 }
@@ -90,7 +96,8 @@ static bool loses_line(const tally *votes) {
     if (votes->on_feature && votes->line < LEAST_VOTES) {
         return true;
     }
-    return !votes->on_jaw && votes->stray >= LEAST_VOTES && STRAY_WEIGHT * (uint64_t)votes->stray > votes->line;
+    return !votes->on_jaw && votes->stray >= LEAST_VOTES &&
+           STRAY_WEIGHT * (uint64_t)votes->stray > votes->line;
 }
 
 static void raise_floors(const tb_face_views *face, const tally *tallies) {

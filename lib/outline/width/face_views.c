@@ -111,7 +111,8 @@ static void project(const tb_face_views *face, const tb_face_view *view, canvas 
             tb_vec3 across = tb_normalize((tb_vec3){step.x, step.y, 0});
             step = (tb_vec3){across.x, across.y, -fabsf(step.z) - RECESS};
         }
-        drawn->pushed[i] = tb_add_scaled(drawn->surface[i], step, LINE_PIXELS * face->hull->widths[vertex->point]);
+        drawn->pushed[i] =
+            tb_add_scaled(drawn->surface[i], step, LINE_PIXELS * face->hull->widths[vertex->point]);
     }
 }
 
