@@ -1,5 +1,7 @@
 #include "model_choice.h"
 
+#include "jobs/character.h"
+
 #include <string.h>
 
 static const struct {
@@ -226,39 +228,40 @@ tb_status model_choice_select(job *work, const model_choice *choice, const tb_an
     return TB_OK;
 }
 
-/* Whether the chosen roles can be told without the base maps of the whole body. */
-static tb_status needs_face_only(job *work, const model_choice *choice, bool *face_only) {
+/* The face and the eyes can be told without the base maps of the whole body. */
+static tb_status load_for_roles(job *work, const char *path, const model_choice *choice,
+                                bool parts_hold_face, character *subject) {
     unsigned features = 0;
+    *subject = (character){0};
     TB_TRY(read_roles(work, choice->roles, &features));
     unsigned of_face = tb_role_features(TB_ROLE_FACE) | tb_role_features(TB_ROLE_EYES);
-    *face_only = (features & ~of_face) == 0;
-    return TB_OK;
+    character_settings settings = {.parts_hold_face = parts_hold_face};
+    return character_load(work, path, choice, &settings,
+                          features & ~of_face ? CHARACTER_ANATOMY : CHARACTER_FACE, subject);
 }
 
+/* A character's model cannot be patched, so it only lends its roles to the one that is read here.
+ */
 tb_status model_choice_read(job *work, const char *path, const model_choice *choice,
                             bool geometry_only, tb_model *model, tb_selection *selection) {
-    bool by_role = choice->roles.count > 0;
-    TB_TRY(model_choice_open(work, path, choice, geometry_only && !by_role, model));
-    tb_anatomy anatomy = {0};
-    if (by_role) {
-        tb_anatomy_options options = {0};
-        TB_TRY(needs_face_only(work, choice, &options.face_only));
-        TB_TRY(model_choice_recognise(work, choice, options, model, &anatomy));
+    TB_TRY(model_choice_open(work, path, choice, geometry_only, model));
+    character subject = {0};
+    tb_status status =
+        choice->roles.count > 0 ? load_for_roles(work, path, choice, false, &subject) : TB_OK;
+    if (status == TB_OK) {
+        status = model_choice_select(work, choice, subject.anatomy, model, selection);
     }
-    return model_choice_select(work, choice, &anatomy, model, selection);
+    character_free(&subject);
+    return status;
 }
 
 tb_status model_choice_read_face(job *work, const char *path, const model_choice *choice,
                                  tb_model *model, tb_anatomy *anatomy, tb_selection *selection) {
-    TB_TRY(model_choice_open(work, path, choice, false, model));
-    tb_anatomy_options options = {0};
-    TB_TRY(needs_face_only(work, choice, &options.face_only));
-    tb_selection named;
-    if (choice->parts.count > 0) {
-        TB_TRY(select_parts(work, choice->parts, model, &named));
-        options.face_within = &named;
-    }
-    TB_TRY(model_choice_recognise(work, choice, options, model, anatomy));
+    character subject;
+    tb_status status = load_for_roles(work, path, choice, true, &subject);
+    *model = subject.model;
+    TB_TRY(status);
+    *anatomy = *subject.anatomy;
     TB_TRY(tb_blame(&work->log, tb_anatomy_need_face(anatomy, &work->log), path));
     const char *face = tb_role_name(TB_ROLE_FACE);
     model_choice of_face = {.roles = {&face, 1}};

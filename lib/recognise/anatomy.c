@@ -121,22 +121,25 @@ static void decide_copies(figure *self) {
     }
 }
 
-/* A staff or a wing may rise above the head or hang below the feet, so the top is sought over the
- * head and the soles under it. */
+/* A staff or a wing may rise above the head, so the top is that of the face and the hair. A
+ * character stands on y = 0, and what hangs a little below that is a weapon parked under the floor.
+ */
 static float measure_height(const figure *self, const portrait *face) {
+    const float parked_share = 0.25F;
     float top = -INFINITY;
     float bottom = INFINITY;
     for (uint32_t i = 0; i < self->triangle_count; i++) {
-        uint8_t feature = self->features[i];
-        bool is_head = feature == TB_FEATURE_FACE || feature == TB_FEATURE_HAIR;
+        bool is_head = self->features[i] == TB_FEATURE_FACE || self->features[i] == TB_FEATURE_HAIR;
         for (int k = 0; k < 3 && !is_hidden(self, self->triangles[i].part); k++) {
             tb_vec3 at = triangle_point(self, i, k);
-            tb_vec3 off = face ? tb_sub(at, face->frame.origin) : (tb_vec3){0, 0, 0};
-            float aside = tb_max(fabsf(off.x), fabsf(off.z));
-            bool is_crown = !face || (is_head && aside < face->width);
-            top = is_crown ? tb_max(at.y, top) : top;
-            bottom = !face || aside < face->width - off.y / 2 ? tb_min(at.y, bottom) : bottom;
+            top = is_head || !face ? tb_max(at.y, top) : top;
+            bottom = tb_min(at.y, bottom);
         }
+    }
+    float floor_level = figure_point(self, (tb_vec3){0, 0, 0}).y;
+    bool has_legs = face && face->frame.origin.y - floor_level > 3 * face->width;
+    if (has_legs && floor_level < tb_mix(bottom, top, parked_share)) {
+        bottom = tb_max(floor_level, bottom);
     }
     return top > bottom ? (top - bottom) * self->size : 0;
 }

@@ -15,16 +15,23 @@ static tb_vec3 chroma(tb_vec3 color) {
     return tb_sub(color, (tb_vec3){grey, grey, grey});
 }
 
-/* Skin in painted shade is darker and deeper in the same hue, while white cloth has no hue. */
+/* Of a warm colour: 0 for red or pink, and 1 for yellow or cream. */
+static float yellowness(tb_vec3 color) {
+    return (color.y - color.z) / tb_max(color.x - color.z, 0.01F);
+}
+
+/* Skin in painted shade is darker, deeper and pinker, while white cloth has no hue. */
 static bool is_like_skin(tb_vec3 color, tb_vec3 skin) {
-    const float same_hue = 0.88F; /* a cosine */
+    const float same_hue = 0.85F; /* a cosine */
+    const float yellower = 0.18F;
     if (tb_color_gap(color, skin) < 0.05F) {
         return true;
     }
     float depth = tb_length(chroma(color));
     float skin_depth = tb_length(chroma(skin));
     float darker = brightness(skin) - brightness(color);
-    return tb_dot(chroma(color), chroma(skin)) > same_hue * depth * skin_depth &&
+    return yellowness(color) < yellowness(skin) + yellower &&
+           tb_dot(chroma(color), chroma(skin)) > same_hue * depth * skin_depth &&
            depth > 0.55F * skin_depth && depth < skin_depth + 0.09F && darker > -0.1F &&
            darker < 0.2F;
 }
@@ -96,7 +103,28 @@ static const bool *find_joined(figure *whole) {
     return on_face ? joined : NULL;
 }
 
+/* A neck is often painted far darker than the face whose patch it is in. */
+static tb_status decide_neck(figure *whole, const portrait *face) {
+    bool *has_face = TB_NEW(&whole->scratch, bool, whole->patch_count);
+    if (!has_face) {
+        return tb_out_of_memory(whole->log);
+    }
+    for (uint32_t i = 0; i < face->skin.count; i++) {
+        has_face[whole->triangles[face->skin.items[i]].patch] = true;
+    }
+    for (uint32_t i = 0; i < whole->triangle_count; i++) {
+        if (has_face[whole->triangles[i].patch]) {
+            tb_vec3 at = face_point(face, triangle_centre(whole, i));
+            if (fabsf(at.x) < 0.45F && at.y > -0.45F && at.y < 0.4F) {
+                decide(whole, i, TB_FEATURE_SKIN, JOINED_TO_FACE);
+            }
+        }
+    }
+    return TB_OK;
+}
+
 tb_status tb_find_skin(figure *whole, const portrait *face) {
+    TB_TRY(face ? decide_neck(whole, face) : TB_OK);
     bool *likes = TB_NEW(&whole->scratch, bool, whole->triangle_count);
     const bool *joined = find_joined(whole);
     triangle_list rest = {TB_NEW_UNSET(&whole->scratch, uint32_t, whole->patch_count), 0};

@@ -4,8 +4,6 @@
  */
 #include "recognise/stages.h"
 
-#include <stdlib.h>
-
 #define PORTRAIT_SIDE 176
 #define GLANCE_SIDE 96
 
@@ -39,64 +37,21 @@ static bool is_assigned(const figure *whole, uint32_t triangle) {
     return whole->features[triangle] == TB_FEATURE_FACE;
 }
 
-/* The jaw rises toward the ears, and the cut rises half as fast, so that it stays under the jaw. */
-static bool is_on_head(const portrait *face, uint32_t triangle) {
+/* The cut stays under the jaw, which rises toward the ears, and climbs to the nape behind them.
+ * Where a head bone carries the face, what it leaves alone down there is the neck too. */
+static bool is_on_head(const portrait *face, uint32_t triangle, bool is_rigged) {
     const float jaw_slope = 0.25F;
+    const float nape_slope = 0.5F;
+    const float ear_depth = -0.5F;
+    const float nape = 0.35F;
     tb_vec3 at = centre_of(face, triangle);
-    float lowest = tb_min(-0.09F - jaw_slope * at.z, 0.2F);
+    float lowest =
+        tb_min(-0.09F - jaw_slope * at.z + nape_slope * tb_max(ear_depth - at.z, 0), nape);
+    if (is_rigged && at.y < nape && at.z < ear_depth / 2 &&
+        !head_bone_moves(face->whole, triangle)) {
+        return false;
+    }
     return at.y > lowest && at.y < 1.8F && fabsf(at.x) < 1.1F && at.z > -1.8F && at.z < 1;
-}
-
-/* The search saw the chin from afar, so it is sought again in a band around it. */
-static tb_status place_chin(portrait *face) {
-    const float band = 0.08F;
-    const tb_anatomy_options *options = face->whole->options;
-    if (options->face_width > 0) {
-        face->width = tb_clamp(options->face_width / face->whole->size, 1e-4F, 10);
-    }
-    box bounds = {{0, -2 * band * face->width, 0}, {0, face->width, 0}};
-    tb_vec3 chins[MOST_CHINS];
-    int count = tb_find_chins(face->whole, face->skin, face->frame, bounds, face->arena, chins);
-    tb_vec3 nearest = {0, 0, 0};
-    float least = band * face->width;
-    for (int i = 0; i < count; i++) {
-        nearest = fabsf(chins[i].y) < least ? chins[i] : nearest;
-        least = tb_min(fabsf(chins[i].y), least);
-    }
-    face->frame.origin = tb_transform_point(&face->frame, nearest);
-    face->clues[TB_CHIN] = CLUE_OUTLINE;
-    return count < 0 ? tb_out_of_memory(face->whole->log) : TB_OK;
-}
-
-/* The user gives a place in the world's front view, and it goes where that line of sight meets the
- * skin, or else level with the chin. The chin also sets the midline. */
-static tb_status take_placed(portrait *face, tb_landmark landmark) {
-    const figure *whole = face->whole;
-    if (!whole->options->placed[landmark]) {
-        return TB_OK;
-    }
-    tb_vec2 typed = whole->options->places[landmark];
-    tb_vec3 at = figure_point(whole, (tb_vec3){typed.x, typed.y, 0});
-    sight ray;
-    if (!tb_sight_create(&ray, tb_affine_identity(), (box){at, at}, 1, face->arena)) {
-        return tb_out_of_memory(whole->log);
-    }
-    tb_sight_draw(&ray, whole, face->skin, FRONT_SIDES);
-    at.z = tb_max(depth_at(&ray, at.x, at.y), face->frame.origin.z - face->width / 4);
-    tb_vec3 place = face_point(face, at);
-    if (!(fabsf(place.x) < 1 && place.y > -1 && place.y < 2)) {
-        tb_vec3 chin = tb_add_scaled(whole->centre, face->frame.origin, whole->size);
-        return tb_fail(whole->log, TB_BAD_INPUT,
-                       "`landmark` %s=%g,%g is far from the face, whose chin is at %.4g,%.4g",
-                       tb_landmark_name(landmark), typed.x, typed.y, chin.x, chin.y);
-    }
-    face->clues[landmark] = CLUE_USER;
-    if (landmark == TB_CHIN) {
-        face->frame.origin = at;
-    } else {
-        face->places[landmark] = (tb_vec2){place.x, place.y};
-    }
-    return TB_OK;
 }
 
 static void count_shares(trimming *self) {
@@ -108,7 +63,7 @@ static void count_shares(trimming *self) {
             uint32_t triangle = face->front.triangles[pixel];
             tb_vec2 at = face_place(face, pixel);
             bool is_bridge = fabsf(at.x) < 0.1F && at.y > 0.06F && at.y < 0.6F;
-            if (triangle == NO_INDEX || !(in_lower_face(at) || is_bridge)) {
+            if (triangle == NO_INDEX || !((in_lower_face(at) && at.y < 0.27F) || is_bridge)) {
                 continue;
             }
             if (pass == 0) {
@@ -316,86 +271,63 @@ static tb_status cut_hollows(trimming *self) {
     return TB_OK;
 }
 
-/* Where the plane just beside the midline crosses an edge of a triangle. */
-typedef struct crossing {
-    float y;
-    float z;
-    bool on_skin;
-} crossing;
-
-static int compare_crossings(const void *first, const void *second) {
-    const crossing *a = first;
-    const crossing *b = second;
-    if (a->y != b->y) {
-        return a->y < b->y ? -1 : 1;
-    }
-    return a->z != b->z ? (a->z < b->z ? -1 : 1) : (int)a->on_skin - (int)b->on_skin;
-}
-
-static size_t list_crossings(const trimming *self, crossing *crossings) {
-    const float plane = 0.0123F; /* where no modeller puts a vertex */
-    size_t count = 0;
-    for (uint32_t i = 0; i < self->head.count; i++) {
-        uint32_t triangle = self->head.items[i];
-        bool on_skin = !self->cut[triangle] && self->exposures[triangle] == SEEN_IN_FRONT;
-        for (int k = 0; k < 3; k++) {
-            tb_vec3 a = face_point(self->face, triangle_point(self->whole, triangle, k));
-            tb_vec3 b = face_point(self->face, triangle_point(self->whole, triangle, (k + 1) % 3));
-            if ((a.x < plane) != (b.x < plane)) {
-                tb_vec3 at = tb_mix3(a, b, (plane - a.x) / (b.x - a.x));
-                crossings[count++] = (crossing){at.y, at.z, on_skin};
-            }
-        }
-    }
-    return count;
-}
-
-/* Along smooth skin, each crossing is shared by two triangles of it and by nothing else. */
 static tb_status find_mouth(const trimming *self) {
-    const float same_within = 2e-4F;
-    const size_t most_together = 8;
-    tb_arena *scratch = &self->whole->scratch;
-    crossing *crossings = TB_NEW_UNSET(scratch, crossing, 2 * (size_t)self->head.count);
-    float *slits = TB_NEW_UNSET(scratch, float, 2 * (size_t)self->head.count);
-    if (!crossings || !slits) {
+    bool *in_front = TB_NEW(&self->whole->scratch, bool, self->head.count);
+    if (!in_front) {
         return tb_out_of_memory(self->whole->log);
     }
-    size_t count = list_crossings(self, crossings);
-    qsort(crossings, count, sizeof *crossings, compare_crossings);
-    size_t slit_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        int on_skin = 0;
-        int off_skin = 0;
-        for (size_t k = i < most_together ? 0 : i - most_together;
-             k < count && k < i + most_together; k++) {
-            if (fabsf(crossings[k].y - crossings[i].y) + fabsf(crossings[k].z - crossings[i].z) <
-                same_within) {
-                on_skin += crossings[k].on_skin;
-                off_skin += !crossings[k].on_skin;
-            }
-        }
-        if (crossings[i].on_skin && (on_skin != 2 || off_skin > 0)) {
-            slits[slit_count++] = crossings[i].y;
-        }
+    for (uint32_t i = 0; i < self->head.count; i++) {
+        uint32_t triangle = self->head.items[i];
+        in_front[i] = !self->cut[triangle] && self->exposures[triangle] == SEEN_IN_FRONT;
     }
-    tb_portrait_find_mouth(self->face, slits, slit_count);
+    return tb_portrait_find_mouth(self->face, self->head, in_front);
+}
+
+static bool is_at_eye(const portrait *face, tb_vec3 at, float margin) {
+    tb_vec2 eye = face->places[TB_RIGHT_EYE];
+    return fabsf(fabsf(at.x) - eye.x) < face->eye_size.x / 2 + margin &&
+           fabsf(at.y - eye.y) < face->eye_size.y / 2 + margin;
+}
+
+/* A lid's crease or a mole may be an island of its own, set flush into the skin. To leave it out
+ * would leave a hole in the face. */
+static tb_status take_back_inlays(trimming *self) {
+    const float flush = 0.012F;
+    const portrait *face = self->face;
+    figure *whole = self->whole;
+    float *balances = TB_NEW(&whole->scratch, float, whole->patch_count);
+    if (!balances) {
+        return tb_out_of_memory(whole->log);
+    }
+    for (uint32_t i = 0; i < self->head.count; i++) {
+        const figure_triangle *own = &whole->triangles[self->head.items[i]];
+        tb_vec3 at = centre_of(face, self->head.items[i]);
+        int pixel = face_pixel(face, at.x, at.y);
+        bool plugs = pixel >= 0 && face->front.triangles[pixel] == NO_INDEX && in_eye_band(at) &&
+                     fabsf(at.z - face_depth(face, at.x, at.y)) < flush && !is_at_eye(face, at, 0);
+        bool is_own_look = self->look_shares[whole->parts[own->part].look] >= MAIN_SHARE;
+        balances[own->patch] += plugs && is_own_look ? own->area : -own->area;
+    }
+    for (uint32_t i = 0; i < self->head.count; i++) {
+        uint32_t triangle = self->head.items[i];
+        self->cut[triangle] =
+            balances[whole->triangles[triangle].patch] > 0 ? UNCUT : self->cut[triangle];
+    }
     return TB_OK;
 }
 
 /* A hollow is a socket or a mouth if it is at one, and otherwise a crease of the skin. What is
  * foreign is left for the later stages. */
 static void decide_head(const trimming *self) {
+    const float socket_margin = 0.08F;
     const portrait *face = self->face;
     figure *whole = self->whole;
-    tb_vec2 eye = face->places[TB_RIGHT_EYE];
     for (uint32_t i = 0; i < self->head.count; i++) {
         uint32_t triangle = self->head.items[i];
         tb_vec3 at = centre_of(face, triangle);
 
-        bool at_eye = fabsf(fabsf(at.x) - eye.x) < face->eye_size.x / 2 + 0.08F &&
-                      fabsf(at.y - eye.y) < face->eye_size.y / 2 + 0.1F;
         bool is_hollow = self->cut[triangle] == HOLLOW;
-        if (is_hollow && at_eye && in_eye_band(at)) {
+        if (is_hollow && is_at_eye(face, at, socket_margin) && in_eye_band(at)) {
             decide(whole, triangle, TB_FEATURE_EYES, PLACE_ON_FACE);
         } else if (is_hollow && in_mouth_zone(at)) {
             decide(whole, triangle, TB_FEATURE_MOUTH, PLACE_ON_FACE);
@@ -418,10 +350,14 @@ static tb_status start_trimming(trimming *self) {
         !self->look_shares) {
         return tb_out_of_memory(whole->log);
     }
+    bool is_rigged = false;
+    for (uint32_t i = 0; i < face->skin.count && !is_rigged; i++) {
+        is_rigged = head_bone_moves(whole, face->skin.items[i]);
+    }
     for (uint32_t i = 0; i < face->skin.count; i++) {
         uint32_t triangle = face->skin.items[i];
         self->head.items[self->head.count] = triangle;
-        self->head.count += is_assigned(whole, triangle) || is_on_head(face, triangle);
+        self->head.count += is_assigned(whole, triangle) || is_on_head(face, triangle, is_rigged);
     }
     return TB_OK;
 }
@@ -442,24 +378,10 @@ static tb_status draw_uncut(trimming *self) {
     return tb_portrait_draw(self->face, PORTRAIT_SIDE) ? TB_OK : tb_out_of_memory(self->whole->log);
 }
 
-/* Hair that was joined to the head may have passed for its cheeks. */
-static tb_status measure_again(portrait *face) {
-    const float least_share = 0.6F;
-    float before = face->width;
-    if (face->whole->options->face_width > 0) {
-        return TB_OK;
-    }
-    if (!tb_portrait_measure(face, 1.2F * before)) {
-        return tb_out_of_memory(face->whole->log);
-    }
-    face->width = tb_clamp(face->width, least_share * before, before);
-    return TB_OK;
-}
-
 tb_status tb_trim_face(portrait *face) {
     trimming self = {face, face->whole};
-    TB_TRY(place_chin(face));
-    TB_TRY(take_placed(face, TB_CHIN));
+    TB_TRY(tb_portrait_place_chin(face));
+    TB_TRY(tb_portrait_take_placed(face, TB_CHIN));
 
     TB_TRY(start_trimming(&self));
     TB_TRY(draw_uncut(&self));
@@ -467,13 +389,13 @@ tb_status tb_trim_face(portrait *face) {
     TB_TRY(tb_portrait_read_color(face));
     TB_TRY(cut_patches(&self));
     list_uncut(&self);
-    TB_TRY(measure_again(face));
+    TB_TRY(tb_portrait_measure_again(face));
     TB_TRY(draw_uncut(&self));
     TB_TRY(find_exposures(&self));
     TB_TRY(cut_hollows(&self));
     TB_TRY(draw_uncut(&self));
     for (int landmark = 0; landmark < TB_CHIN; landmark++) {
-        TB_TRY(take_placed(face, (tb_landmark)landmark));
+        TB_TRY(tb_portrait_take_placed(face, (tb_landmark)landmark));
     }
     if (!tb_portrait_surround(face)) {
         return tb_out_of_memory(face->whole->log);
@@ -481,6 +403,7 @@ tb_status tb_trim_face(portrait *face) {
     TB_TRY(tb_portrait_find_eyes(face));
     tb_portrait_find_nose(face);
     TB_TRY(find_mouth(&self));
+    TB_TRY(take_back_inlays(&self));
     decide_head(&self);
     return TB_OK;
 }

@@ -196,6 +196,12 @@ static inline const figure_part *part_of(const figure *self, uint32_t triangle) 
     return &self->parts[self->triangles[triangle].part];
 }
 
+static inline bool head_bone_moves(const figure *whole, uint32_t triangle) {
+    const uint32_t *points = whole->triangles[triangle].points;
+    return whole->heads[whole->bones[points[0]]] >= 0 ||
+           whole->heads[whole->bones[points[1]]] >= 0 || whole->heads[whole->bones[points[2]]] >= 0;
+}
+
 static inline bool is_hidden(const figure *self, uint32_t part) {
     return self->anatomy->parts[part].hidden != NULL;
 }

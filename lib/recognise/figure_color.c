@@ -36,6 +36,12 @@ static const tb_image *usable_map(const figure *self, uint32_t part) {
     return has_uvs ? self->base_maps[self->parts[part].look] : NULL;
 }
 
+/* What we baked into vertex colours is tagged, and is no paint. */
+static bool has_paint(const figure *self, uint32_t part) {
+    return part_has(self, part, TB_COLOR) &&
+           !self->parts[part].mesh->attributes[TB_COLOR].tag.text[0];
+}
+
 bool tb_figure_has_color(const figure *self, uint32_t part) {
     const tb_material *material = self->parts[part].material;
     if (usable_map(self, part)) {
@@ -43,7 +49,7 @@ bool tb_figure_has_color(const figure *self, uint32_t part) {
     }
     tb_vec4 color = material->base_color;
     bool grey = color.x == color.y && color.y == color.z;
-    return material->textures[TB_BASE_MAP].picture < 0 && (!grey || part_has(self, part, TB_COLOR));
+    return material->textures[TB_BASE_MAP].picture < 0 && (!grey || has_paint(self, part));
 }
 
 static int wrapped(float place, tb_wrap wrap, int size) {
@@ -79,7 +85,7 @@ tb_vec4 tb_figure_color(const figure *self, uint32_t triangle, tb_vec3 weights) 
     const tb_image *map = usable_map(self, own->part);
     tb_vec4 texel = map ? texel_at(self, own, map, by_corner) : (tb_vec4){1, 1, 1, 1};
     tb_vec3 tint = tb_xyz(part->material->base_color);
-    if (!map && part_has(self, own->part, TB_COLOR)) {
+    if (!map && has_paint(self, own->part)) {
         tb_vec3 painted = {0, 0, 0};
         for (int k = 0; k < 3; k++) {
             tb_vec3 corner = tb_attribute_vec3(&part->mesh->attributes[TB_COLOR], own->corners[k]);

@@ -58,19 +58,21 @@ static bool parts_words(const char *name, const char *at) {
     return starts_capitalised || (is_upper(at[0]) && !is_upper(at[-1]));
 }
 
-/* How many bytes at `at` a word of the table matches, or 0. */
-static size_t match(const char *name, const char *at, const char *word, size_t size) {
-    bool must_start = word[0] == '^';
-    bool must_end = word[size - 1] == '$';
-    size_t length = size - must_start - must_end;
-    for (size_t i = 0; i < length; i++) {
-        if (tb_lower(at[i]) != word[must_start + i]) {
+/* How many bytes at `at` match the word of `words` whose first letter is at `word`, or 0. */
+static size_t match(const char *name, const char *at, const char *words, const char *word) {
+    bool must_start = word > words && word[-1] == '^';
+    if (word > words && word[-1] != ' ' && !must_start) {
+        return 0;
+    }
+    size_t length = 0;
+    for (; word[length] && word[length] != ' ' && word[length] != '$'; length++) {
+        if (tb_lower(at[length]) != word[length]) {
             return 0;
         }
     }
     const char *end = at + length;
     bool ends = parts_words(name, end) || (tb_lower(*end) == 's' && parts_words(name, end + 1));
-    return (must_start && !parts_words(name, at)) || (must_end && !ends) ? 0 : length;
+    return (must_start && !parts_words(name, at)) || (word[length] == '$' && !ends) ? 0 : length;
 }
 
 /* Bit 1 << hint for each that the name gives. */
@@ -82,12 +84,12 @@ static unsigned hints_of(const char *name) {
         int found = TB_HINT_NONE;
         bool may_start_word = tb_is_letter(*at) || (unsigned char)*at >= 0xC0;
         for (int hint = 0; may_start_word && hint < TB_HINT_COUNT; hint++) {
-            for (const char *word = vocabulary[hint]; *word;) {
-                size_t size = strcspn(word, " ");
-                size_t length = match(name, at, word, size);
+            const char *words = vocabulary[hint];
+            char first = tb_lower(*at);
+            for (const char *word = strchr(words, first); word; word = strchr(word + 1, first)) {
+                size_t length = match(name, at, words, word);
                 found = length > longest ? hint : found;
                 longest = length > longest ? length : longest;
-                word += size + (word[size] == ' ');
             }
         }
         hints |= 1U << found;

@@ -115,8 +115,19 @@ static int cheek_span(const sight *view, int row, int direction) {
     return span;
 }
 
+/* A bare cheek goes on for a few pixels after it has turned away, and then ends. */
+static int with_rim(const sight *view, int row, int direction) {
+    int span = cheek_span(view, row, direction);
+    for (int out = span; out <= span + span / 16; out++) {
+        if (depth_of(view, view->width / 2 + direction * (out + 1), row) == -INFINITY) {
+            return out;
+        }
+    }
+    return span;
+}
+
 static float row_width(const sight *view, int row) {
-    int span = tb_min_int(cheek_span(view, row, 1), cheek_span(view, row, -1));
+    int span = tb_min_int(with_rim(view, row, 1), with_rim(view, row, -1));
     return span > 0 ? (float)(2 * span + 2) * view->step : 0;
 }
 
@@ -212,11 +223,25 @@ static bool may_show(const portrait *self, const figure_piece *patch) {
     return !is_hidden(self->whole, patch->part) && tb_length(tb_sub(nearest, middle)) < self->width;
 }
 
+static bool draw_near(portrait *self, sight_sides sides) {
+    if (!tb_sight_create_like(&self->near, &self->front, self->arena)) {
+        return false;
+    }
+    tb_sight_draw(&self->near, self->whole, self->hugging, sides);
+    for (int pixel = 0; pixel < pixel_count(self); pixel++) {
+        float depth = self->near.depths[pixel];
+        bool is_buried = depth < self->front.depths[pixel] ||
+                         depth < self->filled[pixel] - DEEPEST_EYE * self->width;
+        self->near.triangles[pixel] = is_buried ? NO_INDEX : self->near.triangles[pixel];
+    }
+    return true;
+}
+
 bool tb_portrait_surround(portrait *self) {
     const figure *whole = self->whole;
     bool *is_skin = TB_NEW(self->arena, bool, whole->triangle_count);
-    uint32_t *room = TB_NEW_UNSET(self->arena, uint32_t, whole->triangle_count);
-    if (!is_skin || !room || !tb_sight_create_like(&self->near, &self->front, self->arena) ||
+    self->hugging = (triangle_list){TB_NEW_UNSET(self->arena, uint32_t, whole->triangle_count), 0};
+    if (!is_skin || !self->hugging.items ||
         !tb_sight_create_like(&self->cover, &self->front, self->arena)) {
         return false;
     }
@@ -225,25 +250,25 @@ bool tb_portrait_surround(portrait *self) {
     }
     for (uint32_t i = 0; i < whole->patch_count; i++) {
         const figure_piece *patch = &whole->patches[i];
-        triangle_list others = {room, 0};
+        triangle_list others = {self->hugging.items + self->hugging.count, 0};
         uint32_t count = may_show(self, patch) ? patch->triangles.count : 0;
         for (uint32_t k = 0; k < count; k++) {
             uint32_t triangle = patch->triangles.items[k];
-            room[others.count] = triangle;
+            others.items[others.count] = triangle;
             others.count += !is_skin[whole->triangles[triangle].original];
         }
-        if (others.count > 0) {
-            tb_sight_draw(hugs(self, patch) ? &self->near : &self->cover, whole, others,
-                          FRONT_SIDES);
+        if (others.count > 0 && hugs(self, patch)) {
+            self->hugging.count += others.count;
+        } else {
+            tb_sight_draw(&self->cover, whole, others, FRONT_SIDES);
         }
     }
-    for (int pixel = 0; pixel < pixel_count(self); pixel++) {
-        float depth = self->near.depths[pixel];
-        bool is_buried = depth < self->front.depths[pixel] ||
-                         depth < self->filled[pixel] - DEEPEST_EYE * self->width;
-        self->near.triangles[pixel] = is_buried ? NO_INDEX : self->near.triangles[pixel];
-    }
-    return true;
+    return draw_near(self, FRONT_SIDES);
+}
+
+tb_status tb_portrait_cut_out(portrait *self) {
+    TB_TRY(tb_figure_read_colors(self->whole, self->hugging));
+    return draw_near(self, SOLID_FRONTS) ? TB_OK : tb_out_of_memory(self->whole->log);
 }
 
 static tb_vec4 color_seen(const portrait *self, const sight *view, int pixel) {

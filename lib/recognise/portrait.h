@@ -30,6 +30,7 @@ typedef struct portrait {
     triangle_list skin;
     sight front;   /* of the skin alone */
     float *filled; /* its depths, with the holes in it bridged */
+    triangle_list hugging;
     sight near;    /* of all else that lies on it, or shows through its holes */
     sight cover;   /* of all else */
     bool colored;  /* `color` is known, and paint is worth looking at */
@@ -94,6 +95,9 @@ float tb_portrait_cheeks(const portrait *self);
 /* Draws `near` and `cover`, from all that is shown and is not the skin. */
 bool tb_portrait_surround(portrait *self);
 
+/* Reads the base maps of what is in `near`, and draws it again without its clear parts. */
+tb_status tb_portrait_cut_out(portrait *self);
+
 /* Sets `color`, if the lower face has one. */
 tb_status tb_portrait_read_color(portrait *self);
 
@@ -107,7 +111,13 @@ void tb_portrait_find_nose(portrait *self);
 /* Whether the skin is hollow above or beside the nose, as it is not at the corner of a solid. */
 bool tb_portrait_has_nose(const portrait *self);
 
-/* `slits` are the heights at which the skin is open or folds inward across the midline. */
-void tb_portrait_find_mouth(portrait *self, const float *slits, size_t slit_count);
+/* `head` has what was cut from the skin too, and `in_front` tells which of its triangles are skin
+ * that is seen from the front. The lips are where the two meet. */
+tb_status tb_portrait_find_mouth(portrait *face, triangle_list head, const bool *in_front);
+
+/* These move the frame, the width or a landmark. Draw again afterwards. */
+tb_status tb_portrait_place_chin(portrait *face);
+tb_status tb_portrait_measure_again(portrait *face);
+tb_status tb_portrait_take_placed(portrait *face, tb_landmark landmark);
 
 #endif

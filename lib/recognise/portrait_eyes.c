@@ -3,7 +3,10 @@
  * they lose to the eye, and are shaved off it. */
 #include "recognise/portrait.h"
 
-#define MARKED 0.2F /* the least difference from the skin's colour that is not shading */
+/* The least difference from the skin's colour that is not shading, and that is not a faint blush.
+ */
+#define PAINTED 0.2F
+#define LAID_ON 0.12F
 
 static const tb_vec2 usual_eye = {0.23F, 0.47F};
 static const tb_vec2 usual_eye_size = {0.22F, 0.16F};
@@ -27,13 +30,14 @@ static bool is_marked(const portrait *face, clue kind, int pixel) {
         return piece != NO_INDEX &&
                face->whole->motion[face->whole->triangles[piece].points[0]] & MOVED_BY_EYE_BONE;
     }
-    return (kind == CLUE_PAINT || piece != NO_INDEX) && tb_portrait_mark(face, pixel) > MARKED;
+    return (kind == CLUE_PAINT || piece != NO_INDEX) &&
+           tb_portrait_mark(face, pixel) > (piece != NO_INDEX ? LAID_ON : PAINTED);
 }
 
 /* Highlights and whites are as pale as skin, so a pixel between marked ones counts as marked. */
 static void close_gaps(const spot_map *self) {
     const sight *view = &self->face->front;
-    int widest = (int)(0.07F * self->face->width / view->step);
+    int widest = (int)(0.1F * self->face->width / view->step);
     for (int column = view->width / 2; column < view->width; column++) {
         int below = -1;
         for (int row = 0; row < view->height; row++) {
@@ -205,16 +209,6 @@ static bool find_lids(const portrait *face, box *spot) {
     return is_eye_shaped(*spot, CLUE_BLINK);
 }
 
-/* Pieces are told from blushes by their colours. */
-static tb_status read_piece_colors(portrait *self, uint32_t *room) {
-    triangle_list seen = {room, 0};
-    for (int pixel = 0; pixel < pixel_count(self); pixel++) {
-        room[seen.count] = self->near.triangles[pixel];
-        seen.count += self->near.triangles[pixel] != NO_INDEX;
-    }
-    return tb_figure_read_colors(self->whole, seen);
-}
-
 static void set_eyes(portrait *self, box spot, clue kind) {
     tb_vec3 centre = box_centre(spot);
     self->eye_size = (tb_vec2){box_size(spot).x, box_size(spot).y};
@@ -237,7 +231,7 @@ tb_status tb_portrait_find_eyes(portrait *self) {
     box spot;
     for (size_t i = 0; i < TB_COUNT(kinds) && (self->colored || kinds[i] != CLUE_PAINT); i++) {
         if (self->colored && kinds[i] == CLUE_PIECE) {
-            TB_TRY(read_piece_colors(self, (uint32_t *)map.stack));
+            TB_TRY(tb_portrait_cut_out(self));
         }
         if (find_spot(&map, kinds[i], &spot)) {
             set_eyes(self, spot, kinds[i]);

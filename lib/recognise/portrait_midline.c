@@ -1,6 +1,8 @@
 /* Finds the nose and the mouth, along a portrait's midline. */
 #include "recognise/portrait.h"
 
+#include <stdlib.h>
+
 /* As shares of the eyes' height above the chin, and of the nose's. */
 #define USUAL_NOSE 0.68F
 #define USUAL_MOUTH 0.55F
@@ -152,7 +154,7 @@ static bool find_painted_mouth(const portrait *self, float *mouth, clue *kind) {
     return true;
 }
 
-void tb_portrait_find_mouth(portrait *self, const float *slits, size_t slit_count) {
+static void place_mouth(portrait *self, const float *slits, size_t slit_count) {
     if (self->clues[TB_MOUTH] == CLUE_USER) {
         return;
     }
@@ -164,4 +166,71 @@ void tb_portrait_find_mouth(portrait *self, const float *slits, size_t slit_coun
     }
     self->places[TB_MOUTH] = (tb_vec2){0, mouth};
     self->clues[TB_MOUTH] = kind;
+}
+
+/* Where the plane just beside the midline crosses an edge of a triangle. */
+typedef struct crossing {
+    float y;
+    float z;
+    bool on_skin;
+} crossing;
+
+static int compare_crossings(const void *first, const void *second) {
+    const crossing *a = first;
+    const crossing *b = second;
+    if (a->y != b->y) {
+        return a->y < b->y ? -1 : 1;
+    }
+    return a->z != b->z ? (a->z < b->z ? -1 : 1) : (int)a->on_skin - (int)b->on_skin;
+}
+
+static size_t list_crossings(const portrait *face, triangle_list head, const bool *in_front,
+                             crossing *crossings) {
+    const float plane = 0.0123F; /* where no modeller puts a vertex */
+    size_t count = 0;
+    for (uint32_t i = 0; i < head.count; i++) {
+        uint32_t triangle = head.items[i];
+
+        for (int k = 0; k < 3; k++) {
+            tb_vec3 a = face_point(face, triangle_point(face->whole, triangle, k));
+            tb_vec3 b = face_point(face, triangle_point(face->whole, triangle, (k + 1) % 3));
+            if ((a.x < plane) != (b.x < plane)) {
+                tb_vec3 at = tb_mix3(a, b, (plane - a.x) / (b.x - a.x));
+                crossings[count++] = (crossing){at.y, at.z, in_front[i]};
+            }
+        }
+    }
+    return count;
+}
+
+/* Along smooth skin, each crossing is shared by two triangles of it and by nothing else. */
+tb_status tb_portrait_find_mouth(portrait *face, triangle_list head, const bool *in_front) {
+    const float same_within = 2e-4F;
+    const size_t most_together = 8;
+    tb_arena *scratch = &face->whole->scratch;
+    crossing *crossings = TB_NEW_UNSET(scratch, crossing, 2 * (size_t)head.count);
+    float *slits = TB_NEW_UNSET(scratch, float, 2 * (size_t)head.count);
+    if (!crossings || !slits) {
+        return tb_out_of_memory(face->whole->log);
+    }
+    size_t count = list_crossings(face, head, in_front, crossings);
+    qsort(crossings, count, sizeof *crossings, compare_crossings);
+    size_t slit_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        int on_skin = 0;
+        int off_skin = 0;
+        for (size_t k = i < most_together ? 0 : i - most_together;
+             k < count && k < i + most_together; k++) {
+            if (fabsf(crossings[k].y - crossings[i].y) + fabsf(crossings[k].z - crossings[i].z) <
+                same_within) {
+                on_skin += crossings[k].on_skin;
+                off_skin += !crossings[k].on_skin;
+            }
+        }
+        if (crossings[i].on_skin && (on_skin != 2 || off_skin > 0)) {
+            slits[slit_count++] = crossings[i].y;
+        }
+    }
+    place_mouth(face, slits, slit_count);
+    return TB_OK;
 }

@@ -55,7 +55,9 @@ static tb_vec3 weights_at(const tb_vec3 at[3], float per_area, float x, float y)
     return tb_scale(areas, per_area);
 }
 
-static void fill(sight *self, const tb_vec3 at[3], float area, uint32_t triangle) {
+/* `painted` is the figure whose alpha cuts the triangle, or NULL. */
+static void fill(sight *self, const tb_vec3 at[3], float area, uint32_t triangle,
+                 const figure *painted) {
     const float slack = -1e-3F; /* closes the cracks that rounding leaves between meshes */
     tb_vec3 low = tb_min3(at[0], tb_min3(at[1], at[2]));
     tb_vec3 high = tb_max3(at[0], tb_max3(at[1], at[2]));
@@ -73,7 +75,8 @@ static void fill(sight *self, const tb_vec3 at[3], float area, uint32_t triangle
             float depth =
                 at[0].z + weights.y * (at[1].z - at[0].z) + weights.z * (at[2].z - at[0].z);
             int pixel = y * self->width + x;
-            if (depth > self->depths[pixel]) {
+            if (depth > self->depths[pixel] &&
+                (!painted || tb_figure_color(painted, triangle, weights).w > 0.5F)) {
                 self->depths[pixel] = depth;
                 self->triangles[pixel] = triangle;
             }
@@ -88,7 +91,7 @@ void tb_sight_draw(sight *self, const figure *whole, triangle_list triangles, si
         project(self, whole, triangles.items[i], at);
         float area = edge_area(at[1], at[2], at[0].x, at[0].y);
         if ((sides == BOTH_SIDES ? fabsf(area) : area) > least_area) {
-            fill(self, at, area, triangles.items[i]);
+            fill(self, at, area, triangles.items[i], sides == SOLID_FRONTS ? whole : NULL);
         }
     }
 }

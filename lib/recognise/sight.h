@@ -22,7 +22,8 @@ typedef struct sight {
     uint32_t *triangles; /* NO_INDEX there */
 } sight;
 
-typedef enum sight_sides { FRONT_SIDES, BOTH_SIDES } sight_sides;
+/* The last leaves out what is see-through, as far as base maps have been read. */
+typedef enum sight_sides { FRONT_SIDES, BOTH_SIDES, SOLID_FRONTS } sight_sides;
 
 /* An empty picture of a box in the frame, of about `side` pixels along its longer side. Its width
  * is odd, so that the box's middle is a column's. False if memory runs out. */

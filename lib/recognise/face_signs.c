@@ -1,0 +1,225 @@
+/* No one sign makes a face and none is needed, but the outline is: a face is solid, mirrors, and
+ * reaches from a chin to a brow. */
+#include "recognise/face_signs.h"
+
+#define SEARCH_SIDE 72
+
+#define VOUCHED (1U << HEAD_BONE | 1U << NAMED_FACE | 1U << CHOSEN)
+
+/* Those without words count against a face. */
+static const struct {
+    float weight;
+    const char *words;
+} signs[SIGN_COUNT] = {
+    [HEAD_BONE] = {2, "the head bone moves it"},
+    [OPEN_EYES] = {3, "a pair of eyes is set in it"},
+    [DRAWN_EYES] = {2, "a pair of eyes lies on it"},
+    [NOSE] = {1.5F, "it has a nose"},
+    [SHAPES] = {1, "blend shapes move it"},
+    [SKIN_TONE] = {1, "it has a skin's colour"},
+    [IN_VIEW] = {1, "it is seen from the front"},
+    [ON_TOP] = {1, "it is at the top of the figure"},
+    [TAPER] = {0.5F, "it narrows to a chin"},
+    [NAMED_FACE] = {2, "its name says so"},
+    [CHOSEN] = {PLAUSIBLE, "it is the part that was named"},
+    [NAMED_OTHERWISE] = {-1},
+    [OTHER_TONE] = {-1},
+    [COVERED] = {-1},
+    [LOW_DOWN] = {-1},
+    [LONE_BALL] = {-3},
+    [OVERHUNG] = {-2},
+    [FACES_ASIDE] = {-1},
+};
+
+bool tb_is_chosen(const figure *whole, uint32_t triangle) {
+    const tb_selection *within = whole->options->face_within;
+    return whole->features[triangle] == TB_FEATURE_FACE ||
+           (within && tb_figure_selects(whole, within, triangle));
+}
+
+/* The share of a row, out to 0.5 on each side, that is skin no further back than `deepest`. */
+static float row_share(const portrait *face, float y, float deepest) {
+    const int samples = 21;
+    int count = 0;
+    for (int i = 0; i < samples; i++) {
+        count += face_depth(face, (float)i / (float)(samples - 1) - 0.5F, y) > deepest;
+    }
+    return (float)count / (float)samples;
+}
+
+/* A face is solid and alike on both sides below the eyes, and goes on above them. */
+static bool has_face_outline(const portrait *face) {
+    const float mirror_tolerance = 0.05F;
+    const float deepest = -0.3F;
+    int count = 0;
+    int sound = 0;
+    for (int pixel = 0; pixel < pixel_count(face); pixel++) {
+        tb_vec2 at = face_place(face, pixel);
+        if (in_lower_face(at)) {
+            float depth = face->filled[pixel] / face->width;
+            count++;
+            sound +=
+                depth > deepest && fabsf(depth - face_depth(face, -at.x, at.y)) < mirror_tolerance;
+        }
+    }
+    return (float)sound > 0.8F * (float)count && row_share(face, 0.6F, 2 * deepest) > 0.3F;
+}
+
+/* The signs that are counted over the pixels of the face's middle. */
+static unsigned counted_signs(const judge *self, const portrait *face, uint32_t *sample) {
+    const float fringe_gap = 0.03F;
+    const figure *whole = self->whole;
+    int counts[SIGN_COUNT] = {0};
+    int total = 0;
+    int lower = 0;
+    for (int pixel = 0; pixel < pixel_count(face); pixel++) {
+        uint32_t triangle = face->front.triangles[pixel];
+        tb_vec2 at = face_place(face, pixel);
+        if (triangle == NO_INDEX || fabsf(at.x) > 0.35F || at.y < 0.06F || at.y > 0.6F) {
+            continue;
+        }
+        tb_hint hint = part_of(whole, triangle)->hint;
+        total++;
+        counts[HEAD_BONE] += head_bone_moves(whole, triangle);
+        counts[SHAPES] += whole->motion[whole->triangles[triangle].points[0]] & MOVED_BY_SHAPE;
+        counts[NAMED_FACE] += hint == TB_HINT_FACE || hint == TB_HINT_HEAD;
+        counts[NAMED_OTHERWISE] +=
+            hint == TB_HINT_CLOTH || hint == TB_HINT_HAIR || hint >= TB_HINT_BLUSH;
+        counts[CHOSEN] += tb_is_chosen(whole, triangle);
+        if (in_lower_face(at)) {
+            lower++;
+            counts[COVERED] +=
+                face->cover.depths[pixel] > face->filled[pixel] + fringe_gap * face->width;
+            *sample = triangle;
+        }
+    }
+    unsigned found = 1U << (2 * counts[COVERED] > lower ? COVERED : IN_VIEW);
+    const sign by_majority[] = {HEAD_BONE, NAMED_FACE, NAMED_OTHERWISE};
+    for (size_t i = 0; i < TB_COUNT(by_majority); i++) {
+        found |= (unsigned)(2 * counts[by_majority[i]] > total) << by_majority[i];
+    }
+    found |= (unsigned)(10 * counts[SHAPES] > total) << SHAPES;
+    return found | (unsigned)(5 * counts[CHOSEN] > total) << CHOSEN;
+}
+
+/* From porcelain to dark brown, red leads and blue trails. */
+static bool is_skin_tone(tb_vec3 color) {
+    float warmth = color.x - color.z;
+    return color.x > color.y && color.y > color.z - 0.03F && color.y > 0.5F * color.x &&
+           warmth > 0.03F && warmth < 0.6F * color.x;
+}
+
+/* White and grey say nothing: they are make-up, or a texture that is yet to be tinted. */
+static bool is_far_from_skin(tb_vec3 color) {
+    float grey = (color.x + color.y + color.z) / 3;
+    return !is_skin_tone(color) && tb_color_gap(color, (tb_vec3){grey, grey, grey}) > 0.2F;
+}
+
+/* What was taken for a chin is the foot of a neck if the real chin juts out above it. */
+static bool is_overhung(const portrait *face) {
+    const float rise = 0.03F;
+    const float jut = 0.1F;
+    bool juts = false;
+    for (int row = 1; row < 8; row++) {
+        float below = tb_max(face_depth(face, 0, rise * (float)row), 0);
+        juts = juts || face_depth(face, 0, rise * (float)(row + 1)) > below + jut;
+    }
+    return juts;
+}
+
+static unsigned seen_signs(const judge *self, const portrait *face) {
+    const float tallest_headgear = 2.2F;
+    const float lowest_head = 2.5F;
+    clue eyes = face->clues[TB_RIGHT_EYE];
+    int eye = face_pixel(face, face->places[TB_RIGHT_EYE].x, face->places[TB_RIGHT_EYE].y);
+    bool is_filled = eye >= 0 && face->near.triangles[eye] != NO_INDEX;
+    bool is_open = (eyes == CLUE_HOLE && is_filled) || eyes == CLUE_BONE;
+    bool tapers = row_share(face, 0.07F, -0.25F) < 0.75F;
+    float above = self->shown.high.y - face->frame.origin.y;
+    return (unsigned)is_open << OPEN_EYES |
+           (unsigned)(!is_open && eyes != CLUE_PROPORTION) << DRAWN_EYES |
+           (unsigned)tb_portrait_has_nose(face) << NOSE |
+           (unsigned)(face->colored && is_skin_tone(face->color)) << SKIN_TONE |
+           (unsigned)(face->colored && is_far_from_skin(face->color)) << OTHER_TONE |
+           (unsigned)(above < tallest_headgear * face->width) << ON_TOP |
+           (unsigned)(above > lowest_head * face->width) << LOW_DOWN |
+           (unsigned)is_overhung(face) << OVERHUNG | (unsigned)tapers << TAPER |
+           (unsigned)self->is_aside << FACES_ASIDE;
+}
+
+static float score_of(unsigned found) {
+    float score = 0;
+    for (int i = 0; i < SIGN_COUNT; i++) {
+        score += found >> i & 1 ? signs[i].weight : 0;
+    }
+    return score;
+}
+
+/* With no rig or name to speak for it, a face must narrow to a chin, be round across, carry on up
+ * into a brow, and fall away at both temples. */
+static bool is_head_shaped(const portrait *face, unsigned found) {
+    bool fits =
+        (found >> TAPER & 1) && face_depth(face, 0, 0.3F) - face_depth(face, 0.33F, 0.3F) > 0.03F;
+    for (int row = 4; row <= 7; row++) {
+        float y = (float)row / 10;
+        float middle = face_depth(face, 0, y);
+        fits = fits && middle > -0.15F &&
+               isfinite(face_depth(face, -0.3F, y) + face_depth(face, 0.3F, y));
+        fits =
+            fits && tb_max(face_depth(face, -0.6F, y), face_depth(face, 0.6F, y)) < middle - 0.2F;
+    }
+    return (found & VOUCHED) || fits;
+}
+
+/* The spots and pits of a die are not eyes and a nose. */
+static bool is_lone_ball(const judge *self, const portrait *face, unsigned found) {
+    const float tallest_head = 1.8F;
+    bool is_head_high = self->shown.high.y - face->frame.origin.y < tallest_head * face->width;
+    unsigned telling = VOUCHED | 1U << OPEN_EYES | (unsigned)is_head_high << NOSE | 1U << SHAPES;
+    bool has_body = face->frame.origin.y - self->shown.low.y > face->width / 3;
+    return !has_body && !(found & telling);
+}
+
+tb_status tb_judge_face(const judge *self, portrait *face, float height, candidate *result) {
+    const float least_width = 0.02F; /* of the figure's size */
+    tb_log *log = self->whole->log;
+    if (!tb_portrait_measure(face, height)) {
+        return tb_out_of_memory(log);
+    }
+    if (face->width < least_width) {
+        return TB_OK;
+    }
+    if (!tb_portrait_draw(face, SEARCH_SIDE)) {
+        return tb_out_of_memory(log);
+    }
+    if (!has_face_outline(face)) {
+        return TB_OK;
+    }
+    if (!tb_portrait_surround(face)) {
+        return tb_out_of_memory(log);
+    }
+    candidate found = {face->frame, face->width, face->skin.items[0]};
+    found.signs = counted_signs(self, face, &found.triangle);
+    if ((self->user_chose && !(found.signs >> CHOSEN & 1)) ||
+        !is_head_shaped(face, found.signs | seen_signs(self, face))) {
+        return TB_OK;
+    }
+    TB_TRY(self->with_color && (found.signs >> IN_VIEW & 1) ? tb_portrait_read_color(face) : TB_OK);
+    TB_TRY(tb_portrait_find_eyes(face));
+    tb_portrait_find_nose(face);
+    found.signs |= seen_signs(self, face);
+    found.signs |= (unsigned)is_lone_ball(self, face, found.signs) << LONE_BALL;
+    found.score = score_of(found.signs);
+    *result = found;
+    return TB_OK;
+}
+
+const char *tb_sign_words(unsigned found, tb_arena *arena) {
+    const char *words = "it mirrors";
+    for (int i = 0; words && i < SIGN_COUNT; i++) {
+        if ((found >> i & 1) && signs[i].words) {
+            words = tb_arena_format(arena, "%s, %s", words, signs[i].words);
+        }
+    }
+    return words;
+}
