@@ -19,6 +19,13 @@ toonbake_reach_inside(toonbake_objects)
 include(cmake/LibraryTexts.cmake)
 set(objects $<TARGET_OBJECTS:toonbake_objects>)
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8
+    AND (MINGW OR (CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_SYSTEM_NAME STREQUAL "Linux"))
+    AND NOT TOONBAKE_SANITIZE)
+  include(cmake/Avx2Twin.cmake)
+  toonbake_add_avx2_twin(objects)
+endif()
+
 add_library(toonbake_internal STATIC EXCLUDE_FROM_ALL ${objects})
 add_library(toonbake_shared SHARED ${objects})
 

@@ -3,9 +3,8 @@
 #define TOONBAKE_BASE_KERNEL_H
 
 /* Compiles a static function once for AVX2 and once for any x86-64, and picks at load time. Both
- * give the same bits, since contraction is off, as long as no float sum is reordered. Put it on
- * the function that a parallel loop calls: OpenMP regions inside it are not cloned. It needs
- * ifunc, which Windows lacks. */
+ * give the same bits, since contraction is off, as long as no float sum is reordered. It needs GCC
+ * and ifunc; cmake/Avx2Twin.cmake serves Windows and Clang. */
 #if defined(__x86_64__) && defined(__linux__) && !defined(__clang__) && !defined(TB_PORTABLE)
 #define TB_KERNEL __attribute__((target_clones("avx2", "default")))
 #else

@@ -5,6 +5,7 @@
 #include "jobs/command.h"
 #include "jobs/json_text.h"
 #include "jobs/telling.h"
+#include "jobs/twin.h"
 #include "jobs/wildcard.h"
 #include "toonbake/commands.h"
 
@@ -150,10 +151,12 @@ static tb_status run_request(tb_context *context, const request *asked, char **r
 
 tb_status tb_run(tb_context *context, const char *name, const char *options_json,
                  char **result_json) {
+    TB_PREFER_TWIN(tb_run, context, name, options_json, result_json);
     return run_request(context, &(request){name, options_json}, result_json);
 }
 
 tb_status tb_run_settings(tb_context *context, const char *name, const tb_setting *settings,
                           size_t count, char **result_json) {
+    TB_PREFER_TWIN(tb_run_settings, context, name, settings, count, result_json);
     return run_request(context, &(request){name, NULL, settings, count}, result_json);
 }

@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "face/face.h"
 #include "jobs/context.h"
+#include "jobs/twin.h"
 #include "outline/directions.h"
 
 #include <string.h>
@@ -9,6 +10,8 @@
 tb_status tb_smooth_normals(tb_context *context, const float *positions, size_t vertex_count,
                             const uint32_t *indices, size_t index_count, float *normals,
                             tb_log *log) {
+    TB_PREFER_TWIN(tb_smooth_normals, context, positions, vertex_count, indices, index_count,
+                   normals, log);
     if (!positions || !indices || !normals) {
         return tb_fail(log, TB_BAD_USAGE, "positions, indices and normals must not be NULL");
     }
@@ -103,6 +106,7 @@ static tb_status check_masks(const tb_image *masks, size_t count, tb_log *log) {
 tb_status tb_face_map(tb_context *context, const tb_image *masks, size_t count,
                       const double *angles, const tb_face_options *options, tb_image *map,
                       tb_log *log) {
+    TB_PREFER_TWIN(tb_face_map, context, masks, count, angles, options, map, log);
     if (!map) {
         return tb_fail(log, TB_BAD_USAGE, "the map must not be NULL");
     }

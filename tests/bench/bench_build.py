@@ -40,6 +40,18 @@ def once(*words):
     return harness.Timing(seconds, None), busy / seconds
 
 
+def many_patterns(count):
+    Path("patterns/art").mkdir(parents=True)
+    for i in range(count):
+        Path(f"patterns/art/{i}.json").write_text('{"width": 8, "bands": ["#803030, #fff"]}')
+    steps = [{"command": "ramp build", "input": f"art/{i}.js*", "output": f"out/{i}.png"}
+             for i in range(count)]
+    Path("patterns/toonbake.json").write_text(json.dumps({"steps": steps}))
+    full = once(project.TOONBAKE, "build", "patterns")[0]
+    harness.row(f"{count:,} steps that each match a pattern in one folder, nothing to do",
+                harness.toonbake("build", "patterns"), "the full build", full)
+
+
 def run():
     harness.heading("init and build")
     harness.row("`init`", once(project.TOONBAKE, "init", "sample")[0])
@@ -64,3 +76,4 @@ def run():
                     "the same commands from a script", one_by_one)
         harness.row(f"{count} characters, nothing to do", harness.toonbake("build", cast),
                     "the full build", full)
+    many_patterns(1000)

@@ -1,6 +1,5 @@
 """`check` has no peer, so it stands beside the bake that it checks, and beside mere loading."""
 import subprocess
-import sys
 from pathlib import Path
 
 import harness
@@ -17,7 +16,7 @@ def once(*words):
 
 def beside_loading(case, *paths):
     harness.row(case, harness.toonbake("check", *paths), "OpenCV, loading only",
-                harness.measure(sys.executable, "-c", LOAD, *paths))
+                harness.python("-c", LOAD, *paths))
 
 
 def faces():

@@ -1,5 +1,4 @@
 """`face bake` beside the usual OpenCV script, and the other face commands."""
-import sys
 from pathlib import Path
 
 import cv2
@@ -39,7 +38,7 @@ def write(name, pictures):
 
 def bake(case, folder, *options, source=None):
     ours = harness.toonbake("face", "bake", source or folder, "-o", "map.png", *options)
-    peer = harness.measure(sys.executable, BASELINE, folder, "peer.png")
+    peer = harness.python(BASELINE, folder, "peer.png")
     harness.row(case, ours, f"OpenCV script, {peer.megabytes:,.0f} MB", peer)
 
 

@@ -1,5 +1,4 @@
 """Masks from a mesh, bakes with a mesh, line textures, and PSDs."""
-import sys
 from pathlib import Path
 
 import cv2
@@ -47,7 +46,7 @@ def run():
         art = draw_lines(side, count)
         harness.row(f"lines, {side}², {count:,} strokes",
                     harness.toonbake("lines", art, "-o", "sdf.png"),
-                    "OpenCV", harness.measure(sys.executable, baseline, art, "sdf.png"))
+                    "OpenCV", harness.python(baseline, art, "sdf.png"))
 
     pictures = [cv2.imread(str(path))[..., 0] for path in sorted(Path("masks2048").glob("*.png"))]
     write_psd("keys.psd", [Layer(str(i), np.dstack([picture, 255 - picture]))

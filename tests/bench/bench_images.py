@@ -1,6 +1,4 @@
 """convert and the lightmap commands, beside the faster of ImageMagick and a Python library."""
-import sys
-
 import numpy as np
 from scipy.ndimage import zoom
 
@@ -20,7 +18,7 @@ def painted(size, seed):
 
 def compare(case, words, magick, script):
     peers = {"ImageMagick": harness.measure("convert", *magick.split())} if magick else {}
-    peers["OpenCV in Python"] = harness.measure(sys.executable, "-c", OPENCV + script)
+    peers["OpenCV in Python"] = harness.python("-c", OPENCV + script)
     name = min(peers, key=lambda name: peers[name].seconds)
     harness.row(case, harness.toonbake(*words.split()), name, peers[name])
 

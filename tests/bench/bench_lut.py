@@ -1,6 +1,4 @@
 """The LUTs beside a plain C loop, and curvature beside NumPy."""
-import sys
-
 import harness
 import project
 from curved_shapes import sphere
@@ -36,7 +34,7 @@ def curvature():
     script = project.ROOT / "tests" / "bench" / "numpy_curvature.py"
     for name, path in models.items():
         harness.row(f"`curvature`, {name}", harness.toonbake("curvature", path, "-o", "out.glb"),
-                    "NumPy, values only", harness.measure(sys.executable, script, path, "out.npy"))
+                    "NumPy, values only", harness.python(script, path, "out.npy", imports="numpy"))
     harness.row("`curvature` to 2048², 102,400 triangles",
                 harness.toonbake("curvature", "320.glb", "--size", 2048, "-o", "out.png"))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import harness
 import large_meshes
 import project
+import real_meshes
 
 ASSIMP_FLAGS = {".glb": ["-fglb2", "-cts"], ".fbx": ["-ffbx"], ".obj": ["-fobj"]}
 
@@ -39,6 +40,10 @@ def run():
         compare(case, large_meshes.write(Path(file), triangles, **options), peer)
     for source in project.corpus_files("*/seed-san/*.glb", "*/seed-san/*.fbx"):
         compare(f"Seed-san, {source.suffix[1:].upper()}", source)
+    for source in project.corpus_files("*/seed-san/*.glb"):
+        for file in ("tiled.glb", "tiled.fbx"):
+            compare(f"Seed-san 22 times, 1 million, {file[-3:].upper()}",
+                    real_meshes.tile(source, Path(file), 22))
     for words, output in (("--weight even --miter", "out.glb"), ("--across-meshes", "out.glb"),
                           ("--store texture", "out.png")):
         harness.row(f"GLB, 1 million, `{words}`", harness.toonbake(

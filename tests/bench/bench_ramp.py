@@ -1,7 +1,6 @@
 """The four ramp commands, and the full study of `ramp restore`."""
 import json
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +33,7 @@ def time_build():
         spec = write_spec([SKIN] * 10, width=width, height=height)
         harness.row(f"`ramp build`, {width}×{height}",
                     harness.toonbake("ramp", "build", spec, "-o", "out.png"), "NumPy and Pillow",
-                    harness.measure(sys.executable, "-c", SCRIPTED_BUILD, width, height))
+                    harness.python("-c", SCRIPTED_BUILD, width, height, imports="numpy, PIL.Image"))
     for side in (256, 4096):
         spec = write_spec([SKIN], width=side, axes="softness")
         harness.row(f"`ramp build`, 2-D, {side}²",

@@ -1,8 +1,10 @@
 """Times whole processes and library calls, and prints each as a row of a Markdown table."""
 import subprocess
+import sys
 import tempfile
 import time
 from collections import namedtuple
+from pathlib import Path
 
 import project
 
@@ -31,7 +33,18 @@ def _run(words):
 
 
 def toonbake(*words):
+    """What a peer or another case left at the output is removed first."""
+    output = Path(words[words.index("-o") + 1]) if "-o" in words else None
+    if output and output.is_file():
+        output.unlink()
     return measure(project.TOONBAKE, *words)
+
+
+def python(*words, imports="cv2, numpy"):
+    """A script's time, less what its interpreter takes to start and to import its packages."""
+    whole = measure(sys.executable, *words)
+    start = measure(sys.executable, "-c", f"import {imports}")
+    return Timing(whole.seconds - start.seconds, whole.megabytes)
 
 
 def library(program, *arguments):

@@ -66,7 +66,7 @@ static tb_status read_listing(const build_plan *plan, const char *folder, listin
         owners[i] = key ? plan_owner(plan, key) : NULL;
         if (owners[i]) {
             self->owners = owners;
-        } else {
+        } else if (!key || !json_object_get(plan->output_folders, key)) {
             self->unowned_names = add_name(self->unowned_names, self->paths.items[i]);
         }
     }

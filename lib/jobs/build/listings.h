@@ -18,7 +18,8 @@ typedef struct listings {
 tb_status listings_paths(listings *self, const build_step *step, const char *folder,
                          tb_arena *arena, tb_strings *paths, tb_log *log);
 
-/* Of those paths' names, but for any that start with a dot, as files half written do. */
+/* Of those paths' names, but for any that start with a dot, as files half written do, and the
+ * folders that a build makes for its outputs. */
 digest listings_digest(listings *self, const build_step *step, const char *folder, tb_arena *arena);
 
 /* Call after writing, and at the end. */

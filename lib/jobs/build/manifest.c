@@ -327,8 +327,9 @@ tb_status plan_read(job *work, const char *path, build_plan *plan) {
                          .path = path,
                          .folder = tb_path_folder(&work->arena, path),
                          .owners = json_object(),
+                         .output_folders = json_object(),
                          .names = json_object()};
-    if (!path || !plan->folder || !plan->owners || !plan->names) {
+    if (!path || !plan->folder || !plan->owners || !plan->output_folders || !plan->names) {
         return tb_out_of_memory(&work->log);
     }
     manifest written = {0};

@@ -12,6 +12,7 @@ void plan_free(build_plan *plan) {
     }
     tb_buffer_free(&plan->step_storage);
     json_decref(plan->owners);
+    json_decref(plan->output_folders);
     json_decref(plan->names);
     *plan = (build_plan){0};
 }
@@ -115,6 +116,9 @@ static tb_status claim_output(build_plan *plan, const build_step *step, const ch
                        plan->steps[json_integer_value(rival)].name, key);
     }
     json_object_set_new_nocheck(plan->owners, folded, json_integer(step - plan->steps));
+    for (const char *slash = strchr(key, '/'); slash; slash = strchr(slash + 1, '/')) {
+        json_object_setn_new_nocheck(plan->output_folders, key, (size_t)(slash - key), json_true());
+    }
     return TB_OK;
 }
 

@@ -28,8 +28,9 @@ typedef struct build_plan {
     build_step *steps;
     size_t step_count;
     tb_buffer step_storage;
-    json_t *owners; /* from an output's key, in lower case, to its step's number */
-    json_t *names;  /* a set */
+    json_t *owners;         /* from an output's key, in lower case, to its step's number */
+    json_t *output_folders; /* the set of the keys of all folders above an output */
+    json_t *names;          /* a set */
     size_t searches;
 } build_plan;
 
