@@ -21,6 +21,24 @@ static const char *output_of_last(const draft *self) {
     return json_string_value(json_object_get(last, "output"));
 }
 
+/* A texture or the vertex colours' alpha may say how wide the line is. */
+static bool has_own_widths(const tb_scene *scene) {
+    for (uint32_t i = 0; i < scene->material_count; i++) {
+        if (scene->materials[i].textures[TB_OUTLINE_WIDTH_MAP].picture >= 0) {
+            return true;
+        }
+    }
+    for (uint32_t i = 0; i < scene->mesh_count; i++) {
+        const tb_attribute *colors = &scene->meshes[i].attributes[TB_COLOR];
+        for (size_t k = 0; colors->values && k < colors->count; k++) {
+            if (colors->values[4 * k + 3] != 1) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* `store` auto takes a place that is free, so that nothing that was painted is lost. */
 static tb_status add_outline(draft *self) {
     tb_arena *arena = &self->work->arena;
@@ -29,12 +47,17 @@ static tb_status add_outline(draft *self) {
     const char *name = tb_path_has_extension(own, "obj")
                            ? tb_arena_format(arena, "%s.glb", tb_path_stem(arena, own))
                            : tb_path_name(own);
+    /* A format may have room for directions and none for widths. */
+    static const char *const widths[] = {"auto", NULL};
     bool added = false;
-    TB_TRY(draft_try(self,
-                     json_pack("{ss ss ss ss sb so}", "name", "outline", "command", "outline",
-                               "input", self->model, "store", "auto", "across-meshes", true,
-                               "output", draft_output(self, name)),
-                     &added));
+    for (size_t i = has_own_widths(&self->subject.model.scene); i < TB_COUNT(widths) && !added; i++) {
+        self->refusal[0] = 0;
+        TB_TRY(draft_try(self,
+                         json_pack("{ss ss ss ss sb ss* so}", "name", "outline", "command", "outline",
+                                   "input", self->model, "store", "auto", "across-meshes", true,
+                                   "width", widths[i], "output", draft_output(self, name)),
+                         &added));
+    }
     if (added) {
         self->model = output_of_last(self);
     } else {
