@@ -38,7 +38,8 @@ static void widen_lines(const tb_look_subject *subject, tb_style *style) {
 static void apply_hoyo(const tb_look_subject *subject, tb_style *style) {
     const float rim_share = 1.0F / 400; /* of the picture's height */
     style->ramp.vertex_shift = 0;
-    style->double_sided = style->double_sided || style->kind == TB_OTHER; /* coats have no lining */
+    /* Coats have no lining. One that has would be covered by its lining's back. */
+    style->double_sided |= style->kind == TB_OTHER && !subject->sides_stated;
     widen_lines(subject, style);
     style->lines.push = 0;
     style->lines.from_base = true;

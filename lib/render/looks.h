@@ -13,6 +13,8 @@ typedef struct tb_look_subject {
     bool own_toon_values; /* its material states its shade and its outline */
     float metre;          /* as tb_default_metre gives it */
     int picture_height;   /* in pixels */
+    bool sides_stated; /* some of the materials are double-sided, so the others are meant not to be
+                        */
 } tb_look_subject;
 
 /* Changes a style whose maps are already bound. */

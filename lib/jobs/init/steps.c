@@ -50,13 +50,15 @@ static tb_status add_outline(draft *self) {
     /* A format may have room for directions and none for widths. */
     static const char *const widths[] = {"auto", NULL};
     bool added = false;
-    for (size_t i = has_own_widths(&self->subject.model.scene); i < TB_COUNT(widths) && !added; i++) {
+    for (size_t i = has_own_widths(&self->subject.model.scene); i < TB_COUNT(widths) && !added;
+         i++) {
         self->refusal[0] = 0;
-        TB_TRY(draft_try(self,
-                         json_pack("{ss ss ss ss sb ss* so}", "name", "outline", "command", "outline",
-                                   "input", self->model, "store", "auto", "across-meshes", true,
-                                   "width", widths[i], "output", draft_output(self, name)),
-                         &added));
+        TB_TRY(
+            draft_try(self,
+                      json_pack("{ss ss ss ss sb ss* so}", "name", "outline", "command", "outline",
+                                "input", self->model, "store", "auto", "across-meshes", true,
+                                "width", widths[i], "output", draft_output(self, name)),
+                      &added));
     }
     if (added) {
         self->model = output_of_last(self);

@@ -53,6 +53,10 @@ static int detail_uv_set(const tb_scene *scene, const tb_part *part) {
 void preview_apply_assets(preview *self) {
     const character *subject = &self->subject;
     const tb_scene *scene = &subject->model.scene;
+    bool sides_stated = false;
+    for (uint32_t i = 0; i < scene->material_count; i++) {
+        sides_stated = sides_stated || scene->materials[i].double_sided;
+    }
     for (size_t i = 0; i < self->parts.count; i++) {
         tb_part *part = &self->parts.items[i];
         part->style = tb_part_style(scene, subject->anatomy, part, self->features[i]);
@@ -65,9 +69,9 @@ void preview_apply_assets(preview *self) {
             part->style.maps[TB_DETAIL_MAP].uv_set = detail_uv_set(scene, part);
         }
         int material = tb_part_material(scene, part);
-        tb_look_subject about = {self->features[i],
-                                 material >= 0 && scene->materials[material].toon,
-                                 tb_default_metre(subject->anatomy), self->render.height};
+        tb_look_subject about = {
+            self->features[i], material >= 0 && scene->materials[material].toon,
+            tb_default_metre(subject->anatomy), self->render.height, sides_stated};
         tb_look_apply(subject->look.look, &about, &part->style);
     }
 }
