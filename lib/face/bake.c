@@ -192,33 +192,6 @@ static tb_status store_other_side_flipped(baker *self, tb_log *log) {
     return tb_pad_islands(plane, self->island.pixels, log);
 }
 
-/* A shader that the user writes can flip about any line, which the tag then gives. */
-static tb_status flip_about_midline(const tb_face_mesh *mesh, tb_face_convention *convention,
-                                    tb_log *log) {
-    const tb_face_target *target = tb_face_target_get(convention->target);
-    if (!mesh->flips_at_midline) {
-        return tb_fail(
-            log, TB_BAD_INPUT,
-            "the target %s flips u for light from the other side, but this face's halves "
-            "are unwrapped differently; use `target` two-sided or liltoon",
-            target->name);
-    }
-    if (!target->packs) {
-        return tb_fail(
-            log, TB_BAD_INPUT,
-            "the target %s reads 1-u for light from the other side, but this face's "
-            "midline is at u = %.3f; centre it on the texture, or use `target` two-sided "
-            "or liltoon",
-            target->name, mesh->midline_u);
-    }
-    convention->mirror_u = mesh->midline_u;
-    tb_warn(log,
-            "1-u does not mirror this face, whose midline is at u = %.3f; have the shader read "
-            "at %.4f-u, or use `target` two-sided or liltoon",
-            mesh->midline_u, 2 * mesh->midline_u);
-    return TB_OK;
-}
-
 static tb_status finish(baker *self, tb_image *map, tb_log *log) {
     const tb_face_options *options = self->options;
     const tb_face_mesh *mesh = options->mesh;
@@ -239,7 +212,7 @@ static tb_status finish(baker *self, tb_image *map, tb_log *log) {
     }
     if (off_centre) {
         TB_TRY(has_room ? store_other_side_flipped(self, log)
-                        : flip_about_midline(mesh, &convention, log));
+                        : tb_face_flip_about_midline(mesh, &convention, log));
     }
     bool blends_into_neck = target->use[BLUE] == TB_FACE_NECK;
     if (blends_into_neck && mesh && !options->output.into) {

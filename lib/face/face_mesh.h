@@ -1,8 +1,9 @@
-/* What a face map learns from the model: its UV island, its mirror, and starting masks. */
+/* What a face map learns from the model: its UV island and its mirror. */
 #ifndef TOONBAKE_FACE_FACE_MESH_H
 #define TOONBAKE_FACE_FACE_MESH_H
 
 #include "recognise/anatomy.h"
+#include "toonbake/face_target.h"
 
 /* A face in its saved pose, on UV set 0. It lives in an arena, and threads may share it. */
 typedef struct tb_face_mesh {
@@ -53,20 +54,9 @@ tb_status tb_face_mesh_island(const tb_face_mesh *face, int width, int height, t
 tb_status tb_face_mesh_mirror(const tb_face_mesh *face, const tb_image *source, tb_image *mirrored,
                               tb_log *log);
 
-typedef struct tb_face_mesh_options {
-    int count; /* masks, evenly from 0 to 180 degrees: 2 to TB_MAX_KEYS */
-    int width;
-    int height;
-    float roundness; /* 0 shades with the mesh's smoothed shape, and 1 with a round head */
-    float nose;      /* the length of the nose's shadow: 0 for none, 1 as usual */
-    bool other_side; /* light the side that is on the image's left */
-} tb_face_mesh_options;
-
-tb_face_mesh_options tb_face_mesh_defaults(void);
-
-/* Fills `count` 8-bit grey masks, the most lit first: white where lit, anti-aliased, nested, and
- * padded past the islands. On failure all are left freed. */
-tb_status tb_face_mesh_masks(const tb_face_mesh *face, const tb_face_mesh_options *options,
-                             tb_image *masks, tb_log *log);
+/* For a face that 1 − u does not mirror, and a target that flips. A shader that the user writes can
+ * flip about any line, which the convention then gives; for any other this fails with the fix. */
+tb_status tb_face_flip_about_midline(const tb_face_mesh *mesh, tb_face_convention *convention,
+                                     tb_log *log);
 
 #endif

@@ -1,12 +1,10 @@
 /* Gathers a face from a scene and stands it in its own frame. */
 #include "face/mesh_surface.h"
 
-#include "mesh/surface.h"
-
 #define LOPSIDED 0.02F /* of the face's width */
 
-/* The node that shows a mesh: a visible one if there is one. */
-static tb_node node_of(const tb_scene *scene, uint32_t mesh) {
+tb_status tb_face_pose(const tb_scene *scene, uint32_t mesh, tb_arena *arena, tb_posed_mesh *posed,
+                       tb_log *log) {
     tb_node found = tb_node_defaults();
     found.mesh = (int)mesh;
     found.world = scene->root;
@@ -14,7 +12,7 @@ static tb_node node_of(const tb_scene *scene, uint32_t mesh) {
     for (uint32_t i = 0; i < scene->node_count && found.hidden; i++) {
         found = scene->nodes[i].mesh == (int)mesh ? scene->nodes[i] : found;
     }
-    return found;
+    return tb_node_pose(scene, &found, arena, posed, log);
 }
 
 tb_status tb_face_gather_corners(const tb_scene *scene, const tb_uv_layout *layout, tb_arena *arena,
@@ -25,9 +23,8 @@ tb_status tb_face_gather_corners(const tb_scene *scene, const tb_uv_layout *layo
     }
     for (size_t i = 0; i < layout->count;) {
         uint32_t mesh = layout->meshes[i];
-        tb_node node = node_of(scene, mesh);
         tb_posed_mesh posed;
-        TB_TRY(tb_node_pose(scene, &node, arena, &posed, log));
+        TB_TRY(tb_face_pose(scene, mesh, arena, &posed, log));
         for (; i < layout->count && layout->meshes[i] == mesh; i++) {
             for (size_t k = 3 * i; k < 3 * i + 3; k++) {
                 uint32_t vertex = scene->meshes[mesh].corner_vertices[layout->corners[k]];

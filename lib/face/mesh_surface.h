@@ -3,6 +3,7 @@
 #define TOONBAKE_FACE_MESH_SURFACE_H
 
 #include "face/face_mesh.h"
+#include "mesh/surface.h"
 #include "mesh/triangle_tree.h"
 #include "mesh/uv_raster.h"
 
@@ -43,11 +44,6 @@ static inline tb_tree_hit face_look(const face_surface *surface, float x, float 
     return tb_tree_cast(&surface->tree, (tb_vec3){x, y, FACE_OUTSIDE}, (tb_vec3){0, 0, -1});
 }
 
-/* Its z, which is −INFINITY where nothing shows. */
-static inline float face_depth(const face_surface *surface, float x, float y) {
-    return FACE_OUTSIDE - face_look(surface, x, y).distance;
-}
-
 /* The same at the centre of a cell of a square grid over the surface's box. */
 static inline tb_tree_hit face_look_at_cell(const face_surface *surface, int column, int row,
                                             int side) {
@@ -64,6 +60,10 @@ typedef struct face_plane {
 
 /* mesh_symmetry.c. `world_origin` is where a modeller's mirror plane would be. */
 face_plane tb_face_find_plane(const tb_triangle_tree *tree, uint32_t count, tb_vec3 world_origin);
+
+/* mesh_surface.c: a mesh as its node shows it, which is a visible one if there is one. */
+tb_status tb_face_pose(const tb_scene *scene, uint32_t mesh, tb_arena *arena, tb_posed_mesh *posed,
+                       tb_log *log);
 
 /* mesh_surface.c: the places in the world of a layout's corners, in the saved pose. */
 tb_status tb_face_gather_corners(const tb_scene *scene, const tb_uv_layout *layout, tb_arena *arena,

@@ -163,3 +163,29 @@ tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, tb_log
     compare_sides(sights, count, face);
     return TB_OK;
 }
+
+tb_status tb_face_flip_about_midline(const tb_face_mesh *mesh, tb_face_convention *convention,
+                                     tb_log *log) {
+    const tb_face_target *target = tb_face_target_get(convention->target);
+    if (!mesh->flips_at_midline) {
+        return tb_fail(
+            log, TB_BAD_INPUT,
+            "the target %s flips u for light from the other side, but this face's halves "
+            "are unwrapped differently; use `target` two-sided or liltoon",
+            target->name);
+    }
+    if (!target->packs) {
+        return tb_fail(
+            log, TB_BAD_INPUT,
+            "the target %s reads 1-u for light from the other side, but this face's "
+            "midline is at u = %.3f; centre it on the texture, or use `target` two-sided "
+            "or liltoon",
+            target->name, mesh->midline_u);
+    }
+    convention->mirror_u = mesh->midline_u;
+    tb_warn(log,
+            "1-u does not mirror this face, whose midline is at u = %.3f; have the shader read "
+            "at %.4f-u, or use `target` two-sided or liltoon",
+            mesh->midline_u, 2 * mesh->midline_u);
+    return TB_OK;
+}

@@ -25,17 +25,6 @@ static tb_status create(void *context, tb_log *log) {
     return status;
 }
 
-static tb_status masks(void *context, tb_log *log) {
-    tb_face_mesh_options options = tb_face_mesh_defaults();
-    options.width = options.height = SIDE;
-    tb_image images[TB_MAX_KEYS];
-    TB_TRY(tb_face_mesh_masks(&((inputs *)context)->face, &options, images, log));
-    for (int i = 0; i < options.count; i++) {
-        tb_image_free(&images[i]);
-    }
-    return TB_OK;
-}
-
 static tb_status mirror(void *context, tb_log *log) {
     const inputs *given = context;
     tb_image mirrored;
@@ -81,7 +70,6 @@ int main(int count, char **words) {
     tb_status status = count == 5 ? read_inputs(&work, (const char **)words, &given) : TB_BAD_USAGE;
     if (status == TB_OK) {
         time_call("tb_face_mesh_of", create, &given);
-        time_call("tb_face_mesh_masks, nine", masks, &given);
         time_call("tb_face_mesh_mirror", mirror, &given);
         time_call("tb_lines_bake", lines, &given);
         time_call("tb_psd_render, nine RGBA layers on one thread", layers, &given);

@@ -1,15 +1,21 @@
 #include "jobs/face/face_character.h"
 
+tb_status face_character_load(job *work, const char *path, const model_choice *choice,
+                              character_needs needs, character *loaded) {
+    TB_TRY(character_load(work, path, choice, &(character_settings){.parts_hold_face = true}, needs,
+                          loaded));
+    return tb_blame(&work->log, tb_anatomy_need_face(loaded->anatomy, &work->log),
+                    loaded->model.path);
+}
+
 tb_status face_character_read(job *work, const char *path, const model_choice *choice,
                               character_needs needs, face_character *self) {
     tb_log *log = &work->log;
     bool has_roles = choice->roles.count > 0;
     needs = has_roles && needs < CHARACTER_ANATOMY ? CHARACTER_ANATOMY : needs;
-    TB_TRY(character_load(work, path, choice, &(character_settings){.parts_hold_face = true}, needs,
-                          &self->loaded));
+    TB_TRY(face_character_load(work, path, choice, needs, &self->loaded));
     tb_model *model = &self->loaded.model;
     const tb_anatomy *anatomy = self->loaded.anatomy;
-    TB_TRY(tb_blame(log, tb_anatomy_need_face(anatomy, log), model->path));
     const char *face = tb_role_name(TB_ROLE_FACE);
     model_choice of_face = {.roles = {&face, 1}};
     TB_TRY(model_choice_select(work, has_roles ? choice : &of_face, anatomy, model, &self->skin));

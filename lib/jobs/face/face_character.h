@@ -16,6 +16,10 @@ typedef struct face_character {
 tb_status face_character_read(job *work, const char *path, const model_choice *choice,
                               character_needs needs, face_character *self);
 
+/* The character alone, which must have a face but needs no UVs. */
+tb_status face_character_load(job *work, const char *path, const model_choice *choice,
+                              character_needs needs, character *loaded);
+
 /* Whether any option that chooses from a model was given. */
 bool face_character_is_chosen(const job *work);
 

@@ -2,11 +2,16 @@
 #include "jobs/command.h"
 #include "jobs/face/map_file.h"
 #include "jobs/face/mask_output.h"
+#include "jobs/face/rig_file.h"
+
+#define USUAL_COUNT 9
 
 typedef struct settings {
     const char *input;
     const char *output;
-    tb_face_mesh_options masks;
+    int count;
+    bool other_side;
+    rig_choice rig;
     int size;
     tb_face_target_id from;
     const char *mesh;
@@ -15,39 +20,50 @@ typedef struct settings {
 
 static const option options[] = {
     {"input", OPTION_INPUT, offsetof(settings, input), "MAP|CHARACTER",
-     "A face map to cut, or a model or its folder to shade", .positional = true, .required = true},
+     "A face map to cut, or a model or its folder to draw a rig on", .positional = true,
+     .required = true},
     {"output", OPTION_OUTPUT, offsetof(settings, output), "FOLDER|FILE.psd",
      "The folder for 01.png, 02.png and so on, the most lit first; or one layered file",
      .letter = 'o', .required = true},
-    {"count", OPTION_INT, offsetof(settings, masks.count), "N",
+    {"count", OPTION_INT, offsetof(settings, count), "N",
      "How many masks, evenly from 0 to 180 degrees", .low = 2, .high = TB_MAX_KEYS},
     {"size", OPTION_INT, offsetof(settings, size), "N", "The masks' longer side",
      "the map's, or 1024 for a model", .low = 1, .high = TB_MAX_SIDE},
-    {"other-side", OPTION_FLAG, offsetof(settings, masks.other_side), NULL,
+    {"other-side", OPTION_FLAG, offsetof(settings, other_side), NULL,
      "Light the face from the left"},
     {"from", OPTION_CHOICE, offsetof(settings, from), "NAME", "The target that a map was made for",
      "its tag's, or what its channels suggest", .choices = tb_face_target_name},
     {"mesh", OPTION_INPUT, offsetof(settings, mesh), "CHARACTER",
      "For a map that goes into a PSD: the character whose texture and UV lines are the guide"},
     {"model", OPTION_INCLUDE, offsetof(settings, model), .members = model_choice_options},
-    {"roundness", OPTION_FLOAT, offsetof(settings, masks.roundness), "R",
-     "For a model: 0 shades with its smoothed shape, and 1 with a round head", .low = 0, .high = 1},
-    {"nose", OPTION_FLOAT, offsetof(settings, masks.nose), "LENGTH",
-     "For a model: the nose shadow's length; 0 is none, 1 as artists draw it, 2 as it falls",
-     .low = 0, .high = 2},
+    {"rig", OPTION_INCLUDE, offsetof(settings, rig), .members = rig_choice_options},
     {0},
 };
 
 static void defaults(void *given) {
-    ((settings *)given)->masks = tb_face_mesh_defaults();
+    ((settings *)given)->count = USUAL_COUNT;
 }
 
-static tb_status shade_model(job *work, const settings *chosen, const face_character *face,
-                             tb_image *masks) {
-    tb_face_mesh_options how = chosen->masks;
-    how.width = chosen->size > 0 ? chosen->size : how.width;
-    how.height = chosen->size > 0 ? chosen->size : how.height;
-    return tb_face_mesh_masks(&face->mesh, &how, masks, &work->log);
+static tb_face_side side_of(const settings *chosen) {
+    return chosen->other_side ? TB_SIDE_LEFT : TB_SIDE_RIGHT;
+}
+
+static tb_status draw_masks(job *work, const settings *chosen, bool layered,
+                            const face_character **face, tb_image *masks) {
+    json_t *document = NULL;
+    tb_rig rig;
+    TB_TRY(rig_file_read(work, &chosen->rig, &document, &rig));
+    int size = chosen->size > 0 ? chosen->size : FACE_USUAL_SIZE;
+    const face_canvas *drawn = NULL;
+    TB_TRY(face_canvas_read(
+        work, &(face_canvas_request){chosen->input, &chosen->model, size, .textured = layered},
+        &drawn));
+    *face = &drawn->face;
+    /* As `face bake` has it, the right of a face that is unwrapped in mirror image is the image's.
+     */
+    bool left = chosen->other_side != drawn->face.mesh.reversed;
+    return tb_face_draw_masks(&drawn->canvas, &rig, left ? TB_SIDE_LEFT : TB_SIDE_RIGHT,
+                              chosen->count, masks, &work->log);
 }
 
 static tb_status cut_map(job *work, const settings *chosen, tb_image *masks) {
@@ -55,9 +71,8 @@ static tb_status cut_map(job *work, const settings *chosen, tb_image *masks) {
     tb_status status =
         map_file_read(work, chosen->input, job_given(work, "from") ? &chosen->from : NULL, &map);
     if (status == TB_OK) {
-        tb_face_side side = chosen->masks.other_side ? TB_SIDE_LEFT : TB_SIDE_RIGHT;
-        status = tb_face_cut(&map.image, map.convention, side, chosen->size, chosen->masks.count,
-                             masks, &work->log);
+        status = tb_face_cut(&map.image, map.convention, side_of(chosen), chosen->size,
+                             chosen->count, masks, &work->log);
         tb_blame(&work->log, status, chosen->input);
     }
     tb_image_free(&map.image);
@@ -76,14 +91,14 @@ static tb_status make_masks(job *work, const settings *chosen, face_character *f
         return tb_fail(&work->log, TB_BAD_USAGE,
                        "`mesh` gives the guide for a map that is cut into a .psd; drop it here");
     }
-    const char *model = from_model ? input : chosen->mesh;
-    if (model) {
-        TB_TRY(face_character_read(work, model, &chosen->model,
-                                   layered ? CHARACTER_TEXTURES : CHARACTER_FACE, face));
+    const face_character *guide = chosen->mesh ? face : NULL;
+    if (chosen->mesh) {
+        TB_TRY(face_character_read(work, chosen->mesh, &chosen->model, CHARACTER_TEXTURES, face));
     }
-    TB_TRY(from_model ? shade_model(work, chosen, face, masks) : cut_map(work, chosen, masks));
-    int count = chosen->masks.count;
-    TB_TRY(layered ? mask_output_document(work, chosen->output, masks, count, model ? face : NULL)
+    TB_TRY(from_model ? draw_masks(work, chosen, layered, &guide, masks)
+                      : cut_map(work, chosen, masks));
+    int count = chosen->count;
+    TB_TRY(layered ? mask_output_document(work, chosen->output, masks, count, guide)
                    : mask_output_folder(work, chosen->output, masks, count));
     job_set(work, "count", json_integer(count));
     job_say(work,

@@ -12,15 +12,37 @@ static const char *depth_name(int depth) {
     return depth == PACKED ? "packed" : (depth < PACKED ? tb_depth_name(depth) : NULL);
 }
 
-const option map_form_options[] = {
-    {"size", OPTION_INT, offsetof(map_form, size), "N|auto",
-     "The longer side; auto is the least power of two that keeps the edges in place", "the input's",
-     .low = 1, .high = TB_MAX_SIDE, .word = "auto"},
+static const option depth_options[] = {
     {"depth", OPTION_CHOICE, offsetof(map_form, depth), "DEPTH",
      "Bits for each sample; packed is 16 in two 8-bit channels, for Godot and browsers",
      "16, or float in an .exr", .choices = depth_name},
     {0},
 };
+
+const option map_form_options[] = {
+    {"size", OPTION_INT, offsetof(map_form, size), "N|auto",
+     "The longer side; auto is the least power of two that keeps the edges in place", "the input's",
+     .low = 1, .high = TB_MAX_SIDE, .word = "auto"},
+    {"depth", OPTION_INCLUDE, 0, .members = depth_options},
+    {0},
+};
+
+const option drawn_form_options[] = {
+    {"target", OPTION_CHOICE, offsetof(drawn_form, output.target), "NAME",
+     "The shader that will read the map",
+     "linear, or two-sided for a face that is unwrapped unevenly", .choices = tb_face_target_name},
+    {"size", OPTION_INT, offsetof(drawn_form, file.size), "N", "The map's side", .low = 1,
+     .high = TB_MAX_SIDE},
+    {"depth", OPTION_INCLUDE, offsetof(drawn_form, file), .members = depth_options},
+    {"neck", OPTION_FLOAT, offsetof(drawn_form, neck), "SHARE",
+     "For liltoon: over what share of the face's width B blends into the neck's shading", .low = 0,
+     .high = 1},
+    {0},
+};
+
+drawn_form drawn_form_defaults(void) {
+    return (drawn_form){{FACE_USUAL_SIZE}, .neck = tb_face_defaults().neck};
+}
 
 const char *map_ends_name(int ends) {
     static const char *const names[] = {"seamless", "painted", NULL};
@@ -73,6 +95,19 @@ tb_status map_file_plan(job *work, const char *path, map_form *form, tb_face_out
         output->depth = (tb_depth)form->depth;
     }
     return form->packed ? TB_OK : job_image_depth(work, path, &output->depth);
+}
+
+tb_status drawn_form_plan(job *work, const char *path, const char *model,
+                          const model_choice *choice, drawn_form *form, const face_canvas **face) {
+    TB_TRY(map_file_plan(work, path, &form->file, &form->output));
+    float neck = form->output.target == TB_FACE_LILTOON ? form->neck : 0;
+    TB_TRY(
+        face_canvas_read(work, &(face_canvas_request){model, choice, form->file.size, neck}, face));
+    const tb_face_canvas *canvas = &(*face)->canvas;
+    if (!job_given(work, "target") && !canvas->flippable) {
+        form->output.target = TB_FACE_TWO_SIDED;
+    }
+    return TB_OK;
 }
 
 static void tell_use(job *work, const char *path, const tb_image *map, const char *depth,

@@ -2,8 +2,7 @@
 #ifndef TOONBAKE_JOBS_FACE_MAP_FILE_H
 #define TOONBAKE_JOBS_FACE_MAP_FILE_H
 
-#include "face/face.h"
-#include "jobs/job.h"
+#include "jobs/face/face_canvas.h"
 
 typedef struct map_file {
     tb_image image; /* unpacked */
@@ -34,6 +33,22 @@ const char *map_ends_name(int ends);
 /* Call before the work: checks that the format can hold the map, and sets the size and the depth of
  * `output`. */
 tb_status map_file_plan(job *work, const char *path, map_form *form, tb_face_output *output);
+
+/* The map of a command that draws on a character's face. */
+typedef struct drawn_form {
+    map_form file;
+    tb_face_output output;
+    float neck;
+} drawn_form;
+
+/* For OPTION_INCLUDE. */
+extern const option drawn_form_options[];
+
+drawn_form drawn_form_defaults(void);
+
+/* As map_file_plan. It also reads the face of `model`, and sets the target if none was given. */
+tb_status drawn_form_plan(job *work, const char *path, const char *model,
+                          const model_choice *choice, drawn_form *form, const face_canvas **face);
 
 /* Writes a tagged map, packing it first if that is its form, and says how to use it. */
 tb_status map_file_write(job *work, const char *path, const map_form *form, tb_image *map);
