@@ -1,4 +1,5 @@
 /* glTF materials, MToon 0.x and 1.0, and their pictures, into the scene. */
+#include "conventions/mtoon.h"
 #include "formats/gltf/document.h"
 #include "formats/gltf/uri.h"
 #include "formats/references.h"
@@ -163,17 +164,11 @@ static void read_old_mtoon(const tb_gltf *gltf, const json_t *json, tb_material 
     material->rim_power = tb_gltf_number(floats, "_RimFresnelPower", 1);
     material->rim_lift = tb_gltf_number(floats, "_RimLift", 0);
 
-    /* 0.x states where the fade from shade to light starts, and 1.0 its middle and half-width. */
-    float start = tb_gltf_number(floats, "_ShadeShift", 0);
-    float end = tb_mix(1, start, tb_gltf_number(floats, "_ShadeToony", material->toony));
-    material->toony = tb_saturate(1 - (end - start) / 2);
-    material->shade_shift = tb_clamp(-(start + end) / 2, -1, 1);
-
-    /* Widths are hundredths of a metre, or of half the picture's height. */
     float mode = tb_gltf_number(floats, "_OutlineWidthMode", 0);
     material->outline_mode = mode == 1 ? TB_WORLD_WIDTH : mode == 2 ? TB_SCREEN_WIDTH : TB_NO_WIDTH;
-    material->outline_width =
-        tb_gltf_number(floats, "_OutlineWidth", 0) / (mode == 2 ? 200.0F : 100.0F);
+    material->outline_width = tb_gltf_number(floats, "_OutlineWidth", 0);
+    tb_mtoon_from_old(material, tb_gltf_number(floats, "_ShadeShift", 0),
+                      tb_gltf_number(floats, "_ShadeToony", material->toony));
 
     float blend = tb_gltf_number(floats, "_BlendMode", (float)material->alpha_mode);
     material->alpha_mode = blend >= 2 ? TB_BLEND : blend == 1 ? TB_CUTOUT : TB_OPAQUE;
