@@ -4,7 +4,7 @@
 
 #define SEARCH_SIDE 72
 
-#define VOUCHED (1U << HEAD_BONE | 1U << NAMED_FACE | 1U << CHOSEN)
+
 
 /* Those without words count against a face. */
 static const struct {
@@ -27,7 +27,7 @@ static const struct {
     [COVERED] = {-1},
     [LOW_DOWN] = {-1},
     [LONE_BALL] = {-3},
-    [OVERHUNG] = {-2},
+    
     [FACES_ASIDE] = {-1},
 };
 
@@ -118,7 +118,7 @@ static bool is_far_from_skin(tb_vec3 color) {
 /* What was taken for a chin is the foot of a neck if the real chin juts out above it. */
 static bool is_overhung(const portrait *face) {
     const float rise = 0.03F;
-    const float jut = 0.1F;
+    const float jut = 0.13F;
     bool juts = false;
     for (int row = 1; row < 8; row++) {
         float below = tb_max(face_depth(face, 0, rise * (float)row), 0);
@@ -143,7 +143,7 @@ static unsigned seen_signs(const judge *self, const portrait *face) {
            (unsigned)(face->colored && is_far_from_skin(face->color)) << OTHER_TONE |
            (unsigned)(above < tallest_headgear * face->width) << ON_TOP |
            (unsigned)(above > lowest_head * face->width) << LOW_DOWN |
-           (unsigned)is_overhung(face) << OVERHUNG | (unsigned)tapers << TAPER |
+            (unsigned)tapers << TAPER |
            (unsigned)self->is_aside << FACES_ASIDE;
 }
 
@@ -180,25 +180,18 @@ static bool is_lone_ball(const judge *self, const portrait *face, unsigned found
     return !has_body && !(found & telling);
 }
 
-tb_status tb_judge_face(const judge *self, portrait *face, float height, candidate *result) {
-    const float least_width = 0.02F; /* of the figure's size */
+static tb_status judge_at_width(const judge *self, portrait *face, candidate *result) {
     tb_log *log = self->whole->log;
-    if (!tb_portrait_measure(face, height)) {
-        return tb_out_of_memory(log);
-    }
-    if (face->width < least_width) {
-        return TB_OK;
-    }
     if (!tb_portrait_draw(face, SEARCH_SIDE)) {
         return tb_out_of_memory(log);
     }
-    if (!has_face_outline(face)) {
+    if (!has_face_outline(face) || is_overhung(face)) {
         return TB_OK;
     }
     if (!tb_portrait_surround(face)) {
         return tb_out_of_memory(log);
     }
-    candidate found = {face->frame, face->width, face->skin.items[0]};
+    candidate found = {face->frame, face->width, .triangle = face->skin.items[0]};
     found.signs = counted_signs(self, face, &found.triangle);
     if ((self->user_chose && !(found.signs >> CHOSEN & 1)) ||
         !is_head_shaped(face, found.signs | seen_signs(self, face))) {
@@ -210,7 +203,28 @@ tb_status tb_judge_face(const judge *self, portrait *face, float height, candida
     found.signs |= seen_signs(self, face);
     found.signs |= (unsigned)is_lone_ball(self, face, found.signs) << LONE_BALL;
     found.score = score_of(found.signs);
-    *result = found;
+    bool has_eyes = face->clues[TB_RIGHT_EYE] != CLUE_PROPORTION;
+found.eye_height = has_eyes ? face->places[TB_RIGHT_EYE].y * face->width : 0;
+*result = found;
+    return TB_OK;
+}
+
+/* A slender face has its eyes higher than its width allows for. So one that shows none is tried again
+ * as if it were wider, which counts only if eyes are then plain to see. */
+tb_status tb_judge_face(const judge *self, portrait *face, float height, candidate *result) {
+    const float least_width = 0.02F; /* of the figure's size */
+    const float widening = 1.3F;
+    if (!tb_portrait_measure(face, height)) {
+        return tb_out_of_memory(self->whole->log);
+    }
+    TB_TRY(face->width >= least_width ? judge_at_width(self, face, result) : TB_OK);
+    if (result->width == 0 || result->eye_height > 0 || !(result->signs >> NOSE & 1)) {
+        return TB_OK;
+    }
+    portrait wider = {face->whole, face->arena, face->frame, widening * face->width, face->skin};
+    candidate again = {0};
+    TB_TRY(judge_at_width(self, &wider, &again));
+    *result = again.eye_height > 0 && again.score > result->score ? again : *result;
     return TB_OK;
 }
 

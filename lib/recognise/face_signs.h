@@ -28,14 +28,17 @@ typedef enum sign {
     COVERED,
     LOW_DOWN,
     LONE_BALL,
-    OVERHUNG,
+    
     FACES_ASIDE,
     SIGN_COUNT
 } sign;
 
+#define VOUCHED (1U << HEAD_BONE | 1U << NAMED_FACE | 1U << CHOSEN)
+
 typedef struct candidate {
     tb_affine frame;
     float width;
+float eye_height; /* above the chin, or 0 if no eyes are seen */
     uint32_t triangle; /* one in its lower face */
     unsigned signs;    /* bits 1 << sign */
     float score;

@@ -54,28 +54,47 @@ static bool is_on_head(const portrait *face, uint32_t triangle, bool is_rigged) 
     return at.y > lowest && at.y < 1.8F && fabsf(at.x) < 1.1F && at.z > -1.8F && at.z < 1;
 }
 
-static void count_shares(trimming *self) {
-    const portrait *face = self->face;
-    const figure *whole = self->whole;
-    float total = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int pixel = 0; pixel < pixel_count(face); pixel++) {
-            uint32_t triangle = face->front.triangles[pixel];
+/* Lists the skin seen on the jaw, and up the bridge of the nose until something that is not of a
+ * piece with it stands before it, as a fringe does. */
+static void list_bare_skin(const portrait *face, triangle_list *seen) {
+    const float jaw_top = 0.27F;
+    const float step_out = 0.012F;
+    const sight *view = &face->front;
+    const figure_triangle *triangles = face->whole->triangles;
+    for (int column = 0; column < view->width; column++) {
+        int below = -1;
+        for (int pixel = column; pixel < pixel_count(face); pixel += view->width) {
+            uint32_t triangle = view->triangles[pixel];
             tb_vec2 at = face_place(face, pixel);
-            bool is_bridge = fabsf(at.x) < 0.1F && at.y > 0.06F && at.y < 0.6F;
-            if (triangle == NO_INDEX || !((in_lower_face(at) && at.y < 0.27F) || is_bridge)) {
+            bool on_bridge = fabsf(at.x) < 0.1F && at.y >= jaw_top && at.y < 0.6F;
+            if (triangle == NO_INDEX || !(on_bridge || (in_lower_face(at) && at.y < jaw_top && fabsf(at.x) < 0.2F))) {
                 continue;
             }
-            if (pass == 0) {
-                total++;
-                continue;
+            if (on_bridge && below >= 0 &&
+                triangles[triangle].patch != triangles[view->triangles[below]].patch &&
+                fabsf(view->depths[pixel] - view->depths[below]) > step_out * face->width) {
+                break;
             }
-            float *share = &self->patch_shares[whole->triangles[triangle].patch];
-            *share += 1 / total;
-            self->look_shares[part_of(whole, triangle)->look] += 1 / total;
-            self->has_main_patch = self->has_main_patch || *share > 3 * MAIN_SHARE;
+            seen->items[seen->count++] = triangle;
+            below = pixel;
         }
     }
+}
+
+static tb_status count_shares(trimming *self) {
+    figure *whole = self->whole;
+    triangle_list seen = {TB_NEW_UNSET(&whole->scratch, uint32_t, pixel_count(self->face)), 0};
+    if (!seen.items) {
+        return tb_out_of_memory(whole->log);
+    }
+    list_bare_skin(self->face, &seen);
+    for (uint32_t i = 0; i < seen.count; i++) {
+        float *share = &self->patch_shares[whole->triangles[seen.items[i]].patch];
+        *share += 1 / (float)seen.count;
+        self->look_shares[part_of(whole, seen.items[i])->look] += 1 / (float)seen.count;
+        self->has_main_patch = self->has_main_patch || *share > 3 * MAIN_SHARE;
+    }
+    return TB_OK;
 }
 
 /* A triangle may be smaller than a pixel, so it counts as seen unless all the pixels round its
@@ -171,7 +190,9 @@ static bool is_main(const trimming *self, uint32_t triangle) {
 static bool is_foreign(const trimming *self, uint32_t triangle, const patch_tally *tally) {
     const figure *whole = self->whole;
     tb_vec3 at = centre_of(self->face, triangle);
-    if (self->look_shares[part_of(whole, triangle)->look] < MAIN_SHARE) {
+    const figure_part *part = part_of(whole, triangle);
+bool is_named_hair = part->hint == TB_HINT_HAIR && !is_main(self, triangle);
+if (self->look_shares[part->look] < MAIN_SHARE || (is_named_hair && !is_like_skin(self->face, triangle))) {
         return true;
     }
     if (is_main(self, triangle)) {
@@ -378,6 +399,17 @@ static tb_status draw_uncut(trimming *self) {
     return tb_portrait_draw(self->face, PORTRAIT_SIDE) ? TB_OK : tb_out_of_memory(self->whole->log);
 }
 
+/* A width that took in joined hair lets some of that pass for the skull, so the cut is then made
+ * again at the width that is left. */
+static tb_status cut_to_size(trimming *self) {
+    const float much_narrower = 0.88F;
+    float before = self->face->width;
+    TB_TRY(cut_patches(self));
+    list_uncut(self);
+    TB_TRY(tb_portrait_measure_again(self->face));
+    return self->face->width < much_narrower * before ? cut_patches(self) : TB_OK;
+}
+
 tb_status tb_trim_face(portrait *face) {
     trimming self = {face, face->whole};
     TB_TRY(tb_portrait_place_chin(face));
@@ -385,11 +417,9 @@ tb_status tb_trim_face(portrait *face) {
 
     TB_TRY(start_trimming(&self));
     TB_TRY(draw_uncut(&self));
-    count_shares(&self);
+    TB_TRY(count_shares(&self));
     TB_TRY(tb_portrait_read_color(face));
-    TB_TRY(cut_patches(&self));
-    list_uncut(&self);
-    TB_TRY(tb_portrait_measure_again(face));
+    TB_TRY(cut_to_size(&self));
     TB_TRY(draw_uncut(&self));
     TB_TRY(find_exposures(&self));
     TB_TRY(cut_hollows(&self));

@@ -4,6 +4,7 @@
 #include "mesh/selection.h"
 #include "mesh/surface.h"
 #include "mesh/weld.h"
+#include "recognise/outline_guess.h"
 
 #include <string.h>
 
@@ -67,7 +68,23 @@ typedef struct shown_node {
     tb_posed_mesh posed;
     tb_triangles cut;
     tb_hint hint;
+bool is_painted;
 } shown_node;
+
+/* Our own bakes are tagged, and other bakers' outlines are told by their values. */
+static bool is_painted(const tb_mesh *mesh) {
+    static const char *const bakes[] = {"outline", "curvature", "width"};
+    const int alpha = 3;
+    const tb_attribute *colors = &mesh->attributes[TB_COLOR];
+    for (size_t i = 0; colors->values && i < TB_COUNT(bakes); i++) {
+        tb_channels taken = tb_channels_of(colors, bakes[i]);
+        if (taken.count > 1 || (taken.count == 1 && taken.places[0] != alpha)) {
+            return false;
+        }
+    }
+    tb_outline_encoding encoding;
+    return colors->values && !(tb_recognise_outline(mesh, &encoding) && encoding.store == TB_STORE_COLOR);
+}
 
 static bool is_mirrored(const shown_node *node, const tb_mesh_run *run) {
     if (run->face_count == 0) {
@@ -109,8 +126,8 @@ static tb_status add_part(figure *self, const shown_node *node, uint32_t run,
     self->anatomy->parts[index] = (tb_anatomy_part){node->index, run, material};
     figure_part *part = &self->parts[index];
     *part = (figure_part){node->mesh, plain, scene->material_count, self->triangle_count};
-    if (material >= 0) {
-        part->material = &scene->materials[material];
+    part->is_painted = node->is_painted;
+if (material >= 0) { part->material = &scene->materials[material];
         part->look = (uint32_t)material;
         part->hint = hints[material];
     }
@@ -125,7 +142,8 @@ static tb_status add_node(figure *self, uint32_t index, const tb_material *plain
                           const tb_hint *hints) {
     const tb_node *source = &self->scene->nodes[index];
     shown_node node = {index, &self->scene->meshes[source->mesh]};
-    node.hint = tb_name_hint(source->name);
+    node.is_painted = is_painted(node.mesh);
+node.hint = tb_name_hint(source->name);
     node.hint = node.hint ? node.hint : tb_name_hint(node.mesh->name);
     TB_TRY(tb_node_pose(self->scene, source, &self->scratch, &node.posed, self->log));
     TB_TRY(tb_mesh_triangulate(node.mesh, &self->scratch, &node.cut, self->log));

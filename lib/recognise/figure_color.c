@@ -36,10 +36,8 @@ static const tb_image *usable_map(const figure *self, uint32_t part) {
     return has_uvs ? self->base_maps[self->parts[part].look] : NULL;
 }
 
-/* What we baked into vertex colours is tagged, and is no paint. */
 static bool has_paint(const figure *self, uint32_t part) {
-    return part_has(self, part, TB_COLOR) &&
-           !self->parts[part].mesh->attributes[TB_COLOR].tag.text[0];
+    return self->parts[part].is_painted && part_has(self, part, TB_COLOR);
 }
 
 bool tb_figure_has_color(const figure *self, uint32_t part) {

@@ -10,8 +10,9 @@
 /* Under a chin the profile stays behind that line for at least this share of the head's height. */
 #define LEAST_OVERHANG 0.025F
 
-/* The face is at its widest below this many widths above the chin. */
+/* The face is at its widest below this many widths above the chin, and a slender one higher. */
 #define CHEEK_HEIGHT 0.65F
+#define LONGEST_CHEEK 0.8F
 
 /* Lashes and decals lie within this many widths of the skin, and a fringe mostly further out. */
 #define HUGGING 0.045F
@@ -134,6 +135,8 @@ static float row_width(const sight *view, int row) {
 /* The jaw widens steadily from the chin. A sudden widening above it is a brim or a fringe. */
 bool tb_portrait_measure(portrait *self, float height) {
     const float sudden = 1.3F;
+const float pause = 0.1F; /* in widths */
+float widened_at = 0;
     const float tip_share = 0.1F; /* of the height: a chin may be as sharp as it likes there */
     sight view;
     box bounds = {{-height, 0, 0}, {height, height, 0}};
@@ -146,9 +149,12 @@ bool tb_portrait_measure(portrait *self, float height) {
         float y = row_y(&view, row);
         float width = row_width(&view, row);
         bool is_above_jaw = y > tip_share * height && y > CHEEK_HEIGHT / 2 * self->width;
-        if (is_above_jaw && (y > CHEEK_HEIGHT * self->width || width > sudden * self->width)) {
+        bool still_widens = y - widened_at < pause * self->width && y < LONGEST_CHEEK * self->width;
+        bool is_past_cheeks = y > CHEEK_HEIGHT * self->width && !still_widens;
+        if (is_above_jaw && (is_past_cheeks || width > sudden * self->width)) {
             break;
         }
+        widened_at = width > self->width ? y : widened_at;
         self->width = tb_max(width, self->width);
     }
     return true;

@@ -63,6 +63,6 @@ tb_status tb_portrait_measure_again(portrait *face) {
     if (!tb_portrait_measure(face, 1.2F * before)) {
         return tb_out_of_memory(face->whole->log);
     }
-    face->width = tb_clamp(face->width, least_share * before, before);
+    face->width = tb_max(tb_clamp(face->width, least_share * before, before), face->least_width);
     return TB_OK;
 }

@@ -120,6 +120,31 @@ def test_any_scale(toonbake, scale):
     assert answer["height"] == pytest.approx(dolls.HEIGHT * scale, rel=0.01)
 
 
+def test_a_long_fringe_that_is_joined_to_the_face_is_not_its_skin(toonbake):
+    shapes = doll()
+    points, triangles = dolls.card(0, 1.51, 0.03, 0.045, 0.012)
+    skin = shapes["face"][0]
+    points[0] = skin[np.linalg.norm(skin - points[0], axis=1).argmin()]
+    shapes["fringe"] = points, triangles
+    answer = inspect(toonbake, build(shapes))
+    assert answer["face"]["materials"] == ["0"]
+    assert_landmarks(answer)
+
+
+def test_a_baked_outline_is_not_paint(toonbake):
+    before = inspect(toonbake, build(doll(eyes=None)))
+    toonbake("outline", "doll.glb", "-o", "baked.glb", "--store", "color", "--space", "object")
+    after = toonbake.json("inspect", "baked.glb")
+    assert after["face"] == before["face"] and features(after) == features(before)
+
+
+@pytest.mark.parametrize("stretch", [0.72, 1.4])
+def test_slender_and_broad_faces(toonbake, stretch):
+    answer = inspect(toonbake, build(doll(), move=lambda points: points * [stretch, 1, 1]))
+    assert_landmarks(answer, lambda point: point / [stretch, 1, 1])
+    assert answer["face"]["landmarks"]["width"] == pytest.approx(dolls.WIDTH * stretch, rel=0.05)
+
+
 def test_a_head_alone(toonbake):
     assert_landmarks(inspect(toonbake, build(doll(body=False, hair=False))))
 
