@@ -147,8 +147,8 @@ static tb_status try_chin(search *self, portrait *face, float height) {
     candidate found = {0};
     TB_TRY(tb_judge_face(&terms, face, height, &found));
     /* The far-fetched rounds find a nose on most things. */
-bool is_far_fetched = self->now.turning || self->now.by_patch;
-if (found.width > 0 && (!is_far_fetched || found.eye_height > 0 || (found.signs & VOUCHED))) {
+    bool is_far_fetched = self->now.turning || self->now.by_patch;
+    if (found.width > 0 && (!is_far_fetched || found.eye_height > 0 || (found.signs & VOUCHED))) {
         keep(self, found);
     }
     return TB_OK;
@@ -411,7 +411,7 @@ tb_status tb_search_face(figure *whole, portrait *face) {
     }
     face->frame = best->frame;
     face->width = best->width;
-face->least_width = best->eye_height / HIGHEST_EYES;
+    face->least_width = best->eye_height / HIGHEST_EYES;
     for (uint32_t i = 0; i < whole->triangle_count; i++) {
         bool belongs = surface_of(whole, i) == surface_of(whole, best->triangle) ||
                        whole->features[i] == TB_FEATURE_FACE;

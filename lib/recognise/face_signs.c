@@ -4,8 +4,6 @@
 
 #define SEARCH_SIDE 72
 
-
-
 /* Those without words count against a face. */
 static const struct {
     float weight;
@@ -27,7 +25,7 @@ static const struct {
     [COVERED] = {-1},
     [LOW_DOWN] = {-1},
     [LONE_BALL] = {-3},
-    
+
     [FACES_ASIDE] = {-1},
 };
 
@@ -142,8 +140,7 @@ static unsigned seen_signs(const judge *self, const portrait *face) {
            (unsigned)(face->colored && is_skin_tone(face->color)) << SKIN_TONE |
            (unsigned)(face->colored && is_far_from_skin(face->color)) << OTHER_TONE |
            (unsigned)(above < tallest_headgear * face->width) << ON_TOP |
-           (unsigned)(above > lowest_head * face->width) << LOW_DOWN |
-            (unsigned)tapers << TAPER |
+           (unsigned)(above > lowest_head * face->width) << LOW_DOWN | (unsigned)tapers << TAPER |
            (unsigned)self->is_aside << FACES_ASIDE;
 }
 
@@ -204,13 +201,13 @@ static tb_status judge_at_width(const judge *self, portrait *face, candidate *re
     found.signs |= (unsigned)is_lone_ball(self, face, found.signs) << LONE_BALL;
     found.score = score_of(found.signs);
     bool has_eyes = face->clues[TB_RIGHT_EYE] != CLUE_PROPORTION;
-found.eye_height = has_eyes ? face->places[TB_RIGHT_EYE].y * face->width : 0;
-*result = found;
+    found.eye_height = has_eyes ? face->places[TB_RIGHT_EYE].y * face->width : 0;
+    *result = found;
     return TB_OK;
 }
 
-/* A slender face has its eyes higher than its width allows for. So one that shows none is tried again
- * as if it were wider, which counts only if eyes are then plain to see. */
+/* A slender face has its eyes higher than its width allows for. So one that shows none is tried
+ * again as if it were wider, which counts only if eyes are then plain to see. */
 tb_status tb_judge_face(const judge *self, portrait *face, float height, candidate *result) {
     const float least_width = 0.02F; /* of the figure's size */
     const float widening = 1.3F;

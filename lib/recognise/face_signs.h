@@ -28,7 +28,7 @@ typedef enum sign {
     COVERED,
     LOW_DOWN,
     LONE_BALL,
-    
+
     FACES_ASIDE,
     SIGN_COUNT
 } sign;
@@ -38,7 +38,7 @@ typedef enum sign {
 typedef struct candidate {
     tb_affine frame;
     float width;
-float eye_height; /* above the chin, or 0 if no eyes are seen */
+    float eye_height;  /* above the chin, or 0 if no eyes are seen */
     uint32_t triangle; /* one in its lower face */
     unsigned signs;    /* bits 1 << sign */
     float score;

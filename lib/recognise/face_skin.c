@@ -67,7 +67,8 @@ static void list_bare_skin(const portrait *face, triangle_list *seen) {
             uint32_t triangle = view->triangles[pixel];
             tb_vec2 at = face_place(face, pixel);
             bool on_bridge = fabsf(at.x) < 0.1F && at.y >= jaw_top && at.y < 0.6F;
-            if (triangle == NO_INDEX || !(on_bridge || (in_lower_face(at) && at.y < jaw_top && fabsf(at.x) < 0.2F))) {
+            if (triangle == NO_INDEX ||
+                !(on_bridge || (in_lower_face(at) && at.y < jaw_top && fabsf(at.x) < 0.2F))) {
                 continue;
             }
             if (on_bridge && below >= 0 &&
@@ -191,8 +192,9 @@ static bool is_foreign(const trimming *self, uint32_t triangle, const patch_tall
     const figure *whole = self->whole;
     tb_vec3 at = centre_of(self->face, triangle);
     const figure_part *part = part_of(whole, triangle);
-bool is_named_hair = part->hint == TB_HINT_HAIR && !is_main(self, triangle);
-if (self->look_shares[part->look] < MAIN_SHARE || (is_named_hair && !is_like_skin(self->face, triangle))) {
+    bool is_named_hair = part->hint == TB_HINT_HAIR && !is_main(self, triangle);
+    if (self->look_shares[part->look] < MAIN_SHARE ||
+        (is_named_hair && !is_like_skin(self->face, triangle))) {
         return true;
     }
     if (is_main(self, triangle)) {
@@ -348,7 +350,8 @@ static void decide_head(const trimming *self) {
         tb_vec3 at = centre_of(face, triangle);
 
         bool is_hollow = self->cut[triangle] == HOLLOW;
-        if (is_hollow && is_at_eye(face, at, socket_margin) && in_eye_band(at)) {
+        bool in_ear = fabsf(at.x) > 0.38F && at.z < -0.3F;
+        if (is_hollow && is_at_eye(face, at, socket_margin) && in_eye_band(at) && !in_ear) {
             decide(whole, triangle, TB_FEATURE_EYES, PLACE_ON_FACE);
         } else if (is_hollow && in_mouth_zone(at)) {
             decide(whole, triangle, TB_FEATURE_MOUTH, PLACE_ON_FACE);

@@ -68,7 +68,7 @@ typedef struct shown_node {
     tb_posed_mesh posed;
     tb_triangles cut;
     tb_hint hint;
-bool is_painted;
+    bool is_painted;
 } shown_node;
 
 /* Our own bakes are tagged, and other bakers' outlines are told by their values. */
@@ -83,7 +83,8 @@ static bool is_painted(const tb_mesh *mesh) {
         }
     }
     tb_outline_encoding encoding;
-    return colors->values && !(tb_recognise_outline(mesh, &encoding) && encoding.store == TB_STORE_COLOR);
+    return colors->values &&
+           !(tb_recognise_outline(mesh, &encoding) && encoding.store == TB_STORE_COLOR);
 }
 
 static bool is_mirrored(const shown_node *node, const tb_mesh_run *run) {
@@ -127,7 +128,8 @@ static tb_status add_part(figure *self, const shown_node *node, uint32_t run,
     figure_part *part = &self->parts[index];
     *part = (figure_part){node->mesh, plain, scene->material_count, self->triangle_count};
     part->is_painted = node->is_painted;
-if (material >= 0) { part->material = &scene->materials[material];
+    if (material >= 0) {
+        part->material = &scene->materials[material];
         part->look = (uint32_t)material;
         part->hint = hints[material];
     }
@@ -143,7 +145,7 @@ static tb_status add_node(figure *self, uint32_t index, const tb_material *plain
     const tb_node *source = &self->scene->nodes[index];
     shown_node node = {index, &self->scene->meshes[source->mesh]};
     node.is_painted = is_painted(node.mesh);
-node.hint = tb_name_hint(source->name);
+    node.hint = tb_name_hint(source->name);
     node.hint = node.hint ? node.hint : tb_name_hint(node.mesh->name);
     TB_TRY(tb_node_pose(self->scene, source, &self->scratch, &node.posed, self->log));
     TB_TRY(tb_mesh_triangulate(node.mesh, &self->scratch, &node.cut, self->log));

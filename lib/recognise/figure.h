@@ -55,7 +55,7 @@ typedef struct figure_part {
     uint32_t first;              /* its triangles are consecutive */
     uint32_t end;
     bool is_painted; /* its mesh's vertex colours are colours, and not a bake's data */
-tb_hint hint; /* from its material's name, or else its node's */
+    tb_hint hint;    /* from its material's name, or else its node's */
 } figure_part;
 
 /* Triangles of one material and one node that hang together. A patch is the same, but is also cut

@@ -119,7 +119,7 @@ static int cheek_span(const sight *view, int row, int direction) {
 /* A bare cheek goes on for a few pixels after it has turned away, and then ends. */
 static int with_rim(const sight *view, int row, int direction) {
     int span = cheek_span(view, row, direction);
-    for (int out = span; out <= span + span / 16; out++) {
+    for (int out = span; out <= span + span / 10; out++) {
         if (depth_of(view, view->width / 2 + direction * (out + 1), row) == -INFINITY) {
             return out;
         }
@@ -135,8 +135,8 @@ static float row_width(const sight *view, int row) {
 /* The jaw widens steadily from the chin. A sudden widening above it is a brim or a fringe. */
 bool tb_portrait_measure(portrait *self, float height) {
     const float sudden = 1.3F;
-const float pause = 0.1F; /* in widths */
-float widened_at = 0;
+    const float pause = 0.1F; /* in widths */
+    float widened_at = 0;
     const float tip_share = 0.1F; /* of the height: a chin may be as sharp as it likes there */
     sight view;
     box bounds = {{-height, 0, 0}, {height, height, 0}};
@@ -167,7 +167,8 @@ float tb_portrait_cheeks(const portrait *self) {
     for (int row = tb_max_int(row_at(view, eyes / 2), 0); row < row_at(view, eyes); row++) {
         widest = tb_max(row_width(view, row), widest);
     }
-    return widest > self->width / 2 ? widest : self->width;
+    bool holds_eyes = widest > 2 * self->places[TB_RIGHT_EYE].x * self->width;
+    return holds_eyes && widest > 0 ? widest : self->width;
 }
 
 /* A hole has skin above and below it at a like depth, and is bridged straight across. It need not

@@ -28,9 +28,9 @@ typedef struct portrait {
     tb_affine frame;
     float width; /* in the figure's units */
     triangle_list skin;
-float least_width; /* that keeps the eyes in the picture */
-    sight front;   /* of the skin alone */
-    float *filled; /* its depths, with the holes in it bridged */
+    float least_width; /* that keeps the eyes in the picture */
+    sight front;       /* of the skin alone */
+    float *filled;     /* its depths, with the holes in it bridged */
     triangle_list hugging;
     sight near;    /* of all else that lies on it, or shows through its holes */
     sight cover;   /* of all else */

@@ -37,7 +37,7 @@ static bool is_marked(const portrait *face, clue kind, int pixel) {
 /* Highlights and whites are as pale as skin, so a pixel between marked ones counts as marked. */
 static void close_gaps(const spot_map *self) {
     const sight *view = &self->face->front;
-    int widest = (int)(0.1F * self->face->width / view->step);
+    int widest = (int)(0.07F * self->face->width / view->step);
     for (int column = view->width / 2; column < view->width; column++) {
         int below = -1;
         for (int row = 0; row < view->height; row++) {
@@ -148,8 +148,8 @@ static bool is_eye_shaped(box spot, clue kind) {
     tb_vec3 centre = box_centre(spot);
     bool sized = size.x > narrowest && size.x < 0.42F && size.y > 0.025F && size.y < 0.45F;
     bool placed = centre.x > 0.1F && centre.x < 0.38F && centre.y > 0.2F && centre.y < 0.92F;
-    bool runs_into_hair = kind == CLUE_PAINT && spot.high.x > 0.46F;
-return sized && placed && !runs_into_hair && spot.low.x > 0.025F && size.y < 3 * size.x;
+
+    return sized && placed && spot.low.x > 0.025F && size.y < 3 * size.x;
 }
 
 /* A painted eye often touches a lash or a brow, and comes free when more is shaved off. */
