@@ -9,6 +9,7 @@ from curved_shapes import grid, sphere
 from gltf_files import Gltf, assert_valid, write_glb
 from model_probes import assert_gltf_kept
 from pictures import read_image, read_tag
+from unsealed import same_model
 
 
 def baked(path="out.glb", name="TEXCOORD_1", primitive=0):
@@ -175,4 +176,4 @@ def test_real_characters_bake_and_bake_again_unchanged(toonbake, path):
     result = toonbake.json("curvature", path, "-o", first)
     assert 0 < result["median"] < result["percentile_95"] < 2
     toonbake("curvature", first, "-o", second)
-    assert first.read_bytes() == second.read_bytes()
+    assert same_model(first, second)

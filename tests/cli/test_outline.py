@@ -9,6 +9,7 @@ import large_meshes
 from gltf_files import Gltf, write_glb
 from outlines import Baked, cube, degrees_between, from_octahedron, write_cube
 from pictures import read_image, read_tag, write_image
+from unsealed import same_model
 
 PAINT = np.random.default_rng(2).random((24, 4)).astype(np.float32)
 CORNERS = cube()[0].ravel()
@@ -20,16 +21,6 @@ def bake(toonbake):
         toonbake("outline", path, "-o", output, *words)
         return Baked(output)
     return run
-
-
-def unsealed(path):
-    """A model's contents, without the seal that says whose file it is."""
-    if Path(path).suffix == ".fbx":
-        mesh = fbx_files.read(path)["Objects"]["Geometry"]
-        return fbx_files.corner_values(mesh, "Color").tolist()
-    gltf = Gltf(path)
-    count = len(gltf.json["accessors"])
-    return gltf.json["meshes"], [gltf.accessor(i).tolist() for i in range(count)]
 
 
 def error_of(baked, directions):
@@ -297,7 +288,7 @@ def test_several_inputs_and_in_place(toonbake):
     assert [Path(each["output"]).name for each in result["models"]] == ["a.glb", "b.GLB", "c.fbx"]
     assert toonbake("outline", *paths, "--in-place").stderr.count("COLOR_0") == 1
     for path in map(Path, paths):
-        assert unsealed(path) == unsealed(Path("baked", path.name))
+        assert same_model(path, Path("baked", path.name))
 
 
 def test_outputs_never_replace_inputs_or_each_other(toonbake):
@@ -315,7 +306,7 @@ def test_a_file_with_nothing_to_bake_is_passed_through(toonbake):
     gltf = Gltf()
     gltf.add_mesh(gltf.primitive(mode=1, POSITION=cube()[1]["POSITION"]))
     assert "nothing to bake" in toonbake("outline", gltf.save("in.glb"), "-o", "out.glb").stderr
-    assert unsealed("in.glb") == unsealed("out.glb")
+    assert same_model("in.glb", "out.glb")
 
 
 @pytest.mark.parametrize("words, output", [

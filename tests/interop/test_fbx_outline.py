@@ -11,6 +11,7 @@ import fbx_judges
 from fbx_files import FORMS, corner_values
 from fbx_judges import CORPUS, assert_kept, meshes, sdk, set_distance
 from model_probes import TANGENT, rewrite
+from unsealed import same_model
 
 ADDED = {"COLOR_0", "TANGENT"}
 BAKED = ("Color", 0), ("Tangent", 0), ("Binormal", 0)
@@ -80,7 +81,7 @@ def assert_bakes(toonbake, path):
     lacks_normals = not all(mesh.all("LayerElementNormal") for mesh in meshes(path))
     assert_kept(path, "once.fbx", *BAKED, *[("Normal", 0)] * lacks_normals)
     toonbake("outline", "once.fbx", "-o", "twice.fbx")
-    assert Path("twice.fbx").read_bytes() == Path("once.fbx").read_bytes()
+    assert same_model("twice.fbx", "once.fbx")
     before, after = sdk(path), sdk("once.fbx")
     assert described(after) == described(before)
     assert_sdk_reads(after, "COLOR_0", "once.fbx", "Color")

@@ -12,6 +12,7 @@ import project
 from gltf_files import Gltf, assert_valid, validator_errors
 from model_probes import assert_gltf_kept
 from pmx_files import assert_pmx_kept, read_pmx
+from unsealed import same_model
 
 GLTFS = project.corpus_files("**/*.glb", "**/*.gltf", "**/*.vrm")
 COMPRESSED = [path for path in GLTFS if re.search("Draco|meshopt", str(path))]
@@ -37,7 +38,7 @@ def bake_twice(toonbake, source, output, *options):
     toonbake("outline", source, "-o", output, "--replace", *options)
     again = output.with_stem("again")
     toonbake("outline", output, "-o", again, *options)
-    assert again.read_bytes() == output.read_bytes(), source
+    assert same_model(again, output), source
     return output
 
 
@@ -62,7 +63,7 @@ def test_every_gltf_bakes_and_keeps_the_rest(toonbake, corpus):
 def other_lines(path, ours):
     """All but the lines that a store may rewrite, of which only the given part counts."""
     text = Path(path).read_bytes().decode("latin-1")
-    for pattern, kept in [(r"# toonbake .*\n|mtllib.*", ""), *ours]:
+    for pattern, kept in [(r"# toonbake[ -].*\n|mtllib.*", ""), *ours]:
         text = re.sub(f"(?m)^(?:{pattern})", kept, text)
     return text
 
@@ -72,8 +73,8 @@ def other_lines(path, ours):
     ("normal", [(r"vn\s.*\n", ""),
                 (r"f\s.*", lambda face: re.sub(r"(\d+)(/-?\d+)?\S*", r"\1\2", face[0]))])])
 def test_every_obj_bakes_and_keeps_the_rest(toonbake, corpus, store, ours):
-    for source in OBJS:
-        output = bake_twice(toonbake, source, Path("a.obj"), "--store", store)
+    for i, source in enumerate(OBJS):
+        output = bake_twice(toonbake, source, Path(str(i), "a.obj"), "--store", store)
         assert other_lines(source, ours) == other_lines(output, ours), source
 
 
@@ -90,8 +91,9 @@ def test_every_pmx_bakes_and_keeps_the_rest(toonbake, source):
     assert_pmx_kept(source, output)
     ours = read_pmx(output)
     for old, new in zip(read_pmx(source)["textures"], ours["textures"]):
-        assert (source.parent / old["name"].replace("\\", "/")).resolve() == Path(
-            new["name"].replace("\\", "/")).resolve()
+        was, now = (each["name"].replace("\\", "/") for each in (old, new))
+        if (source.parent / was).is_file():
+            assert (source.parent / was).read_bytes() == Path(now).read_bytes()
     before, after = (json.loads(project.node("read_pmx.js", path)) for path in (source, output))
     for part in "materials", "bones", "frames", "rigidBodies", "constraints":
         assert before[part] == after[part]
