@@ -46,6 +46,16 @@ def corner_values(mesh, slot):
     return np.array(mesh["attributes"][slot]["corners"])
 
 
+def _image_content(gltf, path, image):
+    """An output in another folder embeds or copies its pictures, so their bytes are compared."""
+    if "bufferView" in image:
+        return bytes(gltf.view(image["bufferView"]))
+    if image["uri"].startswith("data:"):
+        return image["uri"]
+    file = (Path(path).parent / unquote(image["uri"])).resolve()
+    return file.read_bytes() if file.is_file() else file.name
+
+
 def _described(gltf, path):
     """All but the geometry, with references and views replaced by what they lead to."""
     rest = json.loads(json.dumps({key: value for key, value in gltf.json.items() if key not in
@@ -54,11 +64,7 @@ def _described(gltf, path):
     if isinstance(extras, dict):
         extras.pop("toonbake", None)  # the seal
     rest["asset"]["extras"] = extras
-    for image in rest.get("images", []):
-        if "bufferView" in image:
-            image["bytes"] = gltf.view(image["bufferView"])
-        elif not image["uri"].startswith("data:"):
-            image["uri"] = (Path(path).parent / unquote(image["uri"])).resolve()
+    rest["images"] = [_image_content(gltf, path, image) for image in rest.get("images", [])]
     for skin in rest.get("skins", []):
         if "inverseBindMatrices" in skin:
             skin["bytes"] = gltf.accessor(skin["inverseBindMatrices"]).tobytes()
