@@ -33,9 +33,11 @@ TB_KERNEL static uint32_t count_steps(const void *context, int y, int first, int
     return count;
 }
 
+/* Steps toward the face's right. */
 static steps find_steps(const face_planes *planes, tb_face_side side) {
-    return (steps){face_tally(planes, count_steps, &(slope){planes, side, 1}),
-                   face_tally(planes, count_steps, &(slope){planes, side, -1})};
+    int rightward = planes->backward ? -1 : 1;
+    return (steps){face_tally(planes, count_steps, &(slope){planes, side, rightward}),
+                   face_tally(planes, count_steps, &(slope){planes, side, -rightward})};
 }
 
 static bool outnumbers(const tally *many, const tally *few) {
@@ -79,7 +81,7 @@ static double mean_column(const tally *found) {
 
 /* The nose's shadow and the cheek's patch of light run against the slope. They lie on the half
  * that is away from the light, so on the left unless the map is mirrored. */
-static reversal judge_by_nose(const steps *found) {
+static reversal judge_by_nose(const face_planes *planes, const steps *found) {
     double against = (double)tb_tally_count(&found->rising);
     if (against <= NOSE_SHARE * (double)tb_tally_count(&found->falling)) {
         return REVERSAL_UNKNOWN;
@@ -88,7 +90,8 @@ static reversal judge_by_nose(const steps *found) {
     if (fabs(offset) < NOSE_OFFSET) {
         return REVERSAL_UNKNOWN;
     }
-    return offset > 0 ? REVERSAL_MIRRORED : REVERSAL_INVERTED;
+    bool on_the_right = (offset > 0) != planes->backward;
+    return on_the_right ? REVERSAL_MIRRORED : REVERSAL_INVERTED;
 }
 
 static void tell_reversal(const face_planes *planes, const steps *found, tb_findings *findings) {
@@ -96,7 +99,7 @@ static void tell_reversal(const face_planes *planes, const steps *found, tb_find
         [REVERSAL_UNKNOWN] = "it was made for light from the left, or else it is inverted",
         [REVERSAL_MIRRORED] = "it was made for light from the left",
         [REVERSAL_INVERTED] = "it is inverted"};
-    reversal cause = judge_by_nose(found);
+    reversal cause = judge_by_nose(planes, found);
     if (cause == REVERSAL_UNKNOWN) {
         cause = judge_by_surroundings(planes->subject);
     }
@@ -114,11 +117,8 @@ static void tell_reversal(const face_planes *planes, const steps *found, tb_find
 static void check_other_side(const face_planes *planes, tb_findings *findings) {
     const tb_face_target *target = tb_face_target_get(planes->subject->convention.target);
     steps found = find_steps(planes, TB_SIDE_LEFT);
-    if (target->other_channel < 0 || outnumbers(&found.falling, &found.rising)) {
-        return;
-    }
     bool blank = tb_tally_count(&found.rising) + tb_tally_count(&found.falling) == 0;
-    if (blank || outnumbers(&found.rising, &found.falling)) {
+    if (target->other_channel >= 0 && (blank || outnumbers(&found.rising, &found.falling))) {
         tb_findings_add(findings, TB_CODE_FACE_ONE_SIDED, (tb_place){0},
                         "%s reads %c for light from the left, and %c is no mirror image of %c",
                         target->name, "RGBA"[target->other_channel], "RGBA"[target->other_channel],

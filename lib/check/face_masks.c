@@ -84,7 +84,7 @@ static uint32_t count_wrong(const void *context, int y, int first, int end) {
     const comparison *self = context;
     size_t start = (size_t)y * self->planes->width;
     const uint8_t *island = self->planes->island;
-    const uint16_t *codes = face_row(self->planes, self->planes->subject->masks_side, y);
+    const uint16_t *codes = face_row(self->planes, self->planes->masks_side, y);
     uint32_t count = 0;
     for (int x = first; x < end; x++) {
         int band = self->bands[start + x];
@@ -103,7 +103,7 @@ static const tb_face_mask *contradicted(const comparison *self, tb_place place) 
         if (count_wrong(self, y, x, x + 1)) {
             size_t texel = (size_t)y * planes->width + x;
             int band = self->bands[texel];
-            bool early = face_row(planes, planes->subject->masks_side, y)[x] < self->low[band];
+            bool early = face_row(planes, planes->masks_side, y)[x] < self->low[band];
             return &planes->subject->masks.masks[band - early];
         }
     }
@@ -124,7 +124,7 @@ static void tell_mismatch(const comparison *self, tb_findings *findings) {
     double angle =
         tb_face_fitted_angle(tb_face_target_get(subject->convention.target), mask->angle);
     tb_findings_add(findings, TB_CODE_FACE_MASK_MISMATCH,
-                    tb_place_at_angle(place, subject->masks_side == TB_SIDE_LEFT ? -angle : angle),
+                    tb_place_at_angle(place, planes->masks_side == TB_SIDE_LEFT ? -angle : angle),
                     "%zu texels (%.1f%%) disagree with its masks, among them %s at %g degrees",
                     count, percent, mask->label, mask->angle);
 }

@@ -20,6 +20,8 @@ typedef struct face_planes {
     int other_stride;      /* `stride`, or 1 where masks are compared with that side */
     const uint8_t *island; /* or NULL */
     int rounding;          /* one step of the map's own depth, in codes */
+    bool backward;           /* the face is unwrapped so that its right is the image's left */
+    tb_face_side masks_side; /* of the face, which the masks are lit from */
     bool padded; /* it may be padded past an island that we do not know, as our bakes are */
 } face_planes;
 

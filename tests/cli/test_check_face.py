@@ -125,6 +125,27 @@ def test_uvs(toonbake, head, code):
     assert set(faults(toonbake, "head.glb", "--as", "face")) == expected
 
 
+def test_a_face_beside_the_centre_needs_its_other_side_at_one_minus_u(toonbake):
+    write_head("head.glb", (0.05, 0.3, 0.45, 0.9), nose=0.15)
+    toonbake("face", "masks", "head.glb", "-o", "masks", "--size", SIDE)
+    toonbake("face", "bake", "masks", "--mesh", "head.glb", "-o", "map.png")
+    assert not faults(toonbake, "map.png", "--mesh", "head.glb")
+    assert not faults(toonbake, "map.png")
+    codes = read_codes("map.png").astype(np.uint16)
+    codes[:, SIDE // 2:] = 0
+    found = faults(toonbake, write_image("half.png", codes), "--mesh", "head.glb")
+    assert "face-uv-off-centre" in found
+
+
+def test_a_face_that_is_unwrapped_backward_has_a_map_that_runs_backward(toonbake):
+    write_head("head.glb", nose=0.15, unwrap=lambda s, t: (1 - s, t))
+    assert set(faults(toonbake, write_map(sweep()), "--mesh", "head.glb")) == {"face-reversed"}
+    toonbake("face", "masks", "head.glb", "-o", "masks", "--size", SIDE)
+    toonbake("face", "bake", "masks", "--mesh", "head.glb", "-o", "baked.png")
+    assert not faults(toonbake, "baked.png", "--mesh", "head.glb", "--masks", "masks")
+    assert not faults(toonbake, "baked.png")
+
+
 def test_only_the_faces_skin_is_judged(toonbake, sample):
     words = sample / "out/face.png", "--mesh", sample / "character.glb"
     assert not faults(toonbake, *words) and not faults(toonbake, *words, "--role", "face")
