@@ -12,9 +12,9 @@
 /* Adds `code`, and is false, if a sample is NaN or infinite. */
 bool tb_check_finite(const tb_image *image, tb_code code, tb_findings *findings);
 
-/* Judges a face's UVs for a map of this tag and convention. `usable` is false where tb_face_mesh_of has
+/* Judges a face's UVs for a map of this convention. `usable` is false where tb_face_mesh_of has
  * refused them for their overlap. */
-void tb_check_face_uvs(const tb_face_mesh *face, bool usable, const tb_tag *map_tag, tb_face_convention convention,
+void tb_check_face_uvs(const tb_face_mesh *face, bool usable, tb_face_convention convention,
                        tb_findings *findings);
 
 /* Whether a mesh with no tag holds outline directions, in its colours or its tangents. They may be

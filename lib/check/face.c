@@ -174,8 +174,9 @@ tb_status tb_check_face(const tb_face_subject *subject, tb_findings *findings, t
                           .island = island.pixels,
                           .rounding = map->depth == TB_U8 ? UINT16_MAX / UINT8_MAX : 1,
                           .padded = !subject->mesh && tb_tag_is(&map->tag, "kind", "face")};
-    planes.backward = subject->mesh ? subject->mesh->reversed : tb_tag_is(&map->tag, "unwrap", "backward");
-    planes.masks_side = (subject->masks_side == TB_SIDE_LEFT) != planes.backward ? TB_SIDE_LEFT : TB_SIDE_RIGHT;
+    planes.backward = subject->mesh ? subject->mesh->reversed : subject->convention.backward;
+    planes.masks_side =
+        (subject->masks_side == TB_SIDE_LEFT) != planes.backward ? TB_SIDE_LEFT : TB_SIDE_RIGHT;
     planes.other_stride = planes.masks_side == TB_SIDE_LEFT ? 1 : planes.stride;
     size_t row_size = (size_t)map->width * sizeof(uint16_t);
     bool in_alpha = tb_face_channel_of(subject->convention, false) == ALPHA;

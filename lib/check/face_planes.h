@@ -15,11 +15,11 @@ typedef struct face_planes {
     /* Shares of the face are measured on one row in so many. It is odd, so that it does not fall
      * in step with the blocks of an enlarged or compressed map. */
     int stride;
-    uint16_t *codes;       /* for light from the right; 0 off the island */
-    uint16_t *other;       /* for light from the left, of one row in `other_stride` */
-    int other_stride;      /* `stride`, or 1 where masks are compared with that side */
-    const uint8_t *island; /* or NULL */
-    int rounding;          /* one step of the map's own depth, in codes */
+    uint16_t *codes;         /* for light from the right; 0 off the island */
+    uint16_t *other;         /* for light from the left, of one row in `other_stride` */
+    int other_stride;        /* `stride`, or 1 where masks are compared with that side */
+    const uint8_t *island;   /* or NULL */
+    int rounding;            /* one step of the map's own depth, in codes */
     bool backward;           /* the face is unwrapped so that its right is the image's left */
     tb_face_side masks_side; /* of the face, which the masks are lit from */
     bool padded; /* it may be padded past an island that we do not know, as our bakes are */

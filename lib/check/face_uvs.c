@@ -1,7 +1,6 @@
 /* Whether a face's UVs can carry a face map: each texel must serve one place, and a shader that
  * mirrors u must find the other half of the face there. */
 #include "check/face_planes.h"
-#include "conventions/tag.h"
 
 static void check_mirror(const tb_face_mesh *face, tb_face_convention convention,
                          tb_findings *findings) {
@@ -16,7 +15,7 @@ static void check_mirror(const tb_face_mesh *face, tb_face_convention convention
     }
 }
 
-void tb_check_face_uvs(const tb_face_mesh *face, bool usable, const tb_tag *map_tag, tb_face_convention convention,
+void tb_check_face_uvs(const tb_face_mesh *face, bool usable, tb_face_convention convention,
                        tb_findings *findings) {
     if (face->overlap_cause) {
         tb_findings_add(findings, usable ? TB_CODE_FACE_UV_SHARED : TB_CODE_FACE_UV_OVERLAP,
@@ -24,9 +23,8 @@ void tb_check_face_uvs(const tb_face_mesh *face, bool usable, const tb_tag *map_
                         "the UVs overlap on %.0f%% of the face: %s", 100 * face->overlap,
                         face->overlap_cause);
     }
-    /* Where 1-u lies clear of the face, our bakes store the other side there. */
-    bool has_other_side = tb_face_target_get(convention.target)->other_channel >= 0 ||
-                          (face->beside_centre && tb_tag_is(map_tag, "other-side", "flipped"));
+    bool has_other_side =
+        tb_face_target_get(convention.target)->other_channel >= 0 || convention.stores_other_side;
     if (usable && !has_other_side) {
         check_mirror(face, convention, findings);
     }

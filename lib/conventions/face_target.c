@@ -150,6 +150,12 @@ void tb_face_tag_write(tb_face_convention convention, tb_tag *tag) {
     if (elsewhere) {
         tb_tag_set(tag, "channels", "%s", letters);
     }
+    if (convention.backward) {
+        tb_tag_set(tag, "unwrap", "backward");
+    }
+    if (convention.stores_other_side) {
+        tb_tag_set(tag, "other-side", "flipped");
+    }
 }
 
 tb_status tb_face_tag_read(const tb_tag *tag, tb_face_convention *convention, tb_log *log) {
@@ -167,6 +173,8 @@ tb_status tb_face_tag_read(const tb_tag *tag, tb_face_convention *convention, tb
                         "the target in its tag"));
     }
     *convention = (tb_face_convention){id, (float)unit(tb_tag_number(tag, "mirror", CENTRE))};
+    convention->backward = tb_tag_is(tag, "unwrap", "backward");
+    convention->stores_other_side = tb_tag_is(tag, "other-side", "flipped");
     tb_tag_get(tag, "channels", value);
     for (int channel = 0; channel < 4; channel++) {
         convention->channels |= strchr(value, CHANNEL_LETTERS[channel]) ? 1U << channel : 0;

@@ -69,6 +69,9 @@ typedef struct tb_face_convention {
     /* Where u is mirrored, a bit for each of R, G, B and A that holds a copy of the map, with R the
      * lowest. 0 stands for the target's own channels. */
     unsigned channels;
+    /* What a bake has learnt from the mesh. These change nothing in how the map is read. */
+    bool backward;          /* the face is unwrapped so that its right is the image's left */
+    bool stores_other_side; /* 1 - u lies clear of the face, and holds light from the other side */
 } tb_face_convention;
 
 /* "kind=face target=NAME", with "mirror=U" where that is not 0.5, and "channels=rga" or the like

@@ -22,7 +22,7 @@ static tb_status validate_uvs(job *work, asset *item, const char *path, face_cha
     work->log.error[0] = 0;
     item->head = face->loaded.anatomy->head;
     item->scale = face->loaded.scale;
-    tb_check_face_uvs(&face->mesh, !refused_for_overlap, &item->image.tag, item->face, &item->findings);
+    tb_check_face_uvs(&face->mesh, !refused_for_overlap, item->face, &item->findings);
     face->mesh.surface = refused_for_overlap ? NULL : face->mesh.surface;
     return TB_OK;
 }
