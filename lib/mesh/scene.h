@@ -67,6 +67,7 @@ typedef struct tb_edit {
     tb_attribute attribute; /* every corner and channel, with those that are kept, and the tag */
     const bool *runs;       /* the runs that change, or NULL for all; a format that stores each
                                run apart leaves the others alone */
+    const bool *steady;     /* for normals, by vertex: blend shapes stop turning these; or NULL */
 } tb_edit;
 
 /* `edit` may be NULL. */

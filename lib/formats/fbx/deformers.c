@@ -103,7 +103,7 @@ static bool read_offsets(const fbx_object *object, const tb_mesh *mesh, tb_shape
 }
 
 static void read_channel(fbx_file *file, const fbx_object *channel, const tb_mesh *mesh,
-                         tb_buffer *shapes, tb_log *log) {
+                         tb_buffer *shapes, tb_buffer *nodes, tb_log *log) {
     static const fbx_property table[] = {{"DeformPercent", 0, sizeof(float)}, {0}};
     fbx_document *document = &file->document;
     double stated = tb_fbx_field(document, channel->node, "DeformPercent").number;
@@ -120,6 +120,7 @@ static void read_channel(fbx_file *file, const fbx_object *channel, const tb_mes
                           shape_weight(stops, index, count, percent)};
         if (read_offsets(link->source, mesh, &shape)) {
             tb_buffer_append(shapes, &shape, sizeof shape);
+            tb_buffer_append(nodes, (const void *)&link->source->node, sizeof(fbx_node *));
         } else {
             tb_warn(log, "blend shape '%s' does not fit its mesh, and is not drawn", shape.name);
         }
@@ -130,16 +131,18 @@ static void read_channel(fbx_file *file, const fbx_object *channel, const tb_mes
 static void read_shapes(fbx_file *file, const fbx_object *geometry, tb_log *log) {
     tb_mesh *mesh = &file->scene->meshes[geometry->index];
     tb_buffer shapes = {0};
+    tb_buffer nodes = {0};
     FBX_EACH_LINK(deformer, geometry) {
         if (!take(deformer->source, FBX_BLEND_SHAPE)) {
             continue;
         }
         FBX_EACH_LINK(channel, deformer->source) {
             if (take(channel->source, FBX_CHANNEL)) {
-                read_channel(file, channel->source, mesh, &shapes, log);
+                read_channel(file, channel->source, mesh, &shapes, &nodes, log);
             }
         }
     }
+    file->geometries[geometry->index].shapes = (fbx_node **)tb_fbx_keep(&file->document, &nodes);
     mesh->shapes = tb_fbx_keep(&file->document, &shapes);
     mesh->shape_count = (uint32_t)(shapes.size / sizeof *mesh->shapes);
 }

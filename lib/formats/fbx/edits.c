@@ -191,6 +191,25 @@ static void write_binormals(const editor *e, const tb_attribute *tangents) {
     free(binormals.values);
 }
 
+/* A shape with no normals gets zeros, since Unity would compute them from its faces. */
+static void steady_shape(const editor *e, const tb_shape *shape, fbx_node *node,
+                         const bool *steady) {
+    tb_vec3 *offsets = tb_fbx_alloc(e->document, shape->count, sizeof *offsets);
+    bool changes = false;
+    for (uint32_t i = 0; offsets && i < shape->count; i++) {
+        const tb_vec3 *old = shape->normal_offsets ? &shape->normal_offsets[i] : NULL;
+        if (steady[shape->vertices[i]]) {
+            changes |= !old || tb_dot(*old, *old) > 0;
+        } else if (old) {
+            offsets[i] = *old;
+        }
+    }
+    if (changes) {
+        set_array(e, node, "Normals",
+                  (fbx_new_array){.floats = (float *)offsets, .count = (size_t)3 * shape->count});
+    }
+}
+
 void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const tb_edit *new_normals,
                        fbx_new_array **new_arrays) {
     const tb_mesh *mesh = &file->scene->meshes[edit->mesh];
@@ -202,6 +221,9 @@ void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const tb_edit *new_n
     const fbx_layer_kind *kind = tb_fbx_layer_kind(edit->slot);
     int number = fbx_layer_number(edit->slot);
     fill_uv_gap(&e, number);
+    for (uint32_t i = 0; edit->steady && i < mesh->shape_count; i++) {
+        steady_shape(&e, &mesh->shapes[i], e.geometry->shapes[i], edit->steady);
+    }
     if (edit->slot == TB_TANGENT) {
         write_binormals(&e, &edit->attribute);
     }

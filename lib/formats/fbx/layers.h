@@ -38,6 +38,7 @@ typedef struct fbx_geometry {
     uint32_t *file_corners; /* by the mesh's corner; NULL where no polygon was left out */
     uint32_t *file_faces;   /* likewise */
     int skin;
+    fbx_node **shapes; /* by the mesh's shape */
 } fbx_geometry;
 
 /* Tangents and binormals are two thirds of a file that has them, and engines compute their own, so

@@ -20,6 +20,7 @@ typedef struct group {
     tb_log *log;
     json_t **primitives; /* one for each of the split's runs */
     tb_split split;
+    const bool *steady; /* as in tb_edit, from the split's first vertex on */
 } group;
 
 static uint32_t new_vertex_count(const group *self) {
@@ -66,29 +67,33 @@ typedef struct extending {
     const tb_accessor *old;
     uint32_t kept;
     size_t stride;
-    uint8_t *bytes;
+    uint8_t *bytes;     /* zeroed */
+    const bool *zeroed; /* by vertex, or NULL */
 } extending;
 
 static void copy_sources(const void *context, uint32_t first, uint32_t end) {
     extending self = *(const extending *)context;
     for (uint32_t i = first; i < end; i++) {
         size_t source = tb_split_source(self.split, self.kept + i);
-        memcpy(self.bytes + i * self.stride, self.old->data + source * self.old->stride,
-               self.old->element_size);
+        if (!self.zeroed || !self.zeroed[source]) {
+            memcpy(self.bytes + i * self.stride, self.old->data + source * self.old->stride,
+                   self.old->element_size);
+        }
     }
 }
 
-static void extend_dense(const group *self, const tb_accessor *old, json_t *accessor) {
+static void extend_dense(const group *self, const tb_accessor *old, const bool *zeroed,
+                         json_t *accessor) {
     size_t size = old->element_size;
     size_t stride = (size + 3) / 4 * 4;
-    uint32_t kept = old->stride == size && stride == size ? old->count : 0;
+    uint32_t kept = old->stride == size && stride == size && !zeroed ? old->count : 0;
     size_t gathered = new_vertex_count(self) - kept;
     uint8_t *bytes = tb_gltf_room(self->store, gathered, stride);
     if (!bytes) {
         return;
     }
     tb_parallel_ranges((uint32_t)gathered, TB_PARALLEL_WORK, copy_sources,
-                       &(extending){&self->split, old, kept, stride, bytes});
+                       &(extending){&self->split, old, kept, stride, bytes, zeroed});
     tb_gltf_set_content(self->store, accessor,
                         (tb_gltf_content){{{old->data, kept * size}, {bytes, gathered * stride}},
                                           stride == size ? 0 : stride,
@@ -110,7 +115,8 @@ static uint32_t find_entry(const tb_accessor *accessor, uint32_t vertex) {
     return accessor->sparse_count;
 }
 
-static void extend_sparse(const group *self, const tb_accessor *old, json_t *accessor) {
+static void extend_sparse(const group *self, const tb_accessor *old, const bool *zeroed,
+                          json_t *accessor) {
     size_t size = old->element_size;
     size_t count = old->sparse_count;
     uint32_t *indices = tb_gltf_room(self->store, count + self->split.copy_count, sizeof *indices);
@@ -125,11 +131,16 @@ static void extend_sparse(const group *self, const tb_accessor *old, json_t *acc
             indices[count++] = copy;
         }
     }
-    if (count > old->sparse_count) {
+    if (count > old->sparse_count || zeroed) {
         for (uint32_t entry = 0; entry < old->sparse_count; entry++) {
             indices[entry] = tb_accessor_sparse_index(old, entry);
         }
         memcpy(values, old->sparse_values, old->sparse_count * size);
+        for (size_t entry = 0; zeroed && entry < count; entry++) {
+            if (zeroed[tb_split_source(&self->split, indices[entry])]) {
+                memset(values + entry * size, 0, size);
+            }
+        }
         tb_gltf_set_sparse(self->store, accessor, indices, count, (tb_span){values, count * size});
     }
 }
@@ -143,12 +154,16 @@ static bool is_edited(const group *self, const char *name) {
     return false;
 }
 
-/* Gives the copies the values of their sources, in the accessors' own types. */
+/* Gives the copies the values of their sources, in the accessors' own types. A morph target loses
+ * its turn of the normals and tangents that are to be steady. */
 static tb_status extend_all(const group *self, int target) {
     json_t *named = named_accessors(self->primitives[0], target);
     for (void *at = json_object_iter(named); at; at = json_object_iter_next(named, at)) {
         const char *name = json_object_iter_key(at);
-        if (target < 0 && is_edited(self, name)) {
+        bool turns = target >= 0 && (strcmp(name, tb_gltf_semantic(TB_NORMAL)) == 0 ||
+                                     strcmp(name, tb_gltf_semantic(TB_TANGENT)) == 0);
+        const bool *zeroed = turns ? self->steady : NULL;
+        if ((target < 0 && is_edited(self, name)) || (self->split.copy_count == 0 && !zeroed)) {
             continue;
         }
         tb_accessor old;
@@ -156,11 +171,15 @@ static tb_status extend_all(const group *self, int target) {
         TB_TRY(open_to_copy(self, target, name, &old));
         json_t *accessor = claim(self, target, name);
         tb_gltf_put_whole(self->store, accessor, "count", new_vertex_count(self));
+        if (zeroed) {
+            json_object_del(accessor, "min");
+            json_object_del(accessor, "max");
+        }
         if (old.data) {
-            extend_dense(self, &old, accessor);
+            extend_dense(self, &old, zeroed, accessor);
         }
         if (old.sparse_count > 0) {
-            extend_sparse(self, &old, accessor);
+            extend_sparse(self, &old, zeroed, accessor);
         }
     }
     return TB_OK;
@@ -247,14 +266,12 @@ static tb_status write_slot(const group *self, int slot, bool below_edit) {
 static tb_status patch_group(group *self) {
     tb_split *split = &self->split;
     TB_TRY(tb_split_vertices(split, self->store->arena, self->log));
-    if (split->copy_count > 0) {
-        int targets = (int)json_array_size(json_object_get(self->primitives[0], "targets"));
-        for (int target = -1; target < targets; target++) {
-            TB_TRY(extend_all(self, target));
-        }
-        for (size_t i = 0; i < split->run_count; i++) {
-            TB_TRY(write_indices(self, self->primitives[i], &split->runs[i]));
-        }
+    int targets = (int)json_array_size(json_object_get(self->primitives[0], "targets"));
+    for (int target = -1; target < targets; target++) {
+        TB_TRY(extend_all(self, target));
+    }
+    for (size_t i = 0; split->copy_count > 0 && i < split->run_count; i++) {
+        TB_TRY(write_indices(self, self->primitives[i], &split->runs[i]));
     }
     int last = TB_SLOT_COUNT - 1;
     while (last > 0 && !split->attributes[last]) {
@@ -337,6 +354,9 @@ static tb_status patch_mesh(tb_gltf_store *store, uint32_t index, const tb_edit 
                         .indices = indices}};
         for (int slot = 0; slot < TB_SLOT_COUNT; slot++) {
             alike.split.attributes[slot] = first.slots >> slot & 1 ? &edits[slot]->attribute : NULL;
+        }
+        if (alike.split.attributes[TB_NORMAL] && edits[TB_NORMAL]->steady) {
+            alike.steady = edits[TB_NORMAL]->steady + shared->first_vertex;
         }
         if (first.slots) {
             TB_TRY(patch_group(&alike));

@@ -1,0 +1,167 @@
+/* The face takes its normals from an ellipsoid. In the head's frame, the normal of an upright
+ * ellipsoid is along (a·x, b·(y − y0), c·(z − z0)), so each component is a straight line fitted to
+ * the face's own normals. The field is defined everywhere: eyes, lashes and the mouth's inside take
+ * it where they stand, and a shadow's edge is one plane through all of them. Skin near the face
+ * takes less of it with the distance, which needs no shared vertices at the neck. */
+#include "base/parallel.h"
+#include "normals/body.h"
+
+/* Limits on the fit, in radii of the head. A face is drawn flatter from brow to chin than it is
+ * modelled, or a high light would shade all below the nose. */
+#define LEAST_SLOPE 0.6F
+#define MOST_SLOPE 1.2F
+#define LEAST_UPRIGHT_SHARE 0.25F
+#define MOST_UPRIGHT_SHARE 0.5F
+#define LEAST_DEPTH 0.7F /* of the centre, behind the face's mean */
+
+#define SAME_CELLS_PER_RADIUS 12 /* the face is thinned to one point in each such cell */
+#define CELL_SPAN 64             /* cells a side, around the head's origin */
+#define WHOLE_SHARE 0.1F         /* of the fade: so near, skin has all of the face's normal */
+
+typedef struct ellipsoid {
+    tb_vec3 centre; /* in the head's frame and radii */
+    tb_vec3 slopes;
+} ellipsoid;
+
+/* Sums for a weighted line through pairs of a coordinate and a normal's component. */
+typedef struct line_sums {
+    double weight, at, normal, at_at, at_normal;
+} line_sums;
+
+static tb_vec3 in_head(const tb_head *head, tb_vec3 world) {
+    return tb_scale(tb_head_point(head, world), 1 / head->radius);
+}
+
+static void add_pair(line_sums *sums, double at, double normal, double weight) {
+    sums->weight += weight;
+    sums->at += weight * at;
+    sums->normal += weight * normal;
+    sums->at_at += weight * at * at;
+    sums->at_normal += weight * at * normal;
+}
+
+static float slope_of(const line_sums *sums) {
+    return (float)((sums->weight * sums->at_normal - sums->at * sums->normal) /
+                   (sums->weight * sums->at_at - sums->at * sums->at));
+}
+
+/* Where the line of this slope through the mean crosses zero. */
+static float root_of(const line_sums *sums, float slope) {
+    return (float)((sums->at - sums->normal / slope) / sums->weight);
+}
+
+/* Faces that look inward, in the mouth and behind the eyes, do not count. */
+static ellipsoid fit(const tb_body *body, const tb_head *head) {
+    line_sums sums[3] = {0};
+    for (uint32_t t = 0; t < body->whole.face_count; t++) {
+        if (body->triangle_parts[t] != TB_NORMALS_FACE) {
+            continue;
+        }
+        tb_vec3 a = in_head(head, tb_body_corner(body, t, 0));
+        tb_vec3 b = in_head(head, tb_body_corner(body, t, 1));
+        tb_vec3 c = in_head(head, tb_body_corner(body, t, 2));
+        tb_vec3 middle = tb_scale(tb_add(a, tb_add(b, c)), 1.0F / 3);
+        tb_vec3 across = tb_cross(tb_sub(b, a), tb_sub(c, a));
+        tb_vec3 normal = tb_normalize(across);
+        float weight = tb_max(tb_dot(across, tb_normalize(middle)), 0);
+        add_pair(&sums[0], middle.x, normal.x, weight);
+        add_pair(&sums[1], middle.y, normal.y, weight);
+        add_pair(&sums[2], middle.z, normal.z, weight);
+    }
+    if (!(sums[0].weight > 0 && sums[0].weight < INFINITY)) {
+        return (ellipsoid){.slopes = {1, MOST_UPRIGHT_SHARE, 1}};
+    }
+    tb_vec3 slopes = {tb_clamp(slope_of(&sums[0]), LEAST_SLOPE, MOST_SLOPE), slope_of(&sums[1]),
+                      tb_clamp(slope_of(&sums[2]), LEAST_SLOPE, MOST_SLOPE)};
+    slopes.y = tb_clamp(slopes.y, LEAST_UPRIGHT_SHARE * slopes.x, MOST_UPRIGHT_SHARE * slopes.x);
+    float deepest = (float)(sums[2].at / sums[2].weight) - LEAST_DEPTH;
+    /* The face looks straight ahead somewhere between the eyes and the mouth. */
+    const float lowest = -0.5F;
+    tb_vec3 centre = {0, tb_clamp(root_of(&sums[1], slopes.y), lowest, 0),
+                      tb_clamp(root_of(&sums[2], slopes.z), -1, tb_min(deepest, 0))};
+    return (ellipsoid){centre, slopes};
+}
+
+typedef struct shader {
+    const tb_body *body;
+    const tb_head *head;
+    ellipsoid proxy;
+    float strength;
+    float fade;      /* in radii */
+    tb_vec3 *points; /* of the face, in the head's frame */
+    uint32_t point_count;
+    tb_vec3 low; /* the box around them */
+    tb_vec3 high;
+} shader;
+
+static int cell_along(float at) {
+    const float middle = 0.5F * CELL_SPAN;
+    return (int)tb_clamp(at * SAME_CELLS_PER_RADIUS + middle, 0, CELL_SPAN - 1);
+}
+
+/* However fine the mesh is, the points are a few thousand at most. */
+static bool thin_face(shader *self, tb_arena *arena) {
+    const tb_body *body = self->body;
+    bool *taken = TB_NEW(arena, bool, (size_t)CELL_SPAN *CELL_SPAN *CELL_SPAN);
+    self->points = TB_NEW_UNSET(arena, tb_vec3, body->whole.vertex_count);
+    if (!taken || !self->points) {
+        return false;
+    }
+    for (uint32_t place = 0; place < body->whole.vertex_count; place++) {
+        if (body->parts[place] != TB_NORMALS_FACE) {
+            continue;
+        }
+        tb_vec3 at = in_head(self->head, body->whole.positions[place]);
+        int cell = (cell_along(at.z) * CELL_SPAN + cell_along(at.y)) * CELL_SPAN + cell_along(at.x);
+        if (!taken[cell]) {
+            taken[cell] = true;
+            self->points[self->point_count++] = at;
+            self->low = tb_min3(self->low, at);
+            self->high = tb_max3(self->high, at);
+        }
+    }
+    return true;
+}
+
+/* How much of the face's normal the skin has at this point. */
+static float nearness(const shader *self, tb_vec3 at) {
+    tb_vec3 to_box = tb_sub(at, tb_min3(tb_max3(at, self->low), self->high));
+    if (!(tb_length(to_box) < self->fade)) {
+        return 0;
+    }
+    float least = INFINITY;
+#pragma omp simd reduction(min : least)
+    for (uint32_t i = 0; i < self->point_count; i++) {
+        tb_vec3 offset = tb_sub(at, self->points[i]);
+        least = tb_min(tb_dot(offset, offset), least);
+    }
+    return 1 - tb_smoothstep(WHOLE_SHARE * self->fade, self->fade, sqrtf(least));
+}
+
+static tb_status shade_range(void *context, tb_range sides, tb_log *log) {
+    (void)log;
+    const shader *self = context;
+    for (uint32_t side = sides.first; side < sides.end; side++) {
+        tb_normals_part part = tb_side_part(self->body, side);
+        if (part != TB_NORMALS_FACE && part != TB_NORMALS_NECK) {
+            continue;
+        }
+        tb_vec3 at = in_head(self->head, tb_side_position(self->body, side));
+        float share = part == TB_NORMALS_FACE ? 1 : nearness(self, at);
+        if (share > 0) {
+            tb_vec3 normal = tb_mul(tb_sub(at, self->proxy.centre), self->proxy.slopes);
+            tb_body_turn(self->body, side, tb_transform_vector(&self->head->frame, normal),
+                         share * self->strength);
+        }
+    }
+    return TB_OK;
+}
+
+tb_status tb_shade_face(const tb_body *body, const tb_head *head, const tb_normals_options *options,
+                        tb_arena *arena, tb_log *log) {
+    shader self = {body, head, fit(body, head), options->face, 2 * options->neck};
+    if (!thin_face(&self, arena)) {
+        return tb_out_of_memory(log);
+    }
+    return tb_parallel_tasks(body->side_count, TB_ITEMS_PER_RANGE / 4, shade_range, &self, log);
+}
