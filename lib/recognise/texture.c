@@ -172,10 +172,13 @@ static bool is_face_by_another_name(const tb_name_words *name, tb_texture_kind s
         return false;
     }
     bool says_face = tb_words_have(name, "face facelightmap faceshadow 脸 顔 面");
+    bool is_grey_slope = tb_probes_are_grey(probes) && tb_probes_run_across(probes) &&
+                         !is_two_tone(probes) && !is_strip(image);
     if (said == TB_TEXTURE_MASK && !says_face) {
         return false;
     }
-    return (says_face || said == TB_TEXTURE_LIGHTMAP) && looks_like_face(image, probes);
+    return (says_face && is_grey_slope) ||
+           ((says_face || said == TB_TEXTURE_LIGHTMAP) && looks_like_face(image, probes));
 }
 
 static tb_texture_guess guess_kind(const tb_image *image, const tb_name_words *name,

@@ -92,7 +92,10 @@ def test_bakes_and_colours_are_not_spoiled_unasked(toonbake, sample):
     ramp = sample / "out/ramp.png"
     toonbake("convert", ramp, "-o", "ramp.exr")
     assert np.abs(read_image("ramp.exr") - srgb_to_linear(read_image(ramp)))[..., :3].max() < 1e-6
-    assert "bands" in toonbake.refuses("convert", ramp, "--size", 7, output="a.png", status=3)
+    toonbake("convert", ramp, "--size", "256x50", "-o", "tall.png")
+    atlas = read_codes(ramp)
+    bands = atlas[((np.arange(10) + 0.5) / 10 * len(atlas)).astype(int)]
+    assert np.array_equal(read_codes("tall.png"), np.repeat(bands, 5, axis=0))
     assert "stepped" in toonbake.refuses("convert", sample / "out/face.png", output="a.tga",
                                          status=3)
     convert(toonbake, noise(), "--to", "srgb", output="marked.png")

@@ -111,7 +111,7 @@ OWN_FILES = {
     "a.png": lambda path: write_image(path, SHADES),
     "a.tga": lambda path: write_image(path, SHADES),
     "a.jpg": lambda path: write_image(path, SHADES),
-    "a.exr": lambda path: write_image(path, SHADES / np.float32(255), "none"),
+    "a.exr": lambda path: write_image(path, SHADES / np.float32(255)),
     "a.psd": lambda path: write_psd(path, [Layer("1", SHADES), Layer("2", SHADES // 2)], (32, 32),
                                     merged=SHADES),
     "a.ggr": lambda path: path.write_text(GGR),

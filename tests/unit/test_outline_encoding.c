@@ -56,6 +56,7 @@ static void bake_and_read(const tb_outline_options *options) {
     tb_scene scene = tb_scene_defaults();
     scene.mesh_count = 1;
     scene.meshes = &mesh;
+    scene.tangents_used = options->file.gltf;
     tb_arena arena = {0};
     tb_selection selection = {(bool *[]){(bool[]){true}}};
     tb_outline_result result = {0};
@@ -84,6 +85,7 @@ TEST(the_reader_finds_each_targets_bake_by_its_tag) {
         options.encoding = tb_outline_target_at(i)->encoding;
         options.width = 0.5F;
         options.miter = true;
+        options.file.gltf = options.encoding.gltfast; /* a target for glTF alone */
         if (options.encoding.store != TB_STORE_TEXTURE) {
             bake_and_read(&options);
         }

@@ -4,6 +4,7 @@
 #include "image/resample.h"
 #include "jobs/command.h"
 #include "jobs/job_output.h"
+#include "ramp/ramp.h"
 
 #include <string.h>
 
@@ -180,18 +181,25 @@ static tb_status step(tb_status status, tb_image *image, const tb_image *next) {
     return status;
 }
 
+/* A filter would mix a ramp atlas's bands, so they are laid out anew at the other height. */
+static tb_status lay_bands_out(job *work, int height, tb_image *image) {
+    tb_ramp_shape shape;
+    if (!tb_ramp_tag_read(&image->tag, &shape) || shape.axes != TB_RAMP_BANDS) {
+        return TB_OK;
+    }
+    tb_image next = {0};
+    TB_TRY(step(tb_ramp_strip(image, shape, &next, &work->log), image, &next));
+    return step(tb_ramp_lay_out(image, NULL, shape, height, &next, &work->log), image, &next);
+}
+
 static tb_status resize(job *work, const settings *chosen, tb_image *image) {
     tb_resampler resampler = chosen->resampler;
     resampler.linear_light = image->transfer == TB_SRGB;
     if (!job_given(work, "filter") && tb_tag_is(&image->tag, "kind", "lightmap")) {
         resampler.filter = TB_FILTER_NEAREST; /* a mix of two ids is a third material */
     }
-    bool mixes_bands = tb_tag_is(&image->tag, "kind", "ramp") && chosen->size[1] != image->height;
-    if (mixes_bands && !job_given(work, "filter")) {
-        return tb_fail(&work->log, TB_BAD_INPUT,
-                       "%s: another height would mix this atlas's bands; use ramp relayout, or "
-                       "pass `filter` to resize it all the same",
-                       chosen->input);
+    if (!job_given(work, "filter") && chosen->size[1] != image->height) {
+        TB_TRY(tb_blame(&work->log, lay_bands_out(work, chosen->size[1], image), chosen->input));
     }
     tb_image next = {0};
     if (image->depth == TB_U8 && chosen->how.depth != TB_U8) {
