@@ -17,8 +17,4 @@ bool tb_check_finite(const tb_image *image, tb_code code, tb_findings *findings)
 void tb_check_face_uvs(const tb_face_mesh *face, bool usable, tb_face_convention convention,
                        tb_findings *findings);
 
-/* Whether a mesh with no tag holds outline directions, in its colours or its tangents. They may be
- * bent by the sRGB curve. */
-bool tb_outline_guess(const tb_mesh *mesh, tb_outline_encoding *encoding);
-
 #endif
