@@ -22,6 +22,8 @@ static const struct harm {
     {TB_NEED_IMPORTER, TB_CODE_IMPORT_PLUG_IN, "the import fails"},
     {TB_NEED_16_BITS, TB_CODE_IMPORT_DEPTH, "the shadow's edge moves in steps"},
     {TB_NEED_GLTFAST | TB_NEED_NOT_GLTFAST, TB_CODE_IMPORT_PLUG_IN, "the outline is distorted"},
+    {TB_NEED_NORMALS, TB_CODE_IMPORT_TANGENTS, "the engine replaces the normals that were baked"},
+    {TB_NEED_SHAPE_NORMALS, TB_CODE_IMPORT_TANGENTS, "expressions break the baked shading"},
     {~0U, TB_CODE_IMPORT_TANGENTS, "the outline gets other vectors than it was baked with"},
 };
 

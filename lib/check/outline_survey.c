@@ -2,6 +2,7 @@
  * smoothed ones. Where they are far off, it tries the usual mistakes for one that explains it. */
 #include "base/parallel.h"
 #include "check/outline_meshes.h"
+#include "conventions/shading_normals.h"
 #include "image/color.h"
 #include "mesh/long_loops.h"
 #include "mesh/surface.h"
@@ -176,7 +177,9 @@ static void judge_baked(const survey *self, tb_vec3 facing, uint32_t corner) {
     if (reading_at(self, corner)->not_unit) {
         add_fault(&found[FAULT_NOT_UNIT], corner, 1 - cosine);
     }
-    if (self->two_faced && self->two_faced[self->mesh->corner_vertices[corner]]) {
+    bool is_shading =
+        self->judged->reader.encoding.store == TB_STORE_NORMAL && tb_has_toon_normals(self->mesh);
+    if (is_shading || (self->two_faced && self->two_faced[self->mesh->corner_vertices[corner]])) {
         return;
     }
     if (cosine < APART && tb_dot(direction, direction) > 0) {
@@ -201,7 +204,7 @@ static void judge_presence(const survey *self, tb_vec3 facing, uint32_t corner) 
     float cosine = tb_dot(item->direction, tb_attribute_vec3(&self->judged->ideal, corner));
     bool two_faced = self->two_faced && self->two_faced[self->mesh->corner_vertices[corner]];
     if (!item->covered && cosine < STRAIGHT_IN && !two_faced &&
-        tb_dot(item->direction, facing) < 0) {
+        tb_dot(item->direction, facing) < 0 && !tb_has_toon_normals(self->mesh)) {
         add_fault(&found[FAULT_REVERSED], corner, 1 - cosine);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "conventions/curvature_store.h"
 #include "conventions/lut_axes.h"
+#include "conventions/shading_normals.h"
 
 #include <string.h>
 
@@ -124,6 +125,9 @@ tb_import_needs tb_import_needs_of_scene(const char *path, const tb_scene *scene
             if (tb_outline_from_tag(&mesh->attributes[tb_outline_slot(store)].tag, store, &found)) {
                 needs.wanted |= needs_of_outline(scene, &found);
             }
+        }
+        if (tb_has_toon_normals(mesh)) {
+            needs.wanted |= TB_NEED_NORMALS | (mesh->shape_count > 0 ? TB_NEED_SHAPE_NORMALS : 0);
         }
         tb_curvature_store curvature;
         needs.wanted |= tb_curvature_find(mesh, &curvature) ? needs_of_slot(curvature.slot) : 0;

@@ -23,8 +23,9 @@ typedef enum tb_import_need {
     TB_NEED_FILE_TANGENTS = 1 << 13,
     TB_NEED_MIKK_TANGENTS = 1 << 14,
     TB_NEED_UV_ORDER = 1 << 15,
-    TB_NEED_UV1 = 1 << 16,      /* no lightmap UVs in its place */
-    TB_NEED_IMPORTER = 1 << 17, /* one that the engine has */
+    TB_NEED_UV1 = 1 << 16,           /* no lightmap UVs in its place */
+    TB_NEED_IMPORTER = 1 << 17,      /* one that the engine has */
+    TB_NEED_SHAPE_NORMALS = 1 << 21, /* blend shapes have the file's own, or none */
     /* No setting meets these three: the asset must be baked again. */
     TB_NEED_16_BITS = 1 << 18,
     TB_NEED_GLTFAST = 1 << 19,    /* Unity's plug-in of that name, which turns tangents */

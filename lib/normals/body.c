@@ -6,8 +6,6 @@
 #include "mesh/weld.h"
 #include "outline/directions.h"
 
-#include <string.h>
-
 /* Of the diagonal. Two skins that meet at a neck differ by more than one mesh's rounding. */
 #define SEAM_SHARE 1e-5F
 #define FARTHEST 1e12F /* metres: its cube is still a float */
@@ -49,13 +47,11 @@ static tb_status pose_members(joiner *self, size_t *vertices, size_t *triangles,
         const tb_mesh *mesh = &scene->meshes[node->mesh];
         tb_body_member *member = &self->body->members[node->mesh];
         *member = (tb_body_member){.node = node,
-                                   .places = TB_NEW(self->arena, uint32_t, mesh->vertex_count),
                                    .corners = TB_NEW(self->arena, uint32_t, mesh->corner_count),
                                    .inked = TB_NEW(self->arena, bool, mesh->run_count)};
-        if (!member->places || !member->corners || !member->inked) {
+        if (!member->corners || !member->inked) {
             return tb_out_of_memory(log);
         }
-        memset(member->places, 0xFF, mesh->vertex_count * sizeof *member->places);
         TB_TRY(tb_node_pose(scene, node, self->arena, &member->posed, log));
         *vertices += mesh->vertex_count;
         *triangles += tb_face_triangle(mesh, mesh->face_count);
@@ -131,7 +127,7 @@ static void join_face(const joiner *self, const source *from, uint32_t face) {
         for (int k = 0; k < 3; k++) {
             uint32_t corner = tb_triangle_corner(&from->triangles, t, mirrored ? 2 - k : k);
             uint32_t vertex = mesh->corner_vertices[corner];
-            uint32_t place = member->places[vertex] = place_of(self, from->first_vertex + vertex);
+            uint32_t place = place_of(self, from->first_vertex + vertex);
             member->corners[corner] = body->whole.corner_count;
             body->whole.corner_vertices[body->whole.corner_count++] = place;
             body->ink[place] = tb_max(body->ink[place], from->ink);

@@ -11,7 +11,6 @@
 typedef struct tb_body_member {
     const tb_node *node; /* NULL for a mesh that is not drawn */
     tb_posed_mesh posed;
-    uint32_t *places;  /* by vertex, or TB_NO_PLACE where no face uses it */
     uint32_t *corners; /* by corner: one of the body's that stands for it */
     bool *inked;       /* by run: its outline is pushed along the vertex normal */
 } tb_body_member;

@@ -49,6 +49,15 @@ static bool find_baked(const tb_body *body, const tb_body_member *member, const 
     return any;
 }
 
+static bool holds_face(const tb_body *body, const tb_body_member *member, const tb_mesh *mesh) {
+    for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
+        if (tb_side_part(body, body->corner_sides[member->corners[corner]]) == TB_NORMALS_FACE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Normals go to the world by the inverse transpose, and so come back by the transpose. */
 static tb_vec3 in_mesh(const tb_posed_mesh *posed, uint32_t vertex, tb_vec3 world) {
     tb_affine pose = tb_posed_transform(posed, vertex);
@@ -145,5 +154,8 @@ tb_status tb_edit_normals(tb_reshading *self, const tb_body *body, uint32_t mesh
                     .runs = tb_reshading_runs(self, TB_NORMAL),
                     .steady = baked};
     tb_tag_set(&edit.attribute.tag, TB_NORMALS_KEY, TB_NORMALS_VALUE);
+    if (holds_face(body, work.member, before)) {
+        tb_tag_set(&edit.attribute.tag, TB_NORMALS_FACE_KEY, "1");
+    }
     return tb_reshading_add(self, edit, log);
 }

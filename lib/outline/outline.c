@@ -4,6 +4,7 @@
 #include "mesh/selected_vertices.h"
 #include "mesh/surface.h"
 #include "mesh/weld.h"
+#include "normals/keeping.h"
 #include "outline/directions.h"
 #include "outline/mesh_bake.h"
 
@@ -105,6 +106,9 @@ static tb_status bake_in(tb_mesh_bake *bake, tb_arena *scratch, tb_arena *arena,
     /* About half of each first step is serial, so on a large mesh they run side by side. */
     uint32_t steps_per_thread = original.corner_count < TB_ITEMS_PER_RANGE ? STEP_COUNT : 1;
     TB_TRY(tb_parallel_tasks(STEP_COUNT, steps_per_thread, take_first_steps, &steps, log));
+    if (bake->encoding.store == TB_STORE_NORMAL) {
+        TB_TRY(tb_keep_toon_normals(&original, &bake->directions, scratch, log));
+    }
     if (bake->vertices && !bake->options->file.per_vertex) {
         TB_TRY(spare_other_vertices(bake, scratch, log));
     }

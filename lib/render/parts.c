@@ -1,4 +1,5 @@
 #include "render/parts.h"
+#include "conventions/shading_normals.h"
 
 #include <string.h>
 
@@ -95,6 +96,9 @@ tb_style tb_part_style(const tb_scene *scene, const tb_anatomy *anatomy, const t
     int index = tb_part_material(scene, part);
     tb_material plain = tb_material_defaults();
     tb_style style = style_for(index >= 0 ? &scene->materials[index] : &plain, kind_of(feature));
+    if (tb_has_toon_face(&scene->meshes[scene->nodes[part->node].mesh])) {
+        style.face.sphere = 0; /* it only stands in for normals such as these */
+    }
     float metre = tb_default_metre(anatomy);
     style.rim.depth_gap *= metre;
     style.eye.through_depth *= metre;
