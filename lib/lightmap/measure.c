@@ -1,0 +1,183 @@
+/* Tracing a measure. The lattice is first cut to an even spacing. Then, round by round, a fan of
+ * rays is sent from each new point, and edges are halved where their ends disagree. So rays go to
+ * the borders of shadows, and few to the wide areas between them. */
+#include "lightmap/bake.h"
+
+#include "base/parallel.h"
+#include "mesh/tangents.h"
+
+/* Lengths are in the subject's size, so 0.001 is 1.6 mm on an adult. */
+#define USUAL_DISTANCE 0.125F
+#define LIFT 6e-5F  /* of a fan's origin, off its surface */
+#define INSET 3e-5F /* and toward its triangle's middle, out of any crease */
+#define SHADOW_BLUR 0.002F
+#define SPECK_SIDE 0.008F /* of a square as large as the largest speck */
+
+#define MOST_ROUNDS 12
+#define POINTS_PER_RANGE 128
+
+static const struct recipe {
+    int rays;
+    float spacing; /* no edge stays longer */
+    float finest;  /* nor is one halved that is shorter than this, or than `texels` */
+    float texels;
+    float step; /* between an edge's ends, from which it is halved */
+} recipes[] = {
+    [TB_MEASURE_SHADOW] = {64, 0.008F, 0.003F, 2, 0.05F},
+    [TB_MEASURE_OCCLUSION] = {128, 0.008F, 0.0005F, 1.5F, 0.08F},
+    [TB_MEASURE_THICKNESS] = {64, 0.008F, 0.003F, 2, 0.1F},
+};
+
+tb_bake_options tb_bake_defaults(void) {
+    return (tb_bake_options){.shadow = 0.4F, .progress = {0, 1}};
+}
+
+float tb_bake_distance(const tb_subject *subject, const tb_bake_options *options) {
+    return options->distance > 0 ? options->distance : USUAL_DISTANCE * subject->size;
+}
+
+typedef struct tracing {
+    const tb_subject *subject;
+    const tb_bake_options *options;
+    tb_measure measure;
+    tb_lattice *lattice;
+    tb_fan_pattern pattern;
+    uint32_t traced; /* the points that have their value */
+    tb_log *log;
+    double done;  /* the measure's progress before this round */
+    double share; /* and what this round adds */
+} tracing;
+
+/* Light from overhead counts most, so that shadows fall below what casts them. */
+static float sky_share(const tb_fan *fan, int count) {
+    const float from_below = 0.02F;
+    float open = 0;
+    float all = 0;
+    for (int i = 0; i < count; i++) {
+        float height = 0.5F + 0.5F * fan->y[i];
+        float weight = from_below + height * height * height;
+        open += fan->lengths[i] > 0 ? weight : 0;
+        all += weight;
+    }
+    return open / all;
+}
+
+/* A ray that ended at any hit counts as 0, so for those this is the share that got away. */
+static float mean_length(const tb_fan *fan, int count) {
+    float sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum += tb_max(fan->lengths[i], 0);
+    }
+    return sum / (fan->reach * (float)count);
+}
+
+/* Eyes and mouths lie in hollows, and are drawn as if they did not. */
+static bool takes_shadow(tb_feature feature) {
+    return feature <= TB_FEATURE_CLOTH && feature != TB_FEATURE_EYES;
+}
+
+static float measure_at(const tracing *self, const tb_lattice_point *point) {
+    const tb_subject_triangle *source = &self->subject->triangles[point->source];
+    const tb_vec3 *corners = source->corners;
+    tb_vec3 middle = tb_scale(tb_add(corners[0], tb_add(corners[1], corners[2])), 1.0F / 3);
+    tb_vec3 inset =
+        tb_add_scaled(point->position, tb_normalize(tb_sub(middle, point->position)), INSET);
+    tb_fan fan;
+    fan.nearest = self->measure == TB_MEASURE_THICKNESS;
+    fan.reach = tb_bake_distance(self->subject, self->options) / self->subject->size;
+    tb_vec3 axis = tb_scale(tb_normalize(point->normal), fan.nearest ? -1 : 1);
+    tb_vec3 across = tb_xyz(tb_any_tangent(axis));
+    fan.frame = (tb_affine){across, tb_cross(axis, across), axis, tb_add_scaled(inset, axis, LIFT)};
+    tb_fan_trace(&self->subject->obstacles, &self->pattern, &fan);
+    return self->measure == TB_MEASURE_SHADOW ? sky_share(&fan, self->pattern.count)
+                                              : mean_length(&fan, self->pattern.count);
+}
+
+static tb_status trace_points(void *context, tb_range range, tb_log *log) {
+    const tracing *self = context;
+    tb_lattice_point *points = self->lattice->points + self->traced;
+    for (uint32_t i = range.first; i < range.end; i++) {
+        points[i].value = measure_at(self, &points[i]);
+        TB_TRY(tb_carry_on(log));
+    }
+    return TB_OK;
+}
+
+static float edge_length(const tracing *self, const tb_lattice_triangle *triangle, int from,
+                         int to) {
+    const tb_lattice_point *points = self->lattice->points;
+    return tb_length(
+        tb_sub(points[triangle->points[from]].position, points[triangle->points[to]].position));
+}
+
+static bool is_long(const void *context, const tb_lattice_triangle *triangle, int from, int to) {
+    const tracing *self = context;
+    return edge_length(self, triangle, from, to) > recipes[self->measure].spacing;
+}
+
+static bool hides_detail(const void *context, const tb_lattice_triangle *triangle, int from,
+                         int to) {
+    const tracing *self = context;
+    const struct recipe *recipe = &recipes[self->measure];
+    float first = self->lattice->points[triangle->points[from]].value;
+    float second = self->lattice->points[triangle->points[to]].value;
+    float margin = self->options->softness / 2 + recipe->step;
+    bool matters = self->measure == TB_MEASURE_SHADOW
+                       ? tb_min(first, second) < self->options->shadow + margin &&
+                             tb_max(first, second) > self->options->shadow - margin
+                       : fabsf(first - second) > recipe->step;
+    if (!matters || edge_length(self, triangle, from, to) < recipe->finest) {
+        return false;
+    }
+    tb_sheet sheet = self->options->sheets[self->subject->triangles[triangle->source].sheet];
+    float across = (triangle->uvs[from].x - triangle->uvs[to].x) * (float)sheet.width;
+    float down = (triangle->uvs[from].y - triangle->uvs[to].y) * (float)sheet.height;
+    return across * across + down * down > recipe->texels * recipe->texels;
+}
+
+static void report(void *context, double fraction) {
+    const tracing *self = context;
+    const float *span = self->options->progress;
+    tb_progress(self->log, span[0] + (span[1] - span[0]) * (self->done + self->share * fraction));
+}
+
+/* The rounds to come are not known, so each stands for half of what is left. */
+static tb_status trace_round(tracing *self) {
+    tb_log round = {.progress = report, .progress_context = self};
+    self->share = (1 - self->done) / 2;
+    tb_status status = tb_parallel_with_progress(self->lattice->point_count - self->traced,
+                                                 POINTS_PER_RANGE, trace_points, self, &round);
+    tb_log_merge(self->log, &round);
+    self->done += self->share;
+    self->traced = self->lattice->point_count;
+    return status;
+}
+
+static tb_status clean_shadow(const tracing *self, tb_log *log) {
+    tb_lattice *lattice = self->lattice;
+    TB_TRY(tb_lattice_smooth(lattice, SHADOW_BLUR, log));
+    for (uint32_t i = 0; i < lattice->point_count; i++) {
+        tb_lattice_point *point = &lattice->points[i];
+        point->value =
+            takes_shadow(self->subject->triangles[point->source].feature) ? point->value : 1;
+    }
+    return tb_lattice_remove_specks(lattice, self->options->shadow, SPECK_SIDE * SPECK_SIDE, log);
+}
+
+tb_status tb_bake_measure(const tb_subject *subject, const tb_bake_options *options,
+                          tb_measure measure, tb_lattice *lattice, tb_log *log) {
+    tracing self = {subject, options, measure, lattice, .log = log};
+    tb_fan_pattern_make(recipes[measure].rays, &self.pattern);
+    TB_TRY(tb_lattice_start(subject, lattice, log));
+    for (uint32_t before = 0; before < lattice->point_count;) {
+        before = lattice->point_count;
+        TB_TRY(tb_lattice_split(lattice, is_long, &self, log));
+    }
+    for (int round = 1; self.traced < lattice->point_count; round++) {
+        TB_TRY(trace_round(&self));
+        if (round < MOST_ROUNDS) {
+            TB_TRY(tb_lattice_split(lattice, hides_detail, &self, log));
+        }
+    }
+    return measure == TB_MEASURE_SHADOW ? clean_shadow(&self, log) : TB_OK;
+}
