@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "conventions/tag.h"
+#include "toonbake/scene.h"
 
 #include <string.h>
 
@@ -138,6 +139,9 @@ void tb_face_tag_write(tb_face_convention convention, tb_tag *tag) {
     if (convention.mirror_u != CENTRE && targets[convention.target].other_channel < 0) {
         tb_tag_set(tag, "mirror", "%.5f", convention.mirror_u);
     }
+    if (convention.uv_set > 0) {
+        tb_tag_set(tag, "uv", "%d", convention.uv_set);
+    }
     char letters[sizeof CHANNEL_LETTERS] = "";
     bool elsewhere = false;
     for (int channel = 0, count = 0; channel < 4; channel++) {
@@ -175,6 +179,7 @@ tb_status tb_face_tag_read(const tb_tag *tag, tb_face_convention *convention, tb
     *convention = (tb_face_convention){id, (float)unit(tb_tag_number(tag, "mirror", CENTRE))};
     convention->backward = tb_tag_is(tag, "unwrap", "backward");
     convention->stores_other_side = tb_tag_is(tag, "other-side", "flipped");
+    convention->uv_set = (int)fmin(fmax(tb_tag_number(tag, "uv", 0), 0), TB_MAX_UV_SETS - 1);
     tb_tag_get(tag, "channels", value);
     for (int channel = 0; channel < 4; channel++) {
         convention->channels |= strchr(value, CHANNEL_LETTERS[channel]) ? 1U << channel : 0;

@@ -196,10 +196,13 @@ static tb_status finish(baker *self, tb_image *map, tb_log *log) {
     const tb_face_options *options = self->options;
     const tb_face_mesh *mesh = options->mesh;
     const tb_face_target *target = tb_face_target_get(options->output.target);
-    tb_face_convention convention = {options->output.target, 0.5F};
+    tb_face_convention convention = {options->output.target, 0.5F,
+                                     .uv_set = mesh ? mesh->uv_set : 0};
     bool mirrors = target->other_channel < 0;
     bool off_centre = mirrors && mesh && !mesh->flips;
     bool has_room = off_centre && !tb_island_meets_its_flip(&self->island);
+    convention.backward = mesh && mesh->reversed;
+    convention.stores_other_side = has_room;
     if (mesh && mesh->reversed) {
         tb_image right = self->planes[TB_SIDE_RIGHT];
         self->planes[TB_SIDE_RIGHT] = self->planes[TB_SIDE_LEFT];

@@ -38,4 +38,16 @@ tb_status tb_face_draw(const tb_face_canvas *canvas, const tb_rig *rig,
 tb_status tb_face_draw_masks(const tb_face_canvas *canvas, const tb_rig *rig, tb_face_side side,
                              int count, tb_image *masks, tb_log *log);
 
+/* A finished map, and the head that it was made for. */
+typedef struct tb_face_source {
+    const tb_image *map;
+    tb_face_convention convention;
+    const tb_face_mesh *mesh;
+    const tb_rig_frame *frame;
+} tb_face_source;
+
+/* As tb_face_canvas_paint, from another head's map. */
+tb_status tb_face_transfer(const tb_face_source *source, const tb_face_canvas *canvas,
+                           const tb_face_output *output, tb_image *map, tb_log *log);
+
 #endif

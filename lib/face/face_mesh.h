@@ -5,7 +5,7 @@
 #include "recognise/anatomy.h"
 #include "toonbake/face_target.h"
 
-/* A face in its saved pose, on UV set 0. It lives in an arena, and threads may share it. */
+/* A face in its saved pose. It lives in an arena, and threads may share it. */
 typedef struct tb_face_mesh {
     tb_vec3 centre;  /* a point of the symmetry plane, in the world */
     tb_vec3 right;   /* the plane's unit normal, toward the side that is on the image's right */
@@ -17,6 +17,8 @@ typedef struct tb_face_mesh {
     bool beside_centre;    /* what shows from the front lies on one side of u = 0.5 */
     float overlap;         /* the share of the face, seen from the front, that shares its texels */
     const char *overlap_cause; /* with its fix; NULL unless enough overlaps to matter */
+    int uv_set;                /* 0, unless a projection has given the face another */
+    bool projected;            /* and its UVs are still places in a rig */
     struct tb_face_surface *surface;
 } tb_face_mesh;
 

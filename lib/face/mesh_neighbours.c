@@ -8,10 +8,9 @@
 /* In the surface's units, where the skin itself reaches to a half. */
 #define ABOUT_THE_HEAD 1.0F
 
-/* The runs whose material some of the skin has. Runs with no material go by their mesh. */
-static tb_status select_material(const tb_scene *scene, const tb_anatomy *anatomy,
-                                 const tb_selection *skin, tb_arena *arena, tb_selection *shared,
-                                 tb_log *log) {
+tb_status tb_face_select_material(const tb_scene *scene, const tb_anatomy *anatomy,
+                                  const tb_selection *skin, tb_arena *arena, tb_selection *shared,
+                                  tb_log *log) {
     const tb_anatomy_part *parts = anatomy->parts;
     const tb_anatomy_part *end = parts + anatomy->part_count;
     bool *of_skin = TB_NEW(arena, bool, scene->material_count);
@@ -50,11 +49,11 @@ static bool is_about_the_head(const tb_vec3 corners[3]) {
 }
 
 /* The selected triangles that lie about the head, in the surface's frame. There may be none. */
-static tb_status gather_near(const tb_scene *scene, const tb_selection *selection,
+static tb_status gather_near(const tb_scene *scene, const tb_selection *selection, int uv_set,
                              const face_surface *surface, tb_arena *arena, tb_uv_layout *layout,
                              tb_vec3 **corners, tb_log *log) {
     tb_log attempt = {0};
-    tb_status status = tb_uv_layout_gather(scene, selection, 0, arena, layout, &attempt);
+    tb_status status = tb_uv_layout_gather(scene, selection, uv_set, arena, layout, &attempt);
     if (status != TB_OK) {
         *layout = (tb_uv_layout){0};
         return status == TB_BAD_INPUT ? TB_OK : tb_fail(log, status, "%s", attempt.error);
@@ -109,15 +108,15 @@ tb_status tb_face_mesh_widen(const tb_scene *scene, const tb_anatomy *anatomy,
     tb_selection chosen;
     tb_uv_layout layout;
     TB_TRY(tb_anatomy_select(scene, anatomy, 1U << TB_FEATURE_SKIN, NULL, arena, &chosen, log));
-    TB_TRY(gather_near(scene, &chosen, surface, arena, &layout, &surface->neck_corners, log));
+    TB_TRY(gather_near(scene, &chosen, 0, surface, arena, &layout, &surface->neck_corners, log));
     surface->neck_count = layout.count;
     /* A neck may have been taken for cloth, so only the hair is left out. */
     unsigned features = tb_role_features(TB_ROLE_EYES) | tb_role_features(TB_ROLE_SKIN) |
                         tb_role_features(TB_ROLE_CLOTH);
     tb_vec3 *corners = NULL;
-    TB_TRY(select_material(scene, anatomy, skin, arena, &chosen, log));
+    TB_TRY(tb_face_select_material(scene, anatomy, skin, arena, &chosen, log));
     TB_TRY(tb_anatomy_select(scene, anatomy, features, &chosen, arena, &chosen, log));
-    TB_TRY(gather_near(scene, &chosen, surface, arena, &layout, &corners, log));
+    TB_TRY(gather_near(scene, &chosen, face->uv_set, surface, arena, &layout, &corners, log));
     return layout.count > 0 ? append(surface, &layout, corners, arena, log) : TB_OK;
 }
 

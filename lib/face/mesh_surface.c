@@ -1,6 +1,8 @@
 /* Gathers a face from a scene and stands it in its own frame. */
 #include "face/mesh_surface.h"
 
+#include "face/projection.h"
+
 #define LOPSIDED 0.02F /* of the face's width */
 
 tb_status tb_face_pose(const tb_scene *scene, uint32_t mesh, tb_arena *arena, tb_posed_mesh *posed,
@@ -97,7 +99,12 @@ tb_status tb_face_mesh_of(const tb_scene *scene, const tb_anatomy *anatomy,
     if (!surface) {
         return tb_out_of_memory(log);
     }
-    TB_TRY(tb_uv_layout_gather(scene, skin, 0, arena, &surface->layout, log));
+    face->uv_set = tb_face_projected_set(scene, skin, &face->projected);
+    tb_status status = tb_uv_layout_gather(scene, skin, face->uv_set, arena, &surface->layout, log);
+    if (status == TB_BAD_INPUT) {
+        return tb_fail(log, status, "the face has no UVs; unwrap it, or " FACE_PROJECT_ADVICE);
+    }
+    TB_TRY(status);
     surface->skin_count = surface->layout.count;
     TB_TRY(tb_face_gather_corners(scene, &surface->layout, arena, &surface->corners, log));
     TB_TRY(tb_tree_build(surface->corners, surface->layout.count, arena, &surface->tree, log));

@@ -10,6 +10,9 @@
 /* Points this near count as one, in the units below. */
 #define FACE_SAME_POINT 2e-5F
 
+#define FACE_PROJECT_ADVICE                                                                        \
+    "run face project, which adds a UV set for the map to a copy of the model"
+
 /* Where rays start: outside the surface in any direction. */
 #define FACE_OUTSIDE 2.0F
 
@@ -68,6 +71,12 @@ tb_status tb_face_pose(const tb_scene *scene, uint32_t mesh, tb_arena *arena, tb
 /* mesh_surface.c: the places in the world of a layout's corners, in the saved pose. */
 tb_status tb_face_gather_corners(const tb_scene *scene, const tb_uv_layout *layout, tb_arena *arena,
                                  tb_vec3 **corners, tb_log *log);
+
+/* mesh_neighbours.c: the runs whose material some of the skin has. Those with none go by their
+ * mesh. */
+tb_status tb_face_select_material(const tb_scene *scene, const tb_anatomy *anatomy,
+                                  const tb_selection *skin, tb_arena *arena, tb_selection *shared,
+                                  tb_log *log);
 
 /* mesh_survey.c: refuses UVs that cannot hold a map, and sets what `face` tells of them. */
 tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, tb_log *log);

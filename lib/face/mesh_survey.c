@@ -86,11 +86,14 @@ static tb_status judge_overlaps(const sight *sights, int count, tb_face_mesh *fa
     face->overlap_cause = share > WARNED_SHARE ? causes[cause] : NULL;
     if (share > REFUSED_SHARE) {
         return tb_fail(log, TB_BAD_INPUT,
-                       "the UVs overlap on %.0f%% of the face, so no face map can work there: %s",
+                       "the UVs overlap on %.0f%% of the face, so no face map can work there: %s, "
+                       "or " FACE_PROJECT_ADVICE,
                        100 * share, causes[cause]);
     }
     if (share > WARNED_SHARE) {
-        tb_warn(log, "the UVs overlap on %.0f%% of the face, where the shadow will be wrong: %s",
+        tb_warn(log,
+                "the UVs overlap on %.0f%% of the face, where the shadow will be wrong: %s, "
+                "or " FACE_PROJECT_ADVICE,
                 100 * share, causes[cause]);
     }
     return TB_OK;
@@ -157,6 +160,11 @@ tb_status tb_face_survey(const face_surface *surface, tb_face_mesh *face, tb_log
         return tb_fail(log, TB_BAD_INPUT,
                        "nothing of the chosen parts shows from the front; check `part` and "
                        "`forward`");
+    }
+    if (face->projected) {
+        face->midline_u = 0.5F;
+        face->flips = face->flips_at_midline = true;
+        return TB_OK;
     }
     TB_TRY(find_overlaps(surface, sights, count, log));
     TB_TRY(judge_overlaps(sights, count, face, log));

@@ -109,7 +109,8 @@ static tb_status refine(refiner *self, tb_image *map, tb_log *log) {
     }
     tb_face_convention convention = {output->target, self->from.mirror_u,
                                      .backward = self->from.backward,
-                                     .stores_other_side = self->from.stores_other_side};
+                                     .stores_other_side = self->from.stores_other_side,
+                                     .uv_set = self->from.uv_set};
     const tb_image *into = output->into;
     if (!into && keeps_layout(self)) {
         TB_TRY(tb_image_convert(source, source->channels, source->depth, &self->kept, log));

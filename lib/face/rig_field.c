@@ -12,6 +12,8 @@
 #define TILE_AREA (TILE_SIDE * TILE_SIDE)
 #define FADING 0.2F /* past a patch's outermost ring, it has faded by 180 degrees within this */
 
+#define FILLET 5.0F /* degrees over which a shape flows into what is under it, leaving no notch */
+
 typedef struct tile {
     float x[TILE_AREA];
     float y[TILE_AREA];
@@ -134,7 +136,7 @@ TB_INLINE bool may_change(const tile *places, const rig_patch *patch) {
     if (gap <= 0 || gap > FADING) {
         return gap <= 0;
     }
-    float best = patch->angles[0] - fade(gap);
+    float best = patch->angles[0] - fade(gap) + FILLET;
     int beaten = 0;
     for (int i = 0; i < TILE_AREA; i++) {
         beaten |= best > patch->sign * places->angles[i];
@@ -161,8 +163,11 @@ TB_KERNEL static void shade(const tb_rig_field *field, tile *places) {
             float levels[TILE_AREA];
             find_levels(places, patch, levels);
             float sign = patch->sign;
+            float rounding = patch->radius > 0 ? 0 : 1 / (4 * FILLET);
             for (int i = 0; i < TILE_AREA; i++) {
-                places->angles[i] = sign * tb_max(levels[i], sign * places->angles[i]);
+                float under = sign * places->angles[i];
+                float near = tb_max(FILLET - fabsf(levels[i] - under), 0);
+                places->angles[i] = sign * (tb_max(levels[i], under) + near * near * rounding);
             }
         }
     }

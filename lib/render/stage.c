@@ -21,12 +21,19 @@ static tb_status check_size(const tb_scene *scene, const tb_parts *parts, tb_log
     return TB_OK;
 }
 
+static int face_map_set(const stage_part *part) {
+    return part->maps[TB_FACE_MAP] ? part->maps[TB_FACE_MAP]->reading.face.uv_set : 0;
+}
+
 /* A vertex carries two UV sets: the base map's, and the first other that a map asks for. */
 static void choose_uv_sets(stage_part *part) {
     tb_texture *maps = part->style.maps;
     if (part->maps[TB_CURVATURE_MAP]) {
         maps[TB_CURVATURE_MAP].uv_set =
             (int)part->maps[TB_CURVATURE_MAP]->reading.curvature.slot - TB_UV0;
+    }
+    if (face_map_set(part) > 0) {
+        maps[TB_FACE_MAP].uv_set = face_map_set(part);
     }
     part->uv_sets[0] = part->uv_sets[1] = maps[TB_BASE_MAP].uv_set;
     for (int role = TB_MAP_COUNT - 1; role >= 0; role--) {
@@ -89,6 +96,14 @@ static tb_status build_parts(const tb_scene *rest, const tb_scene *scene, const 
                              tb_stage *stage, tb_log *log) {
     for (size_t i = 0; i < parts->count; i++) {
         choose_uv_sets(&stage->parts[i]);
+        const tb_mesh *mesh = &scene->meshes[scene->nodes[parts->items[i].node].mesh];
+        int set = face_map_set(&stage->parts[i]);
+        if (set > 0 && !tb_run_has(mesh, &mesh->runs[parts->items[i].run], TB_UV0 + set)) {
+            return tb_fail(log, TB_BAD_INPUT,
+                           "the face map lies on UV set %d, which its face lacks; use the copy "
+                           "that face project wrote",
+                           set);
+        }
     }
     for (size_t first = 0, end = 0; first < parts->count; first = end) {
         end = node_end(parts, first);

@@ -69,13 +69,14 @@ typedef struct tb_face_convention {
     /* Where u is mirrored, a bit for each of R, G, B and A that holds a copy of the map, with R the
      * lowest. 0 stands for the target's own channels. */
     unsigned channels;
+    int uv_set; /* of the model, that the map lies on */
     /* What a bake has learnt from the mesh. These change nothing in how the map is read. */
     bool backward;          /* the face is unwrapped so that its right is the image's left */
     bool stores_other_side; /* 1 - u lies clear of the face, and holds light from the other side */
 } tb_face_convention;
 
-/* "kind=face target=NAME", with "mirror=U" where that is not 0.5, and "channels=rga" or the like
- * where they are not the target's own. */
+/* "kind=face target=NAME", with "mirror=U" where that is not 0.5, "uv=N" where that is not 0, and
+ * "channels=rga" or the like where they are not the target's own. */
 TB_API void tb_face_tag_write(tb_face_convention convention, tb_tag *tag);
 
 /* An untagged map is `linear`. Fails on another kind of asset, or on an unknown target. */

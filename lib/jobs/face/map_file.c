@@ -28,11 +28,6 @@ const option map_form_options[] = {
 };
 
 const option drawn_form_options[] = {
-    {"target", OPTION_CHOICE, offsetof(drawn_form, output.target), "NAME",
-     "The shader that will read the map",
-     "linear, or two-sided for a face that is unwrapped unevenly", .choices = tb_face_target_name},
-    {"size", OPTION_INT, offsetof(drawn_form, file.size), "N", "The map's side", .low = 1,
-     .high = TB_MAX_SIDE},
     {"depth", OPTION_INCLUDE, offsetof(drawn_form, file), .members = depth_options},
     {"neck", OPTION_FLOAT, offsetof(drawn_form, neck), "SHARE",
      "For liltoon: over what share of the face's width B blends into the neck's shading", .low = 0,
@@ -104,7 +99,8 @@ tb_status drawn_form_plan(job *work, const char *path, const char *model,
     TB_TRY(
         face_canvas_read(work, &(face_canvas_request){model, choice, form->file.size, neck}, face));
     const tb_face_canvas *canvas = &(*face)->canvas;
-    if (!job_given(work, "target") && !canvas->flippable) {
+    bool mirrors = tb_face_target_get(form->output.target)->other_channel < 0;
+    if (!job_given(work, "target") && mirrors && !canvas->flippable) {
         form->output.target = TB_FACE_TWO_SIDED;
     }
     return TB_OK;
@@ -117,6 +113,9 @@ static void tell_use(job *work, const char *path, const tb_image *map, const cha
     if (convention.mirror_u != 0.5F) {
         tb_format(flip, sizeof flip, " For this face, the other side is at %.4f-u.",
                   2 * convention.mirror_u);
+    }
+    if (convention.uv_set > 0) {
+        tb_format(flip, sizeof flip, " Read it on UV set %d.", convention.uv_set);
     }
     bool packed = tb_face_is_packed(&map->tag);
     job_say(work, "Wrote %s: %dx%d, depth %s, target %s. Import it with %s; %s.%s", path,
@@ -133,6 +132,7 @@ tb_status map_file_write(job *work, const char *path, const map_form *form, tb_i
     TB_TRY(form->packed ? tb_face_pack(map, &work->log) : TB_OK);
     TB_TRY(job_write_image(work, path, map));
     job_set(work, "target", json_string(tb_face_target_name((int)convention.target)));
+    job_set(work, "uv", json_integer(convention.uv_set));
     job_set(work, "width", json_integer(map->width));
     job_set(work, "height", json_integer(map->height));
     job_set(work, "depth", json_string(depth));

@@ -41,7 +41,7 @@ typedef struct drawn_form {
     float neck;
 } drawn_form;
 
-/* For OPTION_INCLUDE. */
+/* `depth` and `neck`, for OPTION_INCLUDE. */
 extern const option drawn_form_options[];
 
 drawn_form drawn_form_defaults(void);

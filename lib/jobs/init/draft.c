@@ -22,7 +22,6 @@ static const command *command_of(const json_t *step) {
 
 typedef struct trial {
     job *work;
-    bool writes;
     bool would_write;
 } trial;
 
@@ -34,8 +33,8 @@ static tb_status may_write(void *context, const tb_output *outputs, size_t count
     (void)outputs;
     (void)count;
     trial *self = context;
-    self->would_write = !self->writes;
-    return self->writes ? TB_OK : tb_fail(log, TB_IO_ERROR, "this is only a trial");
+    self->would_write = true;
+    return tb_fail(log, TB_IO_ERROR, "this is only a trial");
 }
 
 /* An observer with this call leaves the usual rule for replacing files in force. */
@@ -45,7 +44,7 @@ static bool wrote_nothing(void *context, const char *path) {
     return false;
 }
 
-static tb_status attempt_step(draft *self, json_t *step, bool writes, bool *added) {
+tb_status draft_try(draft *self, json_t *step, bool *added) {
     json_t *values = json_copy(step);
     json_object_del(values, "name");
     json_object_del(values, "command");
@@ -56,7 +55,7 @@ static tb_status attempt_step(draft *self, json_t *step, bool writes, bool *adde
         json_decref(step);
         return tb_out_of_memory(&self->work->log);
     }
-    trial outcome = {self->work, writes};
+    trial outcome = {self->work};
     job_observer observer = {pass_on_look, NULL, may_write, &outcome, wrote_nothing};
     job attempt;
     job_start(&attempt, values, NULL);
@@ -77,14 +76,6 @@ static tb_status attempt_step(draft *self, json_t *step, bool writes, bool *adde
         json_decref(step);
     }
     return passes_up ? status : TB_OK;
-}
-
-tb_status draft_try(draft *self, json_t *step, bool *added) {
-    return attempt_step(self, step, false, added);
-}
-
-tb_status draft_run(draft *self, json_t *step, bool *added) {
-    return attempt_step(self, step, true, added);
 }
 
 static json_t *member_of(json_t *object, const char *key) {

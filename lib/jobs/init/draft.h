@@ -28,9 +28,6 @@ void draft_add(draft *self, json_t *step);
  * decide what this character allows. The character's own model stands in for a bake of it. */
 tb_status draft_try(draft *self, json_t *step, bool *added);
 
-/* The same for a step whose outputs the next trial has to read. They are really written. */
-tb_status draft_run(draft *self, json_t *step, bool *added);
-
 /* Sets a key of one material in the preview. */
 void draft_set_material(draft *self, int material, const char *key, const char *path);
 

@@ -39,14 +39,18 @@ static bool has_own_widths(const tb_scene *scene) {
     return false;
 }
 
-/* `store` auto takes a place that is free, so that nothing that was painted is lost. */
-static tb_status add_outline(draft *self) {
+/* An OBJ has no room for a bake that follows a pose. */
+static const char *baked_name(draft *self) {
     tb_arena *arena = &self->work->arena;
     const char *own = self->subject.model.path;
-    /* An OBJ has no room for a bake that follows a pose. */
-    const char *name = tb_path_has_extension(own, "obj")
-                           ? tb_arena_format(arena, "%s.glb", tb_path_stem(arena, own))
-                           : tb_path_name(own);
+    return tb_path_has_extension(own, "obj")
+               ? tb_arena_format(arena, "%s.glb", tb_path_stem(arena, own))
+               : tb_path_name(own);
+}
+
+/* `store` auto takes a place that is free, so that nothing that was painted is lost. */
+static tb_status add_outline(draft *self) {
+    const char *name = baked_name(self);
     /* A format may have room for directions and none for widths. */
     static const char *const widths[] = {"auto", NULL};
     bool added = false;
@@ -68,8 +72,13 @@ static tb_status add_outline(draft *self) {
     return TB_OK;
 }
 
+static json_t *draw_step(draft *self) {
+    return json_pack("{ss ss ss so}", "name", "face", "command", "face draw", "input", self->model,
+                     "output", draft_output(self, "face.png"));
+}
+
+/* A face whose own UVs can hold no map gets a set that can. */
 static tb_status add_face(draft *self) {
-    const char *own = self->subject.model.path;
     if (has_own(self, TB_USE_FACE_MAP)) {
         return TB_OK;
     }
@@ -77,28 +86,23 @@ static tb_status add_face(draft *self) {
         leave_out(self, "a face map", self->subject.anatomy->doubt);
         return TB_OK;
     }
-    bool has_masks = false;
-    TB_TRY(draft_run(self,
-                     json_pack("{ss ss ss so}", "name", "masks", "command", "face masks", "input",
-                               own, "output", draft_output(self, "masks")),
-                     &has_masks));
-    /* Where the face lies mirrored on its texture, the masks are lit from the image's left. */
-    static const char *const sides[] = {NULL, "left"};
-    const char *masks = has_masks ? output_of_last(self) : NULL;
     bool added = false;
-    for (size_t i = 0; has_masks && !added && i < TB_COUNT(sides); i++) {
+    TB_TRY(draft_try(self, draw_step(self), &added));
+    if (!added) {
+        const char *name = tb_path_join(&self->work->arena, "projected", baked_name(self));
         TB_TRY(draft_try(self,
-                         json_pack("{ss ss ss ss ss* so}", "name", "face", "command", "face bake",
-                                   "input", masks, "mesh", own, "light-side", sides[i], "output",
-                                   draft_output(self, "face.png")),
+                         json_pack("{ss ss ss so}", "name", "face-uvs", "command", "face project",
+                                   "input", self->model, "output", draft_output(self, name)),
                          &added));
+        if (!added) {
+            leave_out(self, "a face map", self->refusal);
+            return TB_OK;
+        }
+        self->model = output_of_last(self);
+        draft_add(self, draw_step(self));
     }
-    if (added) {
-        self->out_of_memory |=
-            json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;
-    } else {
-        leave_out(self, "a face map", self->refusal);
-    }
+    self->out_of_memory |=
+        json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;
     return TB_OK;
 }
 
@@ -112,7 +116,7 @@ static tb_status add_preview_and_check(draft *self) {
 }
 
 tb_status draft_choose_steps(draft *self) {
-    static tb_status (*const adders[])(draft *) = {add_outline, add_face, add_preview_and_check};
+    static tb_status (*const adders[])(draft *) = {add_face, add_outline, add_preview_and_check};
     for (size_t i = 0; i < TB_COUNT(adders); i++) {
         self->refusal[0] = 0;
         TB_TRY(adders[i](self));
