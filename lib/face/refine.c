@@ -107,10 +107,9 @@ static tb_status refine(refiner *self, tb_image *map, tb_log *log) {
         TB_TRY(tb_plane_resize(&self->planes[side], size, log));
         TB_TRY(tb_plane_set_depth(&self->planes[side], output->depth, log));
     }
-    tb_face_convention convention = {output->target, self->from.mirror_u,
-                                     .backward = self->from.backward,
-                                     .stores_other_side = self->from.stores_other_side,
-                                     .uv_set = self->from.uv_set};
+    tb_face_convention convention = {
+        output->target, self->from.mirror_u, .backward = self->from.backward,
+        .stores_other_side = self->from.stores_other_side, .uv_set = self->from.uv_set};
     const tb_image *into = output->into;
     if (!into && keeps_layout(self)) {
         TB_TRY(tb_image_convert(source, source->channels, source->depth, &self->kept, log));

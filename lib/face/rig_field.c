@@ -10,7 +10,7 @@
 
 #define TILE_SIDE 16
 #define TILE_AREA (TILE_SIDE * TILE_SIDE)
-#define FADING 0.2F /* past a patch's outermost ring, it has faded by 180 degrees within this */
+#define FADING 0.14F /* past a patch's outermost ring, it has faded by 180 degrees within this */
 
 #define FILLET 5.0F /* degrees over which a shape flows into what is under it, leaving no notch */
 

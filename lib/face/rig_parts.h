@@ -8,7 +8,7 @@
 
 /* In degrees for each unit. Keys that touch or cross are held this far apart, since a jump in a map
  * shows as a jagged edge. */
-#define RIG_STEEPEST 1200.0F
+#define RIG_STEEPEST 4000.0F
 
 #define RIG_ROWS 1536 /* of the terminator's table, from -TB_RIG_EXTENT to TB_RIG_EXTENT */
 
