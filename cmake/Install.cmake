@@ -34,6 +34,8 @@ if(NOT TOONBAKE_BUILDS_DEPENDENCIES)
   install(TARGETS toonbake_library EXPORT toonbake INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endif()
 
+include(cmake/BlenderExtension.cmake)
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/toonbake)
 write_basic_package_version_file(toonbake-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(EXPORT toonbake NAMESPACE toonbake:: FILE toonbake-targets.cmake

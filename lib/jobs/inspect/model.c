@@ -43,8 +43,10 @@ static json_t *tell_face(job *work, character *self) {
                                  inspect_text(anatomy->head_evidence));
     json_t *landmarks = tell_landmarks(work, &anatomy->landmarks, evidence);
     json_object_set_new(landmarks, "midline", json_real(anatomy->head.frame.origin.x));
-    return json_pack("{so so sn so}", "materials", materials, "landmarks", landmarks, "doubt",
-                     "evidence", evidence);
+    int head = anatomy->head.node;
+    json_t *bone = head >= 0 ? job_json_text(self->model.scene.nodes[head].name) : json_null();
+    return json_pack("{so so so sn so}", "materials", materials, "landmarks", landmarks, "bone",
+                     bone, "doubt", "evidence", evidence);
 }
 
 static json_t *tell_roles(job *work, unsigned roles) {
