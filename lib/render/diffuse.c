@@ -6,7 +6,7 @@
 #define DIELECTRIC 0.04F /* what glass and plastic reflect head on */
 
 /* Most MToon materials use one image for both sides, which then need not be sampled again. */
-static bool shade_map_is_base(const stage_part *part) {
+bool tb_part_shade_is_base(const stage_part *part) {
     tb_vec4 color = part->style.base_color;
     bool untinted = color.x == 1 && color.y == 1 && color.z == 1;
     return part->maps[TB_SHADE_MAP] && part->maps[TB_SHADE_MAP] == part->maps[TB_BASE_MAP] &&
@@ -16,7 +16,7 @@ static bool shade_map_is_base(const stage_part *part) {
 TB_KERNEL static void shade_by_color(batch *restrict b) {
     const tb_style *style = &b->part->style;
     lanes4 map;
-    bool shared = shade_map_is_base(b->part);
+    bool shared = tb_part_shade_is_base(b->part);
     if (shared || !tb_batch_sample(b, TB_SHADE_MAP, &map)) {
         fill_lanes(&map.rgb, b->count, grey(1));
     }

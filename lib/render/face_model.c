@@ -6,7 +6,7 @@
 #define WHOLLY_DARK (-0.4F)
 #define WHOLLY_LIT 0.0F
 
-static tb_face_convention convention_of(const stage_part *part) {
+tb_face_convention tb_part_face_convention(const stage_part *part) {
     tb_face_convention convention = part->maps[TB_FACE_MAP]->reading.face;
     if (part->style.face.target >= 0) {
         convention.target = (tb_face_target_id)part->style.face.target;
@@ -16,7 +16,7 @@ static tb_face_convention convention_of(const stage_part *part) {
 
 /* The map's values for light from one side, `dx` and `dy` pixels from each fragment. */
 static void read_side(const batch *b, int side, float dx, float dy, float *values) {
-    tb_face_convention convention = convention_of(b->part);
+    tb_face_convention convention = tb_part_face_convention(b->part);
     const tb_face_target *target = tb_face_target_get(convention.target);
     const uv_lanes *uv = &b->uv[b->part->style.maps[TB_FACE_MAP].uv_set];
     bool mirrored = side == 1 && target->other_channel < 0;
@@ -61,7 +61,8 @@ static float angle_round_head(const stage_part *part, tb_vec3 toward) {
 static float threshold_for(const stage_part *part, tb_vec3 toward, int *side) {
     const float straight = 1e-6F; /* so that rounding does not mirror the map at 0 and 180 */
     *side = (tb_dot(toward, part->head.right) < -straight) != part->sides_swapped;
-    return tb_face_threshold(convention_of(part), tb_degrees(angle_round_head(part, toward)));
+    return tb_face_threshold(tb_part_face_convention(part),
+                             tb_degrees(angle_round_head(part, toward)));
 }
 
 TB_KERNEL static void light_face(const batch *b, lighting *restrict light) {

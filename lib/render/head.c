@@ -8,14 +8,13 @@
 /* Faces whose normals add up to this share of their area tell which way they look. */
 #define CLEAR_FACING 0.3F
 
-static bool needs_head(const stage_part *part) {
+bool tb_part_needs_head(const stage_part *part) {
     return part->triangle_count > 0 &&
            (part->style.model == TB_DIFFUSE_FACE || part->style.face.sphere > 0);
 }
 
-/* The joint that moves most of a run, by Boyer and Moore's majority vote, or -1. The humanoid's
- * head wins wherever it moves any of it. */
-static int head_joint(const tb_scene *scene, const tb_node *node, const tb_mesh_run *run) {
+/* Boyer and Moore's majority vote. */
+int tb_head_joint(const tb_scene *scene, const tb_node *node, const tb_mesh_run *run) {
     const tb_mesh *mesh = &scene->meshes[node->mesh];
     if (node->skin < 0 || !mesh->influences) {
         return -1;
@@ -76,7 +75,7 @@ static tb_vec3 mean_facing(const tb_mesh *mesh, const tb_parts *parts, const sta
     float area = 0;
     for (size_t i = 0; i < parts->count; i++) {
         const tb_mesh_run *run = &mesh->runs[parts->items[i].run];
-        uint32_t end = needs_head(&built[i]) ? run->first_face + run->face_count : 0;
+        uint32_t end = tb_part_needs_head(&built[i]) ? run->first_face + run->face_count : 0;
         for (uint32_t face = run->first_face; face < end; face++) {
             tb_vec3 normal =
                 is_in_part(&parts->items[i], face) ? tb_face_normal(mesh, face) : grey(0);
@@ -93,7 +92,7 @@ static head_frame orient_by_mesh(const tb_scene *rest, const tb_scene *scene, co
                                  const stage_part *built, const tb_part *leader) {
     const tb_node *node = &scene->nodes[leader->node];
     const tb_mesh *mesh = &scene->meshes[node->mesh];
-    int joint = head_joint(scene, node, &mesh->runs[leader->run]);
+    int joint = tb_head_joint(scene, node, &mesh->runs[leader->run]);
     tb_affine unposed = head_transform(rest, leader->node, joint);
     tb_affine posed = head_transform(scene, leader->node, joint);
     tb_vec3 up = nearest_axis(&unposed, (tb_vec3){0, 1, 0}, grey(0));
@@ -110,7 +109,7 @@ static void fit_sphere(const stage_part *built, size_t count, head_frame *head) 
     tb_vec3 low = grey(INFINITY);
     tb_vec3 high = grey(-INFINITY);
     for (size_t i = 0; i < count; i++) {
-        for (uint32_t k = 0; needs_head(&built[i]) && k < built[i].vertex_count; k++) {
+        for (uint32_t k = 0; tb_part_needs_head(&built[i]) && k < built[i].vertex_count; k++) {
             tb_vec3 at = built[i].positions[k];
             tb_vec3 own = {tb_dot(at, axes.x), tb_dot(at, axes.y), tb_dot(at, axes.z)};
             low = tb_min3(own, low);
@@ -130,7 +129,7 @@ static void place_by_mesh(const tb_scene *rest, const tb_scene *scene, const tb_
     for (size_t i = 0; i < parts->count; i++) {
         bool larger =
             leader == parts->count || built[i].triangle_count > built[leader].triangle_count;
-        leader = needs_head(&built[i]) && larger ? i : leader;
+        leader = tb_part_needs_head(&built[i]) && larger ? i : leader;
     }
     if (leader == parts->count) {
         return;
@@ -176,7 +175,7 @@ static bool map_falls_rightward(const stage_part *part) {
 static bool head_is_in_use(const tb_parts *parts, const stage_part *built) {
     for (size_t i = 0; parts->head.found && i < parts->count; i++) {
         tb_part_kind kind = built[i].style.kind;
-        if (needs_head(&built[i]) && (kind == TB_FACE || kind == TB_EYE)) {
+        if (tb_part_needs_head(&built[i]) && (kind == TB_FACE || kind == TB_EYE)) {
             return true;
         }
     }

@@ -113,7 +113,7 @@ static void add_detail(batch *b) {
 }
 
 /* An untagged lightmap is `genshin` by custom, but the cel model has no use for ids. */
-static bool alpha_holds_lines(const stage_part *part) {
+bool tb_part_alpha_holds_lines(const stage_part *part) {
     const stage_map *lightmap = part->maps[TB_LIGHTMAP];
     if (!lightmap) {
         return false;
@@ -125,7 +125,7 @@ static bool alpha_holds_lines(const stage_part *part) {
 
 void tb_add_ink(batch *b) {
     const stage_part *part = b->part;
-    bool in_alpha = alpha_holds_lines(part);
+    bool in_alpha = tb_part_alpha_holds_lines(part);
     if (!in_alpha && !part->maps[TB_LINES_MAP] && !part->maps[TB_DETAIL_MAP]) {
         return;
     }

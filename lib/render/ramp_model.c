@@ -21,8 +21,7 @@ static tb_ramp_shape shape_with_layout(tb_ramp_shape shape, tb_ramp_layout layou
                      : (tb_ramp_shape){shape.axes, layout, shape.bands};
 }
 
-/* The image's own shape, under whatever the style says of it. */
-static tb_ramp_shape shape_of(const stage_part *part) {
+tb_ramp_shape tb_part_ramp_shape(const stage_part *part) {
     const tb_ramp_style *style = &part->style.ramp;
     const stage_map *ramp = part->maps[TB_RAMP];
     tb_ramp_shape shape =
@@ -38,10 +37,10 @@ static tb_ramp_shape shape_of(const stage_part *part) {
     return shape;
 }
 
-static tb_ramp_curve curve_of(const stage_part *part) {
+tb_ramp_curve tb_part_ramp_curve(const stage_part *part) {
     const tb_ramp_style *style = &part->style.ramp;
     const stage_map *ramp = part->maps[TB_RAMP];
-    tb_ramp_shape shape = shape_of(part);
+    tb_ramp_shape shape = tb_part_ramp_shape(part);
     if (style->curve != TB_CURVE_OF_LAYOUT) {
         return (tb_ramp_curve)style->curve;
     }
@@ -53,18 +52,26 @@ static tb_ramp_curve curve_of(const stage_part *part) {
     return assumed ? (tb_ramp_curve)style->untagged_curve : tb_ramp_layout_get(shape.layout)->curve;
 }
 
-static bool has_ids(const stage_part *part) {
+bool tb_part_has_ids(const stage_part *part) {
     const stage_map *lightmap = part->maps[TB_LIGHTMAP];
     return lightmap && lightmap->reading.lightmap == TB_LIGHTMAP_GENSHIN &&
            lightmap->reading.has_alpha;
 }
 
+tb_ramp_layout tb_part_id_layout(const stage_part *part) {
+    tb_ramp_layout layout = tb_part_ramp_shape(part).layout;
+    return layout == TB_RAMP_PLAIN ? TB_RAMP_GENSHIN : layout;
+}
+
+bool tb_part_ids_tell_skin(const stage_part *part) {
+    return tb_part_has_ids(part) && part->style.skin.otherwise != TB_DIFFUSE_CEL;
+}
+
 bool tb_ramp_model_find_skin(const batch *b, float *shares) {
-    if (!has_ids(b->part) || b->part->style.skin.otherwise == TB_DIFFUSE_CEL) {
+    if (!tb_part_ids_tell_skin(b->part)) {
         return false;
     }
-    tb_ramp_layout layout = shape_of(b->part).layout;
-    layout = layout == TB_RAMP_PLAIN ? TB_RAMP_GENSHIN : layout;
+    tb_ramp_layout layout = tb_part_id_layout(b->part);
     int skin = tb_ramp_layout_get(layout)->skin;
     EACH_LANE(i, b->count) {
         shares[i] = tb_ramp_material_for(layout, b->lightmap.a[i]) == skin ? 1 : 0;
@@ -72,29 +79,33 @@ bool tb_ramp_model_find_skin(const batch *b, float *shares) {
     return true;
 }
 
-static int band_of(const batch *b, tb_ramp_shape shape, int i) {
-    const tb_ramp_style *style = &b->part->style.ramp;
+int tb_part_band(const stage_part *part, tb_ramp_shape shape, float lightmap_alpha) {
+    const tb_ramp_style *style = &part->style.ramp;
     int night = style->night ? tb_ramp_layout_get(shape.layout)->night : 0;
     if (style->band >= 0) {
         return tb_min_int(style->band + night, shape.bands - 1);
     }
-    if (style->band == TB_STACKED_BANDS) {
-        return tb_min_int((int)(tb_saturate(b->uv[0].v[i]) * (float)shape.bands), shape.bands - 1);
-    }
-    float alpha = has_ids(b->part) ? b->lightmap.a[i] : tb_ramp_skin_alpha(shape.layout);
+    float alpha = tb_part_has_ids(part) ? lightmap_alpha : tb_ramp_skin_alpha(shape.layout);
     tb_ramp_layout ids = shape.layout == TB_RAMP_PLAIN ? TB_RAMP_GENSHIN : shape.layout;
     int own = style->id_bands[tb_ramp_material_for(ids, alpha)];
     return own > 0 ? tb_min_int(own - 1 + night, shape.bands - 1)
                    : tb_ramp_band_for(shape, alpha, style->night);
 }
 
+static int band_of(const batch *b, tb_ramp_shape shape, int i) {
+    if (b->part->style.ramp.band == TB_STACKED_BANDS) {
+        return tb_min_int((int)(tb_saturate(b->uv[0].v[i]) * (float)shape.bands), shape.bands - 1);
+    }
+    return tb_part_band(b->part, shape, b->lightmap.a[i]);
+}
+
 int tb_ramp_model_band(const batch *b, int i) {
-    return band_of(b, shape_of(b->part), i);
+    return band_of(b, tb_part_ramp_shape(b->part), i);
 }
 
 static void choose_rows(batch *b) {
     const tb_ramp_style *style = &b->part->style.ramp;
-    tb_ramp_shape shape = shape_of(b->part);
+    tb_ramp_shape shape = tb_part_ramp_shape(b->part);
     lanes4 map;
     bool mapped = shape.axes == TB_RAMP_SOFTNESS && tb_batch_sample(b, TB_SOFTNESS_MAP, &map);
     const float *painted = paint_channel(b, style->softness_paint);
@@ -156,7 +167,7 @@ void tb_ramp_model_tap(const batch *b, const float *u, lanes4 *colors) {
 void tb_ramp_model_shade(batch *b) {
     float u[LANES];
     lanes4 ramp;
-    float mid_shadow = tb_ramp_u(curve_of(b->part), MID_SHADOW);
+    float mid_shadow = tb_ramp_u(tb_part_ramp_curve(b->part), MID_SHADOW);
     EACH_LANE(i, b->count) {
         u[i] = mid_shadow;
     }
@@ -211,7 +222,7 @@ TB_KERNEL static void light_by_atlas(const batch *b, lighting *restrict light) {
 }
 
 void tb_ramp_model_light(const batch *b, lighting *light) {
-    tb_ramp_curve curve = curve_of(b->part);
+    tb_ramp_curve curve = tb_part_ramp_curve(b->part);
     if (curve == TB_CURVE_SMOOTH) {
         light_by_atlas(b, light);
     } else {

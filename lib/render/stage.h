@@ -66,6 +66,7 @@ typedef struct stage_part {
     uint32_t vertex_count;
     uint32_t triangle_count;
     uint32_t *indices;
+    uint32_t *corners; /* by vertex, the mesh's corner that it was made from */
     tb_vec3 *positions;
     surface_vertex *surface;
     paint_vertex *paint; /* NULL with no colours and no need of tangents */
@@ -90,6 +91,17 @@ struct tb_stage {
 /* Whether the codes of a map in this role are sRGB, unless its file says otherwise. */
 bool tb_map_is_color(int map);
 
+/* How a part's maps are read, by their own tags under whatever its style says of them. */
+tb_ramp_shape tb_part_ramp_shape(const stage_part *part);
+tb_ramp_curve tb_part_ramp_curve(const stage_part *part);
+int tb_part_band(const stage_part *part, tb_ramp_shape shape, float lightmap_alpha);
+bool tb_part_has_ids(const stage_part *part); /* in its lightmap's alpha */
+tb_ramp_layout tb_part_id_layout(const stage_part *part);
+bool tb_part_ids_tell_skin(const stage_part *part);
+bool tb_part_alpha_holds_lines(const stage_part *part); /* the lightmap's */
+bool tb_part_shade_is_base(const stage_part *part);
+tb_face_convention tb_part_face_convention(const stage_part *part); /* it must have a face map */
+
 /* Loads each map that a visible part names, in parallel. */
 tb_status tb_stage_load_maps(tb_stage *stage, const tb_stage_options *options, tb_log *log);
 
@@ -110,6 +122,13 @@ uint32_t tb_part_triangle_count(const tb_mesh *mesh, const tb_part *part);
 /* Lists the mesh's corners for each of those triangles, backward if `mirrored`. */
 void tb_part_corners(const tb_mesh *mesh, const tb_triangles *triangles, const tb_part *wanted,
                      bool mirrored, uint32_t *corners);
+
+bool tb_part_needs_tangents(const stage_part *part);
+bool tb_part_needs_head(const stage_part *part);
+
+/* The joint that moves most of a run, or -1. The humanoid's head wins wherever it moves any of it.
+ */
+int tb_head_joint(const tb_scene *scene, const tb_node *node, const tb_mesh_run *run);
 
 /* Gives the built parts their heads. `rest` is the scene before posing. */
 void tb_stage_place_heads(const tb_scene *rest, const tb_scene *scene, const tb_parts *parts,

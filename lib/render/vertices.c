@@ -51,7 +51,7 @@ uint32_t tb_part_triangle_count(const tb_mesh *mesh, const tb_part *part) {
     return count;
 }
 
-static bool needs_tangents(const stage_part *part) {
+bool tb_part_needs_tangents(const stage_part *part) {
     return part->maps[TB_NORMAL_MAP] || part->style.specular.strand > 0 ||
            part->style.eye.parallax != 0;
 }
@@ -76,7 +76,7 @@ static tb_status open_outline(node_source *node, const stage_part *part, tb_log 
 
 static tb_status open_frames(node_source *node, const stage_part *part, tb_log *log) {
     TB_TRY(open_outline(node, part, log));
-    if (!needs_tangents(part) || node->frames.tangents.values) {
+    if (!tb_part_needs_tangents(part) || node->frames.tangents.values) {
         return TB_OK;
     }
     bool overwritten = node->outline.found && node->outline.encoding.store == TB_STORE_TANGENT;
@@ -252,7 +252,7 @@ static surface_vertex make_surface(const part_source *source, const posed_corner
 }
 
 static paint_vertex make_paint(const part_source *source, const posed_corner *at) {
-    if (!needs_tangents(source->part)) {
+    if (!tb_part_needs_tangents(source->part)) {
         return (paint_vertex){at->color, {0, 0, 0, 1}};
     }
     tb_affine frame =
@@ -306,6 +306,7 @@ static tb_status fill_vertex_range(void *context, tb_range range, tb_log *log) {
     for (uint32_t i = range.first; i < range.end; i++) {
         posed_corner at = pose_corner(source, source->made[i].corner);
         part->positions[i] = node->posed.positions[node->mesh->corner_vertices[at.corner]];
+        part->corners[i] = at.corner;
         part->surface[i] = make_surface(source, &at);
         part->hull[i] = make_hull(source, &at, &part->surface[i]);
         if (part->paint) {
@@ -325,13 +326,15 @@ static tb_status fill_vertices(const node_source *node, const tb_mesh_run *run,
                            tb_run_has(node->mesh, run, TB_UV0 + part->uv_sets[k]);
     }
     find_paint(&source, part);
-    bool paint = needs_tangents(part) || part->painted[0] || part->painted[1] || part->painted[2] ||
-                 part->painted[3];
+    bool paint = tb_part_needs_tangents(part) || part->painted[0] || part->painted[1] ||
+                 part->painted[2] || part->painted[3];
     part->positions = TB_NEW_UNSET(arena, tb_vec3, part->vertex_count);
+    part->corners = TB_NEW_UNSET(arena, uint32_t, part->vertex_count);
     part->surface = TB_NEW_UNSET(arena, surface_vertex, part->vertex_count);
     part->hull = TB_NEW_UNSET(arena, hull_vertex, part->vertex_count);
     part->paint = paint ? TB_NEW_UNSET(arena, paint_vertex, part->vertex_count) : NULL;
-    if (!part->positions || !part->surface || !part->hull || (paint && !part->paint)) {
+    if (!part->positions || !part->corners || !part->surface || !part->hull ||
+        (paint && !part->paint)) {
         return tb_out_of_memory(log);
     }
     return tb_parallel_tasks(part->vertex_count, VERTICES_PER_TASK, fill_vertex_range, &source,

@@ -155,13 +155,16 @@ static tb_status encode_scene(tb_gltf_store *store, const tb_scene *scene, tb_lo
     return status;
 }
 
-tb_status tb_gltf_encode(tb_model *owner, const tb_scene *scene, const char *path,
-                         tb_model_files *files, tb_log *log) {
+static tb_status encode_file(tb_model *owner, const tb_scene *scene, json_t *extras,
+                             const char *path, tb_model_files *files, tb_log *log) {
     tb_gltf gltf = {.model = owner, .root = json_object()};
     tb_gltf_store store;
     tb_status status = tb_gltf_store_open(&gltf, &store, log);
     if (status == TB_OK) {
         status = encode_scene(&store, scene, log);
+    }
+    if (status == TB_OK && extras) {
+        tb_gltf_put(&store, gltf.root, "extras", json_incref(extras));
     }
     if (status == TB_OK) {
         status = tb_gltf_save(&store, path, true, files, log);
@@ -171,10 +174,20 @@ tb_status tb_gltf_encode(tb_model *owner, const tb_scene *scene, const char *pat
     return status;
 }
 
+tb_status tb_gltf_encode(tb_model *owner, const tb_scene *scene, const char *path,
+                         tb_model_files *files, tb_log *log) {
+    return encode_file(owner, scene, NULL, path, files, log);
+}
+
 tb_status tb_scene_encode_glb(const tb_scene *scene, tb_buffer *file, tb_log *log) {
+    return tb_scene_encode_sealed_glb(scene, NULL, NULL, file, log);
+}
+
+tb_status tb_scene_encode_sealed_glb(const tb_scene *scene, const char *kind, json_t *extras,
+                                     tb_buffer *file, tb_log *log) {
     tb_model owner = {.path = "scene.glb"};
-    tb_model_files files = {0};
-    tb_status status = tb_gltf_encode(&owner, scene, owner.path, &files, log);
+    tb_model_files files = {.kind = kind};
+    tb_status status = encode_file(&owner, scene, extras, owner.path, &files, log);
     for (size_t i = 0; status == TB_OK && i < files.outputs[0].piece_count; i++) {
         tb_buffer_append(file, files.outputs[0].pieces[i].data, files.outputs[0].pieces[i].size);
     }

@@ -4,6 +4,11 @@
 
 #include "formats/gltf/store.h"
 
+/* As tb_scene_encode_glb, with a blank seal of `kind` and the document's `extras`. Either may be
+ * NULL. */
+tb_status tb_scene_encode_sealed_glb(const tb_scene *scene, const char *kind, json_t *extras,
+                                     tb_buffer *file, tb_log *log);
+
 /* A list of finite numbers. */
 json_t *tb_gltf_number_list(const void *floats, size_t count);
 

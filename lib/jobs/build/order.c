@@ -113,7 +113,9 @@ static tb_status need_path(const ordering *self, build_step *step, json_t *path,
         }
         return TB_OK;
     }
-    return need_spelled(plan, step, strcmp(key, self->manifest) == 0 ? plan->preview : path);
+    bool exports_folder = strcmp(key, ".") == 0 && strcmp(step->command->name, "export") == 0;
+    bool reads_preview = exports_folder || strcmp(key, self->manifest) == 0;
+    return need_spelled(plan, step, reads_preview ? plan->preview : path);
 }
 
 static tb_status need_inputs(const ordering *self, build_step *step, bool firm) {
