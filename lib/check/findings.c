@@ -41,8 +41,11 @@ static const tb_code_row codes[TB_FINDING_CODE_COUNT] = {
                                     "Bake the map again from these masks.", "face bake"},
     [TB_CODE_FACE_UV_OVERLAP] =
         {"face-uv-overlap", TB_ERROR,
-         "Unwrap the face so that each half has its own texels. If something else was taken for "
-         "the face, name the face with `part`."},
+         "Unwrap the face so that each half has its own texels, or make the map for a copy from "
+         "the command 'face project', and have the shader read that copy's new UV set."},
+    [TB_CODE_FACE_UV_SET] =
+        {"face-uv-set", TB_ERROR,
+         "Use the model that the map was made for, or make the map again with this one."},
     [TB_CODE_FACE_UV_SHARED] = {"face-uv-shared", TB_WARNING,
                                 "Give those polygons texels of their own. If they are not the "
                                 "face's skin, say so with `assign`."},

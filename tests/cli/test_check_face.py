@@ -146,6 +146,14 @@ def test_a_face_that_is_unwrapped_backward_has_a_map_that_runs_backward(toonbake
     assert not faults(toonbake, "baked.png")
 
 
+def test_a_map_for_a_projected_copy_does_not_fit_the_original(toonbake):
+    write_head("head.glb", nose=0.15, unwrap=lambda s, t: (abs(2 * s - 1), t))
+    toonbake("face", "project", "head.glb", "-o", "copy.glb")
+    toonbake("face", "draw", "copy.glb", "-o", "map.png", "--size", SIDE)
+    assert not faults(toonbake, "map.png", "--mesh", "copy.glb")
+    assert set(faults(toonbake, "map.png", "--mesh", "head.glb")) == {"face-uv-set"}
+
+
 def test_only_the_faces_skin_is_judged(toonbake, sample):
     words = sample / "out/face.png", "--mesh", sample / "character.glb"
     assert not faults(toonbake, *words) and not faults(toonbake, *words, "--role", "face")

@@ -14,7 +14,7 @@ BY_HAND = {
     "file-unreadable", "file-unrecognised", "file-non-finite", "waiver-unused", "face-flat-band",
     "face-dark", "face-uv-overlap", "face-uv-shared", "face-uv-off-centre", "face-mirror-line",
     "outline-channel-clash", "outline-tint", "outline-no-normals", "ramp-unused-band",
-    "lut-non-finite", "import-unreadable"}
+    "lut-non-finite", "import-unreadable", "face-uv-set"}
 
 
 def faults(toonbake, *words):

@@ -67,6 +67,7 @@ typedef enum tb_code {
     TB_CODE_OUTLINE_NO_WIDTH,
     TB_CODE_OUTLINE_STRAY_INK,
     TB_CODE_IMPORT_LOST_DATA,
+    TB_CODE_FACE_UV_SET,
     TB_FINDING_CODE_COUNT
 } tb_code;
 

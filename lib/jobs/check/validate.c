@@ -22,8 +22,16 @@ static tb_status validate_uvs(job *work, asset *item, const char *path, face_cha
     work->log.error[0] = 0;
     item->head = face->loaded.anatomy->head;
     item->scale = face->loaded.scale;
-    tb_check_face_uvs(&face->mesh, !refused_for_overlap, item->face, &item->findings);
-    face->mesh.surface = refused_for_overlap ? NULL : face->mesh.surface;
+    bool on_other_set =
+        item->kind == ASSET_FACE && item->tagged && item->face.uv_set != face->mesh.uv_set;
+    if (on_other_set) {
+        tb_findings_add(&item->findings, TB_CODE_FACE_UV_SET, (tb_place){0},
+                        "it lies on UV set %d, and the face of %s takes its map on set %d",
+                        item->face.uv_set, path, face->mesh.uv_set);
+    } else {
+        tb_check_face_uvs(&face->mesh, !refused_for_overlap, item->face, &item->findings);
+    }
+    face->mesh.surface = refused_for_overlap || on_other_set ? NULL : face->mesh.surface;
     return TB_OK;
 }
 
