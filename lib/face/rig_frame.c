@@ -15,6 +15,7 @@
 /* In the head's frame, where the front of the face is at about z = 1. */
 #define EARS (-0.1F)       /* the face's outline is that of the skin in front of this */
 #define SIDES_START 0.6F   /* x grows with the depth behind this */
+#define WIDEST 0.2F        /* the head begins to narrow at about this */
 #define BACK_START (-0.6F) /* from here to the next, it comes to do so on the midline too */
 #define BACK_END (-1.4F)
 #define WRAPPING 0.4F /* by how much */
@@ -189,12 +190,14 @@ tb_vec2 tb_rig_place(const tb_rig_frame *frame, tb_vec3 point) {
     const float nape = 0.2F;     /* the width over which the two sides meet at the back */
     tb_rig_row level = level_at(frame, point.y);
     float x = point.x * level.scale;
-    float back = tb_smoothstep(BACK_START, BACK_END, point.z);
-    float side = tb_mix(tb_smoothstep(front, 1, fabsf(x) / level.edge), 1, back);
+    /* Behind its widest point the head narrows again, which must not turn x back. */
+    float behind = tb_smoothstep(WIDEST, BACK_START, point.z);
+    float side = tb_smoothstep(front * (1 - behind), 1 - behind / 2, fabsf(x) / level.edge);
+    side = tb_mix(side, 1, tb_smoothstep(BACK_START, BACK_END, point.z));
     if (side > 0) {
         float depth = tb_max(SIDES_START - point.z, 0);
-        float wrap = WRAPPING * side * depth * depth / (depth + rounding) +
-                     back * tb_max(level.edge - fabsf(x), 0);
+        float wrap = side * (WRAPPING * depth * depth / (depth + rounding) +
+                             behind * tb_max(level.edge - fabsf(x), 0));
         x += wrap * x / sqrtf(x * x + nape * nape);
     }
     return (tb_vec2){tb_clamp(x, -TB_RIG_EXTENT, TB_RIG_EXTENT), level.y};

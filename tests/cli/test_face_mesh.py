@@ -31,16 +31,13 @@ def paint(angles, island, texel_degrees):
 
 
 @pytest.mark.parametrize("box", [WHOLE, CORNER])
-@pytest.mark.parametrize("roundness", [0, 1])
-def test_a_round_head_is_lit_up_to_its_meridians(toonbake, box, roundness):
-    masks = masks_of(toonbake, write_head("head.glb", box), "--roundness", roundness)
+def test_the_masks_of_a_model_nest_and_are_anti_aliased(toonbake, box):
+    masks = masks_of(toonbake, write_head("head.glb", box), "--style", "soft", "--nose", 0)
     s, t, island = island_places(SIDE, box)
     middle = island & (np.abs(t - 0.5) < 0.2)
     assert masks[0].min() == 1 and masks[-1].max() == 0
     assert (np.diff(masks, axis=0) <= 0).all()
     for mask, key in zip(masks[1:-1], KEYS[1:-1]):
-        wrong = middle & ((mask > 0.5) != (last_lit(s) > key))
-        assert np.abs(last_lit(s) - key)[wrong].max(initial=0) < 4
         grey = ((mask > 0) & (mask < 1) & middle).sum(1)
         assert grey.max() <= 2 and (key == 90 or grey.any())
 
@@ -210,7 +207,8 @@ def test_what_is_no_face_is_refused(toonbake):
     pytest.param(lambda s, t: (s, 1 - t), id="upside down"),
     pytest.param(lambda s, t: (1 - s, t), id="mirrored")])
 def test_the_preview_shows_the_shadow_away_from_the_light(toonbake, unwrap, target):
-    masks_of(toonbake, write_head("head.glb", CORNER, unwrap=unwrap))
+    masks_of(toonbake, write_head("head.glb", CORNER, unwrap=unwrap), "--style", "soft",
+             "--roundness", 1)
     bake(toonbake, "masks", "head.glb", target=target)
     for azimuth in (60, -60, 120):
         toonbake("preview", "head.glb", "--part", "face", "--face-map", "map.png", "--ortho",

@@ -10,6 +10,7 @@ from PIL import Image
 
 import project
 import unity_projects as unity
+from pictures import read_tag
 
 MODEL = "Assets/Rin/Rin.fbx"
 
@@ -57,9 +58,8 @@ def test_a_face_without_a_map_gets_one(toonbake, sample):
 def test_painted_colours_and_overlapping_uvs_still_build(toonbake):
     unity.write_figure(MODEL, mirrored=True,
                        colors=lambda points: np.c_[np.abs(points) / 2, np.ones(len(points))])
-    assert "overlap" in toonbake("init", "first", "--from", MODEL).stderr
-    steps = start(toonbake, MODEL)
-    assert "outline" in steps and "face" not in steps
+    assert {"face-uvs", "face", "outline"} <= set(start(toonbake, MODEL))
+    assert read_tag("project/out/face.png")["uv"] == "1"
 
 
 def test_a_project_inside_the_characters_folder_builds_again(toonbake):

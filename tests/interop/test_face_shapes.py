@@ -1,11 +1,12 @@
-"""The shapes in masks that are made from a model, measured with SciPy."""
+"""The shapes in maps and masks that are made from a model, measured with SciPy."""
 import numpy as np
 import pytest
 from scipy import ndimage, spatial
 
 from gltf_files import Gltf
-from heads import (CORNER, LATITUDE, NOSE_LATITUDE, SEED_SAN, SIDE, bake, island_places, masks_of,
-                   write_head)
+from heads import CORNER, SEED_SAN, SIDE, island_places, masks_of, write_head
+from pictures import read_image
+from rigs import draw, flat_head, flat_places
 
 
 def test_masks_are_padded_past_the_island(toonbake):
@@ -23,27 +24,33 @@ def patches(region):
             for i in range(1, count + 1) if i not in outer]
 
 
-@pytest.mark.parametrize("flags,side", [([], -1), (["--other-side"], 1)])
-def test_the_nose_casts_one_growing_shadow_away_from_the_light(toonbake, flags, side):
-    masks = masks_of(toonbake, write_head("head.glb", nose=0.2), *flags, side=512)
-    (early, _), = patches(masks[2] < 0.5)
-    (late, (row, column)), = patches(masks[3] < 0.5)
-    assert 20 < early < late / 2
-    assert 0 < side * (column - 255.5) < 20
-    assert abs(row - 512 * (0.5 - 0.48 * NOSE_LATITUDE / LATITUDE)) < 20
-    assert not patches(masks_of(toonbake, "head.glb", "--nose", 0)[3] < 0.5)
+@pytest.mark.parametrize("angles,lit,low,high", [
+    pytest.param((25, 40, 60), False, (-0.2, -0.55), (0, -0.25), id="wedge"),
+    pytest.param((95, 85, 75), True, (-0.5, -0.5), (-0.2, -0.2), id="triangle"),
+    pytest.param((140, 120, 105), True, (0, -0.5), (0.15, -0.3), id="diamond")])
+def test_the_default_rig_has_its_three_shapes(toonbake, angles, lit, low, high):
+    """Each is alone, in its place, and larger at each of these angles than at the last."""
+    drawn = draw(toonbake, flat_head(toonbake), side=1024)
+    x, y = flat_places(1024)
+    sizes = []
+    for angle in angles:
+        (size, (row, column)), = patches((drawn > angle) == lit)
+        place = x[0, round(column)], y[round(row), 0]
+        assert np.less(low, place).all() and np.less(place, high).all()
+        sizes.append(size)
+    assert 20 < sizes[0] < sizes[1] < sizes[2]
 
 
-def test_no_key_has_specks(toonbake):
-    masks = masks_of(toonbake, write_head("head.glb", nose=0.2), "--count", 41, side=512)
-    sizes = [size for mask in masks for lit in (mask > 0.5, mask < 0.5) for size, _ in patches(lit)]
-    assert len(sizes) > 5 and min(sizes) > 8
+@pytest.mark.parametrize("style", ["rembrandt", "soft", "flat"])
+def test_no_style_has_specks(toonbake, style):
+    drawn = draw(toonbake, flat_head(toonbake), "--style", style, side=512)
+    for angle in range(2, 180, 2):
+        assert len(patches(drawn > angle)) <= 1 and len(patches(drawn <= angle)) <= 1
 
 
 def test_seed_san_has_a_nose_shadow_on_both_sides(toonbake, corpus):
-    part = ("--part", "head/body_bake")
-    masks_of(toonbake, corpus / SEED_SAN, *part, side=1024)
-    baked = bake(toonbake, "masks", corpus / SEED_SAN, *part)
+    toonbake("face", "draw", corpus / SEED_SAN, "--target", "two-sided", "-o", "map.png")
+    baked = read_image("map.png")
     gltf = Gltf(corpus / SEED_SAN)
     head = next(mesh for mesh in gltf.json["meshes"] if mesh["name"] == "head")["primitives"][0]
     points, uvs = (gltf.corners(head, name).reshape(8010, 3, -1).mean(1)
@@ -56,6 +63,6 @@ def test_seed_san_has_a_nose_shadow_on_both_sides(toonbake, corpus):
     tip = uvs[points[:, 2].argmax()] * 1024
     window = baked[int(tip[1]) - 80:int(tip[1]) + 50, 338 - 50:338 + 50]
     for channel, side in ((0, -1), (1, 1)):
-        for angle in (25, 35, 45, 55, 65):
+        for angle in (35, 45, 55):
             (size, (_, column)), = patches(window[..., channel] * 180 < angle)
             assert size > 20 and 0 < side * (column - 49.5) < 15

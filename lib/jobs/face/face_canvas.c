@@ -18,6 +18,8 @@ static tb_status find_cached(job *work, const cache_kind *kind, const face_canva
             tb_buffer_print(&key, "%zu %zu:%s", list, strlen(item), item);
         }
     }
+    const char *source = request->source ? request->source : "";
+    tb_buffer_print(&key, ";%zu:%s", strlen(source), source);
     tb_buffer_print(&key, ";%d %d %.9g %d %s", choice->forward, request->size,
                     (double)request->neck, request->textured, request->path);
     tb_status status =
@@ -31,8 +33,8 @@ static tb_status make_head(job *maker, const void *recipe, void *value, size_t *
     const face_canvas_request *request = recipe;
     face_head *head = value;
     character loaded = {0};
-    tb_status status =
-        face_character_load(maker, request->path, request->choice, CHARACTER_FACE, &loaded);
+    tb_status status = face_character_load(maker, request->path, request->source, request->choice,
+                                           CHARACTER_FACE, &loaded);
     if (status == TB_OK) {
         head->landmarks = loaded.anatomy->landmarks;
         status = tb_rig_frame_create(&loaded.model.scene, loaded.anatomy, &maker->arena,
@@ -44,11 +46,11 @@ static tb_status make_head(job *maker, const void *recipe, void *value, size_t *
     return status;
 }
 
-tb_status face_head_read(job *work, const char *path, const model_choice *choice,
-                         const face_head **head) {
+tb_status face_head_read(job *work, const face_canvas_request *request, const face_head **head) {
     static const cache_kind kind = {sizeof(face_head), make_head};
     const void *value = NULL;
-    TB_TRY(find_cached(work, &kind, &(face_canvas_request){path, choice}, &value));
+    face_canvas_request any_size = {request->path, request->choice, request->source};
+    TB_TRY(find_cached(work, &kind, &any_size, &value));
     *head = value;
     return TB_OK;
 }
@@ -56,10 +58,12 @@ tb_status face_head_read(job *work, const char *path, const model_choice *choice
 static tb_status make_canvas(job *maker, const void *recipe, void *value, size_t *bytes) {
     const face_canvas_request *request = recipe;
     face_canvas *self = value;
+    self->face.source = request->source;
     character_needs needs = request->neck > 0 ? CHARACTER_ANATOMY : CHARACTER_FACE;
     TB_TRY(face_character_read(maker, request->path, request->choice,
                                request->textured ? CHARACTER_TEXTURES : needs, &self->face));
-    TB_TRY(face_head_read(maker, request->path, request->choice, &self->head));
+    TB_TRY(face_head_read(maker, request, &self->head));
+    self->face.source = NULL; /* a cached value must not point into its recipe */
     *bytes += (size_t)request->size * (size_t)request->size * BYTES_PER_TEXEL;
     return tb_face_canvas_create(&self->face.mesh, &self->head->frame, request->size, request->neck,
                                  &self->canvas, &maker->log);

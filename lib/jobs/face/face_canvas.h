@@ -7,28 +7,29 @@
 
 #define FACE_USUAL_SIZE 1024
 
+typedef struct face_canvas_request {
+    const char *path;
+    const model_choice *choice;
+    const char *source; /* as in character_settings */
+    /* The rest are for a canvas. */
+    int size;
+    float neck;    /* as in tb_face_options, or 0 */
+    bool textured; /* the face's texture will be asked for */
+} face_canvas_request;
+
 typedef struct face_head {
     tb_rig_frame frame;
     tb_landmarks landmarks;
 } face_head;
 
 /* The face needs no UVs. The head lives as long as the job. */
-tb_status face_head_read(job *work, const char *path, const model_choice *choice,
-                         const face_head **head);
+tb_status face_head_read(job *work, const face_canvas_request *request, const face_head **head);
 
 typedef struct face_canvas {
     face_character face;
     const face_head *head;
     tb_face_canvas canvas;
 } face_canvas;
-
-typedef struct face_canvas_request {
-    const char *path;
-    const model_choice *choice;
-    int size;
-    float neck;    /* as in tb_face_options, or 0 */
-    bool textured; /* the face's texture will be asked for */
-} face_canvas_request;
 
 /* The canvas lives as long as the job. */
 tb_status face_canvas_read(job *work, const face_canvas_request *request,

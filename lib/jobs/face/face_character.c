@@ -1,9 +1,10 @@
 #include "jobs/face/face_character.h"
 
-tb_status face_character_load(job *work, const char *path, const model_choice *choice,
-                              character_needs needs, character *loaded) {
-    TB_TRY(character_load(work, path, choice, &(character_settings){.parts_hold_face = true}, needs,
-                          loaded));
+tb_status face_character_load(job *work, const char *path, const char *source,
+                              const model_choice *choice, character_needs needs,
+                              character *loaded) {
+    TB_TRY(character_load(work, path, choice,
+                          &(character_settings){source, .parts_hold_face = true}, needs, loaded));
     return tb_blame(&work->log, tb_anatomy_need_face(loaded->anatomy, &work->log),
                     loaded->model.path);
 }
@@ -13,7 +14,7 @@ tb_status face_character_read(job *work, const char *path, const model_choice *c
     tb_log *log = &work->log;
     bool has_roles = choice->roles.count > 0;
     needs = has_roles && needs < CHARACTER_ANATOMY ? CHARACTER_ANATOMY : needs;
-    TB_TRY(face_character_load(work, path, choice, needs, &self->loaded));
+    TB_TRY(face_character_load(work, path, self->source, choice, needs, &self->loaded));
     tb_model *model = &self->loaded.model;
     const tb_anatomy *anatomy = self->loaded.anatomy;
     const char *face = tb_role_name(TB_ROLE_FACE);

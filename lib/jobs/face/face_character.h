@@ -6,6 +6,7 @@
 #include "jobs/character.h"
 
 typedef struct face_character {
+    const char *source; /* the caller may set it, as in character_settings */
     character loaded;
     tb_selection skin; /* the face's, unless `role` says otherwise */
     tb_face_mesh mesh; /* widened, unless `role` was given */
@@ -17,8 +18,8 @@ tb_status face_character_read(job *work, const char *path, const model_choice *c
                               character_needs needs, face_character *self);
 
 /* The character alone, which must have a face but needs no UVs. */
-tb_status face_character_load(job *work, const char *path, const model_choice *choice,
-                              character_needs needs, character *loaded);
+tb_status face_character_load(job *work, const char *path, const char *source,
+                              const model_choice *choice, character_needs needs, character *loaded);
 
 /* Whether any option that chooses from a model was given. */
 bool face_character_is_chosen(const job *work);

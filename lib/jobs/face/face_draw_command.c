@@ -63,7 +63,8 @@ static tb_status run(job *work, const void *given) {
     tb_rig rig;
     const face_head *head = NULL;
     TB_TRY(rig_file_read(work, &chosen->rig, &document, &rig));
-    TB_TRY(face_head_read(work, chosen->input, &chosen->model, &head));
+    TB_TRY(face_head_read(
+        work, &(face_canvas_request){chosen->input, &chosen->model, chosen->map.source}, &head));
     rig_answer_head(work, head);
     TB_TRY(job_given(work, "curves") ? rig_answer_curves(work, head, &rig, chosen->curves) : TB_OK);
     TB_TRY(chosen->locate ? rig_answer_places(work, head, chosen->locate) : TB_OK);

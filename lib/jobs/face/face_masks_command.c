@@ -56,7 +56,8 @@ static tb_status draw_masks(job *work, const settings *chosen, bool layered,
     int size = chosen->size > 0 ? chosen->size : FACE_USUAL_SIZE;
     const face_canvas *drawn = NULL;
     TB_TRY(face_canvas_read(
-        work, &(face_canvas_request){chosen->input, &chosen->model, size, .textured = layered},
+        work,
+        &(face_canvas_request){chosen->input, &chosen->model, NULL, size, .textured = layered},
         &drawn));
     *face = &drawn->face;
     /* As `face bake` has it, the right of a face that is unwrapped in mirror image is the image's.

@@ -28,14 +28,16 @@ static const option options[] = {
 /* The character is shared and cannot be patched, so its file is read again as `copy`. */
 static tb_status project(job *work, const settings *chosen, character *loaded, tb_model *copy) {
     const face_head *head = NULL;
-    TB_TRY(face_character_load(work, chosen->input, &chosen->model, CHARACTER_FACE, loaded));
-    TB_TRY(face_head_read(work, chosen->input, &chosen->model, &head));
+    TB_TRY(face_character_load(work, chosen->input, NULL, &chosen->model, CHARACTER_FACE, loaded));
+    TB_TRY(face_head_read(work, &(face_canvas_request){chosen->input, &chosen->model}, &head));
     const char *path = loaded->model.path;
     TB_TRY(job_read_model(work, path, false, copy));
     const tb_model_traits *traits = NULL;
     TB_TRY(tb_model_output_traits(copy, chosen->output, &traits, &work->log));
     tb_scene placed = loaded->model.scene;
     placed.meshes = copy->scene.meshes;
+    /* An OBJ that becomes a GLB keeps a baked set as it is, so that takes the way up of glTF. */
+    placed.v_up = placed.v_up && !tb_path_has_extension(path, "obj");
     tb_face_projection made = {chosen->uv_set};
     tb_status status = tb_face_project(&placed, loaded->anatomy, &head->frame, traits, &copy->arena,
                                        &made, &work->log);

@@ -48,7 +48,8 @@ static tb_status transfer(job *work, const settings *chosen, map_file *old, face
     TB_TRY(map_file_read(work, chosen->input, job_given(work, "from") ? &chosen->from : NULL, old));
     const face_head *head = NULL;
     TB_TRY(face_character_read(work, chosen->from_mesh, &chosen->from_model, CHARACTER_FACE, face));
-    TB_TRY(face_head_read(work, chosen->from_mesh, &chosen->from_model, &head));
+    TB_TRY(face_head_read(work, &(face_canvas_request){chosen->from_mesh, &chosen->from_model},
+                          &head));
     if (old->convention.uv_set != face->mesh.uv_set) {
         return tb_fail(&work->log, TB_BAD_INPUT,
                        "%s lies on UV set %d, but the face of %s uses set %d; give `from-mesh` the "

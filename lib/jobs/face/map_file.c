@@ -32,6 +32,9 @@ const option drawn_form_options[] = {
     {"neck", OPTION_FLOAT, offsetof(drawn_form, neck), "SHARE",
      "For liltoon: over what share of the face's width B blends into the neck's shading", .low = 0,
      .high = 1},
+    {"character", OPTION_INPUT, offsetof(drawn_form, source), "CHARACTER",
+     "The character that the model is a copy of, whose textures help to find the face",
+     "the model itself"},
     {0},
 };
 
@@ -96,8 +99,8 @@ tb_status drawn_form_plan(job *work, const char *path, const char *model,
                           const model_choice *choice, drawn_form *form, const face_canvas **face) {
     TB_TRY(map_file_plan(work, path, &form->file, &form->output));
     float neck = form->output.target == TB_FACE_LILTOON ? form->neck : 0;
-    TB_TRY(
-        face_canvas_read(work, &(face_canvas_request){model, choice, form->file.size, neck}, face));
+    TB_TRY(face_canvas_read(
+        work, &(face_canvas_request){model, choice, form->source, form->file.size, neck}, face));
     const tb_face_canvas *canvas = &(*face)->canvas;
     bool mirrors = tb_face_target_get(form->output.target)->other_channel < 0;
     if (!job_given(work, "target") && mirrors && !canvas->flippable) {

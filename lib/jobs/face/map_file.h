@@ -39,9 +39,10 @@ typedef struct drawn_form {
     map_form file;
     tb_face_output output;
     float neck;
+    const char *source;
 } drawn_form;
 
-/* `depth` and `neck`, for OPTION_INCLUDE. */
+/* `depth`, `neck` and `character`, for OPTION_INCLUDE. */
 extern const option drawn_form_options[];
 
 drawn_form drawn_form_defaults(void);

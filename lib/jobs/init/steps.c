@@ -72,9 +72,9 @@ static tb_status add_outline(draft *self) {
     return TB_OK;
 }
 
-static json_t *draw_step(draft *self) {
-    return json_pack("{ss ss ss so}", "name", "face", "command", "face draw", "input", self->model,
-                     "output", draft_output(self, "face.png"));
+static json_t *draw_step(draft *self, const char *original) {
+    return json_pack("{ss ss ss ss* so}", "name", "face", "command", "face draw", "input",
+                     self->model, "character", original, "output", draft_output(self, "face.png"));
 }
 
 /* A face whose own UVs can hold no map gets a set that can. */
@@ -87,7 +87,7 @@ static tb_status add_face(draft *self) {
         return TB_OK;
     }
     bool added = false;
-    TB_TRY(draft_try(self, draw_step(self), &added));
+    TB_TRY(draft_try(self, draw_step(self, NULL), &added));
     if (!added) {
         const char *name = tb_path_join(&self->work->arena, "projected", baked_name(self));
         TB_TRY(draft_try(self,
@@ -99,7 +99,7 @@ static tb_status add_face(draft *self) {
             return TB_OK;
         }
         self->model = output_of_last(self);
-        draft_add(self, draw_step(self));
+        draft_add(self, draw_step(self, self->subject.model.path));
     }
     self->out_of_memory |=
         json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;
