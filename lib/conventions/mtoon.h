@@ -14,4 +14,10 @@ static inline void tb_mtoon_from_old(tb_material *material, float shade_shift, f
     material->outline_width /= material->outline_mode == TB_SCREEN_WIDTH ? 200.0F : 100.0F;
 }
 
+/* The other way: 0.x's shade shift in x, and its shade toony in y. */
+static inline tb_vec2 tb_mtoon_to_old(float shade_shift, float toony) {
+    float start = -shade_shift - (1 - toony);
+    return (tb_vec2){start, tb_saturate(1 - 2 * (1 - toony) / (1 - start))};
+}
+
 #endif

@@ -14,8 +14,7 @@ static uint32_t run_end(const tb_mesh *mesh, const tb_mesh_run *run) {
     return tb_face_triangle(mesh, run->first_face + run->face_count);
 }
 
-/* False where the UVs are not numbers. */
-static bool move_onto_image(tb_vec2 uvs[3]) {
+bool tb_uv_move_onto_image(tb_vec2 uvs[3]) {
     tb_vec2 tile = {floorf((uvs[0].x + uvs[1].x + uvs[2].x) / 3),
                     floorf((uvs[0].y + uvs[1].y + uvs[2].y) / 3)};
     for (int k = 0; k < 3; k++) {
@@ -47,7 +46,7 @@ static tb_status gather_mesh(const tb_scene *scene, const tb_selection *selectio
                 layout->uvs[first + k] = tb_corner_uv(scene, mesh, uv_set, corner);
             }
             layout->meshes[layout->count] = index;
-            layout->count += move_onto_image(&layout->uvs[first]);
+            layout->count += tb_uv_move_onto_image(&layout->uvs[first]);
         }
     }
     return TB_OK;

@@ -18,6 +18,9 @@ typedef struct tb_uv_layout {
 tb_status tb_uv_layout_gather(const tb_scene *scene, const tb_selection *selection, int uv_set,
                               tb_arena *arena, tb_uv_layout *layout, tb_log *log);
 
+/* Moves one triangle as a layout has it. False where the UVs are not numbers. */
+bool tb_uv_move_onto_image(tb_vec2 uvs[3]);
+
 /* Of the covered texels: more than neighbouring islands share by accident. */
 #define TB_MIXED_OVERLAP 0.05
 

@@ -28,6 +28,8 @@ enum {
     GLTF_UINT32 = 5125,
     GLTF_FLOAT = 5126,
     GLTF_NEAREST = 9728,
+    GLTF_LINEAR = 9729,
+    GLTF_TRILINEAR = 9987,
     GLTF_REPEAT = 10497,
     GLTF_CLAMP = 33071,
     GLTF_MIRROR = 33648,
@@ -67,7 +69,8 @@ typedef struct tb_gltf {
     tb_gltf_buffer *buffers;
     size_t view_count;
     tb_gltf_view *views;
-    tb_gltf_primitive **primitives; /* by mesh, then by run */
+    tb_gltf_primitive **primitives;          /* by mesh, then by run */
+    const struct tb_vrm_change *vrm_changes; /* by material, for the patch to make; or NULL */
 } tb_gltf;
 
 /* These take NULL and values of the wrong type as absent. */

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/save.h"
+#include "formats/gltf/vrm_patch.h"
 #include "formats/vertex_split.h"
 
 #include <stdlib.h>
@@ -387,8 +388,12 @@ tb_status tb_gltf_patch(tb_model *model, const tb_edit *edits, size_t edit_count
     if (status == TB_OK) {
         status = patch_meshes(&store, edits, edit_count, log);
     }
+    const tb_vrm_change *vrm_changes = store.gltf->vrm_changes;
+    if (status == TB_OK && vrm_changes) {
+        tb_vrm_apply(&store, vrm_changes);
+    }
     if (status == TB_OK) {
-        status = tb_gltf_save(&store, path, edit_count > 0, files, log);
+        status = tb_gltf_save(&store, path, edit_count > 0 || vrm_changes, files, log);
     }
     tb_gltf_store_close(&store);
     return status;

@@ -1,7 +1,9 @@
 /* The programs that `export` writes for. */
 #include "jobs/export/export.h"
+#include "jobs/export/vrm.h"
 
 static const export_target targets[] = {
+    {"vrm", export_vrm},
     {0},
 };
 

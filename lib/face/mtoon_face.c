@@ -1,0 +1,196 @@
+/* Draws what each point of the face needs into the textures, and then reads them back as each VRM
+ * program would, to learn how well they serve. */
+#include "face/mtoon_face.h"
+
+#include "base/parallel.h"
+#include "conventions/tag.h"
+#include "face/mtoon_point.h"
+#include "mesh/uv_raster.h"
+
+#include <float.h>
+
+#define MTOON_FACE_KIND "mtoon-face"
+
+#define SIZE 1024
+#define SMALL_FACE 0.15F /* with less of the texture than this, it is drawn at twice the size */
+
+#define SURVEY_STEP 4 /* texels between those that choose the range of edges */
+
+/* A normal further than 30 degrees from what a point needs was drawn for another point. */
+#define FOREIGN_COSINE 0.866F
+#define MOST_FOREIGN 0.1 /* of the face */
+
+typedef struct baker {
+    const tb_mtoon_source *source;
+    tb_mtoon_face *face;
+    tb_arena scratch;
+    tb_mtoon_tangent *tangents;
+    tb_uv_raster raster;
+} baker;
+
+static tb_status rasterize(baker *self, tb_log *log) {
+    const tb_mtoon_source *source = self->source;
+    tb_uv_layout layout = {source->triangle_count};
+    layout.uvs = TB_NEW(&self->scratch, tb_vec2, 3 * (size_t)layout.count);
+    if (!layout.uvs) {
+        return tb_out_of_memory(log);
+    }
+    float area = 0;
+    for (uint32_t triangle = 0; triangle < layout.count; triangle++) {
+        tb_vec2 *uvs = layout.uvs + 3 * (size_t)triangle;
+        for (size_t k = 0; k < 3; k++) {
+            uvs[k] = source->vertices[source->indices[3 * (size_t)triangle + k]].uv;
+        }
+        if (!tb_uv_move_onto_image(uvs)) {
+            return tb_fail(log, TB_BAD_INPUT, "some of the face's UVs are not numbers; unwrap it");
+        }
+        area += fabsf(tb_mtoon_sides_of(source, triangle).uv_area) / 2;
+    }
+    int size = area < SMALL_FACE ? 2 * SIZE : SIZE;
+    return tb_uv_rasterize(&layout, size, size, &self->raster, log);
+}
+
+/* A triangle's area, of which less counts where it faces away from the front. */
+static float seen_area(const tb_mtoon_source *source, const tb_mtoon_sides *sides) {
+    const float least_share = 0.1F;
+    tb_vec3 area = tb_cross(sides->space[0], sides->space[1]);
+    return tb_max(tb_dot(area, source->forward), least_share * tb_length(area));
+}
+
+/* False for a texel off the face. */
+static bool find_point(const baker *self, int x, int y, uint32_t *triangle, tb_mtoon_point *point) {
+    size_t texel = (size_t)y * self->raster.width + x;
+    if (self->raster.counts[texel] == 0) {
+        return false;
+    }
+    *triangle = self->raster.triangles[texel];
+    *point = tb_mtoon_point_at(self->source, self->tangents, *triangle,
+                               tb_uv_raster_weights(&self->raster, x, y));
+    return true;
+}
+
+static tb_mtoon_edges choose_edges(const baker *self) {
+    const float sample_area = powf((float)SURVEY_STEP / (float)self->raster.width, 2);
+    double areas[TB_HALF_ARCS] = {0};
+    for (int y = 0; y < self->raster.height; y += SURVEY_STEP) {
+        for (int x = 0; x < self->raster.width; x += SURVEY_STEP) {
+            uint32_t triangle = 0;
+            tb_mtoon_point point;
+            if (find_point(self, x, y, &triangle, &point)) {
+                tb_mtoon_sides sides = tb_mtoon_sides_of(self->source, triangle);
+                int half = (int)lroundf(tb_mtoon_half_arc(point.edge));
+                areas[tb_clamp_int(half, 0, TB_HALF_ARCS - 1)] +=
+                    seen_area(self->source, &sides) / tb_max(fabsf(sides.uv_area), sample_area);
+            }
+        }
+    }
+    return tb_mtoon_fit_edges(areas, self->source->viewer, self->source->old);
+}
+
+static tb_vec3 into_frame(tb_affine frame, tb_vec3 normal) {
+    const float flattest = 1e-4F;
+    if (!(fabsf(tb_affine_determinant(&frame)) > flattest)) {
+        return (tb_vec3){0, 0, 1};
+    }
+    tb_affine inverse = tb_affine_inverse(frame);
+    return tb_normalize(tb_transform_vector(&inverse, normal));
+}
+
+static tb_status draw_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
+    const baker *self = context;
+    tb_mtoon_face *face = self->face;
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        for (int x = 0; x < self->raster.width; x++) {
+            uint32_t triangle = 0;
+            tb_mtoon_point point;
+            if (find_point(self, x, y, &triangle, &point)) {
+                tb_vec3 local = into_frame(point.frames[self->source->viewer], point.normal);
+                const float values[] = {(local.x + 1) / 2, (local.y + 1) / 2, (local.z + 1) / 2,
+                                        tb_mtoon_encode_edge(&face->edges, point.edge)};
+                tb_samples_store(tb_image_at(&face->normals, x, y), TB_U8, values, 3);
+                tb_samples_store(tb_image_at(&face->edge_texture, x, y), TB_U8, values + 3, 1);
+            }
+        }
+    }
+    return TB_OK;
+}
+
+static tb_vec3 read_normal(const tb_mtoon_face *face, const tb_mtoon_point *point,
+                           tb_mtoon_viewer reader) {
+    tb_vec4 texel = tb_image_sample(&face->normals, point->uv.x, point->uv.y);
+    tb_vec3 local = {2 * texel.x - 1, 2 * texel.y - 1, 2 * texel.z - 1};
+    local.z = reader == TB_UNIVRM ? fabsf(local.z) : local.z;
+    return tb_normalize(tb_transform_vector(&point->frames[reader], local));
+}
+
+/* The share of all level lights under which the reader shows the point as it should be. */
+static float agreement_at(const baker *self, const tb_mtoon_point *point, tb_mtoon_viewer reader) {
+    const float turn = 360;
+    const tb_mtoon_face *face = self->face;
+    float stored = tb_image_sample(&face->edge_texture, point->uv.x, point->uv.y).x;
+    tb_lit_arc wanted = tb_mtoon_arc_of(self->source, point->normal, point->edge);
+    tb_lit_arc shown = tb_mtoon_arc_of(self->source, read_normal(face, point, reader),
+                                       tb_mtoon_decode_edge(&face->edges, reader, stored));
+    float turned = fabsf(remainderf(shown.middle - wanted.middle, turn));
+    return 1 - 2 * tb_max(turned, fabsf(shown.half - wanted.half)) / turn;
+}
+
+static tb_status read_back(baker *self, tb_log *log) {
+    static const tb_vec3 places[] = {{0.6F, 0.2F, 0.2F}, {0.2F, 0.6F, 0.2F}, {0.2F, 0.2F, 0.6F}};
+    const tb_mtoon_source *source = self->source;
+    double whole = DBL_MIN;
+    double foreign = 0;
+    double agreed[TB_UNIVRM + 1] = {0};
+    for (uint32_t triangle = 0; triangle < source->triangle_count; triangle++) {
+        tb_mtoon_sides sides = tb_mtoon_sides_of(source, triangle);
+        float area = seen_area(source, &sides);
+        for (size_t i = 0; i < TB_COUNT(places); i++) {
+            tb_mtoon_point point = tb_mtoon_point_at(source, self->tangents, triangle, places[i]);
+            tb_vec3 shown = read_normal(self->face, &point, source->viewer);
+            whole += area;
+            foreign += tb_dot(shown, point.normal) > FOREIGN_COSINE ? 0 : area;
+            agreed[TB_THREE_VRM] += area * agreement_at(self, &point, TB_THREE_VRM);
+            agreed[TB_UNIVRM] += area * agreement_at(self, &point, TB_UNIVRM);
+        }
+    }
+    for (size_t i = 0; i < TB_COUNT(agreed); i++) {
+        self->face->agreement[i] = (float)(agreed[i] / whole);
+    }
+    if (foreign > MOST_FOREIGN * whole) {
+        return tb_fail(log, TB_BAD_INPUT,
+                       "the first UV set, the only one that VRM programs read, overlaps or has no "
+                       "area on %.0f%% of the face; unwrap the face there, whole or mirrored",
+                       100 * foreign / whole);
+    }
+    return TB_OK;
+}
+
+static tb_status bake(baker *self, tb_log *log) {
+    tb_mtoon_face *face = self->face;
+    self->tangents = TB_NEW(&self->scratch, tb_mtoon_tangent, self->source->vertex_count);
+    TB_TRY(self->tangents ? rasterize(self, log) : tb_out_of_memory(log));
+    tb_mtoon_sum_tangents(self->source, self->tangents);
+    face->edges = choose_edges(self);
+    int size = self->raster.width;
+    TB_TRY(tb_image_create(&face->normals, size, size, 3, TB_U8, log));
+    TB_TRY(tb_image_create(&face->edge_texture, size, size, 1, TB_U8, log));
+    const uint32_t rows_per_task = 8;
+    TB_TRY(tb_parallel_with_progress((uint32_t)size, rows_per_task, draw_rows, self, log));
+    TB_TRY(tb_pad_islands(&face->normals, self->raster.counts, log));
+    TB_TRY(tb_pad_islands(&face->edge_texture, self->raster.counts, log));
+    tb_tag_set(&face->normals.tag, "kind", MTOON_FACE_KIND);
+    return read_back(self, log);
+}
+
+tb_status tb_mtoon_face_bake(const tb_mtoon_source *source, tb_mtoon_face *face, tb_log *log) {
+    *face = (tb_mtoon_face){0};
+    /* The normals of an earlier export are replaced, and are no detail to keep. */
+    tb_mtoon_source own = *source;
+    own.bump = own.bump && tb_tag_is(&own.bump->tag, "kind", MTOON_FACE_KIND) ? NULL : own.bump;
+    baker self = {&own, face};
+    tb_status status = bake(&self, log);
+    tb_uv_raster_free(&self.raster);
+    tb_arena_free(&self.scratch);
+    return status;
+}
