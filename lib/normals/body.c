@@ -9,8 +9,6 @@
 /* Of the diagonal. Two skins that meet at a neck differ by more than one mesh's rounding. */
 #define SEAM_SHARE 1e-5F
 #define FARTHEST 1e12F /* metres: its cube is still a float */
-/* The outline of a shader that the file does not describe, as a share of the height. */
-#define USUAL_INK_SHARE 1e-3F
 
 typedef struct joiner {
     const tb_scene *scene;
@@ -88,17 +86,12 @@ static uint32_t place_of(const joiner *self, uint32_t vertex) {
 }
 
 /* A material's own outline, as in MToon and MMD, knows no other direction than the normal. */
-static float ink_width(const joiner *self, const tb_node *node, const tb_mesh_run *run) {
-    const tb_scene *scene = self->scene;
+static unsigned traits_of(const tb_scene *scene, const tb_node *node, const tb_mesh_run *run) {
     int index = tb_run_material(node, run);
-    const tb_material *material = index < 0 ? NULL : &scene->materials[index];
-    if (material && material->outline_mode != TB_NO_WIDTH && material->outline_width > 0) {
-        bool on_screen = material->outline_mode == TB_SCREEN_WIDTH;
-        return material->outline_width * (on_screen ? self->anatomy->height : 1);
-    }
-    bool in_normals =
-        tb_channels_cover(&scene->meshes[node->mesh], TB_NORMAL, TB_OUTLINE_BAKE, run);
-    return in_normals ? USUAL_INK_SHARE * self->anatomy->height : 0;
+    tb_material material = index < 0 ? tb_material_defaults() : scene->materials[index];
+    bool inked = (material.outline_mode != TB_NO_WIDTH && material.outline_width > 0) ||
+                 tb_channels_cover(&scene->meshes[node->mesh], TB_NORMAL, TB_OUTLINE_BAKE, run);
+    return (inked ? TB_PLACE_INKED : 0) | (material.double_sided ? TB_PLACE_DOUBLE_SIDED : 0);
 }
 
 typedef struct source {
@@ -106,7 +99,7 @@ typedef struct source {
     uint32_t first_vertex;
     tb_triangles triangles;
     uint32_t run;
-    float ink;
+    unsigned traits;
 } source;
 
 /* A face under a mirroring transform is listed backwards, so that it still faces out. */
@@ -130,7 +123,7 @@ static void join_face(const joiner *self, const source *from, uint32_t face) {
             uint32_t place = place_of(self, from->first_vertex + vertex);
             member->corners[corner] = body->whole.corner_count;
             body->whole.corner_vertices[body->whole.corner_count++] = place;
-            body->ink[place] = tb_max(body->ink[place], from->ink);
+            body->traits[place] |= (uint8_t)from->traits;
             if (baked && part > body->parts[place]) {
                 body->parts[place] = (uint8_t)part;
             }
@@ -149,8 +142,8 @@ static tb_status join_members(const joiner *self, tb_log *log) {
         TB_TRY(tb_mesh_triangulate(mesh, self->arena, &from.triangles, log));
         for (from.run = 0; from.run < mesh->run_count; from.run++) {
             const tb_mesh_run *run = &mesh->runs[from.run];
-            from.ink = ink_width(self, member->node, run);
-            member->inked[from.run] = from.ink > 0;
+            from.traits = traits_of(self->scene, member->node, run);
+            member->inked[from.run] = from.traits & TB_PLACE_INKED;
             for (uint32_t face = run->first_face; face < run->first_face + run->face_count;
                  face++) {
                 TB_TRY(face % TB_ITEMS_PER_RANGE ? TB_OK : tb_carry_on(log));
@@ -188,7 +181,7 @@ static tb_status find_sides(tb_body *body, tb_arena *arena, tb_log *log) {
 tb_status tb_body_join(const tb_scene *scene, const tb_anatomy *anatomy, const tb_selection *within,
                        const float *strengths, tb_arena *arena, tb_body *body, tb_log *log) {
     const unsigned all_features = (1U << TB_FEATURE_COUNT) - 1;
-    *body = (tb_body){.members = TB_NEW(arena, tb_body_member, scene->mesh_count)};
+    *body = (tb_body){.scene = scene, .members = TB_NEW(arena, tb_body_member, scene->mesh_count)};
     joiner self = {scene, anatomy, within, strengths, .arena = arena, .body = body};
     size_t vertices = 0;
     size_t triangles = 0;
@@ -200,9 +193,9 @@ tb_status tb_body_join(const tb_scene *scene, const tb_anatomy *anatomy, const t
     body->whole.corner_vertices = TB_NEW_UNSET(arena, uint32_t, 3 * triangles);
     body->triangle_parts = TB_NEW(arena, uint8_t, triangles);
     body->parts = TB_NEW(arena, uint8_t, vertices);
-    body->ink = TB_NEW(arena, float, vertices);
+    body->traits = TB_NEW(arena, uint8_t, vertices);
     if (!self.positions || !self.leader_places || !body->whole.positions ||
-        !body->whole.corner_vertices || !body->triangle_parts || !body->parts || !body->ink) {
+        !body->whole.corner_vertices || !body->triangle_parts || !body->parts || !body->traits) {
         return tb_out_of_memory(log);
     }
     TB_TRY(weld_members(&self, (uint32_t)vertices, log));

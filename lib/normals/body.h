@@ -7,6 +7,11 @@
 
 #define TB_NO_PLACE UINT32_MAX
 
+typedef enum tb_place_trait {
+    TB_PLACE_INKED = 1, /* an outline is pushed along the vertex normal */
+    TB_PLACE_DOUBLE_SIDED = 2
+} tb_place_trait;
+
 /* One of the scene's meshes, as the first node that draws it has it. */
 typedef struct tb_body_member {
     const tb_node *node; /* NULL for a mesh that is not drawn */
@@ -17,11 +22,12 @@ typedef struct tb_body_member {
 
 /* A place is a welded position. It has one side, or two where sheets stand back to back. */
 typedef struct tb_body {
+    const tb_scene *scene;
     tb_body_member *members; /* by mesh */
     tb_mesh whole;           /* triangles, whose vertices are the places */
     uint8_t *triangle_parts; /* a tb_normals_part for each, selected or not */
     uint8_t *parts;          /* by place: the one that it is baked as */
-    float *ink;              /* by place: the width in metres of an outline along its normal */
+    uint8_t *traits;         /* by place: the tb_place_trait of each material there */
     uint32_t side_count;     /* side n is place n's first, and second sides follow those */
     const uint32_t *corner_sides;
     uint32_t *side_places; /* TB_NO_PLACE for a number that is not in use */
@@ -69,7 +75,7 @@ tb_status tb_shade_hair(const tb_body *body, const tb_head *head, const tb_norma
 tb_status tb_shade_cloth(const tb_body *body, float radius, float strength, tb_arena *arena,
                          tb_log *log);
 
-/* Turns back those of `normals` along which an outline would come out through its own sheet. */
-tb_status tb_keep_ink_inside(const tb_body *body, tb_arena *arena, tb_log *log);
+/* Reverses those of `normals` that an outline or a double-sided material would use wrongly. */
+tb_status tb_settle_sides(const tb_body *body, tb_arena *arena, tb_log *log);
 
 #endif

@@ -18,6 +18,10 @@
 #define CELL_SPAN 64             /* cells a side, around the head's origin */
 #define WHOLE_SHARE 0.1F         /* of the fade: so near, skin has all of the face's normal */
 
+/* In radii: a blend shape that brings a vertex this far forward has brought it out of hiding. */
+#define EMERGES_FROM 0.15F
+#define EMERGED_AT 0.3F
+
 typedef struct ellipsoid {
     tb_vec3 centre; /* in the head's frame and radii */
     tb_vec3 slopes;
@@ -92,7 +96,49 @@ typedef struct shader {
     uint32_t point_count;
     tb_vec3 low; /* the box around them */
     tb_vec3 high;
+    tb_vec3 *advances; /* by place: the move of the blend shape that takes it furthest forward */
 } shader;
+
+static void note_advances(const shader *self, const tb_body_member *member, const tb_shape *shape,
+                          const uint32_t *places) {
+    for (uint32_t i = 0; i < shape->count; i++) {
+        uint32_t place = places[shape->vertices[i]];
+        if (place == TB_NO_PLACE || self->body->parts[place] != TB_NORMALS_FACE) {
+            continue;
+        }
+        tb_affine pose = tb_posed_transform(&member->posed, shape->vertices[i]);
+        tb_vec3 world = tb_transform_vector(&pose, tb_scale(shape->offsets[i], 1 - shape->weight));
+        tb_vec3 move = in_head(self->head, tb_add(self->head->frame.origin, world));
+        self->advances[place] = move.z > self->advances[place].z ? move : self->advances[place];
+    }
+}
+
+/* Blushes, tears and spare eyes wait inside the head. They take the normal of where they show. */
+static bool find_advances(shader *self, tb_arena *arena) {
+    const tb_body *body = self->body;
+    self->advances = TB_NEW(arena, tb_vec3, body->whole.vertex_count);
+    for (uint32_t i = 0; self->advances && i < body->scene->mesh_count; i++) {
+        const tb_mesh *mesh = &body->scene->meshes[i];
+        const tb_body_member *member = &body->members[i];
+        if (!member->node || mesh->shape_count == 0) {
+            continue;
+        }
+        uint32_t *places = TB_NEW_UNSET(arena, uint32_t, mesh->vertex_count);
+        if (!places) {
+            return false;
+        }
+        for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+            places[vertex] = TB_NO_PLACE;
+        }
+        for (uint32_t c = 0; c < mesh->corner_count; c++) {
+            places[mesh->corner_vertices[c]] = body->whole.corner_vertices[member->corners[c]];
+        }
+        for (uint32_t shape = 0; shape < mesh->shape_count; shape++) {
+            note_advances(self, member, &mesh->shapes[shape], places);
+        }
+    }
+    return self->advances != NULL;
+}
 
 static int cell_along(float at) {
     const float middle = 0.5F * CELL_SPAN;
@@ -149,6 +195,8 @@ static tb_status shade_range(void *context, tb_range sides, tb_log *log) {
         tb_vec3 at = in_head(self->head, tb_side_position(self->body, side));
         float share = part == TB_NORMALS_FACE ? 1 : nearness(self, at);
         if (share > 0) {
+            tb_vec3 advance = self->advances[self->body->side_places[side]];
+            at = tb_add_scaled(at, advance, tb_smoothstep(EMERGES_FROM, EMERGED_AT, advance.z));
             tb_vec3 normal = tb_mul(tb_sub(at, self->proxy.centre), self->proxy.slopes);
             tb_body_turn(self->body, side, tb_transform_vector(&self->head->frame, normal),
                          share * self->strength);
@@ -160,7 +208,7 @@ static tb_status shade_range(void *context, tb_range sides, tb_log *log) {
 tb_status tb_shade_face(const tb_body *body, const tb_head *head, const tb_normals_options *options,
                         tb_arena *arena, tb_log *log) {
     shader self = {body, head, fit(body, head), options->face, 2 * options->neck};
-    if (!thin_face(&self, arena)) {
+    if (!thin_face(&self, arena) || !find_advances(&self, arena)) {
         return tb_out_of_memory(log);
     }
     return tb_parallel_tasks(body->side_count, TB_ITEMS_PER_RANGE / 4, shade_range, &self, log);

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "normals/body.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,12 @@
 #define MARGIN 2              /* cells, for the slope at the hair's outermost point */
 #define SKULL_SIZE 1.2F       /* in radii of the head */
 #define MOST_STEPS 64         /* along a triangle's edge, as it is marked */
-#define PULL 0.08F            /* against a fall of 0.4 for each blur radius at a solid's edge */
+
+/* The pull is about as strong as the fall on the skull. It ends between these distances from its
+ * line, in radii of the head, so that a tail which stands apart is shaded as a shape of its own. */
+#define PULL 0.6F
+#define PULL_WHOLE_TO 2.0F
+#define PULL_GONE_AT 4.0F
 
 typedef struct hull {
     const tb_body *body;
@@ -177,24 +183,26 @@ TB_KERNEL static void blur(const float *restrict from, float *restrict to, size_
     }
 }
 
-/* How fast the blur falls off, for each of its radii. */
+/* The share by which the blur falls off in one of its radii, so that thin hair counts as thick
+ * does. */
 static tb_vec3 fall_at(const hull *self, tb_vec3 at) {
     ptrdiff_t row = self->size[0];
     ptrdiff_t slice = row * self->size[1];
     stencil around = stencil_at(self, at);
     tb_vec3 fall = {0, 0, 0};
+    float density = FLT_MIN;
     for (int k = 0; k < 8; k++) {
         const float *v = self->values + around.cells[k];
         tb_vec3 here = {v[-1] - v[1], v[-row] - v[row], v[-slice] - v[slice]};
         fall = tb_add_scaled(fall, here, around.shares[k]);
+        density += *v * around.shares[k];
     }
-    return tb_scale(fall, CELLS_PER_RADIUS / 2);
+    return tb_scale(fall, CELLS_PER_RADIUS / 2 / density);
 }
 
 static tb_status shade_range(void *context, tb_range sides, tb_log *log) {
     (void)log;
     const hull *self = context;
-    float pull = PULL;
     for (uint32_t side = sides.first; side < sides.end; side++) {
         if (tb_side_part(self->body, side) != TB_NORMALS_HAIR) {
             continue;
@@ -202,6 +210,8 @@ static tb_status shade_range(void *context, tb_range sides, tb_log *log) {
         tb_vec3 world = tb_side_position(self->body, side);
         tb_vec3 away = tb_head_point(&self->head, world);
         away.y = tb_max(away.y, 0);
+        float apart = tb_length(away) / self->head.radius;
+        float pull = PULL * (1 - tb_smoothstep(PULL_WHOLE_TO, PULL_GONE_AT, apart));
         tb_vec3 normal =
             tb_add_scaled(fall_at(self, in_grid(self, world)), tb_normalize(away), pull);
         tb_body_turn(self->body, side, tb_transform_vector(&self->head.frame, normal),

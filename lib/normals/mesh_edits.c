@@ -4,10 +4,10 @@
 #include "conventions/channel_tags.h"
 #include "conventions/outline_encoding.h"
 #include "conventions/shading_normals.h"
+#include "normals/stamp.h"
 
-/* A mesh whose normals are all this near to the new ones is kept, so that a second bake changes
- * nothing even after a format has rounded the first. */
-#define SAME_WITHIN 1e-4F
+/* Nearer than this to the new normal, a corner keeps its tangent and its outline as they are. */
+#define SAME_WITHIN 1e-6F
 
 bool *tb_reshading_runs(const tb_reshading *self, tb_slot slot) {
     const tb_mesh *mesh = self->before;
@@ -144,10 +144,6 @@ tb_status tb_edit_normals(tb_reshading *self, const tb_body *body, uint32_t mesh
     survey_runs(&work, baked);
     self->counts.meshes = 1;
     self->counts.shapes = before->shape_count;
-    if (tb_has_toon_normals(before) && !memchr(self->turned, true, before->corner_count) &&
-        !shapes_turn(before, baked)) {
-        return TB_OK;
-    }
     tb_edit edit = {.slot = TB_NORMAL,
                     .attribute = {(float *)work.values, before->corner_count, 3, NULL,
                                   before->attributes[TB_NORMAL].tag},
@@ -157,5 +153,11 @@ tb_status tb_edit_normals(tb_reshading *self, const tb_body *body, uint32_t mesh
     if (holds_face(body, work.member, before)) {
         tb_tag_set(&edit.attribute.tag, TB_NORMALS_FACE_KEY, "1");
     }
-    return tb_reshading_add(self, edit, log);
+    TB_TRY(tb_reshading_add(self, edit, log));
+    tb_edit *added = &self->edits[TB_NORMAL];
+    added->attribute.tag = tb_stamped(added->attribute.tag, self->source, &self->after);
+    if (!tb_edit_changes(before, added) && !shapes_turn(before, baked)) {
+        *added = (tb_edit){0};
+    }
+    return TB_OK;
 }

@@ -14,6 +14,7 @@ typedef struct tb_reshading {
     tb_normals_counts counts;
     tb_arena *arena; /* for the edits */
     tb_arena scratch;
+    uint64_t source; /* as tb_stamp_source gives it */
 } tb_reshading;
 
 /* Adds the edit of the normals, unless the mesh has them already. */

@@ -1,13 +1,13 @@
 #include "normals/normals.h"
 
 #include "base/parallel.h"
-#include "conventions/vertex_channels.h"
 #include "normals/mesh_edits.h"
+#include "normals/stamp.h"
 
 #define CLOTH_RADII_PER_HEIGHT 40
 
 tb_normals_options tb_normals_defaults(void) {
-    return (tb_normals_options){.face = 1, .hair = 1, .neck = 0.3F, .hair_radius = 0.4F};
+    return (tb_normals_options){.face = 1, .hair = 1, .neck = 0.3F, .hair_radius = 0.6F};
 }
 
 static bool is_share(float value) {
@@ -38,7 +38,7 @@ static tb_status shade(const tb_body *body, const tb_anatomy *anatomy,
                                                  : anatomy->height / CLOTH_RADII_PER_HEIGHT;
         TB_TRY(tb_shade_cloth(body, radius, options->cloth, scratch, log));
     }
-    return tb_keep_ink_inside(body, scratch, log);
+    return tb_settle_sides(body, scratch, log);
 }
 
 typedef struct mesh_list {
@@ -73,14 +73,17 @@ static void collect(const tb_reshading *mesh, uint32_t index, tb_normals_result 
     }
 }
 
-static tb_status make_edits(const tb_scene *scene, const tb_body *body, tb_arena *scratch,
-                            tb_arena *arena, tb_normals_result *result, tb_log *log) {
+static tb_status make_edits(const tb_scene *scene, const tb_body *body,
+                            const tb_normals_options *options, tb_arena *scratch, tb_arena *arena,
+                            tb_normals_result *result, tb_log *log) {
     mesh_list list = {body, TB_NEW(scratch, tb_reshading, scene->mesh_count)};
     if (!list.meshes) {
         return tb_out_of_memory(log);
     }
+    uint64_t source = tb_stamp_source(scene, options);
     for (uint32_t i = 0; i < scene->mesh_count; i++) {
-        list.meshes[i] = (tb_reshading){scene, &scene->meshes[i], scene->meshes[i], .arena = arena};
+        list.meshes[i] = (tb_reshading){scene, &scene->meshes[i], scene->meshes[i], .arena = arena,
+                                        .source = source};
     }
     TB_TRY(tb_parallel_with_progress(scene->mesh_count, 1, edit_range, &list, log));
     size_t baked = 0;
@@ -114,7 +117,8 @@ tb_status tb_normals_bake(const tb_scene *scene, const tb_anatomy *anatomy,
     tb_body body;
     tb_status status = tb_body_join(scene, anatomy, within, strengths, &scratch, &body, log);
     status = status == TB_OK ? shade(&body, anatomy, options, &scratch, log) : status;
-    status = status == TB_OK ? make_edits(scene, &body, &scratch, arena, result, log) : status;
+    status =
+        status == TB_OK ? make_edits(scene, &body, options, &scratch, arena, result, log) : status;
     tb_arena_free(&scratch);
     return status;
 }

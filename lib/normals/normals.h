@@ -23,6 +23,7 @@ typedef struct tb_normals_options {
     float neck;         /* how far the face's normals fade into the skin, in widths of the face */
     float hair_radius;  /* of the smoothing of the hair's hull, likewise */
     float cloth_radius; /* metres, or 0 for a fortieth of the character's height */
+    uint64_t choice;    /* a hash of the user's words on parts and roles; it is only recorded */
 } tb_normals_options;
 
 tb_normals_options tb_normals_defaults(void);
@@ -50,5 +51,8 @@ typedef struct tb_normals_result {
 tb_status tb_normals_bake(const tb_scene *scene, const tb_anatomy *anatomy,
                           const tb_selection *within, const tb_normals_options *options,
                           tb_arena *arena, tb_normals_result *result, tb_log *log);
+
+/* Whether the scene holds a bake with these options, and has not been changed since. */
+bool tb_normals_are_baked(const tb_scene *scene, const tb_normals_options *options);
 
 #endif

@@ -1,3 +1,5 @@
+#include "base/bytes.h"
+#include "base/hash.h"
 #include "jobs/character.h"
 #include "jobs/command.h"
 #include "jobs/job_output.h"
@@ -75,6 +77,22 @@ static void tell(job *self, const char *output, const tb_normals_counts *counts)
                 : "In Unity keep Normals on Import; in Unreal choose Import Normals.");
 }
 
+static uint64_t hash_of_choice(const settings *chosen) {
+    const model_choice *choice = &chosen->model;
+    const tb_strings lists[] = {choice->parts, choice->roles, choice->assignments,
+                                choice->hide,  choice->show,  choice->landmarks};
+    uint64_t hash = tb_hash_add((uint64_t)choice->forward, tb_float_bits(chosen->character.scale));
+    for (size_t i = 0; i < TB_COUNT(lists); i++) {
+        for (size_t k = 0; k < lists[i].count; k++) {
+            for (const char *letter = lists[i].items[k]; *letter; letter++) {
+                hash = tb_hash_add(hash, (uint8_t)*letter);
+            }
+            hash = tb_hash_add(hash, i);
+        }
+    }
+    return tb_hash_add(hash, chosen->character.source != NULL);
+}
+
 /* A role that was asked for by name is baked, even if it is not by default. */
 static tb_normals_options options_of(const job *self, const settings *chosen) {
     tb_normals_options bake = chosen->bake;
@@ -88,21 +106,30 @@ static tb_normals_options options_of(const job *self, const settings *chosen) {
     }
     bake.cloth = wants_cloth && !job_given(self, "cloth") ? 1 : bake.cloth;
     bake.face = wants_face ? bake.face : 0;
+    bake.choice = hash_of_choice(chosen);
     return bake;
 }
 
 static tb_status bake(job *self, const settings *chosen, character *subject, tb_model *file) {
     tb_log *log = &self->log;
     tb_normals_options wanted = options_of(self, chosen);
+    const char *path = NULL;
+    TB_TRY(character_find(self, chosen->input, &path));
+    const char *output = chosen->output ? chosen->output : path;
+    TB_TRY(job_read_model(self, path, false, file));
+    const tb_model_traits *traits = NULL;
+    TB_TRY(tb_model_output_traits(file, output, &traits, log));
+    if (tb_normals_are_baked(&file->scene, &wanted)) {
+        TB_TRY(job_write_model(self, output, file, NULL, 0));
+        job_say(self, "Wrote %s: the model had these normals already.", output);
+        return TB_OK;
+    }
+    /* A character's model cannot be patched, so its edits go into the one that was read here. */
     TB_TRY(character_load(self, chosen->input, &chosen->model, &chosen->character,
                           CHARACTER_ANATOMY, subject));
     tb_model *model = &subject->model;
-    const char *output = chosen->output ? chosen->output : model->path;
-    TB_TRY(job_read_model(self, model->path, false, file));
-    const tb_model_traits *traits = NULL;
-    TB_TRY(tb_model_output_traits(file, output, &traits, log));
     if (wanted.face > 0 && subject->anatomy->doubt) {
-        return tb_fail(log, TB_BAD_INPUT, "%s: %s; or bake the rest with `face` 0", model->path,
+        return tb_fail(log, TB_BAD_INPUT, "%s: %s. To bake the rest without it, use `face` 0", path,
                        subject->anatomy->doubt);
     }
     tb_selection within;
