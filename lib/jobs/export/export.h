@@ -15,7 +15,8 @@
 typedef struct export_settings {
     const char *input;
     const char *output;
-    int to; /* a row of the targets */
+    int to;     /* a row of the targets */
+    int viewer; /* a tb_mtoon_viewer */
 } export_settings;
 
 typedef struct exporter {

@@ -1,3 +1,4 @@
+#include "conventions/mtoon_shading.h"
 #include "jobs/command.h"
 #include "jobs/export/export.h"
 
@@ -10,6 +11,9 @@ static const option options[] = {
      .required = true},
     {"to", OPTION_CHOICE, AT(to), "NAME", "The program or format that it is for", .required = true,
      .choices = export_target_name},
+    {"viewer", OPTION_CHOICE, AT(viewer), "NAME",
+     "For vrm: the kind of program in which the face is to be most exact",
+     .choices = tb_mtoon_viewer_name},
     {0},
 };
 

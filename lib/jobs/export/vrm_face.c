@@ -112,7 +112,7 @@ static tb_mtoon_source source_of(const gathering *self, bool old) {
         .mask = image_of(part, TB_FACE_MASK),
         .bump = image_of(part, TB_NORMAL_MAP),
         .bump_strength = part->style.normal_strength,
-        .viewer = TB_ANY_VIEWER,
+        .viewer = (tb_mtoon_viewer)self->owner->settings->viewer,
         .old = old};
 }
 
