@@ -20,8 +20,8 @@ draw sweep toonbake.json --sweep 12 --columns 4 --light 0,15 --view 0,0 --focus 
 draw face toonbake.json --pass shadow --part face --only --sweep 16 --columns 8 --light 0,0 \
     --view 0,0 --size 110 --background '#8890b0'
 toonbake face draw character.glb -o drawn.png --quiet
-draw face-draw character.glb --face-map drawn.png --focus face --sweep 24 --columns 8 --light 0,10 \
-    --view 0,0 --size 120x140 --zoom 1.4 "${paper[@]}"
+draw face-draw toonbake.json --face-map drawn.png --focus face --sweep 24 --columns 8 --light 0,10 \
+    --view 0,0 --size 140x150 --zoom 1.4 "${paper[@]}"
 tips=(out/character.glb --part hair --only --view '40,-12' --size 400 --outline-width 5 "${paper[@]}")
 draw outline-before "${tips[@]}" --unbaked
 draw outline-after "${tips[@]}"

@@ -48,38 +48,45 @@ static tb_rig_row level_at(const tb_rig_frame *frame, float height) {
                         tb_mix(row[0].edge, row[1].edge, up)};
 }
 
-static void bend_heights(const tb_landmarks *landmarks, tb_rig_frame *frame) {
-    enum { KNOTS = 6 };
+#define LEVELS 4 /* the eyes, the nose, the mouth and the chin */
+
+static void find_levels(const tb_landmarks *landmarks, const tb_affine *from_world,
+                        float heights[LEVELS]) {
     const float least_gap = 0.05F;
-    const float far = 2 * TB_RIG_EXTENT;
-    static const tb_landmark downward[] = {TB_NOSE, TB_MOUTH, TB_CHIN};
-    const float ys[KNOTS] = {far, 0, TB_RIG_NOSE, TB_RIG_MOUTH, TB_RIG_CHIN, TB_RIG_CHIN - far};
-    float heights[KNOTS] = {far};
-    tb_vec3 eyes = tb_mix3(landmarks->points[TB_LEFT_EYE], landmarks->points[TB_RIGHT_EYE], 0.5F);
-    heights[1] = tb_clamp(tb_transform_point(&frame->from_world, eyes).y, -1, 1);
-    heights[0] += heights[1];
-    for (int k = 2; k < KNOTS - 1; k++) {
-        float height = tb_transform_point(&frame->from_world, landmarks->points[downward[k - 2]]).y;
-        heights[k] = tb_min(height, heights[k - 1] - least_gap);
+    const tb_vec3 *points = landmarks->points;
+    const tb_vec3 downward[LEVELS] = {tb_mix3(points[TB_LEFT_EYE], points[TB_RIGHT_EYE], 0.5F),
+                                      points[TB_NOSE], points[TB_MOUTH], points[TB_CHIN]};
+    for (int k = 0; k < LEVELS; k++) {
+        float height = tb_transform_point(from_world, downward[k]).y;
+        heights[k] = k > 0 ? tb_min(height, heights[k - 1] - least_gap) : height;
     }
-    heights[KNOTS - 1] = heights[KNOTS - 2] - far;
-    float slopes[KNOTS + 1] = {[0] = 1, [KNOTS] = 1}; /* of the stretch above each knot */
-    for (int k = 1; k < KNOTS; k++) {
-        slopes[k] = (ys[k] - ys[k - 1]) / (heights[k] - heights[k - 1]);
+}
+
+/* A monotone cubic through the levels. The forehead and the neck go on at the face's mean scale,
+ * within limits, since a chibi's small face sits under a large forehead. */
+static void bend_heights(const tb_landmarks *landmarks, tb_rig_frame *frame) {
+    const float most_scale = 1.35F;
+    const float steepest = 3; /* of a cubic's ends, over its mean slope, for it to stay monotone */
+    const float ys[LEVELS] = {0, TB_RIG_NOSE, TB_RIG_MOUTH, TB_RIG_CHIN};
+    float heights[LEVELS];
+    find_levels(landmarks, &frame->from_world, heights);
+    float outer =
+        tb_clamp(TB_RIG_CHIN / (heights[LEVELS - 1] - heights[0]), 1 / most_scale, most_scale);
+    float means[LEVELS - 1];
+    float slopes[LEVELS] = {[0] = outer, [LEVELS - 1] = outer};
+    for (int k = 0; k + 1 < LEVELS; k++) {
+        means[k] = (ys[k + 1] - ys[k]) / (heights[k + 1] - heights[k]);
+        slopes[k] = k > 0 ? rig_joined_slope(means[k - 1], means[k]) : outer;
     }
-    for (int row = TB_RIG_FRAME_ROWS, k = 1; row >= 0; row--) {
+    for (int row = 0; row <= TB_RIG_FRAME_ROWS; row++) {
         float height = row_height(row);
-        while (k < KNOTS - 1 && height < heights[k]) {
-            k++;
-        }
-        /* The forehead and the neck keep their own scale. */
-        float upper = k == 2 || k == 1 ? 1 : rig_joined_slope(slopes[k - 1], slopes[k]);
-        float lower = k == 1 || k >= KNOTS - 2 ? 1 : rig_joined_slope(slopes[k], slopes[k + 1]);
-        upper = k == KNOTS - 1 ? 1 : upper;
-        float drop = heights[k] - heights[k - 1];
-        float y = rig_cubic(ys[k - 1], ys[k], tb_min(upper, 3 * slopes[k]) * drop,
-                            tb_min(lower, 3 * slopes[k]) * drop, (height - heights[k - 1]) / drop);
-        frame->rows[row].y = tb_clamp(y, -TB_RIG_EXTENT, TB_RIG_EXTENT);
+        float within = tb_clamp(height, heights[LEVELS - 1], heights[0]);
+        int k = (within < heights[1]) + (within < heights[2]);
+        float drop = heights[k + 1] - heights[k];
+        float y = rig_cubic(ys[k], ys[k + 1], tb_min(slopes[k], steepest * means[k]) * drop,
+                            tb_min(slopes[k + 1], steepest * means[k]) * drop,
+                            (within - heights[k]) / drop);
+        frame->rows[row].y = tb_clamp(y + outer * (height - within), -TB_RIG_EXTENT, TB_RIG_EXTENT);
     }
 }
 

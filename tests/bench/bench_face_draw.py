@@ -21,7 +21,7 @@ def random_strokes(count):
 
 def time_redraw(model, strokes):
     """The median from a changed rig's file to the map's."""
-    context = library.Context()
+    context = library.Context(cache_size=1 << 28)
     context.run("face draw", input=model, output="rig.json", force=True)
     rig = {**json.loads(Path("rig.json").read_text()), "strokes": random_strokes(strokes)}
     times = []

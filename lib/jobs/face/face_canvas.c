@@ -29,17 +29,20 @@ static tb_status find_cached(job *work, const cache_kind *kind, const face_canva
     return status;
 }
 
+tb_status face_head_of(job *work, const character *loaded, face_head *head) {
+    head->landmarks = loaded->anatomy->landmarks;
+    tb_status status = tb_rig_frame_create(&loaded->model.scene, loaded->anatomy, &work->arena,
+                                           &head->frame, &work->log);
+    return tb_blame(&work->log, status, loaded->model.path);
+}
+
 static tb_status make_head(job *maker, const void *recipe, void *value, size_t *bytes) {
     const face_canvas_request *request = recipe;
-    face_head *head = value;
     character loaded = {0};
     tb_status status = face_character_load(maker, request->path, request->source, request->choice,
                                            CHARACTER_FACE, &loaded);
     if (status == TB_OK) {
-        head->landmarks = loaded.anatomy->landmarks;
-        status = tb_rig_frame_create(&loaded.model.scene, loaded.anatomy, &maker->arena,
-                                     &head->frame, &maker->log);
-        tb_blame(&maker->log, status, loaded.model.path);
+        status = face_head_of(maker, &loaded, value);
         *bytes += loaded.model.bytes.size;
     }
     character_free(&loaded);
@@ -49,8 +52,7 @@ static tb_status make_head(job *maker, const void *recipe, void *value, size_t *
 tb_status face_head_read(job *work, const face_canvas_request *request, const face_head **head) {
     static const cache_kind kind = {sizeof(face_head), make_head};
     const void *value = NULL;
-    face_canvas_request any_size = {request->path, request->choice, request->source};
-    TB_TRY(find_cached(work, &kind, &any_size, &value));
+    TB_TRY(find_cached(work, &kind, request, &value));
     *head = value;
     return TB_OK;
 }
@@ -62,10 +64,10 @@ static tb_status make_canvas(job *maker, const void *recipe, void *value, size_t
     character_needs needs = request->neck > 0 ? CHARACTER_ANATOMY : CHARACTER_FACE;
     TB_TRY(face_character_read(maker, request->path, request->choice,
                                request->textured ? CHARACTER_TEXTURES : needs, &self->face));
-    TB_TRY(face_head_read(maker, request, &self->head));
+    TB_TRY(face_head_of(maker, &self->face.loaded, &self->head));
     self->face.source = NULL; /* a cached value must not point into its recipe */
     *bytes += (size_t)request->size * (size_t)request->size * BYTES_PER_TEXEL;
-    return tb_face_canvas_create(&self->face.mesh, &self->head->frame, request->size, request->neck,
+    return tb_face_canvas_create(&self->face.mesh, &self->head.frame, request->size, request->neck,
                                  &self->canvas, &maker->log);
 }
 

@@ -22,12 +22,15 @@ typedef struct face_head {
     tb_landmarks landmarks;
 } face_head;
 
+/* Of a character that has a face. It lives as long as the job. */
+tb_status face_head_of(job *work, const character *loaded, face_head *head);
+
 /* The face needs no UVs. The head lives as long as the job. */
 tb_status face_head_read(job *work, const face_canvas_request *request, const face_head **head);
 
 typedef struct face_canvas {
     face_character face;
-    const face_head *head;
+    face_head head;
     tb_face_canvas canvas;
 } face_canvas;
 

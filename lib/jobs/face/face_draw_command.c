@@ -38,10 +38,18 @@ static void defaults(void *given) {
     ((settings *)given)->map = drawn_form_defaults();
 }
 
+static tb_status answer(job *work, const settings *chosen, const face_head *head,
+                        const tb_rig *rig) {
+    rig_answer_head(work, head);
+    TB_TRY(job_given(work, "curves") ? rig_answer_curves(work, head, rig, chosen->curves) : TB_OK);
+    return chosen->locate ? rig_answer_places(work, head, chosen->locate) : TB_OK;
+}
+
 static tb_status draw_map(job *work, const settings *chosen, const tb_rig *rig) {
     drawn_form form = chosen->map;
     const face_canvas *face = NULL;
     TB_TRY(drawn_form_plan(work, chosen->output, chosen->input, &chosen->model, &form, &face));
+    TB_TRY(answer(work, chosen, &face->head, rig));
     tb_image map = {0};
     tb_status status = tb_face_draw(&face->canvas, rig, &form.output, &map, &work->log);
     tb_blame(&work->log, status, chosen->input);
@@ -61,18 +69,16 @@ static tb_status run(job *work, const void *given) {
     }
     json_t *document = NULL;
     tb_rig rig;
-    const face_head *head = NULL;
     TB_TRY(rig_file_read(work, &chosen->rig, &document, &rig));
+    if (chosen->output && !tb_path_has_extension(chosen->output, "json")) {
+        return draw_map(work, chosen, &rig);
+    }
+    const face_head *head = NULL;
     TB_TRY(face_head_read(
         work, &(face_canvas_request){chosen->input, &chosen->model, chosen->map.source}, &head));
-    rig_answer_head(work, head);
-    TB_TRY(job_given(work, "curves") ? rig_answer_curves(work, head, &rig, chosen->curves) : TB_OK);
-    TB_TRY(chosen->locate ? rig_answer_places(work, head, chosen->locate) : TB_OK);
+    TB_TRY(answer(work, chosen, head, &rig));
     if (!chosen->output) {
         return TB_OK;
-    }
-    if (!tb_path_has_extension(chosen->output, "json")) {
-        return draw_map(work, chosen, &rig);
     }
     work->kind = "face-rig";
     TB_TRY(rig_file_write(work, chosen->output, document));

@@ -27,9 +27,9 @@ static const option options[] = {
 
 /* The character is shared and cannot be patched, so its file is read again as `copy`. */
 static tb_status project(job *work, const settings *chosen, character *loaded, tb_model *copy) {
-    const face_head *head = NULL;
+    face_head head;
     TB_TRY(face_character_load(work, chosen->input, NULL, &chosen->model, CHARACTER_FACE, loaded));
-    TB_TRY(face_head_read(work, &(face_canvas_request){chosen->input, &chosen->model}, &head));
+    TB_TRY(face_head_of(work, loaded, &head));
     const char *path = loaded->model.path;
     TB_TRY(job_read_model(work, path, false, copy));
     const tb_model_traits *traits = NULL;
@@ -39,7 +39,7 @@ static tb_status project(job *work, const settings *chosen, character *loaded, t
     /* An OBJ that becomes a GLB keeps a baked set as it is, so that takes the way up of glTF. */
     placed.v_up = placed.v_up && !tb_path_has_extension(path, "obj");
     tb_face_projection made = {chosen->uv_set};
-    tb_status status = tb_face_project(&placed, loaded->anatomy, &head->frame, traits, &copy->arena,
+    tb_status status = tb_face_project(&placed, loaded->anatomy, &head.frame, traits, &copy->arena,
                                        &made, &work->log);
     TB_TRY(tb_blame(&work->log, status, path));
     work->in_place = chosen->in_place;

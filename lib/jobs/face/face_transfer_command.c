@@ -46,10 +46,9 @@ static void defaults(void *given) {
 static tb_status transfer(job *work, const settings *chosen, map_file *old, face_character *face,
                           tb_image *map) {
     TB_TRY(map_file_read(work, chosen->input, job_given(work, "from") ? &chosen->from : NULL, old));
-    const face_head *head = NULL;
+    face_head head;
     TB_TRY(face_character_read(work, chosen->from_mesh, &chosen->from_model, CHARACTER_FACE, face));
-    TB_TRY(face_head_read(work, &(face_canvas_request){chosen->from_mesh, &chosen->from_model},
-                          &head));
+    TB_TRY(face_head_of(work, &face->loaded, &head));
     if (old->convention.uv_set != face->mesh.uv_set) {
         return tb_fail(&work->log, TB_BAD_INPUT,
                        "%s lies on UV set %d, but the face of %s uses set %d; give `from-mesh` the "
@@ -63,7 +62,7 @@ static tb_status transfer(job *work, const settings *chosen, map_file *old, face
     form.file.packed = old->packed && tb_face_target_get(form.output.target)->packs;
     const face_canvas *onto = NULL;
     TB_TRY(drawn_form_plan(work, chosen->output, chosen->mesh, &chosen->model, &form, &onto));
-    tb_face_source source = {&old->image, old->convention, &face->mesh, &head->frame};
+    tb_face_source source = {&old->image, old->convention, &face->mesh, &head.frame};
     TB_TRY(tb_face_transfer(&source, &onto->canvas, &form.output, map, &work->log));
     return map_file_write(work, chosen->output, &form.file, map);
 }
