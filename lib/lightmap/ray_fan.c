@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #define STACK_SIZE 96      /* more than the tree is deep */
-#define BOX_SLACK 1.00001F /* keeps rounding from missing a box that is flat */
+#define BOX_SLACK 1e-7F /* keeps rounding from missing a box's edge */
 #define ENDED (-1.0F)
 
 static int by_x(const void *first, const void *second) {
@@ -82,10 +82,10 @@ TB_INLINE uint32_t meet_box(const tb_fan *restrict fan, const inverses *restrict
             float y = inverse->y[first + k];
             float z = inverse->z[first + k];
             float in = tb_max(tb_max(tb_min(low.x * x, high.x * x), tb_min(low.y * y, high.y * y)),
-                              tb_max(tb_min(low.z * z, high.z * z), 0));
+                              tb_min(low.z * z, high.z * z));
             float out = tb_min(tb_min(tb_max(low.x * x, high.x * x), tb_max(low.y * y, high.y * y)),
                                tb_min(tb_max(low.z * z, high.z * z), fan->lengths[first + k]));
-            met[k] |= in <= out * BOX_SLACK ? bit : 0;
+            met[k] |= bit & (0U - ((in <= out) & (out > 0)));
         }
     }
     uint32_t any = 0;
@@ -180,6 +180,9 @@ TB_INLINE float remoteness(const tb_tree_node *node, tb_vec3 origin) {
 TB_INLINE void walk(const tb_obstacles *obstacles, const inverses *inverse, uint32_t all,
                     bool nearest, tb_fan *fan) {
     const tb_vec3 origin = fan->frame.origin;
+    const tb_vec3 slack = {BOX_SLACK, BOX_SLACK, BOX_SLACK};
+    const tb_vec3 above = tb_add(origin, slack);
+    const tb_vec3 below = tb_sub(origin, slack);
     const tb_tree_node *nodes = obstacles->tree.nodes;
     struct {
         uint32_t node;
@@ -189,8 +192,8 @@ TB_INLINE void walk(const tb_obstacles *obstacles, const inverses *inverse, uint
     stack[0].bundles = all;
     for (int size = 1; size > 0;) {
         const tb_tree_node *node = nodes + stack[--size].node;
-        uint32_t bundles = meet_box(fan, inverse, tb_sub(node->low, origin),
-                                    tb_sub(node->high, origin), stack[size].bundles);
+        uint32_t bundles = meet_box(fan, inverse, tb_sub(node->low, above),
+                                    tb_sub(node->high, below), stack[size].bundles);
         if (bundles == 0) {
             continue;
         }
