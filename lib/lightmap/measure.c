@@ -13,6 +13,11 @@
 #define SHADOW_BLUR 0.002F
 #define SPECK_SIDE 0.008F /* of a square as large as the largest speck */
 
+/* Eyes, brows and mouths are drawn on a face as if they were flat, so they neither cast a fixed
+ * shadow nor take one. A card such as a blush stands for paint, and never casts. */
+#define SHADED_FEATURES (1U << TB_FEATURE_FACE | 1U << TB_FEATURE_HAIR | 1U << TB_FEATURE_SKIN | 1U << TB_FEATURE_CLOTH)
+#define SOLID_FEATURES (~(1U << TB_FEATURE_OVERLAY))
+
 #define MOST_ROUNDS 12
 #define POINTS_PER_RANGE 128
 
@@ -29,7 +34,7 @@ static const struct recipe {
 };
 
 tb_bake_options tb_bake_defaults(void) {
-    return (tb_bake_options){.shadow = 0.4F, .progress = {0, 1}};
+    return (tb_bake_options){.shadow = 0.45F, .progress = {0, 1}};
 }
 
 float tb_bake_distance(const tb_subject *subject, const tb_bake_options *options) {
@@ -41,6 +46,7 @@ typedef struct tracing {
     const tb_bake_options *options;
     tb_measure measure;
     tb_lattice *lattice;
+    tb_obstacles obstacles;
     tb_fan_pattern pattern;
     uint32_t traced; /* the points that have their value */
     tb_log *log;
@@ -50,12 +56,13 @@ typedef struct tracing {
 
 /* Light from overhead counts most, so that shadows fall below what casts them. */
 static float sky_share(const tb_fan *fan, int count) {
-    const float from_below = 0.02F;
+    const float from_below = 0.01F;
     float open = 0;
     float all = 0;
     for (int i = 0; i < count; i++) {
         float height = 0.5F + 0.5F * fan->y[i];
-        float weight = from_below + height * height * height;
+        float cube = height * height * height;
+        float weight = from_below + cube * cube;
         open += fan->lengths[i] > 0 ? weight : 0;
         all += weight;
     }
@@ -71,11 +78,6 @@ static float mean_length(const tb_fan *fan, int count) {
     return sum / (fan->reach * (float)count);
 }
 
-/* Eyes and mouths lie in hollows, and are drawn as if they did not. */
-static bool takes_shadow(tb_feature feature) {
-    return feature <= TB_FEATURE_CLOTH && feature != TB_FEATURE_EYES;
-}
-
 static float measure_at(const tracing *self, const tb_lattice_point *point) {
     const tb_subject_triangle *source = &self->subject->triangles[point->source];
     const tb_vec3 *corners = source->corners;
@@ -88,7 +90,7 @@ static float measure_at(const tracing *self, const tb_lattice_point *point) {
     tb_vec3 axis = tb_scale(tb_normalize(point->normal), fan.nearest ? -1 : 1);
     tb_vec3 across = tb_xyz(tb_any_tangent(axis));
     fan.frame = (tb_affine){across, tb_cross(axis, across), axis, tb_add_scaled(inset, axis, LIFT)};
-    tb_fan_trace(&self->subject->obstacles, &self->pattern, &fan);
+    tb_fan_trace(&self->obstacles, &self->pattern, &fan);
     return self->measure == TB_MEASURE_SHADOW ? sky_share(&fan, self->pattern.count)
                                               : mean_length(&fan, self->pattern.count);
 }
@@ -158,26 +160,38 @@ static tb_status clean_shadow(const tracing *self, tb_log *log) {
     TB_TRY(tb_lattice_smooth(lattice, SHADOW_BLUR, log));
     for (uint32_t i = 0; i < lattice->point_count; i++) {
         tb_lattice_point *point = &lattice->points[i];
-        point->value =
-            takes_shadow(self->subject->triangles[point->source].feature) ? point->value : 1;
+        tb_feature feature = self->subject->triangles[point->source].feature;
+        point->value = SHADED_FEATURES >> feature & 1 ? point->value : 1;
     }
     return tb_lattice_remove_specks(lattice, self->options->shadow, SPECK_SIDE * SPECK_SIDE, log);
 }
 
-tb_status tb_bake_measure(const tb_subject *subject, const tb_bake_options *options,
-                          tb_measure measure, tb_lattice *lattice, tb_log *log) {
-    tracing self = {subject, options, measure, lattice, .log = log};
-    tb_fan_pattern_make(recipes[measure].rays, &self.pattern);
-    TB_TRY(tb_lattice_start(subject, lattice, log));
+static tb_status trace(tracing *self, tb_arena *arena, tb_log *log) {
+    tb_lattice *lattice = self->lattice;
+    bool is_shadow = self->measure == TB_MEASURE_SHADOW;
+    TB_TRY(tb_subject_obstacles(self->subject, is_shadow ? SHADED_FEATURES : SOLID_FEATURES, arena,
+                                &self->obstacles, log));
+    TB_TRY(tb_lattice_start(self->subject, lattice, log));
     for (uint32_t before = 0; before < lattice->point_count;) {
         before = lattice->point_count;
-        TB_TRY(tb_lattice_split(lattice, is_long, &self, log));
+        TB_TRY(tb_lattice_split(lattice, is_long, self, log));
     }
-    for (int round = 1; self.traced < lattice->point_count; round++) {
-        TB_TRY(trace_round(&self));
+    for (int round = 1; self->traced < lattice->point_count; round++) {
+        TB_TRY(trace_round(self));
         if (round < MOST_ROUNDS) {
-            TB_TRY(tb_lattice_split(lattice, hides_detail, &self, log));
+            TB_TRY(tb_lattice_split(lattice, hides_detail, self, log));
         }
     }
-    return measure == TB_MEASURE_SHADOW ? clean_shadow(&self, log) : TB_OK;
+    return is_shadow ? clean_shadow(self, log) : TB_OK;
+}
+
+tb_status tb_bake_measure(const tb_subject *subject, const tb_bake_options *options,
+                          tb_measure measure, tb_lattice *lattice, tb_log *log) {
+    *lattice = (tb_lattice){0};
+    tracing self = {subject, options, measure, lattice, .log = log};
+    tb_fan_pattern_make(recipes[measure].rays, &self.pattern);
+    tb_arena arena = {0};
+    tb_status status = trace(&self, &arena, log);
+    tb_arena_free(&arena);
+    return status;
 }

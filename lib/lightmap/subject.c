@@ -209,19 +209,20 @@ static bool is_opaque(const tb_material *material, float alpha) {
     return material->alpha_mode == TB_OPAQUE || alpha * material->base_color.w >= cutoff;
 }
 
+typedef struct casters {
+    const tb_subject *subject;
+    uint32_t *triangles; /* the subject's, for each of the obstacles' */
+} casters;
+
 static bool is_solid_at(const void *context, uint32_t obstacle, tb_vec3 weights) {
-    const tb_subject *self = context;
-    const tb_subject_triangle *triangle = &self->triangles[self->casters[obstacle]];
-    return is_opaque(&self->source.scene->materials[triangle->material],
-                     base_texel(self, triangle, weights).w);
+    const casters *self = context;
+    const tb_subject_triangle *triangle = &self->subject->triangles[self->triangles[obstacle]];
+    return is_opaque(&self->subject->source.scene->materials[triangle->material],
+                     base_texel(self->subject, triangle, weights).w);
 }
 
-/* A card that lies on the face, such as a blush or a brow, stands for paint and casts nothing. */
-static bool casts(const tb_subject *self, const tb_subject_triangle *triangle) {
-    bool is_paint =
-        triangle->feature == TB_FEATURE_OVERLAY || triangle->feature == TB_FEATURE_BROWS;
-    return !is_paint && (triangle->material < 0 ||
-                         is_opaque(&self->source.scene->materials[triangle->material], 1));
+static bool is_clear(const tb_subject *self, int material) {
+    return material >= 0 && !is_opaque(&self->source.scene->materials[material], 1);
 }
 
 static bool may_have_holes(const tb_subject *self, int material) {
@@ -230,25 +231,28 @@ static bool may_have_holes(const tb_subject *self, int material) {
            !is_opaque(&self->source.scene->materials[material], 0);
 }
 
-static tb_status raise_obstacles(tb_subject *self, tb_arena *arena, tb_log *log) {
-    tb_vec3 *corners = TB_NEW_UNSET(arena, tb_vec3, 3 * (size_t)self->count);
-    bool *has_holes = TB_NEW_UNSET(arena, bool, self->count);
-    self->casters = TB_NEW_UNSET(arena, uint32_t, self->count);
-    if (!corners || !has_holes || !self->casters) {
+tb_status tb_subject_obstacles(const tb_subject *subject, unsigned features, tb_arena *arena,
+                               tb_obstacles *obstacles, tb_log *log) {
+    tb_vec3 *corners = TB_NEW_UNSET(arena, tb_vec3, 3 * (size_t)subject->count);
+    bool *has_holes = TB_NEW_UNSET(arena, bool, subject->count);
+    uint32_t *sources = TB_NEW_UNSET(arena, uint32_t, subject->count);
+    casters *context = TB_NEW(arena, casters, 1);
+    if (!corners || !has_holes || !sources || !context) {
         return tb_out_of_memory(log);
     }
+    *context = (casters){subject, sources};
     uint32_t count = 0;
-    for (uint32_t i = 0; i < self->count && tb_loop_goes_on(i); i++) {
-        const tb_subject_triangle *triangle = &self->triangles[i];
+    for (uint32_t i = 0; i < subject->count && tb_loop_goes_on(i); i++) {
+        const tb_subject_triangle *triangle = &subject->triangles[i];
         memcpy(corners + 3 * (size_t)count, triangle->corners, sizeof triangle->corners);
-        has_holes[count] = may_have_holes(self, triangle->material);
-        self->casters[count] = i;
-        count += casts(self, triangle);
+        has_holes[count] = may_have_holes(subject, triangle->material);
+        sources[count] = i;
+        count += (features >> triangle->feature & 1) && !is_clear(subject, triangle->material);
     }
     TB_TRY(tb_carry_on(log));
-    self->obstacles =
-        (tb_obstacles){.has_holes = has_holes, .is_solid_at = is_solid_at, .context = self};
-    return count > 0 ? tb_tree_build(corners, count, arena, &self->obstacles.tree, log) : TB_OK;
+    *obstacles =
+        (tb_obstacles){.has_holes = has_holes, .is_solid_at = is_solid_at, .context = context};
+    return count > 0 ? tb_tree_build(corners, count, arena, &obstacles->tree, log) : TB_OK;
 }
 
 tb_status tb_subject_gather(const tb_subject_source *source, tb_arena *arena, tb_subject *subject,
@@ -264,5 +268,5 @@ tb_status tb_subject_gather(const tb_subject_source *source, tb_arena *arena, tb
         return tb_fail(log, TB_BAD_INPUT, "none of its polygons has an area; check its scale");
     }
     bring_to_unit_size(subject);
-    return raise_obstacles(subject, arena, log);
+    return tb_carry_on(log);
 }

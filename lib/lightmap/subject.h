@@ -34,17 +34,19 @@ typedef struct tb_subject {
     uint32_t count;
     tb_subject_triangle *triangles;
     tb_vec3 *tints;    /* by material: its colour, in sRGB */
-    uint32_t *casters; /* the triangle for each of the obstacles' */
-    tb_obstacles obstacles;
 } tb_subject;
 
 /* Whether a bake can have a part: it is drawn and has UVs, and some of it is selected. */
 bool tb_subject_takes(const tb_scene *scene, const tb_selection *selection,
                       const tb_anatomy_part *part);
 
-/* The subject points to itself, so it must stay where it is. */
 tb_status tb_subject_gather(const tb_subject_source *source, tb_arena *arena, tb_subject *subject,
                             tb_log *log);
+
+/* What casts shadows: the triangles that are not clear and that are one of `features`, a set of
+ * bits 1 << feature. */
+tb_status tb_subject_obstacles(const tb_subject *subject, unsigned features, tb_arena *arena,
+                               tb_obstacles *obstacles, tb_log *log);
 
 /* The base colour at a point of a triangle, in sRGB. */
 tb_vec3 tb_subject_color(const tb_subject *subject, uint32_t triangle, tb_vec3 weights);

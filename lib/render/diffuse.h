@@ -11,6 +11,13 @@ TB_INLINE tb_vec2 half_lambert(const lighting *light, int i, float squared) {
     return (tb_vec2){h * tb_mix(1, h, squared), light->change[i] * tb_mix(0.5F, h, squared)};
 }
 
+/* 0 where a lightmap's G paints a fixed shadow, and 1 where it follows the light. */
+TB_INLINE float open_share(float green) {
+    const float fades_from = 0.2F;
+    const float fades_to = 0.45F;
+    return tb_smoothstep(fades_from, fades_to, green);
+}
+
 void tb_ramp_model_prepare(batch *b);
 void tb_ramp_model_light(const batch *b, lighting *light);
 

@@ -84,7 +84,9 @@ TB_KERNEL static void light_face(const batch *b, lighting *restrict light) {
             light->lit[i] = lit;
         }
     }
+    float fixed = b->part->style.face.fixed_shadow;
     EACH_LANE(i, b->count) {
+        light->lit[i] *= tb_mix(1, open_share(b->lightmap.rgb.y[i]), fixed);
         tb_lane_put(&light->color, i,
                     tb_mix3(tb_lane(&b->shade, i), tb_lane(&b->base.rgb, i), light->lit[i]));
     }

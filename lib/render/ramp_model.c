@@ -2,8 +2,6 @@
  * along it by the layout's curve, and the lightmap's green holds painted shadows dark. */
 #include "render/diffuse.h"
 
-#define AO_FROM 0.2F /* lightmap G over which a fixed shadow fades out */
-#define AO_TO 0.45F
 #define ALWAYS_DARK 0.1F /* and its three states */
 #define ALWAYS_LIT 0.9F
 #define NEUTRAL_PAINT 0.5F  /* a vertex G that moves no shadow */
@@ -143,7 +141,7 @@ TB_KERNEL static void find_occlusion(batch *restrict b) {
         float shadow = b->lightmap.rgb.y[i];
         float free = shadow < ALWAYS_DARK ? 0 : 1;
         float held_lit = (states & (shadow > ALWAYS_LIT)) ? 1 : 0;
-        b->ao[i] = states ? free : tb_smoothstep(AO_FROM, AO_TO, shadow);
+        b->ao[i] = states ? free : open_share(shadow);
         b->shift[i] = (b->paint.rgb.y[i] - NEUTRAL_PAINT) * shift + held_lit;
     }
 }

@@ -107,6 +107,7 @@ typedef struct tb_face_style {
     tb_paint sphere_paint;
     bool either_side; /* the map may be for light from either side: the face's own UVs tell */
     bool whole;       /* with no map, all of it darkens at once as the light goes behind the head */
+    float fixed_shadow; /* how far the lightmap's G holds the face dark, as under a fringe */
 } tb_face_style;
 
 typedef struct tb_skin_style {

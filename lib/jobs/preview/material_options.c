@@ -89,6 +89,7 @@ static const option diffuse_options[] = {
     GLOSS("cel-gloss", cel.gloss, "cel: its exponent"),
     MAP("face-map", TB_FACE_MAP, "A face shadow threshold map"),
     CHOICE("face-target", face.target, tb_face_target_name, "How to read it", "its tag, or linear"),
+    SHARE("face-fixed-shadow", face.fixed_shadow, "How far lightmap G holds the face dark"),
     MAP("face-mask", TB_FACE_MASK, "Its R is where the map, or the sphere, applies"),
     MAP("skin-lut", TB_SKIN_LUT, "Over N.L and curvature"),
     MAP("paint-lut", TB_PAINT_LUT, "Over N.L and N.V"),

@@ -23,6 +23,10 @@ static void apply_implied(json_t *values, tb_style *style) {
                   {"paint-lut", TB_DIFFUSE_SKIN},
                   {"skin-lut", TB_DIFFUSE_SKIN},
                   {"face-map", TB_DIFFUSE_FACE}};
+    bool is_skin = mentions(values, "skin-lut") || mentions(values, "paint-lut");
+    if (mentions(values, "lightmap") && style->model == TB_DIFFUSE_TOON && !is_skin) {
+        tb_style_set_model(style, TB_DIFFUSE_RAMP); /* the toon model has no use for one */
+    }
     for (size_t i = 0; i < TB_COUNT(models); i++) {
         if (mentions(values, models[i].key)) {
             tb_style_set_model(style, models[i].model);
@@ -42,7 +46,7 @@ static void apply_implied(json_t *values, tb_style *style) {
     if (mentions(values, "shadow-color") || mentions(values, "shadow-map")) {
         style->own_shade = true;
     }
-    if (mentions(values, "skin-lut") || mentions(values, "paint-lut") || named) {
+    if (is_skin || named) {
         style->skin.only_where_marked = false;
     }
     style->lines.from_base = style->lines.from_base && !mentions(values, "outline-color");

@@ -60,7 +60,9 @@ typedef struct part_use {
 } part_use;
 
 static void choose_model(const preview_look *look, part_use use, tb_style *style) {
-    if (look->ramp && (style->model == TB_DIFFUSE_TOON || style->model == TB_DIFFUSE_UNLIT)) {
+    bool is_toon = style->model == TB_DIFFUSE_TOON;
+    if ((look->ramp && (is_toon || style->model == TB_DIFFUSE_UNLIT)) ||
+        (look->lightmap && is_toon && !look->skin_lut && !look->paint_lut)) {
         tb_style_set_model(style, TB_DIFFUSE_RAMP);
     }
     if ((use.skin || use.maybe_skin) && (look->skin_lut || look->paint_lut) &&
