@@ -2,6 +2,7 @@
  * draft_choose_steps. It should add nothing where the character has its own of the same. */
 #include "jobs/init/draft.h"
 #include "jobs/init/init.h"
+#include "jobs/init/lightmap_step.h"
 
 static bool has_own(const draft *self, tb_use use) {
     for (uint32_t i = 0; i < self->subject.model.scene.material_count; i++) {
@@ -116,7 +117,7 @@ static tb_status add_preview_and_check(draft *self) {
 }
 
 tb_status draft_choose_steps(draft *self) {
-    static tb_status (*const adders[])(draft *) = {add_face, add_outline, add_preview_and_check};
+    static tb_status (*const adders[])(draft *) = {add_face, add_outline, draft_add_lightmaps, add_preview_and_check};
     for (size_t i = 0; i < TB_COUNT(adders); i++) {
         self->refusal[0] = 0;
         TB_TRY(adders[i](self));

@@ -236,9 +236,9 @@ static const char *place_of(const baking *self, int set) {
     if (self->to_image || (self->to_layers && self->sets.count == 1)) {
         return self->chosen.output;
     }
-    const char *name =
-        tb_arena_format(arena, "%s%s", self->sets.items[set].name, self->to_layers ? "" : ".png");
-    return name ? tb_path_join(arena, self->chosen.output, name) : NULL;
+    const texture_set *own = &self->sets.items[set];
+    return self->to_layers ? tb_path_join(arena, self->chosen.output, own->name)
+                           : texture_set_image(arena, self->chosen.output, own);
 }
 
 static const char *layer_path(const baking *self, const char *folder, int map) {

@@ -92,3 +92,8 @@ tb_status texture_sets_find(job *work, const character *subject, const tb_select
     }
     return TB_OK;
 }
+
+const char *texture_set_image(tb_arena *arena, const char *folder, const texture_set *set) {
+    const char *name = tb_arena_format(arena, "%s.png", set->name);
+    return name ? tb_path_join(arena, folder, name) : NULL;
+}

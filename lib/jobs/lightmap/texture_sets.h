@@ -21,4 +21,7 @@ typedef struct texture_sets {
 tb_status texture_sets_find(job *work, const character *subject, const tb_selection *selection,
                             texture_sets *sets);
 
+/* The path of the set's one image in a folder. NULL if memory runs out. */
+const char *texture_set_image(tb_arena *arena, const char *folder, const texture_set *set);
+
 #endif
