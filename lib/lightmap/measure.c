@@ -21,16 +21,21 @@
 #define MOST_ROUNDS 12
 #define POINTS_PER_RANGE 128
 
+#define SPACING 0.008F     /* no edge stays longer, */
+#define LEAST_TEXELS 1.5F  /* unless it spans fewer texels than this */
+
+/* Only the border of a fixed shadow needs many rays. A few tell whether it is near. */
+#define SCOUT_RAYS 32
+#define SCOUT_DOUBT 0.25F
+
 static const struct recipe {
     int rays;
-    float spacing; /* no edge stays longer */
-    float finest;  /* nor is one halved that is shorter than this, or than `texels` */
-    float texels;
-    float step; /* between an edge's ends, from which it is halved */
+    float finest; /* a shorter edge is not halved */
+    float step;   /* a difference between an edge's ends that may hide detail */
 } recipes[] = {
-    [TB_MEASURE_SHADOW] = {64, 0.008F, 0.003F, 2, 0.05F},
-    [TB_MEASURE_OCCLUSION] = {128, 0.008F, 0.0005F, 1.5F, 0.08F},
-    [TB_MEASURE_THICKNESS] = {64, 0.008F, 0.003F, 2, 0.1F},
+    [TB_MEASURE_SHADOW] = {256, 0.004F, 0.02F},
+    [TB_MEASURE_OCCLUSION] = {128, 0.0005F, 0.08F},
+    [TB_MEASURE_THICKNESS] = {64, 0.004F, 0.1F},
 };
 
 tb_bake_options tb_bake_defaults(void) {
@@ -47,6 +52,7 @@ typedef struct tracing {
     tb_measure measure;
     tb_lattice *lattice;
     tb_obstacles obstacles;
+    tb_fan_pattern scouts;
     tb_fan_pattern pattern;
     uint32_t traced; /* the points that have their value */
     tb_log *log;
@@ -78,6 +84,16 @@ static float mean_length(const tb_fan *fan, int count) {
     return sum / (fan->reach * (float)count);
 }
 
+static float openness(const tracing *self, tb_fan *fan) {
+    tb_fan_trace(&self->obstacles, &self->scouts, fan);
+    float rough = sky_share(fan, self->scouts.count);
+    if (fabsf(rough - self->options->shadow) > self->options->softness / 2 + SCOUT_DOUBT) {
+        return rough;
+    }
+    tb_fan_trace(&self->obstacles, &self->pattern, fan);
+    return sky_share(fan, self->pattern.count);
+}
+
 static float measure_at(const tracing *self, const tb_lattice_point *point) {
     const tb_subject_triangle *source = &self->subject->triangles[point->source];
     const tb_vec3 *corners = source->corners;
@@ -90,9 +106,11 @@ static float measure_at(const tracing *self, const tb_lattice_point *point) {
     tb_vec3 axis = tb_scale(tb_normalize(point->normal), fan.nearest ? -1 : 1);
     tb_vec3 across = tb_xyz(tb_any_tangent(axis));
     fan.frame = (tb_affine){across, tb_cross(axis, across), axis, tb_add_scaled(inset, axis, LIFT)};
+    if (self->measure == TB_MEASURE_SHADOW) {
+        return openness(self, &fan);
+    }
     tb_fan_trace(&self->obstacles, &self->pattern, &fan);
-    return self->measure == TB_MEASURE_SHADOW ? sky_share(&fan, self->pattern.count)
-                                              : mean_length(&fan, self->pattern.count);
+    return mean_length(&fan, self->pattern.count);
 }
 
 static tb_status trace_points(void *context, tb_range range, tb_log *log) {
@@ -112,9 +130,16 @@ static float edge_length(const tracing *self, const tb_lattice_triangle *triangl
         tb_sub(points[triangle->points[from]].position, points[triangle->points[to]].position));
 }
 
+static bool spans_texels(const tracing *self, const tb_lattice_triangle *triangle, int from, int to) {
+    tb_sheet sheet = self->options->sheets[self->subject->triangles[triangle->source].sheet];
+    float across = (triangle->uvs[from].x - triangle->uvs[to].x) * (float)sheet.width;
+    float down = (triangle->uvs[from].y - triangle->uvs[to].y) * (float)sheet.height;
+    return across * across + down * down > LEAST_TEXELS * LEAST_TEXELS;
+}
+
 static bool is_long(const void *context, const tb_lattice_triangle *triangle, int from, int to) {
     const tracing *self = context;
-    return edge_length(self, triangle, from, to) > recipes[self->measure].spacing;
+    return edge_length(self, triangle, from, to) > SPACING && spans_texels(self, triangle, from, to);
 }
 
 static bool hides_detail(const void *context, const tb_lattice_triangle *triangle, int from,
@@ -128,13 +153,8 @@ static bool hides_detail(const void *context, const tb_lattice_triangle *triangl
                        ? tb_min(first, second) < self->options->shadow + margin &&
                              tb_max(first, second) > self->options->shadow - margin
                        : fabsf(first - second) > recipe->step;
-    if (!matters || edge_length(self, triangle, from, to) < recipe->finest) {
-        return false;
-    }
-    tb_sheet sheet = self->options->sheets[self->subject->triangles[triangle->source].sheet];
-    float across = (triangle->uvs[from].x - triangle->uvs[to].x) * (float)sheet.width;
-    float down = (triangle->uvs[from].y - triangle->uvs[to].y) * (float)sheet.height;
-    return across * across + down * down > recipe->texels * recipe->texels;
+    return matters && edge_length(self, triangle, from, to) > recipe->finest &&
+           spans_texels(self, triangle, from, to);
 }
 
 static void report(void *context, double fraction) {
@@ -189,6 +209,7 @@ tb_status tb_bake_measure(const tb_subject *subject, const tb_bake_options *opti
                           tb_measure measure, tb_lattice *lattice, tb_log *log) {
     *lattice = (tb_lattice){0};
     tracing self = {subject, options, measure, lattice, .log = log};
+    tb_fan_pattern_make(SCOUT_RAYS, &self.scouts);
     tb_fan_pattern_make(recipes[measure].rays, &self.pattern);
     tb_arena arena = {0};
     tb_status status = trace(&self, &arena, log);

@@ -1,5 +1,7 @@
 #include "mesh/triangle_tree.h"
 
+#include "base/parallel.h"
+
 #define LEAF_SIZE 4
 #define SPATIAL_LEVELS 32 /* deeper nodes split by count, which bounds the depth */
 #define STACK_SIZE (SPATIAL_LEVELS + 34)
@@ -35,7 +37,7 @@ static uint32_t partition(const builder *self, uint32_t *order, uint32_t count) 
 
 static void build(builder *self, tb_tree_node *node, uint32_t first, uint32_t count, int level) {
     const tb_triangle_tree *tree = self->tree;
-    if (count <= LEAF_SIZE) {
+    if (count <= LEAF_SIZE || (count > TB_ITEMS_PER_RANGE && tb_cancelled())) {
         *node = (tb_tree_node){.first = first, .count = count};
         return;
     }
@@ -82,6 +84,7 @@ tb_status tb_tree_build(const tb_vec3 *corners, uint32_t count, tb_arena *arena,
         self.centres[i] = tb_tree_point(tree, i, (tb_vec3){1, 1, 1});
     }
     build(&self, tree->nodes, 0, count, 0);
+    TB_TRY(tb_carry_on(log));
     tb_tree_refit(tree);
     return TB_OK;
 }

@@ -9,7 +9,8 @@ from gltf_files import Gltf
 
 
 def bake(model, material, distance, *bakes):
-    """For each (size, samples), the map and the CPU seconds. Texels that it left are negative."""
+    """For each (size, samples, stride), the map and the CPU seconds. It bakes every stride-th
+    face, and leaves the other texels negative."""
     files = [Path(f"cycles{i}.npy").resolve() for i in range(len(bakes))]
     seconds = blender.ask(process.HERE / "bake_in_blender.py", {
         "model": Path(model).resolve(), "material": material, "distance": distance,

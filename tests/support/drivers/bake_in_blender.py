@@ -1,7 +1,8 @@
 """Runs in Blender: bakes a glTF's ambient occlusion with Cycles, from its first UV set.
 
-The request has `model`, `material` (the one to bake), `distance`, and `bakes`, each a size, a count
-of samples and a .npy file. The answer is the CPU seconds of each bake.
+The request has `model`, `material` (the one to bake), `distance`, and `bakes`. Each bake is a size,
+a count of samples, a stride and a .npy file. It takes every stride-th face, so that a large map can
+be sampled well and soon; strides must rise. The answer is the CPU seconds of each bake.
 """
 import json
 import sys
@@ -36,7 +37,18 @@ def load(request):
     return nodes.active
 
 
-def bake(target, size, samples, path):
+def keep_faces(material, stride):
+    """Moves the UVs of the material's other faces off the image."""
+    for thing in bpy.context.selected_objects:
+        uvs = thing.data.uv_layers[0].data
+        for face in thing.data.polygons:
+            if face.index % stride and thing.material_slots[face.material_index].name == material:
+                for corner in face.loop_indices:
+                    uvs[corner].uv = -1, -1
+
+
+def bake(material, target, size, samples, stride, path):
+    keep_faces(material, stride)
     target.image = bpy.data.images.new("occlusion", size, size, float_buffer=True, is_data=True)
     pixels = np.full(size * size * 4, UNCOVERED, np.float32)
     target.image.pixels.foreach_set(pixels)
@@ -52,7 +64,8 @@ def bake(target, size, samples, path):
 def main():
     request = json.loads(Path(sys.argv[-2]).read_text())
     target = load(request)
-    Path(sys.argv[-1]).write_text(json.dumps([bake(target, *each) for each in request["bakes"]]))
+    seconds = [bake(request["material"], target, *each) for each in request["bakes"]]
+    Path(sys.argv[-1]).write_text(json.dumps(seconds))
 
 
 main()
