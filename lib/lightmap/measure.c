@@ -15,14 +15,15 @@
 
 /* Eyes, brows and mouths are drawn on a face as if they were flat, so they neither cast a fixed
  * shadow nor take one. A card such as a blush stands for paint, and never casts. */
-#define SHADED_FEATURES (1U << TB_FEATURE_FACE | 1U << TB_FEATURE_HAIR | 1U << TB_FEATURE_SKIN | 1U << TB_FEATURE_CLOTH)
+#define SHADED_FEATURES                                                                            \
+    (1U << TB_FEATURE_FACE | 1U << TB_FEATURE_HAIR | 1U << TB_FEATURE_SKIN | 1U << TB_FEATURE_CLOTH)
 #define SOLID_FEATURES (~(1U << TB_FEATURE_OVERLAY))
 
 #define MOST_ROUNDS 12
 #define POINTS_PER_RANGE 128
 
-#define SPACING 0.008F     /* no edge stays longer, */
-#define LEAST_TEXELS 1.5F  /* unless it spans fewer texels than this */
+#define SPACING 0.008F    /* no edge stays longer, */
+#define LEAST_TEXELS 1.5F /* unless it spans fewer texels than this */
 
 /* Only the border of a fixed shadow needs many rays. A few tell whether it is near. */
 #define SCOUT_RAYS 32
@@ -130,7 +131,8 @@ static float edge_length(const tracing *self, const tb_lattice_triangle *triangl
         tb_sub(points[triangle->points[from]].position, points[triangle->points[to]].position));
 }
 
-static bool spans_texels(const tracing *self, const tb_lattice_triangle *triangle, int from, int to) {
+static bool spans_texels(const tracing *self, const tb_lattice_triangle *triangle, int from,
+                         int to) {
     tb_sheet sheet = self->options->sheets[self->subject->triangles[triangle->source].sheet];
     float across = (triangle->uvs[from].x - triangle->uvs[to].x) * (float)sheet.width;
     float down = (triangle->uvs[from].y - triangle->uvs[to].y) * (float)sheet.height;
@@ -139,7 +141,8 @@ static bool spans_texels(const tracing *self, const tb_lattice_triangle *triangl
 
 static bool is_long(const void *context, const tb_lattice_triangle *triangle, int from, int to) {
     const tracing *self = context;
-    return edge_length(self, triangle, from, to) > SPACING && spans_texels(self, triangle, from, to);
+    return edge_length(self, triangle, from, to) > SPACING &&
+           spans_texels(self, triangle, from, to);
 }
 
 static bool hides_detail(const void *context, const tb_lattice_triangle *triangle, int from,

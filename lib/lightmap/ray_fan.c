@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-#define STACK_SIZE 96      /* more than the tree is deep */
+#define STACK_SIZE 96   /* more than the tree is deep */
 #define BOX_SLACK 1e-7F /* keeps rounding from missing a box's edge */
 #define ENDED (-1.0F)
 

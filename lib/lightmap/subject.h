@@ -33,7 +33,7 @@ typedef struct tb_subject {
     float size; /* in metres: the character's height, or the length of a thing that lies flat */
     uint32_t count;
     tb_subject_triangle *triangles;
-    tb_vec3 *tints;    /* by material: its colour, in sRGB */
+    tb_vec3 *tints; /* by material: its colour, in sRGB */
 } tb_subject;
 
 /* Whether a bake can have a part: it is drawn and has UVs, and some of it is selected. */

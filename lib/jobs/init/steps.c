@@ -117,7 +117,8 @@ static tb_status add_preview_and_check(draft *self) {
 }
 
 tb_status draft_choose_steps(draft *self) {
-    static tb_status (*const adders[])(draft *) = {add_face, add_outline, draft_add_lightmaps, add_preview_and_check};
+    static tb_status (*const adders[])(draft *) = {add_face, add_outline, draft_add_lightmaps,
+                                                   add_preview_and_check};
     for (size_t i = 0; i < TB_COUNT(adders); i++) {
         self->refusal[0] = 0;
         TB_TRY(adders[i](self));
