@@ -1,12 +1,12 @@
 /* An id is made only once, so the job is not told of the files that are read here, and a build does
  * not come to depend on a whole Unity project. */
 #include "jobs/import_settings/guid.h"
+#include "base/system.h"
 
 #include "base/session.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
 
 #define PROJECT_SETTINGS "ProjectSettings/ProjectSettings.asset"
 
@@ -100,12 +100,6 @@ static tb_status open_project(guid_maker *self, const char *project, tb_log *log
     return self->product[0] ? note_ids(self, assets, log) : TB_OK;
 }
 
-static uint64_t nanoseconds_now(void) {
-    struct timespec now = {0};
-    (void)timespec_get(&now, TIME_UTC);
-    return (uint64_t)now.tv_sec * UINT64_C(1000000000) + (uint64_t)now.tv_nsec;
-}
-
 tb_status guid_make(guid_maker *self, const char *asset_path, char guid[TB_GUID_DIGITS + 1],
                     tb_log *log) {
     const char *path = tb_path_resolve(&self->arena, asset_path);
@@ -117,7 +111,7 @@ tb_status guid_make(guid_maker *self, const char *asset_path, char guid[TB_GUID_
         TB_TRY(open_project(self, project, log));
     }
     if (!project[0] || !self->product[0]) {
-        spell(path, nanoseconds_now(), guid);
+        spell(path, (uint64_t)tb_system_nanoseconds(), guid);
         return TB_OK;
     }
     const char *inner = tb_path_relative(&self->arena, project, path);
