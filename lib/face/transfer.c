@@ -114,6 +114,16 @@ typedef struct viewing {
     tb_image *view;
 } viewing;
 
+/* Hair hides the top of a face, so painted maps are often wrong along its rim. Those values would
+ * spread over all that the new face has above it. */
+static bool is_on_rim(const tb_uv_raster *raster, int x, int y) {
+    const float rim = 0.06F;
+    const float forehead = 0.7F;
+    float unit = (float)raster->height / (2 * REACH);
+    size_t above = (size_t)tb_max_int(y - (int)(rim * unit), 0);
+    return (float)y < (REACH - forehead) * unit && !raster->counts[above * raster->width + x];
+}
+
 static tb_status view_rows(void *context, tb_range rows, tb_log *log) {
     (void)log;
     const viewing *self = context;
@@ -123,7 +133,7 @@ static tb_status view_rows(void *context, tb_range rows, tb_log *log) {
         float *row = tb_image_row(self->view, y);
         tb_uv_raster_row(raster, y, &self->flat->uvs->x, 2, &uvs->x);
         for (int x = 0; x < raster->width; x++) {
-            bool on_skin = raster->counts[(size_t)y * raster->width + x] > 0;
+            bool on_skin = raster->counts[(size_t)y * raster->width + x] > 0 && !is_on_rim(raster, x, y);
             row[x] = on_skin ? tb_image_sample(&self->flat->plane, uvs[x].x, uvs[x].y).x : UNKNOWN;
         }
     }
