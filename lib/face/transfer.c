@@ -133,7 +133,8 @@ static tb_status view_rows(void *context, tb_range rows, tb_log *log) {
         float *row = tb_image_row(self->view, y);
         tb_uv_raster_row(raster, y, &self->flat->uvs->x, 2, &uvs->x);
         for (int x = 0; x < raster->width; x++) {
-            bool on_skin = raster->counts[(size_t)y * raster->width + x] > 0 && !is_on_rim(raster, x, y);
+            bool on_skin =
+                raster->counts[(size_t)y * raster->width + x] > 0 && !is_on_rim(raster, x, y);
             row[x] = on_skin ? tb_image_sample(&self->flat->plane, uvs[x].x, uvs[x].y).x : UNKNOWN;
         }
     }

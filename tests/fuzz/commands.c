@@ -15,6 +15,7 @@ static const struct {
     {"curvature", "'output': 'out.png', 'size': 16"},
     {"preview", "'output': 'out.png', 'size': 16"},
     {"face masks", "'output': 'out', 'size': 16, 'count': 3"},
+    {"face draw", "'output': 'out.png', 'size': 16, 'curves': 80"},
     {"check", "'fail-on': 'error'"},
 };
 

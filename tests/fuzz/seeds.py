@@ -136,6 +136,28 @@ def spec():
                  {"a.ggr": GGR.encode(), "a.png": small_png()})
 
 
+def rig():
+    yield from examples("face-rig.md")
+    for path in sorted((project.ROOT / "lib" / "jobs" / "face").glob("rig_*.json")):
+        yield path.read_bytes()
+
+
+def unity():
+    guid = "0123456789abcdef0123456789abcdef"
+    link = f"{{fileID: 2100000, guid: {guid}, type: 2}}"
+    yield from map(str.encode, [
+        f"fileFormatVersion: 2\nguid: {guid}\nModelImporter:\n  externalObjects:\n  - first:\n"
+        f"      type: UnityEngine:Material\n      name: Face\n    second: {link}\n"
+        "  meshes:\n    globalScale: 1\n",
+        f"%YAML 1.1\n--- !u!21 &2100000\nMaterial:\n  m_Name: Face\n  m_Shader: {link}\n"
+        f"  m_SavedProperties:\n    m_TexEnvs:\n    - _MainTex:\n        m_Texture: {link}\n"
+        "    m_Floats:\n    - _Cutoff: 0.5\n    m_Colors:\n"
+        "    - _Color: {r: 1, g: 1, b: 1, a: 1}\n",
+        "%YAML 1.1\n--- !u!1 &1\nGameObject:\n  m_Name: Head\n--- !u!137 &2\nSkinnedMeshRenderer:\n"
+        f"  m_GameObject: {{fileID: 1}}\n  m_Materials:\n  - {link}\n  m_Mesh: {link}\n",
+        'Shader "Toon" { Properties { _MainTex ("Base", 2D) = "white" {} } }'])
+
+
 def manifest():
     yield (project.ROOT / "samples" / "character" / "toonbake.json").read_bytes()
     for text in examples("build.md"):
@@ -157,6 +179,8 @@ TARGETS = {
     "gradient": (gradient, [], ["lib/formats/gradients", "lib/image"]),
     "spec": (spec, [],
              ["lib/jobs/ramp", "lib/jobs/lut", "lib/jobs/preview", "lib/conventions"]),
+    "rig": (rig, [], ["lib/jobs/face"]),
+    "unity": (unity, ["characters/**/*.mat", "characters/**/*.fbx.meta"], ["lib/formats/unity"]),
     "manifest": (manifest, [], ["lib/jobs"]),
     "commands": (gltf, ["gltf/**/*.glb"], ["lib/formats/gltf"]),
 }

@@ -18,6 +18,8 @@ static const fuzz_target targets[] = {
     {"exr", "picture.exr", fuzz_image},
     {"gradient", "colours.ggr", fuzz_gradient},
     {"spec", "spec.json", fuzz_spec},
+    {"rig", "rig.json", fuzz_rig},
+    {"unity", "model.fbx.meta", fuzz_unity},
     {"manifest", "toonbake.json", fuzz_manifest},
     {"commands", "model.gltf", fuzz_commands},
 };

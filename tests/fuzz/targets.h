@@ -24,6 +24,8 @@ tb_status fuzz_image(const char *file, tb_span input, tb_log *log);
 tb_status fuzz_psd(const char *file, tb_span input, tb_log *log);
 tb_status fuzz_gradient(const char *file, tb_span input, tb_log *log);
 tb_status fuzz_spec(const char *file, tb_span input, tb_log *log);
+tb_status fuzz_rig(const char *file, tb_span input, tb_log *log);
+tb_status fuzz_unity(const char *file, tb_span input, tb_log *log);
 tb_status fuzz_manifest(const char *file, tb_span input, tb_log *log);
 tb_status fuzz_commands(const char *file, tb_span input, tb_log *log);
 
