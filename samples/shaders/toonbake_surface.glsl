@@ -39,6 +39,7 @@
 
 // A field with no comment is the setting of that name in the manifest's `materials`. A switch is 0
 // or 1. A `_channel` is 1 in the vertex channel that it picks, and all 0 for none.
+#ifndef TOONBAKE_LOOSE_FIELDS
 struct TbMaterial {
     // Where each map lies: 0 if there is none, 1 or 2 on the first or the second UV set, and 3 or 4
     // on those after `uv_across` and `uv_down`, which are rows that take (u, v, 1) to the tap.
@@ -199,6 +200,7 @@ struct TbMaterial {
     vec3 outline_color;
     float outline_from_base;
 };
+#endif
 
 // What the vertex stage hands on.
 struct TbFragment {
@@ -335,9 +337,9 @@ vec4 tb_base(TbMaterial m, vec4 uvs, vec4 paint) {
         base *= TB_COLOR(base_map, tb_place(m, uvs, m.base_map_uv));
     }
     float middle = 0.2158;
-    vec4 decal = base.g < middle ? vec4(0.0, 0.0, 0.0, 1.0 - base.g / middle)
+    vec4 blended = base.g < middle ? vec4(0.0, 0.0, 0.0, 1.0 - base.g / middle)
                                  : vec4(1.0, 1.0, 1.0, base.g - middle);
-    return m.decal > 0.5 ? decal : base;
+    return m.decal > 0.5 ? blended : base;
 }
 
 vec3 tb_hull_color(TbMaterial m, vec3 base) {

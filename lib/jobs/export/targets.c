@@ -4,6 +4,12 @@
 
 static const export_target targets[] = {
     {"vrm", export_vrm},
+#include "jobs/export/godot.h"
+#include "jobs/export/three.h"
+
+static const export_target targets[] = {
+    {"godot", export_godot},
+    {"three", export_three},
     {0},
 };
 

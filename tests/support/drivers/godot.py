@@ -1,4 +1,5 @@
 """Godot 4, which imports through its editor as a user's project does."""
+import re
 import shutil
 from pathlib import Path
 
@@ -57,6 +58,7 @@ class Project:
             command = [*self.command, "--headless"]
         answer, log = process.ask([*command, "--script", self.address(script), "--"], request)
         assert "SCRIPT ERROR" not in log and "SHADER ERROR" not in log, log[-4000:]
+        assert "compilation failed" not in log, re.findall(".*error.*", log)[:10]
         assert renderer in (None, answer["renderer"]), f"Godot fell back from {renderer}\n{log}"
         return answer["results"]
 
