@@ -123,6 +123,7 @@ struct TbMaterial {
     float face_mirror;
     float face_side;  // -1 for a map that was made for light from the other side
     float face_whole; // with no map, all of the part darkens as the light goes behind the head
+    float face_fixed_shadow;
     vec2 face_size;
 
     vec2 skin_ids; // the lightmap alphas that are skin, where there is no mask
@@ -641,6 +642,7 @@ vec4 tb_face_model(TbMaterial m, TbSurface s, float angle, float cosine, float c
     } else if (m.face_whole > 0.5) {
         lit = smoothstep(-0.4, 0.0, cos(angle));
     }
+    lit *= mix(1.0, tb_ramp_open(s.painted.g), m.face_fixed_shadow);
     return vec4(mix(s.shade, s.base, lit), lit);
 }
 

@@ -61,7 +61,8 @@ static tb_status add_shader(writer *self, const look_material *material, const l
     tb_status status = *name ? TB_OK : tb_out_of_memory(&from->work->log);
     if (status == TB_OK && !json_object_get(self->shaders, *name)) {
         json_object_set_new(self->shaders, *name, json_true());
-        status = export_add_buffer(from, tb_path_join(&from->work->arena, "character", *name), &text);
+        status =
+            export_add_buffer(from, tb_path_join(&from->work->arena, "character", *name), &text);
     }
     tb_buffer_free(&text);
     return status;

@@ -26,7 +26,7 @@ typedef struct look_pass {
     look_draw draw;
     const char *drops;   /* shader text in `alpha`: the test for a discard, or NULL */
     const char *opacity; /* likewise, or NULL for an opaque pass */
-    int order;           /* among blended passes, lowest first; below 0, where a scene's own start */
+    int order; /* among blended passes, lowest first; below 0, where a scene's own start */
 } look_pass;
 
 #define LOOK_MOST_PASSES 8
@@ -38,8 +38,9 @@ size_t look_list_passes(const look *self, const look_material *material,
 /* The texture that a pass has for a sampler, or -1. */
 int look_pass_texture(const look_material *material, const look_pass *pass, const look_map *map);
 
-/* Prints what tells this pass's shader from the others: PASS_ and its draw's name, DROPS and OPACITY
- * where it has them, the fixed fields as constants, and a stand-in for each sampler that it lacks. */
+/* Prints what tells this pass's shader from the others: PASS_ and its draw's name, DROPS and
+ * OPACITY where it has them, the fixed fields as constants, and a stand-in for each sampler that it
+ * lacks. */
 void look_print_variant(const look_material *material, const look_pass *pass, tb_buffer *text);
 
 /* Prints a uniform for each field that is not fixed. A colour's has `color_hint` after its name. */

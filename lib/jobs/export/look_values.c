@@ -69,6 +69,7 @@ const look_field look_fields[] = {
     {"softness", AT(ramp.softness)},
     {"softness_channel", AT(ramp.softness_paint), LOOK_CHANNEL},
     {"face_whole", AT(face.whole), LOOK_SWITCH},
+    {"face_fixed_shadow", AT(face.fixed_shadow)},
     {"sheen", AT(skin.sheen)},
     {"sheen_color", AT(skin.sheen_color), LOOK_COLOR},
     {"sheen_by_light", AT(skin.sheen_by_light), LOOK_SWITCH},

@@ -2,7 +2,8 @@
 
 #include "render/view.h"
 
-/* Of the depth at which the figure starts. The nearer this plane, the coarser an engine's depths. */
+/* Of the depth at which the figure starts. The nearer this plane, the coarser an engine's depths.
+ */
 #define NEAR_SHARE 0.5F
 
 look_camera look_find_camera(const exporter *from) {

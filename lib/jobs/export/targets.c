@@ -1,15 +1,13 @@
 /* The programs that `export` writes for. */
 #include "jobs/export/export.h"
-#include "jobs/export/vrm.h"
-
-static const export_target targets[] = {
-    {"vrm", export_vrm},
 #include "jobs/export/godot.h"
 #include "jobs/export/three.h"
+#include "jobs/export/vrm.h"
 
 static const export_target targets[] = {
     {"godot", export_godot},
     {"three", export_three},
+    {"vrm", export_vrm},
     {0},
 };
 

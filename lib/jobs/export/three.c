@@ -59,11 +59,11 @@ static json_t *describe_maps(const look_material *material) {
     for (const look_map *map = look_maps; map->name; map++) {
         const tb_texture *how = &material->part->style.maps[map->role];
         if (material->textures[map->role] >= 0) {
-            maps = with_member(maps, map->name,
-                               json_pack("{si sb sb sb s[ii]}", "image",
-                                         material->textures[map->role], "color",
-                                         tb_map_is_color(map->role), "mipmaps", map->has_mipmaps,
-                                         "nearest", how->nearest, "wrap", how->wrap_u, how->wrap_v));
+            maps = with_member(
+                maps, map->name,
+                json_pack("{si sb sb sb s[ii]}", "image", material->textures[map->role], "color",
+                          tb_map_is_color(map->role), "mipmaps", map->has_mipmaps, "nearest",
+                          how->nearest, "wrap", how->wrap_u, how->wrap_v));
         }
     }
     return maps;
@@ -91,10 +91,10 @@ static json_t *describe_suns(const exporter *from) {
     json_t *suns = json_array();
     for (size_t i = 0; i <= from->shown.render.light_count; i++) {
         look_sun sun = look_find_sun(from, i);
-        suns = appended(suns, json_pack("{so so sf sb}", "toward",
-                                        tb_gltf_number_list(&sun.place.z, 3), "color",
-                                        tb_gltf_number_list(&sun.color, 3), "energy", sun.energy,
-                                        "shadows", sun.casts_shadows));
+        suns = appended(suns,
+                        json_pack("{so so sf sb}", "toward", tb_gltf_number_list(&sun.place.z, 3),
+                                  "color", tb_gltf_number_list(&sun.color, 3), "energy", sun.energy,
+                                  "shadows", sun.casts_shadows));
     }
     return suns;
 }

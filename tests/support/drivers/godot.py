@@ -58,7 +58,8 @@ class Project:
             command = [*self.command, "--headless"]
         answer, log = process.ask([*command, "--script", self.address(script), "--"], request)
         assert "SCRIPT ERROR" not in log and "SHADER ERROR" not in log, log[-4000:]
-        assert "compilation failed" not in log, re.findall(".*error.*", log)[:10]
+        assert not re.search("compilation (failed|terminated)", log), \
+            re.findall(r".*(?:error: |ERROR: 0).*", log)[:10]
         assert renderer in (None, answer["renderer"]), f"Godot fell back from {renderer}\n{log}"
         return answer["results"]
 
