@@ -66,8 +66,8 @@ static inline void tb_body_turn(const tb_body *body, uint32_t side, tb_vec3 want
 }
 
 /* Each of these fills `normals` for its part. */
-tb_status tb_shade_face(const tb_body *body, const tb_head *head, const tb_normals_options *options,
-                        tb_arena *arena, tb_log *log);
+tb_status tb_shade_face(const tb_body *body, const tb_anatomy *anatomy,
+                        const tb_normals_options *options, tb_arena *arena, tb_log *log);
 
 /* `head` is NULL where none was found. */
 tb_status tb_shade_hair(const tb_body *body, const tb_head *head, const tb_normals_options *options,

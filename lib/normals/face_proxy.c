@@ -22,6 +22,15 @@
 #define EMERGES_FROM 0.15F
 #define EMERGED_AT 0.3F
 
+/* The jaw's underside is this far below the mouth, in radii, and its normals fall this steeply. */
+#define JAW_FROM 0.05F
+#define JAW_AT 0.15F
+#define UNDERSIDE_FROM 0.6F
+#define UNDERSIDE_AT 0.9F
+#define UNDERSIDE_SHARE                                                                            \
+    0.35F /* of its own normal; more would edge the jaw with a broken shadow                       \
+           */
+
 typedef struct ellipsoid {
     tb_vec3 centre; /* in the head's frame and radii */
     tb_vec3 slopes;
@@ -92,6 +101,7 @@ typedef struct shader {
     ellipsoid proxy;
     float strength;
     float fade;      /* in radii */
+    float mouth;     /* its height, in the head's frame and radii */
     tb_vec3 *points; /* of the face, in the head's frame */
     uint32_t point_count;
     tb_vec3 low; /* the box around them */
@@ -184,6 +194,17 @@ static float nearness(const shader *self, tb_vec3 at) {
     return 1 - tb_smoothstep(WHOLE_SHARE * self->fade, self->fade, sqrtf(least));
 }
 
+/* An outline along the normals draws the chin only if the jaw's underside is still pushed down. */
+static float share_kept_for_ink(const shader *self, uint32_t side, tb_vec3 at) {
+    const tb_body *body = self->body;
+    if (!(body->traits[body->side_places[side]] & TB_PLACE_INKED)) {
+        return 0;
+    }
+    float fall = -tb_dot(body->smooth[side], self->head->frame.y);
+    return UNDERSIDE_SHARE * tb_smoothstep(JAW_FROM, JAW_AT, self->mouth - at.y) *
+           tb_smoothstep(UNDERSIDE_FROM, UNDERSIDE_AT, fall);
+}
+
 static tb_status shade_range(void *context, tb_range sides, tb_log *log) {
     (void)log;
     const shader *self = context;
@@ -195,6 +216,7 @@ static tb_status shade_range(void *context, tb_range sides, tb_log *log) {
         tb_vec3 at = in_head(self->head, tb_side_position(self->body, side));
         float share = part == TB_NORMALS_FACE ? 1 : nearness(self, at);
         if (share > 0) {
+            share *= 1 - share_kept_for_ink(self, side, at);
             tb_vec3 advance = self->advances[self->body->side_places[side]];
             at = tb_add_scaled(at, advance, tb_smoothstep(EMERGES_FROM, EMERGED_AT, advance.z));
             tb_vec3 normal = tb_mul(tb_sub(at, self->proxy.centre), self->proxy.slopes);
@@ -205,9 +227,15 @@ static tb_status shade_range(void *context, tb_range sides, tb_log *log) {
     return TB_OK;
 }
 
-tb_status tb_shade_face(const tb_body *body, const tb_head *head, const tb_normals_options *options,
-                        tb_arena *arena, tb_log *log) {
-    shader self = {body, head, fit(body, head), options->face, 2 * options->neck};
+tb_status tb_shade_face(const tb_body *body, const tb_anatomy *anatomy,
+                        const tb_normals_options *options, tb_arena *arena, tb_log *log) {
+    const tb_head *head = &anatomy->head;
+    shader self = {body,
+                   head,
+                   fit(body, head),
+                   options->face,
+                   2 * options->neck,
+                   in_head(head, anatomy->landmarks.points[TB_MOUTH]).y};
     if (!thin_face(&self, arena) || !find_advances(&self, arena)) {
         return tb_out_of_memory(log);
     }

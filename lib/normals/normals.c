@@ -28,7 +28,7 @@ static tb_status check_options(const tb_normals_options *options, tb_log *log) {
 static tb_status shade(const tb_body *body, const tb_anatomy *anatomy,
                        const tb_normals_options *options, tb_arena *scratch, tb_log *log) {
     if (options->face > 0) {
-        TB_TRY(tb_shade_face(body, &anatomy->head, options, scratch, log));
+        TB_TRY(tb_shade_face(body, anatomy, options, scratch, log));
     }
     if (options->hair > 0) {
         TB_TRY(tb_shade_hair(body, anatomy->doubt ? NULL : &anatomy->head, options, scratch, log));

@@ -14,6 +14,12 @@ static uint64_t add_vector(uint64_t hash, tb_vec3 vector) {
     return tb_hash_add(tb_hash_add(hash, tb_float_bits(vector.z)), 0);
 }
 
+/* To six decimals, which is what an OBJ keeps. */
+static float rounded(float value) {
+    const double steps = 1e6;
+    return (float)(round(value * steps) + 0.0); /* the sum turns -0 into 0 */
+}
+
 uint64_t tb_stamp_source(const tb_scene *scene, const tb_normals_options *options) {
     uint64_t hash = tb_hash_add(METHOD, options->choice);
     hash = add_vector(hash, (tb_vec3){options->face, options->hair, options->cloth});
@@ -33,7 +39,9 @@ tb_tag tb_stamped(tb_tag tag, uint64_t source, const tb_mesh *mesh) {
     for (const tb_mesh_run *run = mesh->runs; run < mesh->runs + mesh->run_count; run++) {
         uint32_t end = tb_run_has(mesh, run, TB_NORMAL) ? tb_run_end(mesh, run) : 0;
         for (uint32_t corner = tb_run_start(mesh, run); corner < end; corner++) {
-            sum += add_vector(0, tb_attribute_vec3(&mesh->attributes[TB_NORMAL], corner));
+            tb_vec3 normal = tb_attribute_vec3(&mesh->attributes[TB_NORMAL], corner);
+            sum +=
+                add_vector(0, (tb_vec3){rounded(normal.x), rounded(normal.y), rounded(normal.z)});
         }
     }
     tb_tag_set(&tag, STAMP_KEY, "%08x", (unsigned)(tb_hash_add(source, sum) >> 32));

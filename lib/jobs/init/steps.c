@@ -3,6 +3,9 @@
 #include "jobs/init/draft.h"
 #include "jobs/init/init.h"
 #include "jobs/init/lightmap_step.h"
+#include "recognise/edited_normals.h"
+
+#include <string.h>
 
 static bool has_own(const draft *self, tb_use use) {
     for (uint32_t i = 0; i < self->subject.model.scene.material_count; i++) {
@@ -47,6 +50,41 @@ static const char *baked_name(draft *self) {
     return tb_path_has_extension(own, "obj")
                ? tb_arena_format(arena, "%s.glb", tb_path_stem(arena, own))
                : tb_path_name(own);
+}
+
+/* It comes before the outline, which is then baked in the frames that stay. */
+static tb_status add_normals(draft *self) {
+    const character *subject = &self->subject;
+    tb_log *log = &self->work->log;
+    bool own_face = false;
+    bool own_hair = false;
+    if (subject->anatomy->doubt) {
+        return TB_OK;
+    }
+    const tb_scene *scene = &subject->model.scene;
+    TB_TRY(tb_normals_are_edited(scene, subject->anatomy, TB_FEATURE_FACE, &own_face, log));
+    TB_TRY(tb_normals_are_edited(scene, subject->anatomy, TB_FEATURE_HAIR, &own_hair, log));
+    if (own_face || own_hair) {
+        leave_out(self,
+                  !own_hair   ? "the face's normals"
+                  : !own_face ? "the hair's normals"
+                              : "normals",
+                  "the model's own have been edited");
+    }
+    const char *name = tb_arena_format(&self->work->arena, "normals/%s", tb_path_name(self->model));
+    bool is_baked = strcmp(self->model, subject->model.path) != 0;
+    bool added = false;
+    if (!own_face || !own_hair) {
+        TB_TRY(draft_try(
+            self,
+            json_pack("{ss ss ss ss* so* so* so}", "name", "normals", "command", "normals", "input",
+                      self->model, "character", is_baked ? subject->model.path : NULL, "face",
+                      own_face ? json_integer(0) : NULL, "hair", own_hair ? json_integer(0) : NULL,
+                      "output", draft_output(self, name)),
+            &added));
+    }
+    self->model = added ? output_of_last(self) : self->model;
+    return TB_OK;
 }
 
 /* `store` auto takes a place that is free, so that nothing that was painted is lost. */
@@ -117,8 +155,8 @@ static tb_status add_preview_and_check(draft *self) {
 }
 
 tb_status draft_choose_steps(draft *self) {
-    static tb_status (*const adders[])(draft *) = {add_face, add_outline, draft_add_lightmaps,
-                                                   add_preview_and_check};
+    static tb_status (*const adders[])(draft *) = {add_face, add_normals, add_outline,
+                                                   draft_add_lightmaps, add_preview_and_check};
     for (size_t i = 0; i < TB_COUNT(adders); i++) {
         self->refusal[0] = 0;
         TB_TRY(adders[i](self));

@@ -58,7 +58,7 @@ static void tell(job *self, const char *output, const tb_normals_counts *counts)
     }
     if (counts->inked > 0) {
         job_say(self, "This model's outline follows its normals: it stays closed, but lines inside "
-                      "the hair and the face get thinner. Lower `hair` or `face` to keep more.");
+                      "the hair get thinner. Lower `hair` to keep more.");
     }
     if (counts->mapped > 0) {
         job_say(self, "A normal map now adds its detail to the new normals.");
