@@ -115,8 +115,9 @@ static void stretch_rows(const tb_vec3 *corners, size_t count, tb_rig_frame *fra
         float outline = usual_outline(y);
         float weight = reaches[row] > 0 ? outline * tb_smoothstep(BROW, BROW / 2, y) : 0;
         usual[row] = weight * outline;
-        reaches[row] =
-            weight * tb_clamp(reaches[row], outline / MOST_STRETCH, outline * MOST_STRETCH);
+        /* Below the eyes, what is wider than the face is an ear. */
+        float reach = y < 0 ? tb_min(reaches[row], 1) : reaches[row];
+        reaches[row] = weight * tb_clamp(reach, outline / MOST_STRETCH, outline * MOST_STRETCH);
         frame->rows[row].edge = hypotf(outline * sqrtf(1 - NECK * NECK), NECK);
     }
     float bell[BLUR_ROWS + 1];
