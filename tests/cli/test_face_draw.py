@@ -294,3 +294,14 @@ def test_an_obj_without_uvs_is_projected_into_a_glb(toonbake):
         toonbake("face", "draw", model, "-o", "map.png")
         views.append(front_views(toonbake, model, "map.png")[0])
     assert np.mean(views[0] != views[1]) < 0.001
+
+
+def test_a_face_whose_shade_is_its_light_still_shows_the_map(toonbake):
+    gltf = Gltf(write_head("head.glb", nose=0.2))
+    mtoon = {"VRMC_materials_mtoon": {"specVersion": "1.0", "shadeColorFactor": [1, 1, 1]}}
+    gltf.primitives()[0]["material"] = gltf.add("materials", {"name": "face", "extensions": mtoon})
+    toonbake("face", "draw", gltf.save("white.glb"), "-o", "map.png", "--size", 64)
+    toonbake("preview", "white.glb", "--face-map", "map.png", "--light", "90,0", "--size", 64, "-o",
+             "lit.png")
+    picture = read_image("lit.png")
+    assert picture[24, 20, 1] < 0.9 * picture[24, 44, 1]

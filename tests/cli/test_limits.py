@@ -235,8 +235,12 @@ WRITERS = {
     "convert": ("convert noise.exr --size 300 -o new/a.png", "noise.exr"),
     "curvature": ("curvature character.glb -o new/a.glb", "character.glb"),
     "face bake": ("face bake masks/*.png --size 128 -o new/a.png", "masks/03.png"),
+    "face draw": ("face draw character.glb --size 64 --curves 80 -o new/a.png", None),
     "face masks": ("face masks character.glb --part face --size 64 -o new", None),
+    "face project": ("face project character.glb -o new/a.glb", "character.glb"),
     "face refine": ("face refine out/face.png --size 128 -o new/a.png", "out/face.png"),
+    "face transfer": ("face transfer out/face.png --from-mesh character.glb --mesh character.glb "
+                      "--size 64 -o new/a.png", "out/face.png"),
     "init": ("init new/project", None),
     "lightmap pack": ("lightmap pack --shadow textures/lightmap.png:g -o new/a.png",
                       "textures/lightmap.png"),
