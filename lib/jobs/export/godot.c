@@ -39,11 +39,11 @@ void godot_print_color(tb_buffer *text, tb_vec3 linear, float alpha) {
 }
 
 /* Godot saves its settings files anew when it opens a project. From then on they are its own, and
- * are left as they are. */
+ * are left as they are, even with `force`. */
 static tb_status add_settings(exporter *from, const char *name, tb_buffer *text) {
     job *work = from->work;
     const char *path = tb_path_join(&work->arena, from->settings->output, name);
-    bool is_ours = !path || work->force || tb_file_stat(path).kind == TB_MISSING;
+    bool is_ours = !path || tb_file_stat(path).kind == TB_MISSING;
     tb_status status = is_ours ? TB_OK : job_is_own_output(work, path, work->kind, &is_ours);
     status = status == TB_OK && is_ours ? export_add_buffer(from, name, text) : status;
     tb_buffer_free(text);

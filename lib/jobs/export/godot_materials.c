@@ -27,7 +27,7 @@ static void print_shader(const look_material *material, const look_pass *pass, t
     bool two_sided = style->double_sided && pass->draw != LOOK_OUTLINE;
     tb_buffer_print(text, "shader_type spatial;\nrender_mode skip_vertex_transform, cull_%s, %s;\n",
                     two_sided ? "disabled" : "back",
-                    pass->draw == LOOK_HAIR_MARK ? "unshaded" : "specular_occlusion_disabled");
+                    look_pass_is_shaded(pass) ? "specular_occlusion_disabled" : "unshaded");
     if (pass->draw == LOOK_HAIR_MARK || pass->draw == LOOK_HAIR_SHADOW) {
         tb_buffer_print(text, "stencil_mode %s, %d;\n",
                         pass->draw == LOOK_HAIR_MARK ? "write, compare_always"

@@ -16,6 +16,12 @@ static void find_head(look *self) {
     const tb_scene *scene = own_scene(self);
     self->head = (head_frame){{0, 0, 1}, {1, 0, 0}};
     self->head_node = (int)scene->node_count;
+    if (parts->head.found) { /* a face that reads no map still needs it for cast shadows */
+        tb_affine frame = parts->head.frame;
+        self->head = (head_frame){tb_normalize(frame.z), tb_normalize(frame.x), frame.origin,
+                                  parts->head.radius};
+        self->head_node = parts->head.node >= 0 ? parts->head.node : self->head_node;
+    }
     for (size_t i = 0; i < parts->count; i++) {
         if (!tb_part_needs_head(&self->rest[i])) {
             continue;

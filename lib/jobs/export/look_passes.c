@@ -64,18 +64,19 @@ size_t look_list_passes(const look *self, const look_material *material,
     return count;
 }
 
-static bool is_shaded(const look_pass *pass) {
+bool look_pass_is_shaded(const look_pass *pass) {
     return pass->draw != LOOK_OUTLINE && pass->draw != LOOK_HAIR_MARK;
 }
 
 int look_pass_texture(const look_material *material, const look_pass *pass, const look_map *map) {
-    return is_shaded(pass) || map->role == TB_BASE_MAP ? material->textures[map->role] : -1;
+    return look_pass_is_shaded(pass) || map->role == TB_BASE_MAP ? material->textures[map->role]
+                                                                 : -1;
 }
 
 /* One that a pass does not read is 0, so that more passes share a shader. */
 static void print_fixed(const look_values *values, const look_pass *pass, tb_buffer *text) {
     for (const look_value *value = values->items; value < values->items + values->count; value++) {
-        bool is_read = is_shaded(pass) || strcmp(value->name, look_maps[0].place) == 0;
+        bool is_read = look_pass_is_shaded(pass) || strcmp(value->name, look_maps[0].place) == 0;
         if (value->is_fixed) {
             tb_buffer_print(text, "const float %s = %d.0;\n", value->name,
                             is_read ? (int)value->numbers[0] : 0);

@@ -35,6 +35,9 @@ typedef struct look_pass {
 size_t look_list_passes(const look *self, const look_material *material,
                         look_pass passes[LOOK_MOST_PASSES]);
 
+/* Whether lights change it. The others read the base map alone. */
+bool look_pass_is_shaded(const look_pass *pass);
+
 /* The texture that a pass has for a sampler, or -1. */
 int look_pass_texture(const look_material *material, const look_pass *pass, const look_map *map);
 

@@ -83,12 +83,7 @@ void fragment() {
 #ifdef OPACITY
     ALPHA = OPACITY(base.a);
 #endif
-    ALBEDO = vec3(0.0);
-    SPECULAR = 0.0;
-    EMISSION = TO_OUTPUT(tb_untone(tb_hull_color(m, base.rgb), tone_top.xyz, tone_bottom));
-}
-
-void light() {
+    ALBEDO = TO_OUTPUT(tb_untone(tb_hull_color(m, base.rgb), tone_top.xyz, tone_bottom));
 }
 
 #else

@@ -6,10 +6,6 @@ func answer(shot: Variant) -> Variant:
 	var stage := new_stage(shot.size)
 	stage.msaa_3d = Viewport.MSAA_4X
 	var scene: Node3D = load(shot.scene).instantiate()
-	var character: Node3D = scene.get_node("Character")
-	for bone: String in shot.get("turns", {}):
-		var degrees: Array = shot.turns[bone]
-		character.turns = {bone: Vector3(degrees[0], degrees[1], degrees[2])}
 	stage.add_child(scene)
 	for change: String in shot.get("with", []):
 		call(change, scene)
