@@ -53,6 +53,16 @@ float tb_mtoon_decode_edge(const tb_mtoon_edges *edges, tb_mtoon_viewer reader, 
                   reader == TB_THREE_VRM ? tb_srgb_to_linear(stored) : stored);
 }
 
+float tb_mtoon_turn(const tb_mtoon_edges *edges, tb_lit_arc arc) {
+    /* Degrees of an arc's middle: the ridge of the nose, the end of its side, and the cheek. */
+    const float ridge = 3;
+    const float beside_nose = 15;
+    const float cheek = 40;
+    float lost = tb_max(arc.half - tb_mtoon_half_arc(tb_min(edges->first, edges->last)), 0);
+    return lost * tb_clamp(arc.middle / ridge, -1, 1) *
+           (1 - tb_smoothstep(beside_nose, cheek, fabsf(arc.middle)));
+}
+
 static float edge_of(int half_arc) {
     return cosf(tb_radians((float)half_arc));
 }

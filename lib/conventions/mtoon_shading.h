@@ -49,6 +49,11 @@ tb_mtoon_edges tb_mtoon_fit_edges(const double areas[TB_HALF_ARCS], tb_mtoon_vie
 float tb_mtoon_encode_edge(const tb_mtoon_edges *edges, float edge);
 float tb_mtoon_decode_edge(const tb_mtoon_edges *edges, tb_mtoon_viewer reader, float stored);
 
+/* How many degrees to turn the normal of a texel whose arc is wider than the range allows. Cut at
+ * both ends, a patch of light beside the nose would become a false shadow under light from the
+ * other side, so there the longer end is kept. */
+float tb_mtoon_turn(const tb_mtoon_edges *edges, tb_lit_arc arc);
+
 /* The half arc, in degrees, of a level normal with this edge. */
 static inline float tb_mtoon_half_arc(float edge) {
     return tb_degrees(acosf(tb_clamp(edge, -1, 1)));

@@ -8,6 +8,7 @@
 #include "mesh/uv_raster.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 #define MTOON_FACE_KIND "mtoon-face"
 
@@ -16,8 +17,8 @@
 
 #define SURVEY_STEP 4 /* texels between those that choose the range of edges */
 
-/* A normal further than 30 degrees from what a point needs was drawn for another point. */
-#define FOREIGN_COSINE 0.866F
+/* A normal further than 20 degrees from what a point needs was drawn for another point. */
+#define FOREIGN_COSINE 0.94F
 #define MOST_FOREIGN 0.1 /* of the face */
 
 typedef struct baker {
@@ -96,6 +97,17 @@ static tb_vec3 into_frame(tb_affine frame, tb_vec3 normal) {
     return tb_normalize(tb_transform_vector(&inverse, normal));
 }
 
+static tb_vec3 normal_to_store(const baker *self, const tb_mtoon_point *point) {
+    const tb_mtoon_source *source = self->source;
+    float degrees =
+        tb_mtoon_turn(&self->face->edges, tb_mtoon_arc_of(source, point->normal, point->edge));
+    if (degrees == 0) {
+        return point->normal;
+    }
+    tb_affine turn = tb_affine_rotation(tb_cross(source->forward, source->right), degrees);
+    return tb_transform_vector(&turn, point->normal);
+}
+
 static tb_status draw_rows(void *context, tb_range rows, tb_log *log) {
     (void)log;
     const baker *self = context;
@@ -105,7 +117,8 @@ static tb_status draw_rows(void *context, tb_range rows, tb_log *log) {
             uint32_t triangle = 0;
             tb_mtoon_point point;
             if (find_point(self, x, y, &triangle, &point)) {
-                tb_vec3 local = into_frame(point.frames[self->source->viewer], point.normal);
+                tb_vec3 local =
+                    into_frame(point.frames[self->source->viewer], normal_to_store(self, &point));
                 const float values[] = {(local.x + 1) / 2, (local.y + 1) / 2, (local.z + 1) / 2,
                                         tb_mtoon_encode_edge(&face->edges, point.edge)};
                 tb_samples_store(tb_image_at(&face->normals, x, y), TB_U8, values, 3);
@@ -149,7 +162,7 @@ static tb_status read_back(baker *self, tb_log *log) {
             tb_mtoon_point point = tb_mtoon_point_at(source, self->tangents, triangle, places[i]);
             tb_vec3 shown = read_normal(self->face, &point, source->viewer);
             whole += area;
-            foreign += tb_dot(shown, point.normal) > FOREIGN_COSINE ? 0 : area;
+            foreign += tb_dot(shown, normal_to_store(self, &point)) > FOREIGN_COSINE ? 0 : area;
             agreed[TB_THREE_VRM] += area * agreement_at(self, &point, TB_THREE_VRM);
             agreed[TB_UNIVRM] += area * agreement_at(self, &point, TB_UNIVRM);
         }
@@ -163,6 +176,41 @@ static tb_status read_back(baker *self, tb_log *log) {
                        "area on %.0f%% of the face; unwrap the face there, whole or mirrored",
                        100 * foreign / whole);
     }
+    return TB_OK;
+}
+
+typedef struct ranked_triangle {
+    float facing;
+    uint32_t index;
+} ranked_triangle;
+
+static int compare_ranks(const void *first, const void *second) {
+    const ranked_triangle *a = first;
+    const ranked_triangle *b = second;
+    if (a->facing != b->facing) {
+        return a->facing > b->facing ? -1 : 1;
+    }
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+/* Where UVs overlap the first triangle wins, so those that face the front most are put first. */
+static tb_status put_front_first(tb_mtoon_source *source, tb_arena *arena, tb_log *log) {
+    ranked_triangle *ranks = TB_NEW(arena, ranked_triangle, source->triangle_count);
+    uint32_t *indices = TB_NEW(arena, uint32_t, 3 * (size_t)source->triangle_count);
+    if (!ranks || !indices) {
+        return tb_out_of_memory(log);
+    }
+    for (uint32_t i = 0; i < source->triangle_count; i++) {
+        tb_mtoon_sides sides = tb_mtoon_sides_of(source, i);
+        float facing =
+            tb_dot(tb_normalize(tb_cross(sides.space[0], sides.space[1])), source->forward);
+        ranks[i] = (ranked_triangle){isnan(facing) ? -1 : facing, i};
+    }
+    qsort(ranks, source->triangle_count, sizeof *ranks, compare_ranks);
+    for (size_t i = 0; i < 3 * (size_t)source->triangle_count; i++) {
+        indices[i] = source->indices[3 * (size_t)ranks[i / 3].index + i % 3];
+    }
+    source->indices = indices;
     return TB_OK;
 }
 
@@ -189,7 +237,8 @@ tb_status tb_mtoon_face_bake(const tb_mtoon_source *source, tb_mtoon_face *face,
     tb_mtoon_source own = *source;
     own.bump = own.bump && tb_tag_is(&own.bump->tag, "kind", MTOON_FACE_KIND) ? NULL : own.bump;
     baker self = {&own, face};
-    tb_status status = bake(&self, log);
+    tb_status status = put_front_first(&own, &self.scratch, log);
+    status = status == TB_OK ? bake(&self, log) : status;
     tb_uv_raster_free(&self.raster);
     tb_arena_free(&self.scratch);
     return status;

@@ -124,8 +124,8 @@ tb_mtoon_point tb_mtoon_point_at(const tb_mtoon_source *source, const tb_mtoon_t
     tb_mtoon_point point = {wrapped(at.uv)};
     point.frames[TB_THREE_VRM] = flat;
     point.frames[TB_UNIVRM] = smooth;
-    point.frames[TB_ANY_VIEWER] =
-        (tb_affine){tb_mix3(flat.x, smooth.x, 0.5F), tb_mix3(flat.y, smooth.y, 0.5F), at.normal};
+    /* A frame between the two would leave steps at each triangle's edge in both programs. */
+    point.frames[TB_ANY_VIEWER] = flat;
     light_point(source, &at, &point);
     return point;
 }

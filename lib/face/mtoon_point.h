@@ -9,7 +9,7 @@ typedef struct tb_mtoon_point {
     tb_vec2 uv;
     tb_vec3 normal; /* that MToon should light it with */
     float edge;
-    tb_affine frames[TB_UNIVRM + 1]; /* by viewer; for TB_ANY_VIEWER, one between the two */
+    tb_affine frames[TB_UNIVRM + 1]; /* by viewer */
 } tb_mtoon_point;
 
 /* For each vertex, the sums over its triangles of the ways in which u grows and v falls. */

@@ -9,14 +9,13 @@ import project
 from drivers import browser
 from gltf_files import Gltf
 from outlines import cube
+from vrm_files import make_current
 
 
 pytestmark = pytest.mark.xdist_group("vrm")
 GENERATED = Path("normal-mapped.vrm")
 MODELS = [GENERATED, *project.corpus_files("**/*.vrm")]
 NO_MTOON = 3  # the exit code where no material would ignore the colours
-BONES = ["hips", "spine", "head", *(side + limb for side in ("left", "right") for limb in (
-    "UpperLeg", "LowerLeg", "Foot", "UpperArm", "LowerArm", "Hand"))]
 
 
 def write_normal_mapped(path):
@@ -28,14 +27,7 @@ def write_normal_mapped(path):
     for x, material in enumerate([toon, {"pbrMetallicRoughness": {"metallicFactor": 0}}]):
         gltf.add_mesh(gltf.primitive(faces, gltf.add("materials", material), **attributes),
                       translation=[3 * x, 0, 0])
-    bones = {name: {"node": gltf.add("nodes", {"name": name})} for name in BONES}
-    gltf.json["scenes"][0]["nodes"] += [bone["node"] for bone in bones.values()]
-    gltf.json["extensionsUsed"] = ["VRMC_vrm", "VRMC_materials_mtoon"]
-    gltf.json["extensions"] = {"VRMC_vrm": {
-        "specVersion": "1.0", "humanoid": {"humanBones": bones},
-        "meta": {"name": "cubes", "authors": ["toonbake"],
-                 "licenseUrl": "https://vrm.dev/licenses/1.0/"}}}
-    return gltf.save(path)
+    return make_current(gltf).save(path)
 
 
 @pytest.fixture(scope="module")

@@ -20,8 +20,13 @@ def _humanoid(gltf):
     return {name: known[name] for name in BONES}
 
 
+def _turn_round(gltf):
+    scene = gltf.json["scenes"][0]
+    scene["nodes"] = [gltf.add("nodes", {"rotation": [0, 1, 0, 0], "children": scene["nodes"]})]
+
+
 def make_current(gltf):
-    gltf.json["extensionsUsed"] = ["VRMC_vrm", MTOON]
+    gltf.json["extensionsUsed"] = ["VRMC_vrm", MTOON, "KHR_texture_transform"]
     gltf.json["extensions"] = {"VRMC_vrm": {
         "specVersion": "1.0",
         "humanoid": {"humanBones": {name: {"node": node}
@@ -47,13 +52,24 @@ def _old_properties(material):
 def make_old(gltf):
     """VRM 0.x, which faces -Z."""
     bones = [{"bone": name, "node": node} for name, node in _humanoid(gltf).items()]
-    scene = gltf.json["scenes"][0]
-    scene["nodes"] = [gltf.add("nodes", {"rotation": [0, 1, 0, 0], "children": scene["nodes"]})]
+    _turn_round(gltf)
     gltf.json["extensionsUsed"] = ["VRM"]
     gltf.json["extensions"] = {"VRM": {
         "specVersion": "0.0", "meta": {}, "humanoid": {"humanBones": bones},
         "materialProperties": [_old_properties(each) for each in gltf.json["materials"]]}}
     return gltf
+
+
+def migrated(path):
+    """A VRM 0.x's meshes and base textures as a VRM 1.0, which faces +Z."""
+    gltf = Gltf(path)
+    old = gltf.json["extensions"]["VRM"]
+    for bone in old["humanoid"]["humanBones"]:
+        gltf.json["nodes"][bone["node"]]["name"] = bone["bone"]
+    for material in gltf.json["materials"]:
+        material["extensions"] = {MTOON: {"specVersion": "1.0"}}
+    _turn_round(gltf)
+    return make_current(gltf)
 
 
 def wrapped(path, version):

@@ -41,8 +41,9 @@ static json_t *add_texture(const toon_material *self, const char *use, tb_span p
     /* UniVRM names its files after the pictures, so each has a name of its own. */
     size_t image = json_array_size(json_object_get(root, "images"));
     tb_gltf_append(store, root, "images",
-                   json_pack("{so ss}", "name", json_sprintf("toonbake_%s_%zu", use, image),
-                             "mimeType", "image/png"));
+                   json_pack("{so ss}", "name",
+                             json_sprintf("toonbake_%s_%u", use, (unsigned)image), "mimeType",
+                             "image/png"));
     tb_gltf_set_content(store, json_array_get(json_object_get(root, "images"), image),
                         (tb_gltf_content){{png}});
     size_t sampler =

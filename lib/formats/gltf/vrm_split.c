@@ -90,7 +90,8 @@ static size_t copy_material(tb_gltf_store *store, size_t material) {
     const json_t *materials = tb_gltf_list(store->gltf, "materials");
     json_t *twin = json_deep_copy(json_array_get(materials, material));
     tb_gltf_put(store, twin, "name",
-                json_sprintf("%s_face%zu", tb_gltf_text(twin, "name"), json_array_size(materials)));
+                json_sprintf("%s_face%u", tb_gltf_text(twin, "name"),
+                             (unsigned)json_array_size(materials)));
     size_t copy = tb_gltf_append(store, store->gltf->root, "materials", twin);
     bind_copy(store, material, copy);
     if (json_array_size(tb_vrm_old_materials(store->gltf)) > material) {

@@ -50,13 +50,17 @@ static bool is_carried(const option *row, const stage_part *part, const tb_style
 
 void export_vrm_leave_out(exporter *self) {
     const preview *shown = &self->shown;
+    const tb_scene *scene = &shown->subject.model.scene;
     option_rows table;
     table.count = 0;
     options_flatten(preview_material_options, &table);
     for (size_t i = 0; i < shown->parts.count; i++) {
         const tb_part *part = &shown->parts.items[i];
-        tb_style own = tb_part_style(&shown->subject.model.scene, shown->subject.anatomy, part,
-                                     shown->features[i]);
+        tb_style own = tb_part_style(scene, shown->subject.anatomy, part, shown->features[i]);
+        int material = tb_part_material(scene, part);
+        if (material < 0 || !scene->materials[material].toon) {
+            own.toon = part->style.toon; /* a look fills these in where the file has none */
+        }
         for (size_t k = 0; k < table.count; k++) {
             const option *row = &table.rows[k];
             if (differs(row, &part->style, &own) &&
