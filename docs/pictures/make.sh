@@ -25,6 +25,11 @@ draw face-draw toonbake.json --face-map drawn.png --focus face --sweep 24 --colu
 tips=(out/character.glb --part hair --only --view '40,-12' --size 400 --outline-width 5 "${paper[@]}")
 draw outline-before "${tips[@]}" --unbaked
 draw outline-after "${tips[@]}"
+toonbake normals character.glb -o normals.glb --quiet
+head=(--focus hair --view '25,5' --light '100,15' --size 400 --zoom 1.2 --pass shadow
+    --background '#8890b0')
+draw normals-before character.glb "${head[@]}"
+draw normals-after normals.glb "${head[@]}"
 toonbake ramp relayout out/ramp.png --height 20 -o twenty.png --quiet
 draw ramp-import twenty.png --careless all --size 200 "${paper[@]}"
 draw skin out/skin.png --paint-lut out/paint.png --size 256 "${paper[@]}"

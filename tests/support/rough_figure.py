@@ -96,7 +96,8 @@ def _write_fbx(path, figure, **options):
             fbx.thing("Model", at + 1, name, "Mesh"),
             fbx.thing("Material", at + 2, name, children=[fbx.Node("ShadingModel", "lambert")]),
             fbx.thing("Deformer", at + 3, "shapes", "BlendShape"),
-            fbx.thing("Deformer", at + 4, "smile", "BlendShapeChannel"),
+            fbx.thing("Deformer", at + 4, "smile", "BlendShapeChannel", children=[
+                fbx.Node("DeformPercent", 0.0), fbx.Node("FullWeights", np.array([100.0]))]),
             fbx.thing("Geometry", at + 5, "smile", "Shape", children=[
                 fbx.Node("Indexes", np.arange(len(offsets))), fbx.Node("Vertices", offsets),
                 fbx.Node("Normals", turns)])]
