@@ -19,13 +19,20 @@
 
 /* A normal further than 20 degrees from what a point needs was drawn for another point. */
 #define FOREIGN_COSINE 0.94F
-#define MOST_FOREIGN 0.1 /* of the face */
+#define CLEARLY_FRONT 0.1F /* a cosine, by which no triangle differs from its mirror image */
+#define MOST_FOREIGN 0.1   /* of the face */
+
+typedef struct ranked_triangle {
+    float facing;
+    uint32_t index;
+} ranked_triangle;
 
 typedef struct baker {
     const tb_mtoon_source *source;
     tb_mtoon_face *face;
     tb_arena scratch;
     tb_mtoon_tangent *tangents;
+    const ranked_triangle *ranks; /* by triangle, as they were sorted */
     tb_uv_raster raster;
 } baker;
 
@@ -149,6 +156,17 @@ static float agreement_at(const baker *self, const tb_mtoon_point *point, tb_mto
     return 1 - 2 * tb_max(turned, fabsf(shown.half - wanted.half)) / turn;
 }
 
+static bool is_displaced(const baker *self, uint32_t triangle) {
+    const tb_uv_raster *raster = &self->raster;
+    const tb_vec2 *uvs = raster->uvs + 3 * (size_t)triangle;
+    int x = (int)(tb_saturate((uvs[0].x + uvs[1].x + uvs[2].x) / 3) * (float)raster->width);
+    int y = (int)(tb_saturate((uvs[0].y + uvs[1].y + uvs[2].y) / 3) * (float)raster->height);
+    size_t texel = (size_t)tb_min_int(y, raster->height - 1) * raster->width +
+                   tb_min_int(x, raster->width - 1);
+    return self->ranks[triangle].facing < 0 && raster->counts[texel] > 1 &&
+           self->ranks[raster->triangles[texel]].facing > CLEARLY_FRONT;
+}
+
 static tb_status read_back(baker *self, tb_log *log) {
     static const tb_vec3 places[] = {{0.6F, 0.2F, 0.2F}, {0.2F, 0.6F, 0.2F}, {0.2F, 0.2F, 0.6F}};
     const tb_mtoon_source *source = self->source;
@@ -156,6 +174,10 @@ static tb_status read_back(baker *self, tb_log *log) {
     double foreign = 0;
     double agreed[TB_UNIVRM + 1] = {0};
     for (uint32_t triangle = 0; triangle < source->triangle_count; triangle++) {
+        if (is_displaced(self, triangle)) {
+            self->face->displaced[self->ranks[triangle].index] = true;
+            continue;
+        }
         tb_mtoon_sides sides = tb_mtoon_sides_of(source, triangle);
         float area = seen_area(source, &sides);
         for (size_t i = 0; i < TB_COUNT(places); i++) {
@@ -179,11 +201,6 @@ static tb_status read_back(baker *self, tb_log *log) {
     return TB_OK;
 }
 
-typedef struct ranked_triangle {
-    float facing;
-    uint32_t index;
-} ranked_triangle;
-
 static int compare_ranks(const void *first, const void *second) {
     const ranked_triangle *a = first;
     const ranked_triangle *b = second;
@@ -194,7 +211,8 @@ static int compare_ranks(const void *first, const void *second) {
 }
 
 /* Where UVs overlap the first triangle wins, so those that face the front most are put first. */
-static tb_status put_front_first(tb_mtoon_source *source, tb_arena *arena, tb_log *log) {
+static tb_status put_front_first(baker *self, tb_mtoon_source *source, tb_log *log) {
+    tb_arena *arena = &self->scratch;
     ranked_triangle *ranks = TB_NEW(arena, ranked_triangle, source->triangle_count);
     uint32_t *indices = TB_NEW(arena, uint32_t, 3 * (size_t)source->triangle_count);
     if (!ranks || !indices) {
@@ -211,6 +229,7 @@ static tb_status put_front_first(tb_mtoon_source *source, tb_arena *arena, tb_lo
         indices[i] = source->indices[3 * (size_t)ranks[i / 3].index + i % 3];
     }
     source->indices = indices;
+    self->ranks = ranks;
     return TB_OK;
 }
 
@@ -232,12 +251,11 @@ static tb_status bake(baker *self, tb_log *log) {
 }
 
 tb_status tb_mtoon_face_bake(const tb_mtoon_source *source, tb_mtoon_face *face, tb_log *log) {
-    *face = (tb_mtoon_face){0};
     /* The normals of an earlier export are replaced, and are no detail to keep. */
     tb_mtoon_source own = *source;
     own.bump = own.bump && tb_tag_is(&own.bump->tag, "kind", MTOON_FACE_KIND) ? NULL : own.bump;
     baker self = {&own, face};
-    tb_status status = put_front_first(&own, &self.scratch, log);
+    tb_status status = put_front_first(&self, &own, log);
     status = status == TB_OK ? bake(&self, log) : status;
     tb_uv_raster_free(&self.raster);
     tb_arena_free(&self.scratch);

@@ -40,10 +40,14 @@ typedef struct tb_mtoon_face {
     /* By viewer, but for TB_ANY_VIEWER: the share of the face that its formulas light as the map
      * does, averaged over all level lights. */
     float agreement[TB_UNIVRM + 1];
+    /* By triangle: it faces backward on texels that the front needs, so it cannot have these
+     * textures. The caller supplies the array, zeroed. */
+    bool *displaced;
 } tb_mtoon_face;
 
-/* Halves that are mirrored onto the same texels work, since their tangents are mirrored too. UVs
- * that overlap in any other way fail with TB_BAD_INPUT. Free the images whatever the result. */
+/* Halves that are mirrored onto the same texels work, since their tangents are mirrored too. A
+ * front whose UVs overlap in any other way fails with TB_BAD_INPUT. Start `face` zeroed but for
+ * `displaced`, and free its images whatever the result. */
 tb_status tb_mtoon_face_bake(const tb_mtoon_source *source, tb_mtoon_face *face, tb_log *log);
 
 #endif

@@ -148,6 +148,16 @@ def test_other_parts_keep_the_material_and_expressions_bind_both(toonbake):
     assert made.buffers[0].startswith(gltf.buffers[0])
 
 
+def test_a_back_on_the_faces_texels_keeps_its_material(toonbake):
+    gltf = plates()
+    front = gltf.primitives(0)[0]
+    front["indices"] = gltf.add_accessor(np.uint16([0, 2, 1, 0, 1, 2, 0, 3, 2, 0, 2, 3]))
+    export(toonbake, make(gltf, "1.0"), "--viewer", "univrm")
+    made = Gltf("out.vrm")
+    assert {each["material"]: made.triangles(each).tolist() for each in made.primitives(0)} == {
+        0: [[0, 2, 1], [0, 3, 2]], 1: [[0, 1, 2], [0, 2, 3]]}
+
+
 def test_old_expressions_bind_the_copy_by_name(toonbake):
     gltf = make(plates(), "0.x")
     bind = {"materialName": "skin", "propertyName": "_Color", "targetValue": [1, 0, 0, 1]}

@@ -28,9 +28,9 @@ static void add_part(gathering *self, const stage_part *part) {
     }
 }
 
-/* False if memory runs out. */
-static bool select_part(const tb_scene *scene, const tb_part *part, tb_arena *arena,
-                        tb_selection *selection) {
+/* `displaced` has an entry for each of the part's faces. False if memory runs out. */
+static bool select_part(const tb_scene *scene, const tb_part *part, const bool *displaced,
+                        tb_arena *arena, tb_selection *selection) {
     if (!selection->runs) {
         *selection = (tb_selection){TB_NEW(arena, bool *, scene->mesh_count),
                                     TB_NEW(arena, bool *, scene->mesh_count)};
@@ -50,17 +50,40 @@ static bool select_part(const tb_scene *scene, const tb_part *part, tb_arena *ar
     const tb_mesh_run *run = &mesh->runs[part->run];
     selection->runs[index][part->run] = true;
     for (uint32_t face = run->first_face; face < run->first_face + run->face_count; face++) {
-        selection->faces[index][face] |= is_in_part(part, face);
+        if (is_in_part(part, face)) {
+            selection->faces[index][face] = !*displaced++;
+        }
     }
     return true;
 }
 
-static tb_status gather(gathering *self, int material, tb_selection *selection) {
+static bool is_face_of(const exporter *self, size_t part, int material) {
+    return export_vrm_part_has(self, part, material) &&
+           export_vrm_is_face(&self->shown.stage->parts[part]);
+}
+
+static tb_status select_faces(exporter *self, int material, const bool *displaced,
+                              tb_selection *selection) {
+    const preview *shown = &self->shown;
+    for (size_t i = 0; i < shown->parts.count; i++) {
+        if (!is_face_of(self, i, material)) {
+            continue;
+        }
+        if (!select_part(&shown->subject.model.scene, &shown->parts.items[i], displaced,
+                         &self->work->arena, selection)) {
+            return tb_out_of_memory(&self->work->log);
+        }
+        displaced += shown->stage->parts[i].triangle_count;
+    }
+    return TB_OK;
+}
+
+static tb_status gather(gathering *self, int material) {
     const preview *shown = &self->owner->shown;
     job *work = self->owner->work;
     for (size_t i = 0; i < shown->parts.count; i++) {
         const stage_part *part = &shown->stage->parts[i];
-        if (!export_vrm_part_has(self->owner, i, material) || !export_vrm_is_face(part)) {
+        if (!is_face_of(self->owner, i, material)) {
             continue;
         }
         if (!self->first) {
@@ -81,10 +104,6 @@ static tb_status gather(gathering *self, int material, tb_selection *selection) 
                            name);
         }
         add_part(self, part);
-        if (!select_part(&shown->subject.model.scene, &shown->parts.items[i], &work->arena,
-                         selection)) {
-            return tb_out_of_memory(&work->log);
-        }
     }
     return self->vertices.failed || self->indices.failed ? tb_out_of_memory(&work->log) : TB_OK;
 }
@@ -153,12 +172,15 @@ static void tell(exporter *self, const char *name, const tb_mtoon_face *face) {
 static tb_status bake(gathering *self, int material, bool old, tb_mtoon_face *face,
                       tb_vrm_change *change) {
     exporter *owner = self->owner;
-    TB_TRY(gather(self, material, &change->face));
+    TB_TRY(gather(self, material));
     if (!self->first) {
         return TB_OK;
     }
     tb_mtoon_source source = source_of(self, old);
-    TB_TRY(tb_mtoon_face_bake(&source, face, &owner->work->log));
+    tb_log *log = &owner->work->log;
+    face->displaced = TB_NEW(&owner->work->arena, bool, source.triangle_count);
+    TB_TRY(face->displaced ? tb_mtoon_face_bake(&source, face, log) : tb_out_of_memory(log));
+    TB_TRY(select_faces(owner, material, face->displaced, &change->face));
     TB_TRY(export_vrm_encode(owner, &face->normals, &change->normals));
     TB_TRY(export_vrm_encode(owner, &face->edge_texture, &change->edge_texture));
     change->edges = face->edges;
