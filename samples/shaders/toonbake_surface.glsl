@@ -22,6 +22,7 @@
 #define TB_BLANK(type, name) type name
 #endif
 
+// Define TB_WITHOUT_TOON, _RAMP, _CEL, _FACE, _SKIN or _PBR to leave out a model that is not in use.
 #define TB_MODEL_TOON 0.0
 #define TB_MODEL_RAMP 1.0
 #define TB_MODEL_CEL 2.0
@@ -359,14 +360,10 @@ vec4 tb_tangent(TbFragment f) {
     return vec4(tb_unit(raw.xyz - f.normal * dot(raw.xyz, f.normal)), raw.w < 0.0 ? -1.0 : 1.0);
 }
 
-float tb_facing(TbSurface s) {
-    return tb_saturate(dot(s.normal, s.to_eye));
-}
-
-// How much the normal's cosine with a direction changes across the pixel.
-float tb_change(TbSurface s, vec3 toward) {
-    return abs(dot(s.normal_dx, toward)) + abs(dot(s.normal_dy, toward));
-}
+// N.V, and how much the normal's cosine with a direction changes across the pixel. As functions
+// they would copy the whole surface, which slows some compilers.
+#define TB_FACING(s) tb_saturate(dot(s.normal, s.to_eye))
+#define TB_CHANGE(s, way) (abs(dot(s.normal_dx, way)) + abs(dot(s.normal_dy, way)))
 
 vec2 tb_matcap_uv(TbSurface s) {
     vec3 right = tb_unit(vec3(s.to_eye.z, 0.0, -s.to_eye.x));
@@ -524,7 +521,7 @@ void tb_add_overlays(TbMaterial m, TbFragment f, vec3 mask, inout TbSurface s) {
 
 // The parts of the rims and of metal that no light changes.
 void tb_prepare_shine(TbMaterial m, vec3 mask, inout TbSurface s) {
-    float grazing = tb_power(tb_saturate(1.0 - tb_facing(s) + m.rim_lift), m.rim_power);
+    float grazing = tb_power(tb_saturate(1.0 - TB_FACING(s) + m.rim_lift), m.rim_power);
     float smoothed = smoothstep(m.rim_from, max(m.rim_to, m.rim_from + 1e-6), grazing);
     s.steady += m.toon_rim_color * mask * grazing;
     s.fresnel = tb_grey(smoothed);
@@ -532,7 +529,7 @@ void tb_prepare_shine(TbMaterial m, vec3 mask, inout TbSurface s) {
         s.fresnel = TB_TABLE(rim_ramp, vec2(smoothed, 0.5)).rgb;
     }
     s.fresnel *= mask * s.base * m.rim;
-    s.metal = tb_step(s.normal.y - 0.3, tb_change(s, vec3(0.0, 1.0, 0.0)));
+    s.metal = tb_step(s.normal.y - 0.3, abs(s.normal_dx.y) + abs(s.normal_dy.y));
     if (m.metal_matcap_uv > 0.0) {
         s.metal = step(m.metal_cut, TB_FIELD(metal_matcap, tb_matcap_uv(s)).r);
     }
@@ -604,7 +601,7 @@ vec4 tb_pbr_model(TbMaterial m, TbSurface s, vec3 toward, float cosine, float ch
     float square = width * width;
     float to_half = tb_saturate(dot(s.normal, between));
     float to_light = tb_saturate(cosine);
-    float facing = tb_facing(s);
+    float facing = TB_FACING(s);
     float spread = to_half * to_half * (square - 1.0) + 1.0;
     float masking = to_light * sqrt(mix(facing * facing, 1.0, square)) +
                     facing * sqrt(mix(to_light * to_light, 1.0, square));
@@ -627,9 +624,9 @@ vec4 tb_skin_model(TbMaterial m, TbSurface s, float cosine, float change) {
     }
     vec3 color = mix(s.unscattered, s.base, scattered);
     if (m.paint_lut_uv > 0.0) {
-        color *= TB_TABLE(paint_lut, tb_lut_uv(cosine, tb_facing(s))).rgb;
+        color *= TB_TABLE(paint_lut, tb_lut_uv(cosine, TB_FACING(s))).rgb;
     }
-    float shine = s.sheen * mix(tb_facing(s), tb_saturate(cosine), m.sheen_by_light);
+    float shine = s.sheen * mix(TB_FACING(s), tb_saturate(cosine), m.sheen_by_light);
     return vec4(color + m.sheen_color * shine, tb_step(cosine, change));
 }
 
@@ -646,35 +643,47 @@ vec4 tb_face_model(TbMaterial m, TbSurface s, float angle, float cosine, float c
     return vec4(mix(s.shade, s.base, lit), lit);
 }
 
-vec4 tb_other_model(TbMaterial m, TbSurface s, vec3 toward, float angle, float cosine, float change) {
+vec4 tb_diffuse(TbMaterial m, TbSurface s, vec3 toward, float angle, float cosine, float change) {
     float half_lambert = 0.5 * cosine + 0.5;
     vec2 h = vec2(half_lambert * mix(1.0, half_lambert, m.squared),
                   change * mix(0.5, half_lambert, m.squared));
     float lit = tb_step(h.x - 0.5, h.y);
     vec4 color = vec4(s.base, 1.0);
+#ifndef TB_WITHOUT_TOON
     if (m.other_model == TB_MODEL_TOON) {
         color = tb_toon_model(m, s, cosine, change);
-    } else if (m.other_model == TB_MODEL_RAMP) {
+    }
+#endif
+#ifndef TB_WITHOUT_RAMP
+    if (m.other_model == TB_MODEL_RAMP) {
         color = tb_ramp_model(m, s, h);
-    } else if (m.other_model == TB_MODEL_CEL) {
+    }
+#endif
+#ifndef TB_WITHOUT_CEL
+    if (m.other_model == TB_MODEL_CEL) {
         color = tb_cel_model(m, s, h);
-    } else if (m.other_model == TB_MODEL_FACE) {
+    }
+#endif
+#ifndef TB_WITHOUT_FACE
+    if (m.other_model == TB_MODEL_FACE) {
         color = tb_face_model(m, s, angle, cosine, change);
-    } else if (m.other_model == TB_MODEL_PBR) {
+    }
+#endif
+#ifndef TB_WITHOUT_PBR
+    if (m.other_model == TB_MODEL_PBR) {
         color = tb_pbr_model(m, s, toward, cosine, change);
-    } else if (m.other_model == TB_MODEL_BANDS) {
+    }
+#endif
+    if (m.other_model == TB_MODEL_BANDS) {
         color = vec4(mix(s.shade, s.base, tb_stepped(h.x, h.y, m.steps > 1.0 ? m.steps : 3.0)), lit);
     } else if (m.other_model == TB_MODEL_TONE) {
         color = vec4(s.base * mix(m.cool_color, m.warm_color, h.x), lit);
     }
-    return color;
-}
-
-vec4 tb_diffuse(TbMaterial m, TbSurface s, vec3 toward, float angle, float cosine, float change) {
-    vec4 color = tb_other_model(m, s, toward, angle, cosine, change);
+#ifndef TB_WITHOUT_SKIN
     if (m.model == TB_MODEL_SKIN) {
         color = mix(color, tb_skin_model(m, s, cosine, change), s.skin_share);
     }
+#endif
     return color;
 }
 
@@ -685,7 +694,7 @@ vec4 tb_diffuse(TbMaterial m, TbSurface s, vec3 toward, float angle, float cosin
 float tb_layered(TbMaterial m, TbSurface s, float lit, float to_half, float change) {
     bool both_sides = s.painted.r >= 0.31118;
     float width = m.layered_width * (both_sides && s.painted.b >= 0.585973 ? 2.0 : 1.0);
-    float sheet = tb_step(tb_facing(s) - 1.0 + width, tb_change(s, s.to_eye));
+    float sheet = tb_step(TB_FACING(s) - 1.0 + width, TB_CHANGE(s, s.to_eye));
     float lobe = tb_step(to_half - pow(0.5, 1.0 / m.metal_gloss), change);
     float amount = s.painted.r >= 0.95737 ? lobe * s.painted.b + s.metal
                                           : sheet * (both_sides ? 1.0 : lit);
@@ -695,7 +704,7 @@ float tb_layered(TbMaterial m, TbSurface s, float lit, float to_half, float chan
 vec3 tb_highlights(TbMaterial m, TbSurface s, vec3 toward, float lit) {
     vec3 between = tb_unit(toward + s.to_eye);
     float to_half = tb_saturate(dot(s.normal, between));
-    float change = tb_change(s, between);
+    float change = TB_CHANGE(s, between);
     float on_hair = mix(m.hair_dark, 1.0, lit);
     vec3 sum = tb_grey(0.0);
     if (m.layered > 0.0) {
@@ -708,7 +717,7 @@ vec3 tb_highlights(TbMaterial m, TbSurface s, vec3 toward, float lit) {
     }
     if (m.hair_band > 0.0) {
         float band = tb_step(to_half - 1.0 + m.hair_range, change) *
-                     tb_step(tb_facing(s) - 1.0 + m.hair_view_range, tb_change(s, s.to_eye));
+                     tb_step(TB_FACING(s) - 1.0 + m.hair_view_range, TB_CHANGE(s, s.to_eye));
         sum += tb_grey(m.hair_band * band * on_hair * (m.light_map_uv > 0.0 ? s.painted.b : 1.0));
     }
     if (m.specular > 0.0) {
@@ -740,7 +749,7 @@ TbSurface tb_surface(TbMaterial m, TbFragment f, TbHead head) {
     s.along = tb_unit(mix(bitangent, tangent.xyz, m.strand_along_u) + s.normal * m.strand_shift);
 
     // The base map is read where the eye's ray meets an iris behind the surface.
-    float reach = m.parallax / max(tb_facing(s), 0.3);
+    float reach = m.parallax / max(TB_FACING(s), 0.3);
     vec2 slide = tb_table_uv(dot(f.to_eye, tangent.xyz), dot(f.to_eye, bitangent)) -
                  tb_table_uv(0.0, 0.0);
     vec4 base = tb_base(m, vec4(f.uvs.xy - slide * reach, f.uvs.zw), f.paint);
@@ -760,7 +769,7 @@ TbSurface tb_surface(TbMaterial m, TbFragment f, TbHead head) {
     s.depth_rim = 0.0;
     tb_add_overlays(m, f, mask, s);
     tb_open_shadows(m, f, s);
-    s.row = tb_ramp_row(m, f, tb_facing(s), painted.a);
+    s.row = tb_ramp_row(m, f, TB_FACING(s), painted.a);
     s.shade = tb_own_shade(m, f, s.base);
     s.face = tb_face_sides(m, f);
     tb_prepare_skin(m, f, painted.a, s);
@@ -785,7 +794,7 @@ vec2 tb_rim_way(TbSurface s) {
 // It then passes the share of each look-up that lies more than `depth_rim_gap` behind.
 void tb_add_depth_terms(TbMaterial m, float rim_open, float fill_open, inout TbSurface s) {
     s.depth_rim = m.depth_rim * rim_open;
-    s.steady += s.base * m.fill_color * (m.fill * fill_open * (1.0 - tb_facing(s)) * (1.0 - s.ink));
+    s.steady += s.base * m.fill_color * (m.fill * fill_open * (1.0 - TB_FACING(s)) * (1.0 - s.ink));
 }
 
 // The colour before any light reaches the surface. The shade is given here, once, and a light adds
@@ -804,7 +813,7 @@ vec3 tb_ambient_albedo(TbSurface s, vec3 sunlight) {
 vec4 tb_light(TbMaterial m, TbSurface s, TbHead head, vec3 toward, float shadow, float hair) {
     float cosine = dot(s.normal, toward);
     float angle = tb_face_angle(toward, head.forward, head.left);
-    vec4 diffuse = tb_diffuse(m, s, toward, angle, cosine, tb_change(s, toward));
+    vec4 diffuse = tb_diffuse(m, s, toward, angle, cosine, TB_CHANGE(s, toward));
     float depth = m.shadow_floor < 1.0 ? 1.0 - m.shadow_floor : 1.0;
     float hidden = max(smoothstep(0.25, 0.75, shadow) * depth, hair);
     float border = max(shadow * (1.0 - shadow), hair * (1.0 - hair));
@@ -817,17 +826,24 @@ vec4 tb_light(TbMaterial m, TbSurface s, TbHead head, vec3 toward, float shadow,
     return vec4(color, lit);
 }
 
-// What a white directional light adds to tb_unlit.
-vec3 tb_sun(TbMaterial m, TbSurface s, TbHead head, vec3 toward, float shadow, float hair) {
-    return (tb_light(m, s, head, toward, shadow, hair).rgb - s.darkest) * (1.0 - s.ink);
+// What a white directional light adds to tb_unlit, from its tb_light.
+vec3 tb_sun_gain(TbSurface s, vec4 lit) {
+    return (lit.rgb - s.darkest) * (1.0 - s.ink);
 }
 
 // What a point or spot light adds to the colour so far. It brings the side that faces it up toward
 // the lit colour, and never past it. `color` is the lamp's, after its falloff and its shadow.
-vec3 tb_lamp(TbMaterial m, TbSurface s, TbHead head, vec3 toward, vec3 color, vec3 so_far) {
-    vec4 lit = tb_light(m, s, head, toward, 0.0, 0.0);
+vec3 tb_lamp_gain(TbSurface s, vec4 lit, vec3 color, vec3 so_far) {
     vec3 lacking = max(s.steady + lit.rgb * (1.0 - s.ink) - so_far, tb_grey(0.0));
     return lacking * color * (lit.a / max(tb_peak(color), 1.0));
+}
+
+vec3 tb_sun(TbMaterial m, TbSurface s, TbHead head, vec3 toward, float shadow, float hair) {
+    return tb_sun_gain(s, tb_light(m, s, head, toward, shadow, hair));
+}
+
+vec3 tb_lamp(TbMaterial m, TbSurface s, TbHead head, vec3 toward, vec3 color, vec3 so_far) {
+    return tb_lamp_gain(s, tb_light(m, s, head, toward, 0.0, 0.0), color, so_far);
 }
 
 // ---- Tone mapping ----

@@ -84,6 +84,16 @@ static void print_fixed(const look_values *values, const look_pass *pass, tb_buf
     }
 }
 
+static void print_unused_models(const tb_style *style, tb_buffer *text) {
+    static const char *const names[] = {"TOON", "RAMP", "CEL", "FACE", "SKIN", "PBR"};
+    for (size_t model = 0; model < TB_COUNT(names); model++) {
+        bool is_other = style->model == TB_DIFFUSE_SKIN && style->skin.otherwise == model;
+        if (style->model != model && !is_other) {
+            tb_buffer_print(text, "#define TB_WITHOUT_%s\n", names[model]);
+        }
+    }
+}
+
 void look_print_variant(const look_material *material, const look_pass *pass, tb_buffer *text) {
     tb_buffer_print(text, "#define PASS_%s\n", look_draw_name(pass->draw));
     if (pass->drops) {
@@ -93,6 +103,9 @@ void look_print_variant(const look_material *material, const look_pass *pass, tb
         tb_buffer_print(text, "#define OPACITY(alpha) (%s)\n", pass->opacity);
     }
     tb_buffer_print(text, "#define TOONBAKE_LOOSE_FIELDS\n");
+    if (look_pass_is_shaded(pass)) {
+        print_unused_models(&material->part->style, text);
+    }
     print_fixed(&material->values, pass, text);
     for (const look_map *map = look_maps + 1; map->name; map++) {
         if (look_pass_texture(material, pass, map) < 0) {

@@ -180,17 +180,19 @@ void light() {
     vec3 unlit = tb_untone(tb_unlit(s, suns_together.rgb), tone_top.xyz, tone_bottom);
     vec3 before = tb_tone(unlit + SPECULAR_LIGHT, tone_top.xyz, tone_bottom, tone_top.w);
     vec3 after = before;
-    if (LIGHT_IS_DIRECTIONAL) {
+    float of_sun = LIGHT_IS_DIRECTIONAL ? 1.0 : 0.0;
 #ifdef PASS_HAIR_SHADOW
-        float hair = 1.0;
+    float hair = of_sun;
 #else
-        float hair = 0.0;
+    float hair = 0.0;
 #endif
-        after += tb_sun(m, s, head, LIGHT, 1.0 - ATTENUATION, hair) * LIGHT_COLOR * (suns_together.a / PI);
+    vec4 lit = tb_light(m, s, head, LIGHT, of_sun * (1.0 - ATTENUATION), hair);
+    if (LIGHT_IS_DIRECTIONAL) {
+        after += tb_sun_gain(s, lit) * LIGHT_COLOR * (suns_together.a / PI);
     } else {
         // The ambient light cannot be read here, so a usual amount of it is allowed for.
         vec3 so_far = before + 0.25 * tb_ambient_albedo(s, suns_together.rgb);
-        after += tb_lamp(m, s, head, LIGHT, LIGHT_COLOR * (ATTENUATION / PI), so_far);
+        after += tb_lamp_gain(s, lit, LIGHT_COLOR * (ATTENUATION / PI), so_far);
     }
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
     // A light with shadows has a pass of its own here, which is added to the picture in sRGB.
