@@ -1,187 +1,238 @@
-// A toon surface and its outline for Unity's Universal Render Pipeline, lit by the main light.
-// Put toonbake.glsl and toonbake.hlsl beside it.
+// A toon surface and its outline for Unity's Universal Render Pipeline. MIT licence.
+// Put the two .hlsl files of this folder, and the four toonbake files, beside it.
+//
+// Full shading takes every property as it stands, and is what `toonbake export` writes. The other
+// three need only their own maps: a ramp and a lightmap, a face map, or the LUTs.
 Shader "toonbake/Toon"
 {
     Properties
     {
-        [Enum(Ramp, 0, Face, 1, Skin, 2)] _Shading ("Shading", Float) = 0
+        [Enum(Ramp, 0, Face, 1, Skin, 2, Full, 3)] _Shading ("Shading", Float) = 0
+        [Enum(UnityEngine.Rendering.CullMode)] _Cull ("Cull", Float) = 2
+        [ToggleUI] _AlphaClip ("Alpha Clip", Float) = 0
+        [Enum(Opaque, 0, Blended, 10)] _DstBlend ("Blend (set the queue too)", Float) = 0
+
+        [Header(Maps)]
         [MainTexture] [NoScaleOffset] _BaseMap ("Base Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _BaseMapUv ("Place", Float) = 1
+        [NoScaleOffset] _ShadeMap ("Shade Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _ShadeMapUv ("Place", Float) = 0
+        [Normal] [NoScaleOffset] _NormalMap ("Normal Map", 2D) = "bump" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _NormalMapUv ("Place", Float) = 0
+        [NoScaleOffset] _EmissionMap ("Emission Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _EmissionMapUv ("Place", Float) = 0
+        [NoScaleOffset] _MatcapMap ("Matcap Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _MatcapMapUv ("Place", Float) = 0
+        [NoScaleOffset] _ToonMap ("Toon Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _ToonMapUv ("Place", Float) = 0
+        [NoScaleOffset] _Lightmap ("Light Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _LightMapUv ("Place", Float) = 0
+        [NoScaleOffset] _FaceMap ("Face Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _FaceMapUv ("Place", Float) = 0
+        [NoScaleOffset] _Lines ("Lines Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _LinesMapUv ("Place", Float) = 0
+        [NoScaleOffset] _Ramp ("Ramp Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _RampMapUv ("Place", Float) = 0
+        [NoScaleOffset] _SkinLut ("Skin LUT", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _SkinLutUv ("Place", Float) = 0
+        [NoScaleOffset] _PaintLut ("Paint LUT", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _PaintLutUv ("Place", Float) = 0
+        [Toggle(_MORE_MAPS)] _MoreMaps ("More Maps", Float) = 0
+        [NoScaleOffset] _ShiftMap ("Shift Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _ShiftMapUv ("Place", Float) = 0
+        [NoScaleOffset] _RimMask ("Rim Mask", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _RimMaskUv ("Place", Float) = 0
+        [NoScaleOffset] _FaceMask ("Face Mask", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _FaceMaskUv ("Place", Float) = 0
+        [NoScaleOffset] _SoftnessMap ("Softness Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _SoftnessMapUv ("Place", Float) = 0
+        [NoScaleOffset] _CurvatureMap ("Curvature Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _CurvatureMapUv ("Place", Float) = 0
+        [NoScaleOffset] _SheenMask ("Sheen Mask", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _SheenMaskUv ("Place", Float) = 0
+        [NoScaleOffset] _MetalMatcap ("Metal Matcap", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _MetalMatcapUv ("Place", Float) = 0
+        [NoScaleOffset] _EyeHighlightMap ("Eye Highlight Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _EyeHighlightMapUv ("Place", Float) = 0
+        [NoScaleOffset] _EyeReflectionMap ("Eye Reflection Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _EyeReflectionMapUv ("Place", Float) = 0
+        [NoScaleOffset] _SpecularRamp ("Specular Ramp", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _SpecularRampUv ("Place", Float) = 0
+        [NoScaleOffset] _StrandRamp ("Strand Ramp", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _StrandRampUv ("Place", Float) = 0
+        [NoScaleOffset] _RimRamp ("Rim Ramp", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _RimRampUv ("Place", Float) = 0
+        [NoScaleOffset] _SkinMask ("Skin Mask", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _SkinMaskUv ("Place", Float) = 0
+        [NoScaleOffset] _DetailMap ("Detail Map", 2D) = "white" {}
+        [Enum(Off, 0, UV0, 1, UV1, 2, Moved UV0, 3, Moved UV1, 4)] _DetailMapUv ("Place", Float) = 0
+        _UvAcross ("UV Across", Vector) = (1, 0, 0, 0)
+        _UvDown ("UV Down", Vector) = (0, 1, 0, 0)
+
+        [Header(Surface)]
+        _Model ("Model", Float) = 0
+        _OtherModel ("Other Model", Float) = 0
+        [MainColor] _BaseColor ("Base Color", Color) = (1, 1, 1, 1)
+        _Cutoff ("Alpha Cutoff", Float) = 0.5
+        [ToggleUI] _Decal ("Decal", Float) = 0
+        [ToggleUI] _VertexTint ("Vertex Tint", Float) = 0
+        _ShadowColor ("Shadow Color", Color) = (0.774, 0.774, 0.854, 1)
+        [ToggleUI] _ShadowTintsBase ("Shadow Tints Base", Float) = 1
+        [ToggleUI] _ShadeIsBase ("Shade Is Base", Float) = 0
+        [ToggleUI] _BorrowsShade ("Borrows Shade", Float) = 1
+        _PlainLightmap ("Plain Lightmap", Vector) = (0, 0.5, 0, 1)
+        _NormalStrength ("Normal Strength", Float) = 1
+        _Sphere ("Sphere", Float) = 0
+        _SphereChannel ("Sphere Channel", Vector) = (0, 0, 0, 0)
+        _Ambient ("Ambient", Color) = (0, 0, 0, 1)
+
+        [Header(Diffuse)]
+        [ToggleUI] _Squared ("Squared", Float) = 0
+        _Shift ("Shift", Float) = 0
+        _ShiftScale ("Shift Scale", Float) = 1
+        _Toony ("Toony", Float) = 0.97
+        _Steps ("Steps", Float) = 0
+        _CoolColor ("Cool Color", Color) = (0.626, 0.68, 0.881, 1)
+        _WarmColor ("Warm Color", Color) = (1, 0.978, 0.906, 1)
+        _SecondShadowColor ("Second Shadow Color", Color) = (0.854, 0.827, 0.881, 1)
+        _CelThreshold ("Cel Threshold", Float) = 0.5
+        _SecondThreshold ("Second Threshold", Float) = 0.25
+        _Metallic ("Metallic", Float) = 0
+        _Roughness ("Roughness", Float) = 1
+        _PbrRamp ("PBR Ramp", Float) = 0
 
         [Header(Ramp)]
-        [NoScaleOffset] _Ramp ("Atlas", 2D) = "white" {}
-        [NoScaleOffset] _Lightmap ("Lightmap", 2D) = "white" {}
-        [Enum(Plain, 0, Genshin, 1, Ordered, 2, StarRail, 3)] _RampLayout ("Layout", Float) = 1
-        _RampBands ("Bands", Float) = 10
-        [ToggleUI] _Night ("Night", Float) = 0
+        [Enum(Plain, 0, Genshin, 1, Ordered, 2, StarRail, 3)] _RampLayout ("Layout (Ramp shading)", Float) = 1
+        [ToggleUI] _Night ("Night (Ramp shading)", Float) = 0
+        _RampCurve ("Ramp Curve", Float) = 1
+        _RampAxes ("Ramp Axes", Float) = 0
+        _RampBands ("Ramp Bands", Float) = 10
+        _IdCuts ("Id Cuts", Vector) = (0, 2, 2, 2)
+        _LaterIdCuts ("Later Id Cuts", Vector) = (2, 2, 2, 2)
+        _IdBands ("Id Bands", Vector) = (0, 0, 0, 0)
+        _LaterIdBands ("Later Id Bands", Vector) = (0, 0, 0, 0)
+        _OcclusionChannel ("Occlusion Channel", Vector) = (0, 0, 0, 0)
+        [ToggleUI] _ThreeStates ("Three States", Float) = 0
+        _RampThreshold ("Ramp Threshold", Float) = 1
+        _RampMix ("Ramp Mix", Float) = 1
+        _Dark ("Dark", Float) = 1
+        _Bright ("Bright", Float) = 1
+        _VertexShift ("Vertex Shift", Float) = 0
+        _Softness ("Softness", Float) = 1
+        _SoftnessChannel ("Softness Channel", Vector) = (0, 0, 0, 0)
 
         [Header(Face)]
-        [NoScaleOffset] _FaceMap ("Face Map", 2D) = "white" {}
+        _FaceShadow ("Shadow Color (Face shading)", Color) = (0.94, 0.8, 0.78, 1)
         [ToggleUI] _FacePacked ("Packed", Float) = 0
-        [Enum(Linear, 0, Cosine, 1, StarRail, 2, HoyoToon, 3, PrimoToon, 4, lilToon, 5, TwoSided, 6)]
-        _FaceTarget ("Target", Float) = 0
-        _FaceMirror ("Mirror U", Float) = 0.5
-        _FaceShadow ("Shadow Color", Color) = (0.94, 0.8, 0.78, 1)
         _HeadForward ("Head Forward", Vector) = (0, 0, 1, 0)
         _HeadLeft ("Head Left", Vector) = (-1, 0, 0, 0)
+        _HeadCentre ("Head Centre", Vector) = (0, 0, 0, 0)
+        _HeadRadius ("Head Radius", Float) = 0.12
+        [Enum(Linear, 0, Cosine, 1, StarRail, 2, HoyoToon, 3, PrimoToon, 4, lilToon, 5, TwoSided, 6)]
+        _FaceTarget ("Face Target", Float) = 0
+        _FaceMirror ("Face Mirror", Float) = 0.5
+        _FaceSide ("Face Side", Float) = 1
+        [ToggleUI] _FaceWhole ("Face Whole", Float) = 0
+        _FaceFixedShadow ("Face Fixed Shadow", Float) = 0
 
         [Header(Skin)]
-        [NoScaleOffset] _SkinLut ("Skin LUT", 2D) = "white" {}
-        [NoScaleOffset] _PaintLut ("Paint LUT", 2D) = "white" {}
-        _SkinFloor ("Shadow Color", Color) = (0.94, 0.8, 0.78, 1)
+        _SkinFloor ("Shadow Color (Skin shading)", Color) = (0.94, 0.8, 0.78, 1)
+        _SkinIds ("Skin Ids", Vector) = (0, 2, 0, 0)
+        _SkinFloorShare ("Skin Floor", Float) = 0.5
+        [ToggleUI] _FloorIsShade ("Floor Is Shade", Float) = 0
+        [ToggleUI] _DerivesCurvature ("Derives Curvature", Float) = 0
+        _CurvatureToV ("Curvature To V", Vector) = (1, 0, 0, 0)
+        _Sheen ("Sheen", Float) = 0
+        _SheenColor ("Sheen Color", Color) = (1, 0.906, 0.854, 1)
+        [ToggleUI] _SheenByLight ("Sheen By Light", Float) = 0
+
+        [Header(Highlights)]
+        _SpecularColor ("Specular Color", Color) = (1, 1, 1, 1)
+        _Layered ("Layered", Float) = 0
+        _LayeredWidth ("Layered Width", Float) = 0.15
+        _MetalGloss ("Metal Gloss", Float) = 10
+        _MetalCut ("Metal Cut", Float) = 0.5
+        _CelHighlight ("Cel Highlight", Float) = 0
+        _CelGloss ("Cel Gloss", Float) = 10
+        [ToggleUI] _HighlightOfBase ("Highlight Of Base", Float) = 0
+        _Specular ("Specular", Float) = 0
+        _Gloss ("Gloss", Float) = 40
+        _HairBand ("Hair Band", Float) = 0
+        _HairRange ("Hair Range", Float) = 0.15
+        _HairViewRange ("Hair View Range", Float) = 0.6
+        _HairDark ("Hair Dark", Float) = 0.2
+        _Strand ("Strand", Float) = 0
+        _StrandGloss ("Strand Gloss", Float) = 200
+        _StrandShift ("Strand Shift", Float) = 0
+        [ToggleUI] _StrandAlongU ("Strand Along U", Float) = 0
+        _MatcapColor ("Matcap Color", Color) = (1, 1, 1, 1)
+        [ToggleUI] _MatcapMultiplies ("Matcap Multiplies", Float) = 0
+
+        [Header(Rims and emission)]
+        _Rim ("Rim", Float) = 0
+        _RimPower ("Rim Power", Float) = 5
+        _RimLift ("Rim Lift", Float) = 0
+        _RimFrom ("Rim From", Float) = 0.05
+        _RimTo ("Rim To", Float) = 0.3
+        _RimColor ("Rim Color", Color) = (1, 1, 1, 1)
+        _RimDarkColor ("Rim Dark Color", Color) = (0.584, 0.665, 0.854, 1)
+        _ToonRimColor ("Toon Rim Color", Color) = (0, 0, 0, 1)
+        _EmissionColor ("Emission Color", Color) = (0, 0, 0, 1)
+        _Emission ("Emission", Float) = 1
+        _AlphaEmission ("Alpha Emission", Float) = 0
+        _AlphaEmissionColor ("Alpha Emission Color", Color) = (1, 1, 1, 1)
+
+        [Header(Shadows and eyes)]
+        _ShadowFloor ("Shadow Floor", Float) = 0
+        _Fringe ("Fringe", Float) = 0
+        _FringeColor ("Fringe Color", Color) = (1, 0.701, 0.626, 1)
+        _Parallax ("Parallax", Float) = 0
+        _EyeHighlight ("Eye Highlight", Float) = 1
+        _EyeReflection ("Eye Reflection", Float) = 1
 
         [Header(Lines)]
-        [NoScaleOffset] _Lines ("Inner Lines", 2D) = "white" {}
-        _LinesSpread ("Spread", Float) = 8
-        _LinesColor ("Inner Line Color", Color) = (0.15, 0.13, 0.15, 1)
-        [Enum(Color, 0, Texture, 1, Tangent, 2, Normal, 3)] _OutlineStore ("Outline Store", Float) = 0
+        _LinesStrength ("Lines", Float) = 1
+        _LinesColor ("Lines Color", Color) = (0.15, 0.13, 0.15, 1)
+        [ToggleUI] _LinesInAlpha ("Lines In Alpha", Float) = 0
+        _LinesSpread ("Lines Spread", Float) = 8
+        [Enum(Color, 0, Texture, 1, Tangent, 2, Normal, 3, UV3, 4)] _OutlineStore ("Outline Store", Float) = 0
         [NoScaleOffset] _OutlineMap ("Outline Texture", 2D) = "bump" {}
+        _OutlineScale ("Outline Scale", Float) = 1
+        _OutlineMetres ("Outline Metres", Float) = 0
+        _OutlineShare ("Outline Share", Float) = 0
         _OutlinePixels ("Outline Pixels", Range(0, 16)) = 2
-        _OutlineRecess ("Outline Recess (3 on a face)", Range(0, 8)) = 0
-        _OutlineTint ("Outline Tint", Color) = (0.31, 0.27, 0.29, 1)
+        [ToggleUI] _OutlineBiased ("Outline Biased", Float) = 0
+        _OutlineThinFrom ("Outline Thin From", Float) = 5
+        [ToggleUI] _OutlineThinning ("Outline Thinning", Float) = 0
+        _OutlineRecess ("Outline Recess", Float) = 0
+        _OutlinePush ("Outline Push", Float) = 0
+        _OutlineTint ("Outline Color", Color) = (0.31, 0.27, 0.29, 1)
+        [ToggleUI] _OutlineFromBase ("Outline From Base", Float) = 1
     }
 
     SubShader
     {
         Tags { "RenderPipeline" = "UniversalPipeline" "RenderType" = "Opaque" }
 
-        HLSLINCLUDE
-        #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
-        #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
-        #define TOONBAKE_V_UP
-        #include "toonbake.hlsl"
-
-        #define SHADING_FACE 1
-        #define SHADING_SKIN 2
-        #define IN_TEXTURE 1
-        #define IN_TANGENT 2
-
-        CBUFFER_START(UnityPerMaterial)
-            float4 _FaceShadow, _HeadForward, _HeadLeft, _SkinFloor;
-            float4 _LinesColor, _Lines_TexelSize, _OutlineTint, _FaceMap_TexelSize;
-            float _Shading, _RampLayout, _RampBands, _Night, _FaceTarget, _FaceMirror, _FacePacked;
-            float _LinesSpread, _OutlineStore, _OutlinePixels, _OutlineRecess;
-        CBUFFER_END
-
-        TEXTURE2D(_BaseMap);
-        TEXTURE2D(_Lightmap);
-        TEXTURE2D(_Lines);
-        TEXTURE2D(_OutlineMap);
-        TEXTURE2D(_Ramp);
-        TEXTURE2D(_FaceMap);
-        TEXTURE2D(_SkinLut);
-        TEXTURE2D(_PaintLut);
-        SAMPLER(sampler_BaseMap);
-        SAMPLER(sampler_linear_clamp);
-        SAMPLER(sampler_linear_repeat);
-        #define TAP_TABLE(table, uv) SAMPLE_TEXTURE2D_LOD(table, sampler_linear_clamp, uv, 0)
-
-        struct Attributes
-        {
-            float3 position : POSITION;
-            float3 normal : NORMAL;
-            float4 tangent : TANGENT;
-            float4 color : COLOR;
-            float2 uv : TEXCOORD0;
-            float2 curvature : TEXCOORD1;
-        };
-
-        struct Varyings
-        {
-            float4 positionCS : SV_POSITION;
-            float3 positionWS : TEXCOORD0;
-            float3 normalWS : TEXCOORD1;
-            float2 uv : TEXCOORD2;
-            float curvature : TEXCOORD3;
-        };
-
-        Varyings SurfaceVertex(Attributes input)
-        {
-            Varyings output;
-            output.positionWS = TransformObjectToWorld(input.position);
-            output.positionCS = TransformWorldToHClip(output.positionWS);
-            output.normalWS = TransformObjectToWorldNormal(input.normal);
-            output.uv = input.uv;
-            output.curvature = input.curvature.x;
-            return output;
-        }
-
-        float4 DepthFragment(Varyings input) : SV_Target
-        {
-            return input.positionCS.z;
-        }
-        ENDHLSL
-
         Pass
         {
             Name "Surface"
             Tags { "LightMode" = "UniversalForwardOnly" }
+            Cull [_Cull]
+            Blend One [_DstBlend]
 
             HLSLPROGRAM
             #pragma target 3.5
             #pragma vertex SurfaceVertex
             #pragma fragment SurfaceFragment
+            #pragma shader_feature_local_fragment _MORE_MAPS
             #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE _MAIN_LIGHT_SHADOWS_SCREEN
+            #pragma multi_compile _ _ADDITIONAL_LIGHTS_VERTEX _ADDITIONAL_LIGHTS
+            #pragma multi_compile _ _FORWARD_PLUS
+            #pragma multi_compile _ _CLUSTER_LIGHT_LOOP
+            #pragma multi_compile_fragment _ _ADDITIONAL_LIGHT_SHADOWS
             #pragma multi_compile_fragment _ _SHADOWS_SOFT
-
-            float4 TapPackedFace(float2 uv)
-            {
-                float2 size = _FaceMap_TexelSize.zw;
-                int2 at = (int2)tb_packed_texel(uv, size);
-                return tb_packed_tap(uv, size, LOAD_TEXTURE2D(_FaceMap, at), LOAD_TEXTURE2D(_FaceMap, at + int2(1, 0)),
-                                     LOAD_TEXTURE2D(_FaceMap, at + int2(0, 1)), LOAD_TEXTURE2D(_FaceMap, at + int2(1, 1)));
-            }
-
-            float3 FaceShade(float2 uv, float3 toLight)
-            {
-                int target = (int)_FaceTarget;
-                float angle = tb_face_angle(toLight, _HeadForward.xyz, _HeadLeft.xyz);
-                uv = tb_face_uv(target, uv, angle, _FaceMirror);
-                float4 tap = _FacePacked > 0.5 ? TapPackedFace(uv) : TAP_TABLE(_FaceMap, uv);
-                float value = tb_face_value(target, tap, angle);
-                return lerp(_FaceShadow.rgb, 1.0, tb_face_lit(target, value, fwidth(value), angle));
-            }
-
-            float3 SkinShade(float cosine, float facing, float curvature)
-            {
-                float3 scattered = TAP_TABLE(_SkinLut, tb_lut_uv(cosine, curvature)).rgb;
-                return tb_skin_shade(scattered, _SkinFloor.rgb) * TAP_TABLE(_PaintLut, tb_lut_uv(cosine, facing)).rgb;
-            }
-
-            float3 RampShade(float2 uv, float cosine)
-            {
-                float4 painted = SAMPLE_TEXTURE2D(_Lightmap, sampler_linear_repeat, uv);
-                float open = tb_ramp_open(painted.g);
-                float band = tb_ramp_band((int)_RampLayout, _RampBands, painted.a, _Night > 0.5);
-                if ((int)_RampLayout == TB_RAMP_STARRAIL)
-                {
-                    return TAP_TABLE(_Ramp, tb_ramp_starrail_uv(cosine, painted.g, band, _RampBands)).rgb;
-                }
-                float3 tap = TAP_TABLE(_Ramp, tb_ramp_uv(cosine, open, band, _RampBands)).rgb;
-                return tb_ramp_shade(tap, cosine, fwidth(cosine), open);
-            }
-
-            float4 SurfaceFragment(Varyings input) : SV_Target
-            {
-                Light sun = GetMainLight(TransformWorldToShadowCoord(input.positionWS));
-                float3 normal = normalize(input.normalWS);
-                float facing = dot(normal, GetWorldSpaceNormalizeViewDir(input.positionWS));
-                // A cast shadow moves a surface to its unlit side.
-                float cosine = lerp(-1.0, dot(normal, sun.direction), sun.shadowAttenuation);
-                float3 shade = RampShade(input.uv, cosine);
-                if (_Shading == SHADING_FACE)
-                {
-                    shade = FaceShade(input.uv, sun.direction);
-                }
-                else if (_Shading == SHADING_SKIN)
-                {
-                    shade = SkinShade(cosine, facing, input.curvature);
-                }
-                float3 base = SAMPLE_TEXTURE2D(_BaseMap, sampler_BaseMap, input.uv).rgb;
-                float2 texels = input.uv * _Lines_TexelSize.zw;
-                float lines = SAMPLE_TEXTURE2D_LOD(_Lines, sampler_linear_repeat, input.uv, 0).r;
-                float ink = tb_lines_ink(lines, ddx(texels), ddy(texels), _LinesSpread, 0.0);
-                return float4(lerp(base * shade * sun.color, _LinesColor.rgb, ink), 1.0);
-            }
+            #include "ToonPasses.hlsl"
             ENDHLSL
         }
 
@@ -195,36 +246,7 @@ Shader "toonbake/Toon"
             #pragma target 3.5
             #pragma vertex OutlineVertex
             #pragma fragment OutlineFragment
-
-            float3 OutlineDirection(Attributes input)
-            {
-                if (_OutlineStore >= IN_TANGENT)
-                {
-                    return _OutlineStore == IN_TANGENT ? input.tangent.xyz : input.normal;
-                }
-                float3 tap = SAMPLE_TEXTURE2D_LOD(_OutlineMap, sampler_linear_repeat, input.uv, 0).rgb;
-                float3 stored = _OutlineStore == IN_TEXTURE ? tap : input.color.rgb;
-                float3 normal = normalize(input.normal);
-                float3 tangent = normalize(input.tangent.xyz);
-                float3 bitangent = cross(normal, tangent) * input.tangent.w;
-                return tb_outline_direction(tb_outline_unpack(stored), tangent, bitangent, normal);
-            }
-
-            Varyings OutlineVertex(Attributes input)
-            {
-                Varyings output = SurfaceVertex(input);
-                float3 outward = TransformWorldToViewDir(TransformObjectToWorldNormal(OutlineDirection(input)), true);
-                float3 moved = tb_outline_hull(TransformWorldToView(output.positionWS), outward, UNITY_MATRIX_P,
-                                               _ScaledScreenParams.y, _OutlinePixels * input.color.a, _OutlineRecess);
-                output.positionCS = TransformWViewToHClip(moved);
-                return output;
-            }
-
-            float4 OutlineFragment(Varyings input) : SV_Target
-            {
-                float3 base = SAMPLE_TEXTURE2D(_BaseMap, sampler_BaseMap, input.uv).rgb;
-                return float4(tb_outline_color(base, _OutlineTint.rgb), 1.0);
-            }
+            #include "ToonPasses.hlsl"
             ENDHLSL
         }
 
@@ -232,27 +254,15 @@ Shader "toonbake/Toon"
         {
             Name "ShadowCaster"
             Tags { "LightMode" = "ShadowCaster" }
+            Cull [_Cull]
             ColorMask 0
 
             HLSLPROGRAM
             #pragma target 3.5
             #pragma vertex ShadowVertex
             #pragma fragment DepthFragment
-
-            float3 _LightDirection;
-
-            Varyings ShadowVertex(Attributes input)
-            {
-                Varyings output = SurfaceVertex(input);
-                output.positionCS = TransformWorldToHClip(ApplyShadowBias(output.positionWS, output.normalWS, _LightDirection));
-                // What lies before the near plane still casts a shadow.
-            #if UNITY_REVERSED_Z
-                output.positionCS.z = min(output.positionCS.z, output.positionCS.w * UNITY_NEAR_CLIP_VALUE);
-            #else
-                output.positionCS.z = max(output.positionCS.z, output.positionCS.w * UNITY_NEAR_CLIP_VALUE);
-            #endif
-                return output;
-            }
+            #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW
+            #include "ToonPasses.hlsl"
             ENDHLSL
         }
 
@@ -260,12 +270,14 @@ Shader "toonbake/Toon"
         {
             Name "DepthOnly"
             Tags { "LightMode" = "DepthOnly" }
+            Cull [_Cull]
             ColorMask R
 
             HLSLPROGRAM
             #pragma target 3.5
             #pragma vertex SurfaceVertex
             #pragma fragment DepthFragment
+            #include "ToonPasses.hlsl"
             ENDHLSL
         }
 
@@ -273,16 +285,13 @@ Shader "toonbake/Toon"
         {
             Name "DepthNormals"
             Tags { "LightMode" = "DepthNormalsOnly" }
+            Cull [_Cull]
 
             HLSLPROGRAM
             #pragma target 3.5
             #pragma vertex SurfaceVertex
             #pragma fragment NormalFragment
-
-            float4 NormalFragment(Varyings input) : SV_Target
-            {
-                return float4(normalize(input.normalWS), 0.0);
-            }
+            #include "ToonPasses.hlsl"
             ENDHLSL
         }
     }
