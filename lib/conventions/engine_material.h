@@ -59,4 +59,10 @@ static inline float tb_property_number(const tb_engine_material *material, const
     return found ? found->value.x : otherwise;
 }
 
+/* Whether it is a material of our own shader. */
+static inline bool tb_is_our_material(const tb_engine_material *material) {
+    return tb_property_find(material, TB_NUMBER_PROPERTY, "_Shading") &&
+           tb_property_find(material, TB_COLOR_PROPERTY, "_HeadLeft");
+}
+
 #endif

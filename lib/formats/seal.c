@@ -306,7 +306,10 @@ tb_status tb_seal_output(tb_output *output, const char *kind, tb_arena *arena, t
     }
     tb_span start = output->pieces[first];
     container form = container_of(output->path, start);
-    if (form != OTHER_BINARY && !tb_is_model_path(output->path)) {
+    bool has_blank =
+        form == OTHER_BINARY || tb_is_model_path(output->path) ||
+        (tb_path_has_extension(output->path, "mat") && tb_mentions(start, TB_SEAL_MARK));
+    if (!has_blank) {
         bool unknown = form == TEXT && memchr(start.data, 0, start.size);
         if (unknown || output->piece_count > 1) {
             return TB_OK;

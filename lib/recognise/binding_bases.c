@@ -145,7 +145,8 @@ static tb_status bind_base(tb_naming *self, int material, bool by_role) {
 }
 
 static bool lacks_base(const tb_binding *binding, bool none_linked) {
-    return binding->maps[TB_USE_BASE].picture < 0 && (none_linked || !binding->engine);
+    bool may_lack_link = none_linked && !tb_is_our_material(binding->engine);
+    return binding->maps[TB_USE_BASE].picture < 0 && (may_lack_link || !binding->engine);
 }
 
 tb_status tb_bind_bases(tb_binder *self, const tb_asset_files *files, const tb_anatomy *anatomy,

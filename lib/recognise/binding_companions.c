@@ -142,19 +142,24 @@ static void complete_game_face(tb_naming *self, int material, int body) {
     }
 }
 
+/* A material of our own shader links all that it uses. */
+static bool is_open_to_guesses(const tb_naming *self, uint32_t material) {
+    return self->drawn[material] && !tb_is_our_material(self->binder->bindings[material].engine);
+}
+
 tb_status tb_bind_companions(tb_binder *self, const tb_asset_files *files,
                              const tb_anatomy *anatomy, bool finished, tb_log *log) {
     tb_naming work = {self, files, anatomy, .log = log};
     TB_TRY(tb_naming_start(&work));
     for (uint32_t i = 0; i < self->scene->material_count; i++) {
         TB_TRY(tb_carry_on(log));
-        if (work.drawn[i]) {
+        if (is_open_to_guesses(&work, i)) {
             bind_companions(&work, (int)i, finished);
         }
     }
     int body = body_material(&work);
     for (uint32_t i = 0; body >= 0 && i < self->scene->material_count; i++) {
-        if (work.drawn[i] && holds_face(&work, (int)i)) {
+        if (is_open_to_guesses(&work, i) && holds_face(&work, (int)i)) {
             complete_game_face(&work, (int)i, body);
         }
     }

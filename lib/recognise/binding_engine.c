@@ -98,8 +98,28 @@ static int use_of(const tb_engine_material *engine, const tb_property *property,
     return 2 * (*use == by_property) + (*use == by_file);
 }
 
+/* Our own shader's names need no guessing. */
+static const tb_property *our_property_for(const tb_engine_material *engine, tb_use use) {
+    static const char *const names[TB_USE_COUNT] = {[TB_USE_BASE] = "_BaseMap",
+                                                    [TB_USE_SHADE] = "_ShadeMap",
+                                                    [TB_USE_NORMAL] = "_NormalMap",
+                                                    [TB_USE_EMISSION] = "_EmissionMap",
+                                                    [TB_USE_MATCAP] = "_MatcapMap",
+                                                    [TB_USE_LIGHTMAP] = "_Lightmap",
+                                                    [TB_USE_RAMP] = "_Ramp",
+                                                    [TB_USE_SPECULAR_RAMP] = "_SpecularRamp",
+                                                    [TB_USE_FACE_MAP] = "_FaceMap",
+                                                    [TB_USE_FACE_MASK] = "_FaceMask",
+                                                    [TB_USE_METAL_MATCAP] = "_MetalMatcap",
+                                                    [TB_USE_DETAIL] = "_DetailMap"};
+    return names[use] ? tb_property_find(engine, TB_TEXTURE_PROPERTY, names[use]) : NULL;
+}
+
 /* Of equals the first is taken, so _BaseMap comes before the _MainTex that it has replaced. */
 static const tb_property *property_for(const tb_engine_material *engine, tb_use wanted) {
+    if (tb_is_our_material(engine)) {
+        return our_property_for(engine, wanted);
+    }
     const tb_property *best = NULL;
     int most = 0;
     for (size_t i = 0; i < engine->property_count; i++) {
@@ -127,6 +147,9 @@ int tb_name_likeness(const char *first, const char *second) {
 }
 
 static bool is_switched_on(const tb_engine_material *engine, tb_use use) {
+    if (tb_is_our_material(engine)) {
+        return true;
+    }
     switch (use) {
     case TB_USE_NORMAL:
         return number(engine, "_UseNormalMap _UseBumpMap _EnableNormalMap", 1) != 0;
@@ -155,6 +178,9 @@ static int face_target_of(const tb_engine_material *engine, const tb_property *m
         if (strcmp(map->name, targets[i].property) == 0) {
             return (int)targets[i].target;
         }
+    }
+    if (tb_is_our_material(engine)) {
+        return (int)tb_clamp(number(engine, "_FaceTarget", 0), 0, TB_FACE_TARGET_COUNT - 1);
     }
     bool swapped = strcmp(map->name, "_LightMapTex") == 0 && number(engine, "_LightArea", 0) > 0;
     return swapped ? TB_FACE_PRIMOTOON : -1;
@@ -291,6 +317,15 @@ static void take_bands(const tb_engine_material *engine, int *bands) {
     }
 }
 
+/* A style of our own shader has more maps than there are uses. */
+static void add_all_pictures(tb_binder *self, const tb_engine_material *engine) {
+    for (size_t i = 0; tb_is_our_material(engine) && i < engine->property_count; i++) {
+        if (engine->properties[i].path) {
+            tb_binder_picture(self, engine->properties[i].path);
+        }
+    }
+}
+
 void tb_bind_engine_material(tb_binder *self, int material, const tb_engine_material *engine,
                              const char *evidence) {
     tb_binding *binding = &self->bindings[material];
@@ -313,6 +348,7 @@ void tb_bind_engine_material(tb_binder *self, int material, const tb_engine_mate
             bind_map(self, material, use, map);
         }
     }
+    add_all_pictures(self, engine);
     if (base_map) {
         tile_maps(surface, base_map->value);
     }

@@ -17,6 +17,8 @@ typedef struct export_settings {
     const char *output;
     int to;     /* a row of the targets */
     int viewer; /* a tb_mtoon_viewer */
+    int shader; /* a unity_shader */
+    const char *id;
 } export_settings;
 
 typedef struct exporter {

@@ -1,6 +1,6 @@
 #include "conventions/mtoon_shading.h"
 #include "jobs/command.h"
-#include "jobs/export/export.h"
+#include "jobs/export/unity.h"
 
 #define AT(field) offsetof(export_settings, field)
 
@@ -14,6 +14,11 @@ static const option options[] = {
     {"viewer", OPTION_CHOICE, AT(viewer), "NAME",
      "For vrm: the kind of program in which the face is to be most exact",
      .choices = tb_mtoon_viewer_name},
+    {"shader", OPTION_CHOICE, AT(shader), "NAME", "For unity: our own URP shader, or lilToon",
+     .choices = export_unity_shader_name},
+    {"id", OPTION_TEXT, AT(id), "TEXT",
+     "For unity: what new guids are made from, so that they are the same on every machine",
+     "the project's path"},
     {0},
 };
 

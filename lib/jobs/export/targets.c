@@ -2,10 +2,12 @@
 #include "jobs/export/export.h"
 #include "jobs/export/godot.h"
 #include "jobs/export/three.h"
+#include "jobs/export/unity.h"
 #include "jobs/export/vrm.h"
 
 static const export_target targets[] = {
     {"godot", export_godot},
+    {"unity", export_unity},
     {"three", export_three},
     {"vrm", export_vrm},
     {0},

@@ -25,6 +25,10 @@ static void spell(const char *path, uint64_t seed, char guid[TB_GUID_DIGITS + 1]
               hash(path, ~seed));
 }
 
+void guid_of_name(const char *set, const char *name, char guid[TB_GUID_DIGITS + 1]) {
+    spell(name, hash(set, 1), guid);
+}
+
 /* Finds the id after the first `key` in a file, or leaves `id` empty. */
 static tb_status read_id(const char *path, const char *key, char id[TB_GUID_DIGITS + 1],
                          tb_log *log) {

@@ -22,6 +22,9 @@ typedef struct guid_maker {
 tb_status guid_make(guid_maker *self, const char *asset_path, char guid[TB_GUID_DIGITS + 1],
                     tb_log *log);
 
+/* An id that depends on nothing but the name, and the set of files that it is one of. */
+void guid_of_name(const char *set, const char *name, char guid[TB_GUID_DIGITS + 1]);
+
 void guid_maker_free(guid_maker *self);
 
 #endif

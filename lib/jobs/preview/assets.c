@@ -1,6 +1,7 @@
 /* What a character ships with, put into the styles of its parts. */
 #include "jobs/preview/styles.h"
 
+#include "jobs/export/unity_toon.h"
 #include "render/looks.h"
 #include "render/parts.h"
 
@@ -73,6 +74,7 @@ void preview_apply_assets(preview *self) {
             self->features[i], material >= 0 && scene->materials[material].toon,
             tb_default_metre(subject->anatomy), self->render.height, sides_stated};
         tb_look_apply(subject->look.look, &about, &part->style);
+        unity_read_toon_style(binding ? binding->engine : NULL, scene, &part->style);
     }
 }
 
