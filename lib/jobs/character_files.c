@@ -12,6 +12,7 @@
 typedef struct walk {
     job *work;
     const char *model_stem; /* if set, the top folder is left only for folders of textures */
+    const char *model;      /* or NULL while it is sought */
     tb_strings files;
     size_t entries;
     tb_file_info above[DEEPEST_FOLDER]; /* a link may lead back to one of these */
@@ -77,6 +78,17 @@ static bool holds_outputs(const char *path, tb_strings siblings) {
     return false;
 }
 
+/* Nor is an export, whose materials have the names of the character's own, unless the model is the
+ * exported one. */
+static bool is_other_export(const walk *self, const char *folder, tb_strings entries) {
+    for (size_t i = 0; i < entries.count; i++) {
+        if (strcmp(tb_path_name(entries.items[i]), CHARACTER_EXPORT_NOTE) == 0) {
+            return !self->model || !tb_path_is_inside(folder, self->model);
+        }
+    }
+    return false;
+}
+
 static tb_status walk_folder(walk *self, const char *folder, int depth) {
     job *work = self->work;
     tb_strings entries = {0};
@@ -88,6 +100,9 @@ static tb_status walk_folder(walk *self, const char *folder, int depth) {
         return TB_OK;
     }
     TB_TRY(status);
+    if (depth > 0 && is_other_export(self, folder, entries)) {
+        return TB_OK;
+    }
     self->entries += entries.count;
     if (self->entries > MOST_ENTRIES) {
         return tb_fail(&work->log, TB_UNSUPPORTED,
@@ -110,9 +125,9 @@ static tb_status walk_folder(walk *self, const char *folder, int depth) {
     return TB_OK;
 }
 
-static tb_status list_files(job *work, const char *root, const char *model_stem,
-                            tb_strings *files) {
-    walk state = {work, model_stem, .above = {tb_file_stat(root)}};
+static tb_status list_files(job *work, const char *root, const char *model,
+                            const char *model_stem, tb_strings *files) {
+    walk state = {work, model_stem, model, .above = {tb_file_stat(root)}};
     TB_TRY(walk_folder(&state, root, 0));
     *files = state.files;
     return TB_OK;
@@ -135,7 +150,7 @@ tb_status character_find(job *work, const char *path, const char **model_path) {
         return TB_OK;
     }
     tb_strings files = {0};
-    TB_TRY(list_files(work, path, NULL, &files));
+    TB_TRY(list_files(work, path, NULL, NULL, &files));
     tb_strings models = {files.items, 0};
     for (size_t i = 0; i < files.count; i++) {
         /* Unity takes MODEL@CLIP.fbx for an animation. */
@@ -271,10 +286,10 @@ tb_status character_files_list(character_files *self, tb_scene *scene) {
         return tb_out_of_memory(&work->log);
     }
     tb_strings files = {0};
-    TB_TRY(list_files(work, root, whole ? NULL : stem, &files));
+    TB_TRY(list_files(work, root, self->model, whole ? NULL : stem, &files));
     if (!whole && strcmp(way, ".") != 0 && !holds_textures(way, stem)) {
         tb_strings beside = {0};
-        TB_TRY(list_files(work, tb_path_folder(arena, self->found.model), stem, &beside));
+        TB_TRY(list_files(work, tb_path_folder(arena, self->found.model), self->model, stem, &beside));
         for (size_t i = 0; i < beside.count; i++) {
             TB_TRY(tb_strings_add(&files, arena, beside.items[i]) ? TB_OK
                                                                   : tb_out_of_memory(&work->log));

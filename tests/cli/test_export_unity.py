@@ -180,6 +180,33 @@ def test_an_edited_material_is_kept(toonbake):
     assert Material(material).numbers["_Shift"] == 0
 
 
+def test_an_export_in_the_characters_own_unity_project_does_not_feed_the_next(toonbake):
+    Path("Assets").mkdir()
+    export(toonbake, small_project("Assets/Own", shift=0.25), "Assets/Toon")
+    assert toonbake.json("inspect", "Assets/Toon")["materials"]
+    export(toonbake, small_project("Assets/Own"), "Assets/Toon")
+    assert Material("Assets/Toon/Materials/cloth.mat").numbers["_Shift"] == 0
+
+
+def test_not_even_force_replaces_the_model_that_is_exported(toonbake):
+    before = contents(small_project("own"))
+    assert "rigged.fbx" in export(toonbake, "own", "own", "--force", status=2).stderr
+    assert contents("own") == before
+
+
+def test_it_is_a_build_step_that_runs_when_the_look_changes(toonbake):
+    manifest = Path(small_project(), "toonbake.json")
+    keys = json.loads(manifest.read_text())
+    keys["steps"] = [{"command": "export", "input": "toonbake.json", "to": "unity",
+                      "output": "out/unity"}]
+    manifest.write_text(json.dumps(keys))
+    assert [toonbake.json("build")["built"] for _ in range(2)] == [1, 0]
+    keys["preview"]["materials"]["*"]["shift"] = 0.25
+    manifest.write_text(json.dumps(keys))
+    assert [toonbake.json("build")["built"] for _ in range(2)] == [1, 0]
+    assert Material("out/unity/Materials/cloth.mat").numbers["_Shift"] == 0.25
+
+
 def test_a_meta_file_with_no_guid_is_named(toonbake):
     export(toonbake, small_project("own"), "unity")
     Path("unity/rigged.fbx.meta").write_text("fileFormatVersion: 2\n")

@@ -154,6 +154,7 @@ void tb_unity_write_meta(const char *path, const char *guid, tb_buffer *text) {
     } importers[] = {
         {"fbx", model_importer},
         {"mat", "NativeFormatImporter:\n  externalObjects: {}\n  mainObjectFileID: 2100000\n"},
+        {"txt", "TextScriptImporter:\n  externalObjects: {}\n"},
         {"hlsl", "ShaderIncludeImporter:\n  externalObjects: {}\n"},
         {"shader", "ShaderImporter:\n  externalObjects: {}\n  defaultTextures: []\n"},
         {"cs", "MonoImporter:\n  externalObjects: {}\n  serializedVersion: 2\n"

@@ -3,6 +3,7 @@
 #include "base/session.h"
 #include "formats/engine/import_file.h"
 #include "formats/unity/write.h"
+#include "jobs/character_files.h"
 #include "jobs/export/names.h"
 
 /* The files of samples/shaders/unity, embedded. */
@@ -197,6 +198,18 @@ static tb_status say_next(unity_export *self, const char *model) {
     return from->next ? TB_OK : tb_out_of_memory(&from->work->log);
 }
 
+static tb_status add_note(unity_export *self, const char *model) {
+    unity_meta meta;
+    TB_TRY(unity_open_meta(self, CHARACTER_EXPORT_NOTE, &meta));
+    tb_buffer text = {0};
+    tb_buffer_print(&text,
+                    "toonbake exported this folder. Drag %s into a scene.\n"
+                    "Keep this file, so that toonbake does not take these materials and textures "
+                    "for another model's.\n",
+                    model);
+    return unity_add_asset(self, &meta, &text);
+}
+
 static tb_status add_files(unity_export *self) {
     job *work = self->from->work;
     const char *name = character_name(self->from);
@@ -221,6 +234,7 @@ static tb_status add_files(unity_export *self) {
         TB_TRY(add_material(self, &self->look.materials[i], &links[i]));
     }
     TB_TRY(add_model_meta(self, &model, &needs, links, space));
+    TB_TRY(add_note(self, model.asset));
     return say_next(self, model.asset);
 }
 

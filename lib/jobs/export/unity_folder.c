@@ -5,11 +5,26 @@
 #include "jobs/import_settings/guid.h"
 #include "jobs/import_settings/sidecar.h"
 
+/* The job patches its .meta files in place, so it lets any input be replaced. No asset may be one. */
+static tb_status refuse_input(job *work, const char *path) {
+    tb_file_info target = tb_file_stat(path);
+    const job_file *inputs = (const job_file *)work->inputs.data;
+    for (size_t i = 0; target.kind == TB_REGULAR && i < work->inputs.size / sizeof *inputs; i++) {
+        if (tb_file_same(&inputs[i].info, &target)) {
+            return tb_fail(&work->log, TB_BAD_USAGE,
+                           "%s is one of the project's own files; export to a folder of its own",
+                           path);
+        }
+    }
+    return TB_OK;
+}
+
 static tb_status find_guid(unity_export *self, const char *name, unity_meta *meta) {
     job *work = self->from->work;
     const char *path = tb_path_join(&work->arena, self->from->settings->output, name);
+    TB_TRY(path ? refuse_input(work, path) : tb_out_of_memory(&work->log));
     sidecar file;
-    TB_TRY(path ? sidecar_read(work, path, TB_UNITY, &file) : tb_out_of_memory(&work->log));
+    TB_TRY(sidecar_read(work, path, TB_UNITY, &file));
     *meta = (unity_meta){name, file.path, NULL, file.text};
     if (file.text.size > 0) {
         tb_status status = tb_unity_read_guid(file.text, &work->arena, &meta->guid, &work->log);
