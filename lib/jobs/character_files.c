@@ -125,8 +125,8 @@ static tb_status walk_folder(walk *self, const char *folder, int depth) {
     return TB_OK;
 }
 
-static tb_status list_files(job *work, const char *root, const char *model,
-                            const char *model_stem, tb_strings *files) {
+static tb_status list_files(job *work, const char *root, const char *model, const char *model_stem,
+                            tb_strings *files) {
     walk state = {work, model_stem, model, .above = {tb_file_stat(root)}};
     TB_TRY(walk_folder(&state, root, 0));
     *files = state.files;
@@ -289,7 +289,8 @@ tb_status character_files_list(character_files *self, tb_scene *scene) {
     TB_TRY(list_files(work, root, self->model, whole ? NULL : stem, &files));
     if (!whole && strcmp(way, ".") != 0 && !holds_textures(way, stem)) {
         tb_strings beside = {0};
-        TB_TRY(list_files(work, tb_path_folder(arena, self->found.model), self->model, stem, &beside));
+        TB_TRY(
+            list_files(work, tb_path_folder(arena, self->found.model), self->model, stem, &beside));
         for (size_t i = 0; i < beside.count; i++) {
             TB_TRY(tb_strings_add(&files, arena, beside.items[i]) ? TB_OK
                                                                   : tb_out_of_memory(&work->log));

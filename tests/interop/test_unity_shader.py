@@ -4,7 +4,6 @@ Unity cannot run here. The shader is compiled against our own declarations of th
 uses, which finds its own mistakes but not a misremembered name.
 """
 import re
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ import pytest
 
 import fbx_files
 import fbx_judges
+from glslang import compile_shader
 from gltf_files import Gltf
 from unity_exports import SHADER, shader_properties
 
@@ -85,14 +85,11 @@ def test_every_pass_of_the_exported_shader_compiles(exported, keywords):
     programs = re.findall(r"HLSLPROGRAM(.*?)ENDHLSL", text, re.S)
     assert len(programs) == text.count("LightMode")
     for program in programs:
-        Path("pass.txt").write_text(re.sub(r"#pragma .*", "", program))
         for word, stage in ("vertex", "vert"), ("fragment", "frag"):
-            done = subprocess.run(
-                ["glslangValidator", "-S", stage, "-D", "-V", "-Od", "--auto-map-bindings",
-                 "-e", re.search(rf"#pragma {word} (\w+)", program)[1], "-I.",
-                 f"-I{exported / 'Shader'}", *(f"-D{word}" for word in keywords), "pass.txt"],
-                capture_output=True, text=True, timeout=120)
-            assert done.returncode == 0 and "WARNING" not in done.stdout, done.stdout + done.stderr
+            compile_shader(re.sub(r"#pragma .*", "", program), stage, "-D", "-V", "-Od",
+                           "-e", re.search(rf"#pragma {word} (\w+)", program)[1],
+                           "--auto-map-bindings", "-I.", f"-I{exported / 'Shader'}",
+                           *(f"-D{keyword}" for keyword in keywords))
 
 
 def test_the_properties_are_those_that_the_programs_declare():

@@ -5,7 +5,8 @@
 #include "jobs/import_settings/guid.h"
 #include "jobs/import_settings/sidecar.h"
 
-/* The job patches its .meta files in place, so it lets any input be replaced. No asset may be one. */
+/* The job patches its .meta files in place, so it lets any input be replaced. No asset may be one.
+ */
 static tb_status refuse_input(job *work, const char *path) {
     tb_file_info target = tb_file_stat(path);
     const job_file *inputs = (const job_file *)work->inputs.data;
