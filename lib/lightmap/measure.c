@@ -19,6 +19,11 @@
     (1U << TB_FEATURE_FACE | 1U << TB_FEATURE_HAIR | 1U << TB_FEATURE_SKIN | 1U << TB_FEATURE_CLOTH)
 #define SOLID_FEATURES (~(1U << TB_FEATURE_OVERLAY))
 
+/* A face takes only the shadow of what hangs just before it, such as a fringe. Its nose and brow
+ * would give it bags under the eyes. The reach is in the head's radius, at the usual distance. */
+#define FRINGE_FEATURES (1U << TB_FEATURE_HAIR | 1U << TB_FEATURE_CLOTH)
+#define FRINGE_REACH 0.6F
+
 #define MOST_ROUNDS 12
 #define POINTS_PER_RANGE 128
 
@@ -35,12 +40,12 @@ static const struct recipe {
     float step;   /* a difference between an edge's ends that may hide detail */
 } recipes[] = {
     [TB_MEASURE_SHADOW] = {256, 0.004F, 0.02F},
-    [TB_MEASURE_OCCLUSION] = {128, 0.0005F, 0.08F},
+    [TB_MEASURE_OCCLUSION] = {256, 0.0005F, 0.08F},
     [TB_MEASURE_THICKNESS] = {64, 0.004F, 0.1F},
 };
 
 tb_bake_options tb_bake_defaults(void) {
-    return (tb_bake_options){.shadow = 0.45F, .progress = {0, 1}};
+    return (tb_bake_options){.shadow = 0.4F, .progress = {0, 1}};
 }
 
 float tb_bake_distance(const tb_subject *subject, const tb_bake_options *options) {
@@ -53,6 +58,7 @@ typedef struct tracing {
     tb_measure measure;
     tb_lattice *lattice;
     tb_obstacles obstacles;
+    tb_obstacles fringe; /* in their place, for the fixed shadow on a face */
     tb_fan_pattern scouts;
     tb_fan_pattern pattern;
     uint32_t traced; /* the points that have their value */
@@ -62,37 +68,42 @@ typedef struct tracing {
 } tracing;
 
 /* Light from overhead counts most, so that shadows fall below what casts them. */
-static float sky_share(const tb_fan *fan, int count) {
+static float sky_weight(float y) {
     const float from_below = 0.01F;
-    float open = 0;
+    float height = 0.5F + 0.5F * y;
+    float cube = height * height * height;
+    return from_below + cube * cube;
+}
+
+/* The mean length of a fan's rays, as a share of their reach. One that ended at any hit counts as
+ * 0. A smooth normal leans from its `face`, and the rays that this sends into the face are left
+ * out. */
+static float trace_fan(const tracing *self, const tb_obstacles *obstacles,
+                       const tb_fan_pattern *pattern, tb_vec3 face, tb_fan *fan) {
+    tb_fan_trace(obstacles, pattern, fan);
+    bool by_sky = self->measure == TB_MEASURE_SHADOW;
+    float sum = 0;
     float all = 0;
-    for (int i = 0; i < count; i++) {
-        float height = 0.5F + 0.5F * fan->y[i];
-        float cube = height * height * height;
-        float weight = from_below + cube * cube;
-        open += fan->lengths[i] > 0 ? weight : 0;
+    for (int i = 0; i < pattern->count; i++) {
+        float weight = by_sky ? sky_weight(fan->y[i]) : 1;
+        weight = tb_dot(face, (tb_vec3){fan->x[i], fan->y[i], fan->z[i]}) < 0 ? 0 : weight;
+        sum += weight * tb_max(fan->lengths[i], 0);
         all += weight;
     }
-    return open / all;
+    return tb_saturate(sum / (all * fan->reach));
 }
 
-/* A ray that ended at any hit counts as 0, so for those this is the share that got away. */
-static float mean_length(const tb_fan *fan, int count) {
-    float sum = 0;
-    for (int i = 0; i < count; i++) {
-        sum += tb_max(fan->lengths[i], 0);
+static float trace_shadow(const tracing *self, tb_feature feature, tb_vec3 face, tb_fan *fan) {
+    const tb_obstacles *obstacles = &self->obstacles;
+    if (feature == TB_FEATURE_FACE) {
+        const tb_subject *subject = self->subject;
+        obstacles = &self->fringe;
+        fan->reach *=
+            FRINGE_REACH * subject->source.anatomy->head.radius / (USUAL_DISTANCE * subject->size);
     }
-    return sum / (fan->reach * (float)count);
-}
-
-static float openness(const tracing *self, tb_fan *fan) {
-    tb_fan_trace(&self->obstacles, &self->scouts, fan);
-    float rough = sky_share(fan, self->scouts.count);
-    if (fabsf(rough - self->options->shadow) > self->options->softness / 2 + SCOUT_DOUBT) {
-        return rough;
-    }
-    tb_fan_trace(&self->obstacles, &self->pattern, fan);
-    return sky_share(fan, self->pattern.count);
+    float rough = trace_fan(self, obstacles, &self->scouts, face, fan);
+    bool is_sure = fabsf(rough - self->options->shadow) > self->options->softness / 2 + SCOUT_DOUBT;
+    return is_sure ? rough : trace_fan(self, obstacles, &self->pattern, face, fan);
 }
 
 static float measure_at(const tracing *self, const tb_lattice_point *point) {
@@ -107,11 +118,11 @@ static float measure_at(const tracing *self, const tb_lattice_point *point) {
     tb_vec3 axis = tb_scale(tb_normalize(point->normal), fan.nearest ? -1 : 1);
     tb_vec3 across = tb_xyz(tb_any_tangent(axis));
     fan.frame = (tb_affine){across, tb_cross(axis, across), axis, tb_add_scaled(inset, axis, LIFT)};
-    if (self->measure == TB_MEASURE_SHADOW) {
-        return openness(self, &fan);
-    }
-    tb_fan_trace(&self->obstacles, &self->pattern, &fan);
-    return mean_length(&fan, self->pattern.count);
+    tb_vec3 face = tb_cross(tb_sub(corners[1], corners[0]), tb_sub(corners[2], corners[0]));
+    face = tb_scale(face, copysignf(1, tb_dot(face, axis)));
+    return self->measure == TB_MEASURE_SHADOW
+               ? trace_shadow(self, source->feature, face, &fan)
+               : trace_fan(self, &self->obstacles, &self->pattern, face, &fan);
 }
 
 static tb_status trace_points(void *context, tb_range range, tb_log *log) {
@@ -160,10 +171,14 @@ static bool hides_detail(const void *context, const tb_lattice_triangle *triangl
            spans_texels(self, triangle, from, to);
 }
 
+/* tb_progress calls this under its lock, so it must not be called again from here. */
 static void report(void *context, double fraction) {
     const tracing *self = context;
     const float *span = self->options->progress;
-    tb_progress(self->log, span[0] + (span[1] - span[0]) * (self->done + self->share * fraction));
+    double done = self->done + self->share * fraction;
+    if (self->log && self->log->progress) {
+        self->log->progress(self->log->progress_context, span[0] + (span[1] - span[0]) * done);
+    }
 }
 
 /* The rounds to come are not known, so each stands for half of what is left. */
@@ -194,6 +209,9 @@ static tb_status trace(tracing *self, tb_arena *arena, tb_log *log) {
     bool is_shadow = self->measure == TB_MEASURE_SHADOW;
     TB_TRY(tb_subject_obstacles(self->subject, is_shadow ? SHADED_FEATURES : SOLID_FEATURES, arena,
                                 &self->obstacles, log));
+    if (is_shadow) {
+        TB_TRY(tb_subject_obstacles(self->subject, FRINGE_FEATURES, arena, &self->fringe, log));
+    }
     TB_TRY(tb_lattice_start(self->subject, lattice, log));
     for (uint32_t before = 0; before < lattice->point_count;) {
         before = lattice->point_count;
