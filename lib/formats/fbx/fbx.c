@@ -61,6 +61,7 @@ static tb_status patch_fbx(tb_model *model, const tb_edit *edits, size_t edit_co
             }
         }
     }
+    TB_TRY(tb_carry_on(log)); /* a cancel leaves the last edit unfinished */
     TB_TRY(tb_fbx_move_pictures(file, path, files, log));
     write_seal(file, files);
     if (file->document.out_of_memory) {

@@ -2,17 +2,20 @@
 
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "mesh/long_loops.h"
 
 #include <stdlib.h>
 
 #define LONGEST_SEARCH 64 /* then a value is stored again, so that any input takes linear time */
+#define AHEAD 48          /* corners by which a bucket is fetched early */
 
 /* Values have numbers from 1 here, so that zeroed memory means none. */
 typedef struct finder {
     const tb_mesh *mesh;
     const tb_attribute *attribute;
     bool by_vertex;
-    uint32_t *buckets;
+    uint32_t *buckets; /* a number, and above it some bits of its hash, which spare comparisons */
+    uint32_t number_mask;
     int bucket_bits;
     uint32_t *known;         /* by the attribute's own index, which spares most searches */
     uint32_t *first_corners; /* by number */
@@ -23,30 +26,51 @@ static uint32_t vertex_key(const finder *f, uint32_t corner) {
     return f->by_vertex ? f->mesh->corner_vertices[corner] : 0;
 }
 
-static uint32_t search(finder *f, uint32_t corner) {
+static uint64_t hash_of(const finder *f, uint32_t corner) {
     const float *value = tb_attribute_at(f->attribute, corner);
     uint64_t hash = tb_hash_add(0, vertex_key(f, corner));
     for (int k = 0; k < f->attribute->width; k++) {
         hash = tb_hash_add(hash, tb_float_bits(value[k]));
     }
-    uint32_t *bucket = &f->buckets[hash >> (64 - f->bucket_bits)];
+    return hash;
+}
+
+static uint32_t *first_bucket(const finder *f, uint64_t hash) {
+    return &f->buckets[hash >> (64 - f->bucket_bits)];
+}
+
+static bool are_same(const finder *f, uint32_t corner, uint32_t other) {
+    const float *value = tb_attribute_at(f->attribute, corner);
+    const float *stored = tb_attribute_at(f->attribute, other);
+    uint32_t difference = vertex_key(f, other) ^ vertex_key(f, corner);
+    for (int k = 0; k < f->attribute->width; k++) {
+        difference |= tb_float_bits(stored[k]) ^ tb_float_bits(value[k]);
+    }
+    return difference == 0;
+}
+
+static uint32_t search(finder *f, uint32_t corner) {
+    uint64_t hash = hash_of(f, corner);
+    uint32_t *bucket = first_bucket(f, hash);
+    uint32_t mark = (uint32_t)hash & ~f->number_mask;
     for (int tried = 0; *bucket != 0 && tried < LONGEST_SEARCH; tried++, bucket++) {
-        uint32_t other = f->first_corners[*bucket];
-        const float *stored = tb_attribute_at(f->attribute, other);
-        uint32_t difference = vertex_key(f, other) ^ vertex_key(f, corner);
-        for (int k = 0; k < f->attribute->width; k++) {
-            difference |= tb_float_bits(stored[k]) ^ tb_float_bits(value[k]);
-        }
-        if (difference == 0) {
-            return *bucket;
+        uint32_t number = *bucket & f->number_mask;
+        if ((*bucket ^ number) == mark && are_same(f, corner, f->first_corners[number])) {
+            return number;
         }
     }
     f->first_corners[++f->count] = corner;
-    return *bucket = f->count;
+    *bucket = mark | f->count;
+    return f->count;
 }
 
+/* A cancel leaves the table unfinished. */
 static void find_all(finder *f, const uint32_t *file_corners, uint32_t *indices) {
-    for (uint32_t corner = 0; corner < f->mesh->corner_count; corner++) {
+    uint32_t count = f->mesh->corner_count;
+    for (uint32_t corner = 0; corner < count && tb_loop_goes_on(corner); corner++) {
+        if (count - corner > AHEAD) {
+            __builtin_prefetch(first_bucket(f, hash_of(f, corner + AHEAD)));
+        }
         uint32_t *known = &f->known[tb_attribute_index(f->attribute, corner)];
         if (*known == 0 ||
             (f->by_vertex && vertex_key(f, f->first_corners[*known]) != vertex_key(f, corner))) {
@@ -75,6 +99,9 @@ fbx_value_table tb_fbx_tabulate(fbx_document *document, const fbx_geometry *geom
     size_t expected = (size_t)attribute->count + (by_vertex ? mesh->vertex_count : 0);
     while ((size_t)1 << f.bucket_bits < 2 * expected) {
         f.bucket_bits++;
+    }
+    while (f.number_mask < mesh->corner_count) {
+        f.number_mask = 2 * f.number_mask + 1;
     }
     f.buckets = tb_alloc_zeroed(((size_t)1 << f.bucket_bits) + LONGEST_SEARCH, sizeof(uint32_t));
     f.known = tb_alloc_zeroed(attribute->count, sizeof(uint32_t));
