@@ -185,21 +185,28 @@ static tb_status measure_block(void *context, tb_range block, tb_log *log) {
 
 /* A stroke that moves an edge by its own width needs about twice that to catch up with the old map,
  * or the shadow would run backwards beside it. */
-static void fade(const tb_image *inside, float texel, tb_image *weights) {
+static tb_status fade(const tb_image *inside, float texel, tb_image *weights, tb_log *log) {
     const uint8_t *codes = inside->pixels;
     float *values = weights->pixels;
     size_t count = texels_of(weights);
     float deepest = 0;
-    for (size_t i = 0; i < count; i++) {
-        deepest = codes[i] >= TB_HALF_COVERED ? tb_max(values[i], deepest) : deepest;
+    for (size_t row = 0; row < count; row += (size_t)weights->width) {
+        TB_TRY(tb_carry_on(log));
+        for (size_t i = row; i < row + (size_t)weights->width; i++) {
+            deepest = codes[i] >= TB_HALF_COVERED ? tb_max(values[i], deepest) : deepest;
+        }
     }
     float farthest = (float)tb_max_int(weights->width, weights->height) / 4;
     float reach = tb_max(tb_min(4 * deepest, farthest), LEAST_REACH * texel);
-    for (size_t i = 0; i < count; i++) {
-        float away = codes[i] >= TB_HALF_COVERED ? 0 : values[i] - FULL_MARGIN * texel;
-        float near = 1 - tb_saturate(away / reach);
-        values[i] = near * near * (3 - 2 * near);
+    for (size_t row = 0; row < count; row += (size_t)weights->width) {
+        TB_TRY(tb_carry_on(log));
+        for (size_t i = row; i < row + (size_t)weights->width; i++) {
+            float away = codes[i] >= TB_HALF_COVERED ? 0 : values[i] - FULL_MARGIN * texel;
+            float near = 1 - tb_saturate(away / reach);
+            values[i] = near * near * (3 - 2 * near);
+        }
     }
+    return TB_OK;
 }
 
 tb_status tb_face_strokes_weigh(const tb_face_strokes *strokes, tb_image *weights, tb_log *log) {
@@ -218,7 +225,7 @@ tb_status tb_face_strokes_weigh(const tb_face_strokes *strokes, tb_image *weight
         status = draw(&outline, weights, &inside, log);
     }
     if (status == TB_OK) {
-        fade(&inside, tb_max(scale.x, 1), weights);
+        status = fade(&inside, tb_max(scale.x, 1), weights, log);
     }
     tb_image_free(&inside);
     tb_edges_free(&self.edges);

@@ -1,8 +1,11 @@
 /* From contours back to texels. */
+#include "base/session.h"
 #include "image/contour_parts.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define POINTS_BETWEEN_CANCELS 1024
 
 /* The first texel whose centre is at or after `coordinate`. */
 static int first_centre(float coordinate, int size) {
@@ -109,24 +112,13 @@ static void draw_ramp(tb_image *coverage, tb_vec2 from, tb_vec2 to) {
     }
 }
 
-tb_status tb_contours_draw(const tb_contours *contours, tb_image *coverage, tb_log *log) {
-    TB_TRY(tb_image_create(coverage, contours->width, contours->height, 1, TB_U8, log));
-    tb_crossings crossings = {0};
-    if (!tb_crossings_find(contours, 1, contours->width, contours->height, &crossings)) {
-        tb_image_free(coverage);
-        return tb_out_of_memory(log);
-    }
-    for (int y = 0; y < contours->height; y++) {
-        uint8_t *row = tb_image_row(coverage, y);
-        for (uint32_t i = crossings.row_starts[y]; i < crossings.row_starts[y + 1]; i += 2) {
-            int x = tb_crossing_x(crossings.items[i]);
-            memset(row + x, UINT8_MAX, (size_t)(tb_crossing_x(crossings.items[i + 1]) - x));
-        }
-    }
-    tb_crossings_free(&crossings);
+static void draw_ramps(const tb_contours *contours, tb_image *coverage) {
     for (size_t loop = 0; loop < contours->loop_count; loop++) {
         tb_vec2 from = contours->points[contours->loop_ends[loop] - 1];
         for (size_t i = tb_loop_start(contours, loop); i < contours->loop_ends[loop]; i++) {
+            if (i % POINTS_BETWEEN_CANCELS == 0 && tb_cancelled()) {
+                return;
+            }
             tb_vec2 to = contours->points[i];
             if (!tb_is_past_frame(contours, from) && !tb_is_past_frame(contours, to)) {
                 draw_ramp(coverage, from, to);
@@ -134,5 +126,27 @@ tb_status tb_contours_draw(const tb_contours *contours, tb_image *coverage, tb_l
             from = to;
         }
     }
-    return TB_OK;
+}
+
+tb_status tb_contours_draw(const tb_contours *contours, tb_image *coverage, tb_log *log) {
+    TB_TRY(tb_image_create(coverage, contours->width, contours->height, 1, TB_U8, log));
+    tb_crossings crossings = {0};
+    if (!tb_crossings_find(contours, 1, contours->width, contours->height, &crossings)) {
+        tb_image_free(coverage);
+        return tb_out_of_memory(log);
+    }
+    for (int y = 0; y < contours->height && !tb_cancelled(); y++) {
+        uint8_t *row = tb_image_row(coverage, y);
+        for (uint32_t i = crossings.row_starts[y]; i < crossings.row_starts[y + 1]; i += 2) {
+            int x = tb_crossing_x(crossings.items[i]);
+            memset(row + x, UINT8_MAX, (size_t)(tb_crossing_x(crossings.items[i + 1]) - x));
+        }
+    }
+    tb_crossings_free(&crossings);
+    draw_ramps(contours, coverage);
+    tb_status status = tb_carry_on(log);
+    if (status != TB_OK) {
+        tb_image_free(coverage);
+    }
+    return status;
 }

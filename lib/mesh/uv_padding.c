@@ -10,13 +10,13 @@
 /* The row that stands for an empty column: farther from any texel than a real one can be. */
 #define NO_ROW (-2 * TB_MAX_SIDE)
 
-/* For each texel, the nearest covered row of its own column. */
+/* For each texel, the nearest covered row of its own column. A cancel leaves them unfinished. */
 TB_KERNEL static void find_rows(const uint8_t *restrict covered, int width, int height,
                                 int16_t *restrict rows) {
     for (int x = 0; x < width; x++) {
         rows[x] = covered[x] ? 0 : NO_ROW;
     }
-    for (int y = 1; y < height; y++) {
+    for (int y = 1; y < height && !tb_cancelled(); y++) {
         int16_t *row = rows + (size_t)y * width;
         const uint8_t *flags = covered + (size_t)y * width;
 #pragma omp simd
@@ -25,7 +25,7 @@ TB_KERNEL static void find_rows(const uint8_t *restrict covered, int width, int 
             row[x] = (int16_t)(flags[x] ? y : above);
         }
     }
-    for (int y = height - 2; y >= 0; y--) {
+    for (int y = height - 2; y >= 0 && !tb_cancelled(); y--) {
         int16_t *row = rows + (size_t)y * width;
 #pragma omp simd
         for (int x = 0; x < width; x++) {

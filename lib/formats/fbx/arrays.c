@@ -4,10 +4,10 @@
 #include "base/kernel.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "formats/deflate.h"
 #include "formats/model_format.h"
 
 #include <float.h>
-#include <libdeflate.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -78,16 +78,6 @@ static void widen(const uint8_t *bytes, char type, bool big_endian, double *numb
     }
 }
 
-static void inflate(task *t, void *out, size_t size) {
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    t->out_of_memory = !inflater;
-    if (inflater && libdeflate_zlib_decompress(inflater, t->body.data, t->body.size, out, size,
-                                               NULL) != LIBDEFLATE_SUCCESS) {
-        t->damage = t->body.data;
-    }
-    libdeflate_free_decompressor(inflater);
-}
-
 static void convert(task *t, const uint8_t *bytes, bool big_endian) {
     char type = t->array->source.type;
     for (size_t at = 0; at < t->count; at += BLOCK) {
@@ -109,8 +99,10 @@ static void decode_binary(task *t, bool big_endian, tb_arena *arena) {
     array->floats = (float *)block;
     const uint8_t *bytes = t->body.data;
     if (block && array->source.deflated) {
-        inflate(t, block + room - size, size);
-        bytes = block + room - size;
+        tb_status status = tb_inflate(t->body, &block, room - size, size);
+        t->damage = status == TB_BAD_INPUT ? t->body.data : NULL;
+        t->out_of_memory = status != TB_OK && !t->damage;
+        bytes = status == TB_OK ? block + room - size : bytes;
     }
     if (!block || t->damage || t->out_of_memory) {
         t->out_of_memory |= !block;
@@ -251,7 +243,6 @@ static tb_status count_texts(void *context, tb_range range, tb_log *log) {
 }
 
 static tb_status decode_some(void *context, tb_range range, tb_log *log) {
-    (void)log;
     const decoding *self = context;
     const fbx_document *document = self->document;
     for (task *t = self->tasks + range.first; t < self->tasks + range.end; t++) {
@@ -260,6 +251,7 @@ static tb_status decode_some(void *context, tb_range range, tb_log *log) {
         } else {
             decode_binary(t, document->big_endian, document->arena);
         }
+        TB_TRY(tb_carry_on(log)); /* a cancel leaves the array out, as a want of memory does */
         if (t->array->type == FBX_INTEGERS && t->array->integers) {
             t->largest = tb_largest_index(t->array->integers + t->first, t->count);
         }

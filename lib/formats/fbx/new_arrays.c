@@ -43,7 +43,7 @@ static void pack(const fbx_new_array *array, bool big_endian, uint8_t *restrict 
     }
 }
 
-/* Returns a block from malloc, or NULL. */
+/* Returns a block from malloc; NULL if memory runs out, or after a cancel. */
 static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_t *size) {
     size_t plain_size = array->count * element_size(array);
     uint8_t *plain = tb_alloc(plain_size, 1);
@@ -56,7 +56,8 @@ static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_
     /* Autodesk's SDK does not read deflated arrays in a big-endian file. */
     bool deflated = plain_size >= LEAST_DEFLATED && !big_endian;
     if (deflated) {
-        tb_deflate((tb_span){plain, plain_size}, DEFLATE_LEVEL, &value);
+        tb_status status = tb_deflate(&plain, plain_size, DEFLATE_LEVEL, &value);
+        value.failed |= status != TB_OK;
         deflated = value.size <= ARRAY_HEADER_SIZE + plain_size;
     }
     if (!deflated && !value.failed) {
@@ -174,6 +175,7 @@ static tb_status encode(void *context, tb_range range, tb_log *log) {
                                      : encode_binary(t->array, document->big_endian, &size);
     bytes = tb_arena_adopt(document->arena, bytes);
     *t->piece = (tb_span){bytes, bytes ? size : 0};
+    TB_TRY(tb_carry_on(log));
     return bytes ? TB_OK : tb_out_of_memory(log);
 }
 

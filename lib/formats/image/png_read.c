@@ -2,6 +2,7 @@
  * names the damage in any. */
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/session.h"
 #include "conventions/tag.h"
 #include "formats/image/codecs.h"
 #include "formats/image/png_parts.h"
@@ -107,6 +108,7 @@ static tb_status read_chunks(tb_span bytes, png_chunks *chunks, tb_image *image,
     }
     tb_span type = {0};
     while (!tb_starts_with(type, "IEND")) {
+        TB_TRY(tb_carry_on(log));
         size_t start = reader.at;
         uint64_t size = tb_read_uint(&reader, 4);
         type = tb_read_span(&reader, 4);
@@ -193,5 +195,6 @@ tb_status tb_png_decode(tb_span bytes, tb_image *image, tb_log *log) {
     tb_tag_take_curve(image);
     bool decoded = status == TB_OK && decode_usual(&chunks, image);
     tb_buffer_free(&chunks.packed);
+    status = status == TB_OK && !decoded ? tb_carry_on(log) : status;
     return status != TB_OK || decoded ? status : tb_decode_with_stb(bytes, "PNG", image, log);
 }

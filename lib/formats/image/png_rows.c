@@ -1,42 +1,50 @@
 /* Unfilters in place, a whole texel at a time, and skips through the zeros of flat areas. */
 #include "base/bytes.h"
 #include "base/kernel.h"
+#include "base/session.h"
+#include "formats/deflate.h"
 #include "formats/image/png_parts.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 
 #define RUN 48 /* bytes: whole texels of every size */
 /* Rows move down by this much and more as they are unfiltered, so a wide store never reaches bytes
  * that are still to be read. It is also the room for a wide load past the end. */
 #define LEAD 256
+#define ROWS_BETWEEN_CANCELS 64
 
 typedef uint8_t texel_bytes __attribute__((vector_size(8)));
+typedef uint8_t wide __attribute__((vector_size(16)));
 typedef int16_t texel_lanes __attribute__((vector_size(16)));
 
 TB_INLINE texel_lanes load_texel(const uint8_t *bytes) {
-    typedef uint8_t wide __attribute__((vector_size(16)));
     typedef uint64_t halves __attribute__((vector_size(16)));
     wide low = (wide)(halves){tb_load_uint(bytes, sizeof(texel_bytes), false), 0};
     return (texel_lanes)__builtin_shufflevector(low, (wide){0}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20,
                                                 5, 21, 6, 22, 7, 23);
 }
 
-TB_INLINE texel_lanes magnitude(texel_lanes value) {
-    texel_lanes sign = value < 0;
-    return (value ^ sign) - sign;
+/* Each texel waits for the one to its left, so Paeth's rule is put in few steps from that one.
+ * With `up` above the corner by `rise`, the guess is `left` unless that lies between the corner
+ * less twice the rise and `up`. There it is `up` from the corner less half the rise, and the corner
+ * below that. With `up` below the corner, all is mirrored, which `flip` does. */
+TB_INLINE texel_lanes paeth(texel_lanes left, texel_lanes up, texel_lanes corner) {
+    texel_lanes flip = up < corner;
+    texel_lanes high = up ^ flip;
+    texel_lanes middle = corner ^ flip;
+    texel_lanes rise = high - middle;
+    texel_lanes place = left ^ flip;
+    texel_lanes under_up = high > place;
+    texel_lanes over_low = place > middle - rise - rise;
+    texel_lanes not_up = middle - (rise >> 1) > place;
+    return left ^ ((under_up & over_low) & ((left ^ up) ^ (not_up & (up ^ corner))));
 }
 
 TB_INLINE texel_lanes predict(int filter, texel_lanes left, texel_lanes up, texel_lanes corner) {
-    if (filter != TB_PNG_PAETH) {
-        return filter == TB_PNG_SUB ? left : (left + up) >> 1;
+    if (filter == TB_PNG_PAETH) {
+        return paeth(left, up, corner);
     }
-    texel_lanes to_left = magnitude(up - corner);
-    texel_lanes to_up = magnitude(left - corner);
-    texel_lanes to_corner = magnitude(left + (up - corner - corner));
-    texel_lanes not_left = (to_left > to_up) | (to_left > to_corner);
-    texel_lanes not_up = to_up > to_corner;
-    return (left & ~not_left) | (not_left & ((up & ~not_up) | (corner & not_up)));
+    return filter == TB_PNG_SUB ? left : (left + up) >> 1;
 }
 
 TB_INLINE bool are_equal(const uint8_t *a, const uint8_t *b) {
@@ -75,7 +83,9 @@ TB_INLINE void unfilter_serial(int filter, const uint8_t *in, const uint8_t *abo
         repeats = blank;
         for (size_t end = i + RUN < size ? i + RUN : size; i < end; i += texel) {
             texel_lanes up = load_texel(above + i);
-            left = (load_texel(in + i) + predict(filter, left, up, corner)) & UINT8_MAX;
+            /* A sum of bytes wraps by itself, and leaves the lanes' high bytes at 0. */
+            left =
+                (texel_lanes)((wide)load_texel(in + i) + (wide)predict(filter, left, up, corner));
             corner = up;
             texel_bytes bytes = __builtin_convertvector(left, texel_bytes);
             memcpy(out + i, &bytes, sizeof bytes);
@@ -104,17 +114,13 @@ uint8_t *tb_png_unpack_rows(tb_span packed, size_t row_size, int height, size_t 
     size_t size = (row_size + 1) * (size_t)height;
     uint8_t *rows = tb_alloc(LEAD + size + LEAD, 1);
     uint8_t *zeros = tb_alloc_zeroed(row_size + LEAD, 1);
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    bool sound = rows && zeros && inflater &&
-                 libdeflate_zlib_decompress(inflater, packed.data, packed.size, rows + LEAD, size,
-                                            NULL) == LIBDEFLATE_SUCCESS;
+    bool sound = rows && zeros && tb_inflate(packed, &rows, LEAD, size) == TB_OK;
     for (size_t y = 0; sound && y < (size_t)height; y++) {
         const uint8_t *in = rows + LEAD + y * (row_size + 1);
         uint8_t *out = rows + y * row_size;
-        sound = in[0] <= TB_PNG_PAETH;
+        sound = in[0] <= TB_PNG_PAETH && (y % ROWS_BETWEEN_CANCELS > 0 || !tb_cancelled());
         unfilter(in[0], in + 1, y > 0 ? out - row_size : zeros, row_size, texel, out);
     }
-    libdeflate_free_decompressor(inflater);
     free(zeros);
     if (!sound) {
         free(rows);

@@ -3,16 +3,15 @@
 #include "base/kernel.h"
 #include "base/parallel.h"
 #include "conventions/tag.h"
-#include "formats/deflate.h"
 #include "formats/image/codecs.h"
 #include "formats/image/png_parts.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
 
-#define STRIP 16 /* rows that share a filter */
-#define MARGIN 8 /* zeros before a row, for the texel left of its first */
-#define SMALL_STREAM ((size_t)128 << 10)
+#define STRIP 16                      /* rows that share a filter */
+#define MARGIN 8                      /* zeros before a row, for the texel left of its first */
+#define PART_SIZE ((size_t)240 << 10) /* what a thread filters and deflates within its cache */
 #define LARGEST_CHUNK ((size_t)1 << 30)
 
 TB_INLINE uint8_t paeth(int16_t left, int16_t up, int16_t corner) {
@@ -98,38 +97,27 @@ static bool filter_strip(const tb_image *image, int top, uint8_t *out) {
     return true;
 }
 
-typedef struct filtering {
-    const tb_image *image;
-    uint8_t *rows;
-} filtering;
+static int rows_in_part(const tb_image *image) {
+    return STRIP * tb_max_int((int)(PART_SIZE / (STRIP * (tb_image_row_size(image) + 1))), 1);
+}
 
-static tb_status filter_strips(void *context, tb_range strips, tb_log *log) {
-    const filtering *self = context;
-    size_t strip_size = STRIP * (tb_image_row_size(self->image) + 1);
-    for (uint32_t strip = strips.first; strip < strips.end; strip++) {
-        if (!filter_strip(self->image, (int)strip * STRIP, self->rows + strip * strip_size)) {
-            return tb_out_of_memory(log);
-        }
+static bool filter_part(const void *context, size_t part, uint8_t *bytes) {
+    const tb_image *image = context;
+    int top = (int)part * rows_in_part(image);
+    int bottom = tb_min_int(top + rows_in_part(image), image->height);
+    bool filtered = true;
+    for (int y = top; filtered && y < bottom; y += STRIP) {
+        filtered =
+            filter_strip(image, y, bytes + (size_t)(y - top) * (tb_image_row_size(image) + 1));
     }
-    return TB_OK;
+    return filtered;
 }
 
 static tb_status pack_pixels(const tb_image *image, tb_buffer *packed, tb_log *log) {
     size_t line = tb_image_row_size(image) + 1;
-    size_t size = line * (size_t)image->height;
-    filtering work = {image, tb_alloc(size, 1)};
-    if (!work.rows) {
-        return tb_out_of_memory(log);
-    }
-    uint32_t strips = (uint32_t)(image->height + STRIP - 1) / STRIP;
-    tb_status status =
-        tb_parallel_tasks(strips, tb_rows_per_range(line * STRIP / 4), filter_strips, &work, log);
-    if (status == TB_OK) {
-        /* A small picture takes a millisecond or two more at level 4, and shrinks a little. */
-        tb_deflate((tb_span){work.rows, size}, size < SMALL_STREAM ? 4 : 1, packed);
-    }
-    free(work.rows);
-    return status == TB_OK && packed->failed ? tb_out_of_memory(log) : status;
+    tb_png_source source = {filter_part, image, line * (size_t)image->height,
+                            line * (size_t)rows_in_part(image)};
+    return tb_png_pack_rows(&source, packed, log);
 }
 
 static size_t begin_chunk(tb_buffer *file, const char *type) {

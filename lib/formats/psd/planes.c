@@ -1,9 +1,8 @@
 /* Channel data: raw, PackBits, and deflate with or without prediction. */
 #include "base/kernel.h"
 #include "base/session.h"
+#include "formats/deflate.h"
 #include "formats/psd/document.h"
-
-#include <libdeflate.h>
 
 #define PACKBITS_RATIO 64 /* two bytes stand for at most 128 */
 #define PACKBITS_REACH 128
@@ -127,17 +126,14 @@ static tb_status start(const psd_plane *plane, psd_cursor *cursor, tb_arena *are
     if (size > TB_MAX_BYTES) {
         return tb_fail(log, TB_UNSUPPORTED, "a channel is over the limit of 2 GiB; crop the PSD");
     }
-    cursor->inflated = tb_arena_adopt(arena, tb_alloc(size, 1));
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    tb_status status = TB_OK;
-    if (!cursor->row || !cursor->inflated || !inflater) {
-        status = tb_out_of_memory(log);
-    } else if (libdeflate_zlib_decompress(inflater, plane->data.data, plane->data.size,
-                                          cursor->inflated, size, NULL) != LIBDEFLATE_SUCCESS) {
-        status = psd_damaged(log, "its pixels");
+    uint8_t *rows = tb_alloc(size, 1);
+    tb_status status = rows ? tb_inflate(plane->data, &rows, 0, size) : TB_OUT_OF_MEMORY;
+    cursor->inflated = tb_arena_adopt(arena, rows);
+    TB_TRY(tb_carry_on(log));
+    if (status == TB_BAD_INPUT) {
+        return psd_damaged(log, "its pixels");
     }
-    libdeflate_free_decompressor(inflater);
-    return status;
+    return status == TB_OK && cursor->row && cursor->inflated ? TB_OK : tb_out_of_memory(log);
 }
 
 tb_status tb_psd_plane_row(const psd_plane *plane, psd_cursor *cursor, int y, tb_arena *arena,
