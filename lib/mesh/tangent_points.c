@@ -154,6 +154,14 @@ __attribute__((noinline)) static uint32_t look_up(point_table *self, uint32_t co
     return point;
 }
 
+/* The table is far larger than the cache, so a batch's entries are fetched together. */
+TB_INLINE void fetch_entries(const point_table *self, uint32_t first, uint32_t count) {
+    for (uint32_t corner = first; corner < first + count; corner++) {
+        uint32_t hash = hash_key(key_of(self->work, corner), self->scope);
+        __builtin_prefetch(&self->entries[hash & self->mask]);
+    }
+}
+
 /* Most corners are the first at a vertex with no twin, or just like the first at theirs. */
 TB_INLINE void add_batch(point_table *self, uint32_t first, uint32_t count, bool by_vertex) {
     tb_tangent_work *work = self->work;
@@ -186,6 +194,7 @@ static bool add_corners(point_table *self, uint32_t first, uint32_t end) {
         if (self->by_vertex) {
             add_batch(self, first, count, true);
         } else {
+            fetch_entries(self, first, count);
             add_batch(self, first, count, false);
         }
     }

@@ -152,10 +152,17 @@ static tb_vec3 binormal_at(const tb_attribute *normals, const tb_attribute *tang
     return tb_normalize(tb_cross(axis, tangent));
 }
 
+typedef struct frame {
+    tb_vec4 tangent;
+    tb_vec3 binormal;
+} frame;
+
+#define FRAME_WIDTH ((int)(sizeof(frame) / sizeof(float)))
+
 /* The corners that share a tangent nearly always share their normal too, and so one binormal.
  * `first` is by tangent: a corner that has it, counted from 1. */
-static void share_binormals(const editor *e, const tb_attribute *tangents, uint32_t *first,
-                            uint32_t *indices, tb_attribute *binormals) {
+static void share_frames(const editor *e, const tb_attribute *tangents, uint32_t *first,
+                         uint32_t *indices, tb_attribute *frames) {
     const tb_attribute *normals = e->normals;
     for (uint32_t corner = 0; corner < e->mesh->corner_count; corner++) {
         uint32_t *known = &first[tb_attribute_index(tangents, corner)];
@@ -166,29 +173,48 @@ static void share_binormals(const editor *e, const tb_attribute *tangents, uint3
             indices[corner] = indices[*known - 1];
         } else {
             *known = corner + 1;
-            indices[corner] = binormals->count++;
-            ((tb_vec3 *)binormals->values)[indices[corner]] =
-                binormal_at(normals, tangents, corner);
+            indices[corner] = frames->count++;
+            frame *own = (frame *)frames->values + indices[corner];
+            memcpy(&own->tangent, tb_attribute_at(tangents, corner), sizeof own->tangent);
+            own->binormal = binormal_at(normals, tangents, corner);
         }
     }
 }
 
-/* Importers drop tangents that come without binormals, and take the sign of w from them. */
-static void write_binormals(const editor *e, const tb_attribute *tangents) {
+static fbx_value_table tabulate_frames(const editor *e, const tb_attribute *tangents) {
     const tb_mesh *mesh = e->mesh;
     uint32_t *first = tb_alloc_zeroed(tangents->count, sizeof *first);
     uint32_t *indices = tb_alloc(mesh->corner_count, sizeof *indices);
-    tb_attribute binormals = {tb_alloc(mesh->corner_count, sizeof(tb_vec3)), 0, 3, indices};
-    if (first && indices && binormals.values) {
-        share_binormals(e, tangents, first, indices, &binormals);
-        write_element(e, &tb_fbx_binormals, 0,
-                      tb_fbx_tabulate(e->document, e->geometry, mesh, &binormals, 3, false));
+    tb_attribute frames = {tb_alloc(mesh->corner_count, sizeof(frame)), 0, FRAME_WIDTH, indices};
+    fbx_value_table table = {0};
+    if (first && indices && frames.values) {
+        share_frames(e, tangents, first, indices, &frames);
+        table = tb_fbx_tabulate(e->document, e->geometry, mesh, &frames, FRAME_WIDTH, false);
     } else {
         e->document->out_of_memory = true;
     }
     free(first);
     free(indices);
-    free(binormals.values);
+    free(frames.values);
+    return table;
+}
+
+/* Importers drop tangents that come without binormals, and take the sign of w from them. The two
+ * get the same indices, which are then found and deflated once. Returns the tangents' table. */
+static fbx_value_table write_binormals(const editor *e, const tb_attribute *attribute) {
+    fbx_value_table both = tabulate_frames(e, attribute);
+    tb_vec3 *tangents = tb_fbx_alloc(e->document, both.count, sizeof *tangents);
+    tb_vec3 *binormals = tb_fbx_alloc(e->document, both.count, sizeof *binormals);
+    float *signs = tb_fbx_alloc(e->document, both.count, sizeof *signs);
+    for (uint32_t i = 0; both.values && tangents && binormals && signs && i < both.count; i++) {
+        frame own = ((const frame *)both.values)[i];
+        tangents[i] = tb_xyz(own.tangent);
+        signs[i] = own.tangent.w;
+        binormals[i] = own.binormal;
+    }
+    write_element(e, &tb_fbx_binormals, 0,
+                  (fbx_value_table){(float *)binormals, NULL, both.count, both.indices});
+    return (fbx_value_table){(float *)tangents, signs, both.count, both.indices};
 }
 
 /* A shape with no normals gets zeros, since Unity would compute them from its faces. */
@@ -224,10 +250,8 @@ void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const tb_edit *new_n
     for (uint32_t i = 0; edit->steady && i < mesh->shape_count; i++) {
         steady_shape(&e, &mesh->shapes[i], e.geometry->shapes[i], edit->steady);
     }
-    if (edit->slot == TB_TANGENT) {
-        write_binormals(&e, &edit->attribute);
-    }
-    fbx_value_table values = tb_fbx_tabulate(e.document, e.geometry, e.mesh, &edit->attribute,
+    fbx_value_table values = edit->slot == TB_TANGENT ? write_binormals(&e, &edit->attribute)
+        : tb_fbx_tabulate(e.document, e.geometry, e.mesh, &edit->attribute,
                                              kind->width, edit->slot >= TB_UV0);
     fbx_node *element = write_element(&e, kind, number, values);
     if (*edit->attribute.tag.text) {

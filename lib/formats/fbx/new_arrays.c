@@ -24,6 +24,7 @@ typedef struct task {
     size_t first;
     size_t count;
     tb_span *piece;
+    tb_span *twin; /* of another array with the same numbers, or NULL */
 } task;
 
 static size_t element_size(const fbx_new_array *array) {
@@ -124,9 +125,27 @@ static uint8_t *encode_text(const task *t, const char *newline, size_t *size) {
     return (uint8_t *)(fitted ? fitted : text);
 }
 
+/* Finds the task of an array with the very same integers among the last few. */
+static task *find_twin(const fbx_new_array *array, const tb_buffer *tasks) {
+    const size_t reach = 4; /* the arrays of a tangent and a binormal layer follow each other */
+    size_t count = tasks->size / sizeof(task);
+    for (size_t i = count > reach ? count - reach : 0; array->integers && i < count; i++) {
+        task *t = (task *)tasks->data + i;
+        if (t->array->integers == array->integers && t->count == array->count && !t->twin) {
+            return t;
+        }
+    }
+    return NULL;
+}
+
 static void add_tasks(fbx_document *document, const fbx_new_array *array, tb_buffer *tasks) {
     fbx_node *node = array->node;
     node->value_count = 1;
+    task *same = document->ascii ? NULL : find_twin(array, tasks);
+    if (same) {
+        same->twin = &node->values;
+        return;
+    }
     if (!document->ascii) {
         tb_buffer_append(tasks, &(task){array, 0, array->count, &node->values}, sizeof(task));
         return;
@@ -175,6 +194,9 @@ static tb_status encode(void *context, tb_range range, tb_log *log) {
                                      : encode_binary(t->array, document->big_endian, &size);
     bytes = tb_arena_adopt(document->arena, bytes);
     *t->piece = (tb_span){bytes, bytes ? size : 0};
+    if (t->twin) {
+        *t->twin = *t->piece;
+    }
     TB_TRY(tb_carry_on(log));
     return bytes ? TB_OK : tb_out_of_memory(log);
 }
