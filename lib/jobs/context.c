@@ -1,6 +1,7 @@
 /* The context, and running a command in it. */
 #include "jobs/context.h"
 
+#include "base/errand.h"
 #include "jobs/cache.h"
 #include "jobs/command.h"
 #include "jobs/json_text.h"
@@ -35,6 +36,7 @@ tb_context *tb_context_create(const tb_host *host) {
 
 void tb_context_destroy(tb_context *context) {
     if (context) {
+        tb_errands_finish();
         job_cache_free(context->cache);
         free(context);
     }
