@@ -86,7 +86,8 @@ static tb_status bind_links(loading *self) {
     return self->binder.out_of_memory ? tb_out_of_memory(&self->work->log) : TB_OK;
 }
 
-static tb_status find_anatomy(loading *self) {
+static tb_status find_anatomy(void *context) {
+    loading *self = context;
     const recipe *wanted = self->wanted;
     tb_model *model = &self->made->model;
     tb_log *log = &self->work->log;
@@ -111,7 +112,9 @@ static tb_status find_anatomy(loading *self) {
 
 /* Roles bind the base maps that nothing links, and their colours then make the roles surer. */
 static tb_status find_anatomy_and_bases(loading *self) {
-    TB_TRY(find_anatomy(self));
+    bool reads_all_colors = self->wanted->needs >= CHARACTER_ANATOMY;
+    TB_TRY(reads_all_colors ? character_decode_beside(&self->images, find_anatomy, self)
+                            : find_anatomy(self));
     if (self->finished) {
         return TB_OK;
     }

@@ -3,8 +3,10 @@
 #include "base/parallel.h"
 #include "jobs/cache.h"
 #include "jobs/character.h"
+#include "recognise/binding.h"
 
 #include <libdeflate.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 typedef struct image_recipe {
@@ -56,6 +58,86 @@ tb_status character_image(job *work, const tb_model *model, int picture, const t
     return status;
 }
 
+/* A picture that cannot be decoded gives NULL. */
+static tb_status decode_if_sound(const character_images *self, int picture, const tb_image **image,
+                                 tb_log *log) {
+    tb_status status = character_image(self->work, self->model, picture, image, log);
+    if (status == TB_CANCELLED || status == TB_OUT_OF_MEMORY) {
+        return status;
+    }
+    log->error[0] = 0;
+    return TB_OK;
+}
+
+/* The first thread to ask decodes it, and any other waits for that one. */
+typedef struct picture_ahead {
+    pthread_mutex_t lock;
+    bool is_base_map;
+    bool tried;
+    const tb_image *image;
+} picture_ahead;
+
+/* Unlocks the picture. */
+static tb_status decode_locked(const character_images *self, int picture, tb_log *log) {
+    picture_ahead *own = &self->ahead[picture];
+    tb_status status = own->tried ? TB_OK : decode_if_sound(self, picture, &own->image, log);
+    if (!own->tried) {
+        own->tried = status == TB_OK;
+    }
+    pthread_mutex_unlock(&own->lock);
+    return status;
+}
+
+typedef struct side_by_side {
+    character_images *images;
+    tb_status (*study)(void *context);
+    void *context;
+    tb_status studied;
+} side_by_side;
+
+/* The first task is the study, and each other is a picture. */
+static tb_status study_or_decode(void *context, tb_range range, tb_log *log) {
+    side_by_side *self = context;
+    if (range.first == 0) {
+        return self->studied = self->study(self->context);
+    }
+    int picture = (int)range.first - 1;
+    picture_ahead *own = &self->images->ahead[picture];
+    bool is_free = own->is_base_map && pthread_mutex_trylock(&own->lock) == 0;
+    return is_free ? decode_locked(self->images, picture, log) : TB_OK;
+}
+
+tb_status character_decode_beside(character_images *self, tb_status (*study)(void *context),
+                                  void *context) {
+    const tb_scene *scene = &self->model->scene;
+    const bool *used = tb_materials_in_use(scene, &self->work->arena);
+    picture_ahead *ahead = TB_NEW(&self->work->arena, picture_ahead, scene->picture_count);
+    if (!used || !ahead) {
+        return tb_out_of_memory(&self->work->log);
+    }
+    for (uint32_t i = 0; i < scene->material_count; i++) {
+        int picture = scene->materials[i].textures[TB_BASE_MAP].picture;
+        if (used[i] && picture >= 0) {
+            ahead[picture].is_base_map = true;
+        }
+    }
+    for (uint32_t i = 0; i < scene->picture_count; i++) {
+        pthread_mutex_init(&ahead[i].lock, NULL);
+    }
+    self->ahead = ahead;
+    side_by_side work = {self, study, context, TB_OK};
+    tb_log told = {0};
+    tb_status status =
+        tb_parallel_tasks(1 + scene->picture_count, 1, study_or_decode, &work, &told);
+    self->ahead = NULL;
+    for (uint32_t i = 0; i < scene->picture_count; i++) {
+        pthread_mutex_destroy(&ahead[i].lock);
+    }
+    TB_TRY(work.studied);
+    tb_log_merge(&self->work->log, &told);
+    return status;
+}
+
 typedef struct decoding {
     const character_images *from;
     const int *pictures;
@@ -77,12 +159,13 @@ static tb_status decode_one(void *context, tb_range range, tb_log *log) {
     if (picture < 0 || first_asking(self->pictures, range.first) != range.first) {
         return TB_OK;
     }
-    tb_status status = character_image(self->from->work, self->from->model, picture,
-                                       &self->images[range.first], log);
-    if (status == TB_CANCELLED || status == TB_OUT_OF_MEMORY) {
-        return status;
+    picture_ahead *ahead = self->from->ahead;
+    if (!ahead) {
+        return decode_if_sound(self->from, picture, &self->images[range.first], log);
     }
-    log->error[0] = 0;
+    pthread_mutex_lock(&ahead[picture].lock);
+    TB_TRY(decode_locked(self->from, picture, log));
+    self->images[range.first] = ahead[picture].image;
     return TB_OK;
 }
 

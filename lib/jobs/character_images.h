@@ -7,7 +7,13 @@
 typedef struct character_images {
     job *work;
     const tb_model *model;
+    struct picture_ahead *ahead; /* by picture, during character_decode_beside */
 } character_images;
+
+/* Does `study`, which is mostly serial, while other threads decode the base maps that it will ask
+ * for. It must leave the scene's pictures as they are, and tells its errors to the job's log. */
+tb_status character_decode_beside(character_images *self, tb_status (*study)(void *context),
+                                  void *context);
 
 /* For tb_picture_source, with a character_images as the context. A picture that cannot be decoded
  * gives NULL: it is no evidence, and it is reported by the command that has to draw it. */

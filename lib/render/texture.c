@@ -1,13 +1,17 @@
 /* From a decoded image to a texture with mipmaps. */
 #include "render/texture.h"
 
-#include "base/session.h"
+#include "base/bytes.h"
+#include "base/parallel.h"
 #include "image/color.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define WIDE_MAX 65535
-#define ROWS_BETWEEN_CANCELS 32
+#define STRIP_LEVELS 4
+#define STRIP (1 << STRIP_LEVELS) /* rows of the full size */
+#define RUN 8 /* halved texels that are copied at once where they repeat the last so many */
 
 static int level_side(int side, int level) {
     return tb_max_int(side >> level, 1);
@@ -60,15 +64,38 @@ TB_INLINE void halve_texels(const uint8_t *first, const uint8_t *second, int cha
     }
 }
 
+/* Whether the bytes are the same as those before them. `size` is a multiple of 8. */
+TB_INLINE bool repeats(const uint8_t *bytes, size_t size) {
+    uint64_t differing = 0;
+    for (size_t i = 0; i < size; i += sizeof differing) {
+        differing |= tb_load_uint(bytes + i, sizeof differing, false) ^
+                     tb_load_uint(bytes + i - size, sizeof differing, false);
+    }
+    return differing == 0;
+}
+
+/* Much of a toon texture is flat. */
+TB_INLINE void halve_runs(const uint8_t *upper, const uint8_t *lower, int channels,
+                          const uint16_t *table, int count, uint16_t *out) {
+    size_t size = (size_t)2 * RUN * channels;
+    for (int x = 0; x < count; x += RUN, upper += size, lower += size, out += (size_t)4 * RUN) {
+        if (x > 0 && x + RUN <= count && repeats(upper, size) && repeats(lower, size)) {
+            memcpy(out, out - (size_t)4 * RUN, sizeof *out * 4 * RUN);
+        } else {
+            halve_texels(upper, lower, channels, channels, table, tb_min_int(count - x, RUN), out);
+        }
+    }
+}
+
 static void halve_bytes(const tb_image *image, const uint16_t *table, int y, uint16_t *out) {
     const uint8_t *upper = tb_image_row(image, 2 * y);
     const uint8_t *lower = tb_image_row(image, tb_min_int(2 * y + 1, image->height - 1));
     int step = image->width > 1 ? image->channels : 0;
     int count = level_side(image->width, 1);
     if (step == 4) {
-        halve_texels(upper, lower, 4, 4, table, count, out);
+        halve_runs(upper, lower, 4, table, count, out);
     } else if (step == 3) {
-        halve_texels(upper, lower, 3, 3, table, count, out);
+        halve_runs(upper, lower, 3, table, count, out);
     } else {
         halve_texels(upper, lower, image->channels, step, table, count, out);
     }
@@ -103,21 +130,40 @@ TB_KERNEL static void halve_rows(const uint16_t *upper, const uint16_t *lower, i
     }
 }
 
-static tb_status fill_level(texture *self, int level, const uint16_t *table, uint16_t *scratch,
-                            tb_log *log) {
+static void fill_row(const texture *self, int level, int y, const uint16_t *table,
+                     uint16_t *scratch) {
     const tb_image *image = &self->image;
     int width = level_side(image->width, level - 1);
     int height = level_side(image->height, level - 1);
-    for (int y = 0; y < level_side(image->height, level); y++) {
-        TB_TRY(y % ROWS_BETWEEN_CANCELS == 0 ? tb_carry_on(log) : TB_OK);
-        uint16_t *out = self->levels[level] + (size_t)4 * level_side(width, 1) * y;
-        if (level == 1 && image->depth == TB_U8) {
-            halve_bytes(image, table, y, out);
-        } else {
-            halve_rows(wide_row(self, level - 1, 2 * y, scratch),
-                       wide_row(self, level - 1, tb_min_int(2 * y + 1, height - 1),
-                                scratch + (size_t)4 * width),
-                       width, out);
+    uint16_t *out = self->levels[level] + (size_t)4 * level_side(width, 1) * y;
+    if (level == 1 && image->depth == TB_U8) {
+        halve_bytes(image, table, y, out);
+    } else {
+        halve_rows(wide_row(self, level - 1, 2 * y, scratch),
+                   wide_row(self, level - 1, tb_min_int(2 * y + 1, height - 1),
+                            scratch + (size_t)4 * width),
+                   width, out);
+    }
+}
+
+typedef struct halving {
+    const texture *made;
+    uint16_t table[256];
+    uint16_t *scratch; /* two full rows for each worker */
+} halving;
+
+/* A strip's rows of the first levels depend on no other strip, and follow each other through the
+ * cache. */
+static tb_status fill_strip(void *context, tb_range strip, tb_log *log) {
+    (void)log;
+    const halving *self = context;
+    const tb_image *image = &self->made->image;
+    uint16_t *scratch = self->scratch + (size_t)8 * image->width * strip.worker;
+    for (int level = 1; level <= STRIP_LEVELS && level < self->made->level_count; level++) {
+        int rows = STRIP >> level;
+        int end = tb_min_int((int)strip.end * rows, level_side(image->height, level));
+        for (int y = (int)strip.first * rows; y < end; y++) {
+            fill_row(self->made, level, y, self->table, scratch);
         }
     }
     return TB_OK;
@@ -129,17 +175,23 @@ static tb_status make_levels(texture *self, tb_log *log) {
     while (tb_max_int(image->width, image->height) >> self->level_count > 0) {
         total += level_samples(image, self->level_count++);
     }
-    self->levels[1] = tb_alloc(total + (size_t)8 * image->width, sizeof(uint16_t));
+    size_t scratch_size = (size_t)8 * image->width * tb_worker_count();
+    self->levels[1] = tb_alloc(total + scratch_size, sizeof(uint16_t));
     if (!self->levels[1]) {
         return tb_out_of_memory(log);
     }
-    uint16_t table[256];
-    tb_samples_store(table, TB_U16, self->decode, TB_COUNT(table));
-    for (int level = 1; level < self->level_count; level++) {
-        if (level > 1) {
-            self->levels[level] = self->levels[level - 1] + level_samples(image, level - 1);
+    for (int level = 2; level < self->level_count; level++) {
+        self->levels[level] = self->levels[level - 1] + level_samples(image, level - 1);
+    }
+    halving work = {self, .scratch = self->levels[1] + total};
+    tb_samples_store(work.table, TB_U16, self->decode, TB_COUNT(work.table));
+    uint32_t strips = (uint32_t)(image->height + STRIP - 1) / STRIP;
+    uint32_t grain = tb_rows_per_range((size_t)image->width * STRIP / 4);
+    TB_TRY(tb_parallel_tasks(strips, grain, fill_strip, &work, log));
+    for (int level = STRIP_LEVELS + 1; level < self->level_count; level++) {
+        for (int y = 0; y < level_side(image->height, level); y++) {
+            fill_row(self, level, y, work.table, work.scratch);
         }
-        TB_TRY(fill_level(self, level, table, self->levels[1] + total, log));
     }
     return TB_OK;
 }
@@ -151,8 +203,10 @@ TB_KERNEL static float least_alpha(const tb_image *image) {
     }
     const uint32_t *texels = image->pixels; /* alpha is the highest byte, so it decides the order */
     uint32_t least = UINT32_MAX;
-    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
-        least = texels[i] < least ? texels[i] : least;
+    for (int y = 0; y < image->height && least >> 24 > 0; y++, texels += image->width) {
+        for (int x = 0; x < image->width; x++) {
+            least = texels[x] < least ? texels[x] : least;
+        }
     }
     return (float)(least >> 24) / 255;
 }

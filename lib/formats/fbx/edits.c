@@ -250,9 +250,10 @@ void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const tb_edit *new_n
     for (uint32_t i = 0; edit->steady && i < mesh->shape_count; i++) {
         steady_shape(&e, &mesh->shapes[i], e.geometry->shapes[i], edit->steady);
     }
-    fbx_value_table values = edit->slot == TB_TANGENT ? write_binormals(&e, &edit->attribute)
-        : tb_fbx_tabulate(e.document, e.geometry, e.mesh, &edit->attribute,
-                                             kind->width, edit->slot >= TB_UV0);
+    fbx_value_table values = edit->slot == TB_TANGENT
+                                 ? write_binormals(&e, &edit->attribute)
+                                 : tb_fbx_tabulate(e.document, e.geometry, e.mesh, &edit->attribute,
+                                                   kind->width, edit->slot >= TB_UV0);
     fbx_node *element = write_element(&e, kind, number, values);
     if (*edit->attribute.tag.text) {
         set_field(&e, element, FBX_TAG_NODE, edit->attribute.tag.text);
