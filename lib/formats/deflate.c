@@ -19,17 +19,21 @@ typedef struct call {
     tb_status status;
 } call;
 
-static void deflate_block(void *state) {
-    call *self = state;
-    tb_buffer *packed = &self->packed;
-    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(self->level);
-    size_t room = deflater ? libdeflate_zlib_compress_bound(deflater, self->size) : 0;
-    self->status = deflater && tb_buffer_reserve(packed, room) ? TB_OK : TB_OUT_OF_MEMORY;
-    if (self->status == TB_OK) {
-        packed->size += libdeflate_zlib_compress(deflater, self->block, self->size,
+void tb_deflate(tb_span plain, int level, tb_buffer *packed) {
+    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(level);
+    size_t room = deflater ? libdeflate_zlib_compress_bound(deflater, plain.size) : 0;
+    if (deflater && tb_buffer_reserve(packed, room)) {
+        packed->size += libdeflate_zlib_compress(deflater, plain.data, plain.size,
                                                  packed->data + packed->size, room);
     }
+    packed->failed |= !deflater;
     libdeflate_free_compressor(deflater);
+}
+
+static void deflate_block(void *state) {
+    call *self = state;
+    tb_deflate((tb_span){self->block, self->size}, self->level, &self->packed);
+    self->status = self->packed.failed ? TB_OUT_OF_MEMORY : TB_OK;
 }
 
 static void inflate_source(void *state) {
@@ -70,7 +74,7 @@ static void perform(tb_errand_step *step, call *self) {
     }
 }
 
-tb_status tb_deflate(uint8_t **block, size_t size, int level, tb_buffer *packed) {
+tb_status tb_deflate_block(uint8_t **block, size_t size, int level, tb_buffer *packed) {
     call work = {*block, .size = size, .level = level, .packed = *packed};
     perform(deflate_block, &work);
     *block = work.block;

@@ -57,7 +57,7 @@ static uint8_t *encode_binary(const fbx_new_array *array, bool big_endian, size_
     /* Autodesk's SDK does not read deflated arrays in a big-endian file. */
     bool deflated = plain_size >= LEAST_DEFLATED && !big_endian;
     if (deflated) {
-        tb_status status = tb_deflate(&plain, plain_size, DEFLATE_LEVEL, &value);
+        tb_status status = tb_deflate_block(&plain, plain_size, DEFLATE_LEVEL, &value);
         value.failed |= status != TB_OK;
         deflated = value.size <= ARRAY_HEADER_SIZE + plain_size;
     }

@@ -88,9 +88,11 @@ static tb_status pack_whole(const tb_png_source *source, tb_buffer *packed, tb_l
     for (size_t part = 0; done && part * source->part_size < source->size; part++) {
         done = source->fill(source->context, part, bytes + part * source->part_size);
     }
-    done = done && tb_deflate(&bytes, source->size, SMALL_LEVEL, packed) == TB_OK;
+    if (done) {
+        tb_deflate((tb_span){bytes, source->size}, SMALL_LEVEL, packed);
+    }
     free(bytes);
-    return done ? TB_OK : tb_out_of_memory(log);
+    return done && !packed->failed ? TB_OK : tb_out_of_memory(log);
 }
 
 typedef struct packing {
