@@ -10,8 +10,8 @@ DISTANCE = 0.2
 
 @pytest.mark.parametrize("model", project.corpus_files("*/seed-san/*.glb"))
 def test_occlusion_agrees_with_cycles(toonbake, model):
-    """Cycles bakes every 24th face of the clothes. Its own noise is part of the error."""
-    [(expected, _)] = cycles.bake(model, "huku_bake", DISTANCE, (SIZE, 256, 24))
+    """Cycles bakes every 12th face of the clothes. Its own noise is part of the error."""
+    [(expected, _)] = cycles.bake(model, "huku_bake", DISTANCE, (SIZE, 256, 12))
     toonbake("lightmap", "bake", model, "--part", "huku_bake", "--map", "occlusion",
              "--distance", DISTANCE, "--size", SIZE, "-o", "ours.png")
     texels = cycles.single_texels(model, "huku_bake", SIZE) & (expected >= 0)
