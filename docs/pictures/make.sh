@@ -41,3 +41,26 @@ toonbake ramp relayout out/ramp.png --height 160 -o "$pictures/ramp.png" --quiet
 toonbake convert out/face.png --size 220 --depth 8 -o "$pictures/face-map.png" --quiet
 cp out/skin.png "$pictures/skin-lut.png"
 cp out/paint.png "$pictures/paint-lut.png"
+
+# The README's pair: smooth shading from the normals with no line, and the finished project.
+cat > plain.json <<'JSON'
+{"preview": {"input": "character.glb", "look": "none", "pose": {"bones": {"neck": [0, 0, -5]}},
+ "materials": {"*": {"model": "pbr", "outline": "none", "shadow-color": "#999"}}}}
+JSON
+portrait=(--view '10,3' --light '62,18' --size 420x480 "${paper[@]}")
+draw before plain.json "${portrait[@]}"
+draw after toonbake.json "${portrait[@]}"
+
+# The tutorial's project, before and after the changes that it describes.
+for role in face hair cloth; do
+    draw "role-$role" character.glb --role "$role" --only --size 200 "${paper[@]}"
+done
+toonbake init heroine --from character.glb --quiet
+toonbake build heroine --only face --only outline --quiet
+draw tutorial-sweep heroine/toonbake.json --focus face --sweep 8 --columns 8 --size 128 "${paper[@]}"
+close=(--focus face --light '55,20' --size 320 "${paper[@]}")
+draw tutorial-built heroine/toonbake.json "${close[@]}"
+materials=$(sed -n '/^"materials"/,/^},/p' "$pictures/../tutorial.md" | tr -d '\n')
+sed -i -e 's/"face draw",/& "style": "soft",/' -e "s/\"preview\": {/& $materials/" heroine/toonbake.json
+toonbake build heroine --only face --quiet
+draw tutorial-changed heroine/toonbake.json "${close[@]}"
