@@ -125,6 +125,24 @@ def test_names_stay_text_and_inside_the_folder(toonbake):
     assert {material["name"] for material in model["materials"]} == set(stems)
 
 
+@pytest.mark.parametrize("place, allowed", [("cast/source", True), ("cast/Textures", True),
+                                            ("private", False), ("cast/private", False)])
+def test_a_model_cannot_publish_a_picture_from_elsewhere(toonbake, place, allowed):
+    for folder in {place, "cast/source", "own"}:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    Image.new("RGB", (4, 4), "red").save(f"{place}/photo.png")
+    Path("cast/source/a.mtl").write_text(f"newmtl m\nmap_Kd ../../{place}/photo.png\n")
+    Path("cast/source/a.obj").write_text("mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                                         "vt 0 0\nf 1/1 2/1 3/1\n")
+    manifest = {"steps": [], "preview": {"input": "../cast/source/a.obj"}}
+    Path("own/toonbake.json").write_text(json.dumps(manifest))
+    toonbake("export", "own", "--to", "godot", "-o", "out", status=0 if allowed else 3)
+    assert Path("out/character/textures/photo.png").exists() == allowed
+    edit_manifest("own", lambda manifest: manifest["preview"].update(
+        materials={"m": {"base-map": f"../{place}/photo.png"}}))
+    toonbake("export", "own", "--to", "godot", "-o", "out")
+
+
 def test_a_pmx_keeps_its_bones_and_shapes(toonbake, corpus):
     source = corpus / "characters/gene/Gene_light.pmx"
     Path("toonbake.json").write_text(json.dumps({"steps": [], "preview": {"input": str(source)}}))

@@ -1,9 +1,13 @@
 /* Opens a project for a target, and gathers the target's files. */
 #include "jobs/export/export.h"
 
+#include "formats/references.h"
 #include "jobs/check/origin.h"
 #include "jobs/job_output.h"
 #include "render/parts.h"
+#include "render/stage.h"
+
+#include <string.h>
 
 static tb_status find_manifest(job *work, const char *project, const char **manifest) {
     bool is_folder = job_stat(work, project).kind == TB_FOLDER;
@@ -17,6 +21,46 @@ static tb_status find_manifest(job *work, const char *project, const char **mani
                        "%s is not a project; make one with 'toonbake init FOLDER --from "
                        "CHARACTER', build it, and export that folder",
                        project);
+    }
+    return TB_OK;
+}
+
+/* As in a download with `source` and `textures` side by side. */
+static bool is_in_sibling_textures(tb_arena *arena, const char *model, const char *file) {
+    const char *above = tb_path_folder(arena, tb_path_folder(arena, tb_path_resolve(arena, model)));
+    const char *folder = tb_path_folder(arena, tb_path_resolve(arena, file));
+    const char *outer = tb_path_folder(arena, folder);
+    return above && outer && strcmp(above, outer) == 0 &&
+           tb_equal_ignoring_case(tb_path_name(folder), "textures");
+}
+
+static bool may_copy(const preview *shown, const char *file) {
+    const character *subject = &shown->subject;
+    const char *named = shown->settings.assets.source;
+    const char *models[] = {subject->model.path, subject->source};
+    bool inside = tb_path_is_inside(shown->settings.folder, file) ||
+                  tb_path_is_inside(named ? named : shown->settings.input, file);
+    for (size_t i = 0; !inside && i < TB_COUNT(models); i++) {
+        tb_model model = {.path = models[i]};
+        inside = tb_reference_is_in_root(&model, file) ||
+                 is_in_sibling_textures(&model.arena, model.path, file);
+        tb_model_free(&model);
+    }
+    return inside;
+}
+
+/* A stranger's model may name any picture on the disk, and an export is made to be published. */
+static tb_status refuse_outside_pictures(const preview *shown) {
+    const tb_scene *scene = &shown->subject.model.scene;
+    for (size_t i = 0; i < shown->stage->map_count; i++) {
+        uint32_t number = (uint32_t)shown->stage->maps[i].picture;
+        const tb_picture *own = number < scene->picture_count ? &scene->pictures[number] : NULL;
+        if (own && own->path && own->bytes.size == 0 && !may_copy(shown, own->path)) {
+            return tb_fail(&shown->work->log, TB_BAD_INPUT,
+                           "%s: its texture %s lies outside the character's folder, so it is not "
+                           "exported unasked; move it there, or name it under \"materials\"",
+                           shown->subject.source, own->path);
+        }
     }
     return TB_OK;
 }
@@ -37,7 +81,8 @@ tb_status export_open(job *work, const export_settings *settings, exporter *self
     section.sweep = 0;
     section.turntable = 0;
     TB_TRY(preview_open(work, &section, &self->shown));
-    return preview_stage(&self->shown, 0);
+    TB_TRY(preview_stage(&self->shown, 0));
+    return refuse_outside_pictures(&self->shown);
 }
 
 void export_close(exporter *self) {
