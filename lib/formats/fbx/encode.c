@@ -415,7 +415,7 @@ tb_status tb_scene_encode_fbx(const tb_scene *scene, const char *kind, tb_buffer
     tb_status status = put_objects(&self, log);
     tb_fbx_end_file(&self.out);
     tb_buffer_free(&self.connections);
-    TB_TRY(status);
+    TB_TRY(status == TB_OK ? tb_carry_on(log) : status);
     if (file->size > UINT32_MAX) {
         return tb_fail(log, TB_UNSUPPORTED, "the model is over 4 GiB as an FBX; export less of it");
     }

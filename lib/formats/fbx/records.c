@@ -128,10 +128,11 @@ void tb_fbx_array_leaf(fbx_records *self, const char *name, char type) {
     tb_append_uint(file, deflated, WORD, false);
     size_t start = file->size;
     put_zeros(file, WORD);
-    if (deflated) {
-        tb_deflate(numbers, 1, file);
-    } else {
+    if (!deflated) {
         tb_buffer_append(file, numbers.data, numbers.size);
+    } else if (tb_deflate_block(&self->numbers.data, numbers.size, 1, file) != TB_OK) {
+        tb_buffer_free(&self->numbers);
+        file->failed = true;
     }
     fill_word(file, start, file->size - start - WORD);
     end_values(self, name);

@@ -1,4 +1,5 @@
-/* Writes a new binary FBX 7.4 from front to back. Failures stay in the file's buffer. */
+/* Writes a new binary FBX 7.4 from front to back. A failure or a cancel leaves the file's buffer
+ * failed. */
 #ifndef TOONBAKE_FORMATS_FBX_RECORDS_H
 #define TOONBAKE_FORMATS_FBX_RECORDS_H
 
