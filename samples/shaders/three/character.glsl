@@ -13,6 +13,12 @@ centroid varying vec4 toon_uvs;
 varying vec4 toon_tangent;
 varying vec4 toon_paint;
 
+// The lights' chunk takes derivatives, in a function that a vertex never calls.
+#ifdef TOONBAKE_VERTEX_STAGE
+#define dFdx(value) (value)
+#define dFdy(value) (value)
+#endif
+
 #include <common>
 #include <lights_pars_begin>
 
