@@ -75,13 +75,17 @@ static tb_status find_change(repainter *self, const tb_face_set *set, int side, 
     return status;
 }
 
-static void blend(const change *made, tb_image *plane) {
-    const float *baked = made->baked.pixels;
-    const float *weights = made->weights.pixels;
-    float *values = plane->pixels;
-    for (size_t i = 0; weights && i < (size_t)plane->width * (size_t)plane->height; i++) {
-        values[i] = weights[i] < 1 ? values[i] + (baked[i] - values[i]) * weights[i] : baked[i];
+static tb_status blend(const change *made, tb_image *plane, tb_log *log) {
+    for (int y = 0; made->weights.pixels && y < plane->height; y++) {
+        TB_TRY(tb_carry_on(log));
+        const float *baked = tb_image_row(&made->baked, y);
+        const float *weights = tb_image_row(&made->weights, y);
+        float *values = tb_image_row(plane, y);
+        for (int x = 0; x < plane->width; x++) {
+            values[x] = weights[x] < 1 ? values[x] + (baked[x] - values[x]) * weights[x] : baked[x];
+        }
     }
+    return TB_OK;
 }
 
 static tb_status mirror_change(const change *own, const tb_face_mesh *mesh, change *other,
@@ -102,6 +106,7 @@ static tb_status change_flipped_copy(repainter *self, tb_log *log) {
     }
     TB_TRY(mirror_change(&self->changes[TB_SIDE_RIGHT], mesh, other, log));
     for (int y = 0; y < plane->height; y++) {
+        TB_TRY(tb_carry_on(log));
         const uint8_t *covered = tb_image_row(&self->island, y);
         const float *baked = tb_image_row(&other->baked, y);
         const float *weights = tb_image_row(&other->weights, y);
@@ -146,7 +151,7 @@ static tb_status repaint(repainter *self, const tb_face_set sets[2], tb_image *m
         TB_TRY(sets[side].count == 0 ? mirror_strokes(self, 1 - side, log) : TB_OK);
     }
     for (int side = 0; side < sides; side++) {
-        blend(&self->changes[side], &self->planes[side]);
+        TB_TRY(blend(&self->changes[side], &self->planes[side], log));
     }
     if (sides == 1 && mesh && !mesh->flips && self->changes->weights.pixels) {
         TB_TRY(change_flipped_copy(self, log));

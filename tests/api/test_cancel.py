@@ -16,12 +16,18 @@ def noisy_png():
     return "convert", {"input": "in.png", "output": "out.png"}
 
 
+def noisy_jpeg():
+    Image.fromarray(np.random.default_rng(1).integers(0, 64, (1200, 1200, 3), np.uint8)).save(
+        "in.jpg")
+    return "convert", {"input": "in.jpg", "output": "out.png"}
+
+
 def large_fbx():
     large_meshes.write(Path("in.fbx"), 4e5)
     return "outline", {"input": "in.fbx", "output": "out.fbx"}
 
 
-@pytest.mark.parametrize("make", [noisy_png, large_fbx])
+@pytest.mark.parametrize("make", [noisy_png, noisy_jpeg, large_fbx])
 def test_a_cancel_at_any_moment_is_never_taken_for_damage(make):
     name, options = make()
     output = Path(options["output"])

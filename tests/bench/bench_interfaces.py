@@ -9,11 +9,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import large_meshes
 import library
 import project
 import real_meshes
 
-CANCEL_MOMENTS = (0.1, 0.3, 0.5, 0.7, 0.9)  # as shares of the job's time
+CANCEL_MOMENTS = (0.2, 0.5, 0.8)  # as shares of the job's time
 
 
 def best(call, runs=3):
@@ -24,8 +25,18 @@ def best(call, runs=3):
     return min(once() for _ in range(runs))
 
 
+def longest_silence(name, options):
+    """The longest time in which the job does not ask whether it is cancelled."""
+    asks = [time.perf_counter()]
+    context = library.Context(cancelled=lambda _: bool(asks.append(time.perf_counter())))
+    context.run(name, **options)
+    asks.append(time.perf_counter())
+    return max(later - earlier for earlier, later in zip(asks, asks[1:]))
+
+
 def cancel_delay(name, options, seconds):
-    delays = [0]
+    """Cancels at a few moments count the clearing up too, but may miss the worst one."""
+    delays = [longest_silence(name, options)]
     for share in CANCEL_MOMENTS:
         due = time.perf_counter() + share * seconds
         context = library.Context(cancelled=lambda _: time.perf_counter() > due)
@@ -99,9 +110,14 @@ def run():
                           ("ramp build", {"input": "sample/ramp.json", "output": "ramp.png"}),
                           ("lut skin", {"output": "skin.png"}), *model_jobs(model)]:
         time_job(f"`{name}{' --width auto' * ('width' in options)}`", name, options)
-    heading("The same model with 16 times the triangles, and 4096² images")
+    heading("The same model with 16 times the triangles, and large images")
+    masks_at = {"input": masks, "output": "face8192.png", "size": 8192}
     real_meshes.subdivide(model, "large.glb", rounds=2)
     for name, options in [("face bake", {"input": masks, "output": "face.png", "size": 4096}),
                           ("lut skin", {"output": "skin.png", "size": 4096}),
                           *model_jobs("large.glb")]:
         time_job(f"`{name}{' --width auto' * ('width' in options)}`", name, options, large=True)
+    time_job("`face bake`, 8192²", "face bake", masks_at, large=True)
+    time_job("`check`, 8192²", "check", {"input": masks_at["output"]}, large=True)
+    time_job("`outline`, FBX of a million triangles", "outline",
+             {"input": large_meshes.write(Path("large.fbx"), 1e6), "output": "out.fbx"}, large=True)

@@ -3,7 +3,6 @@
 #include "conventions/tag.h"
 #include "formats/image/codecs.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
@@ -18,29 +17,6 @@
 #define JPEG_MAX_SCANS 100 /* each is a pass over the whole image, for as little as ten bytes */
 #define JPEG_HUFFMAN_TABLES 0xC4
 #define JPEG_SCAN 0xDA
-
-tb_status tb_decode_with_stb(tb_span bytes, const char *name, tb_image *image, tb_log *log) {
-    if (bytes.size > INT_MAX) {
-        return tb_fail(log, TB_UNSUPPORTED, "the file is over the limit of 2 GiB for an image");
-    }
-    int size = (int)bytes.size;
-    errno = 0;
-    if (image->depth == TB_U16) {
-        image->pixels = stbi_load_16_from_memory(bytes.data, size, &image->width, &image->height,
-                                                 &image->channels, 0);
-    } else {
-        image->pixels = stbi_load_from_memory(bytes.data, size, &image->width, &image->height,
-                                              &image->channels, 0);
-    }
-    if (image->pixels) {
-        return TB_OK;
-    }
-    const char *reason = stbi_failure_reason() ? stbi_failure_reason() : "bad data";
-    if (errno == ENOMEM || strcmp(reason, "too large") == 0) {
-        return tb_out_of_memory(log);
-    }
-    return tb_fail(log, TB_BAD_INPUT, "the %s is damaged (%s); save it again", name, reason);
-}
 
 static uint64_t field(tb_span bytes, size_t offset, size_t size) {
     return tb_load_uint(bytes.data + offset, size, false);
