@@ -27,6 +27,20 @@ add_executable(toonbake::toonbake ALIAS toonbake)
 target_link_libraries(toonbake PRIVATE toonbake_library)
 toonbake_configure(toonbake)
 
+# The executable holds the studio's server and its page.
+toonbake_link_civetweb(toonbake)
+
+file(GLOB page_files CONFIGURE_DEPENDS tools/studio/page/*)
+foreach(file IN LISTS page_files ITEMS ${PROJECT_SOURCE_DIR}/lib/jobs/check/report/theme.css)
+  get_filename_component(name ${file} NAME)
+  string(MAKE_C_IDENTIFIER page_${name} symbol)
+  toonbake_embed(toonbake ${symbol} ${file})
+  string(APPEND PAGE_DECLARATIONS "extern const char ${symbol}[];\n")
+  string(APPEND PAGE_ROWS "{\"${name}\", ${symbol}}, ")
+endforeach()
+configure_file(tools/studio/page.c.in page.c @ONLY)
+target_sources(toonbake PRIVATE ${PROJECT_BINARY_DIR}/page.c)
+
 if(WIN32)
   # The stack that other systems give. Threads take the same.
   target_link_options(toonbake PRIVATE -Wl,--stack,8388608)

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "toonbake/file.h"
 
-tb_file_info tb_file_stat(const char *path);
 bool tb_file_same(const tb_file_info *a, const tb_file_info *b);
 
 /* Whether it is the same file, with the same size and times. */
@@ -13,10 +12,6 @@ bool tb_file_unchanged(const tb_file_info *before, const tb_file_info *now);
 
 /* A file saved within the last tick of its drive's clock may change again with the same times. */
 bool tb_file_has_settled(const tb_file_info *info);
-
-/* A number that changes when a file does. A folder counts as its names, but for those that start
- * with a dot, since its time moves whenever a file in it is replaced. `settled` may be NULL. */
-uint64_t tb_file_state(const char *path, bool *settled);
 
 /* A file to be written, in pieces, so that unchanged parts of an input need no copy. */
 typedef struct tb_output {
@@ -30,23 +25,9 @@ typedef struct tb_output {
  * place, in order. A failure or a kill before that leaves the old files whole. */
 tb_status tb_file_write_all(const tb_output *outputs, size_t count, tb_log *log);
 
-/* A file that is not there is no failure. */
-tb_status tb_file_remove(const char *path, tb_log *log);
-
-typedef struct tb_strings {
-    const char **items;
-    size_t count;
-} tb_strings;
-
 /* Adds `text` itself, not a copy, to a list that starts zeroed. False if it is NULL or memory runs
  * out. */
 bool tb_strings_add(tb_strings *list, tb_arena *arena, const char *text);
-
-/* The paths of a folder's entries, sorted by their bytes. */
-tb_status tb_folder_list(const char *folder, tb_arena *arena, tb_strings *paths, tb_log *log);
-
-/* The absolute path with links followed. The file need not exist. NULL if memory runs out. */
-const char *tb_path_resolve(tb_arena *arena, const char *path);
 
 /* Whether any name in `path`, after its first `from` bytes, is a link. */
 bool tb_path_has_link(const char *path, size_t from);
@@ -59,11 +40,7 @@ const char *tb_path_extension(const char *path);
 bool tb_path_has_extension(const char *path, const char *extension);
 bool tb_path_is_absolute(const char *path);
 
-/* These return NULL if memory runs out, or if a path given to them is NULL. */
-const char *tb_path_folder(tb_arena *arena, const char *path); /* "." for a bare name */
-const char *tb_path_join(tb_arena *arena, const char *folder, const char *path);
-
-/* The way from `folder` to `path`, with forward slashes. */
+/* The way from `folder` to `path`, with forward slashes. NULL as for tb_path_join. */
 const char *tb_path_relative(tb_arena *arena, const char *folder, const char *path);
 
 /* Whether `path`, with links followed, lies in `folder` or below it. */

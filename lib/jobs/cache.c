@@ -57,11 +57,27 @@ static entry *take_surplus(job_cache *cache) {
     return surplus;
 }
 
-static void trim(job_cache *cache) {
+/* Takes one unused entry out of the list, if its kind has more of those than it keeps. */
+static entry *take_spare(job_cache *cache, const cache_kind *kind) {
+    int count = 0;
+    for (entry **link = &cache->entries; kind && kind->most_kept && *link; link = &(*link)->next) {
+        entry *spare = *link;
+        if (spare->kind == kind && spare->users == 0 && ++count > kind->most_kept) {
+            *link = spare->next;
+            return spare;
+        }
+    }
+    return NULL;
+}
+
+static void trim(job_cache *cache, const cache_kind *kind) {
     for (;;) {
         entry *surplus = NULL;
 #pragma omp critical(job_cache)
-        surplus = take_surplus(cache);
+        {
+            surplus = take_spare(cache, kind);
+            surplus = surplus ? surplus : take_surplus(cache);
+        }
         if (!surplus) {
             return;
         }
@@ -72,6 +88,7 @@ static void trim(job_cache *cache) {
 static void let_go(void *given) {
     entry *self = given;
     job_cache *cache = NULL;
+    const cache_kind *kind = self->kind;
     bool orphan = false;
 #pragma omp critical(job_cache)
     {
@@ -81,7 +98,7 @@ static void let_go(void *given) {
     if (orphan) {
         entry_free(self);
     } else if (cache) {
-        trim(cache);
+        trim(cache, kind);
     }
 }
 
@@ -252,7 +269,7 @@ job_cache *job_cache_create(size_t most_bytes) {
 void job_cache_free(job_cache *cache) {
     if (cache) {
         cache->most_bytes = 0;
-        trim(cache);
+        trim(cache, NULL);
         free(cache);
     }
 }

@@ -14,6 +14,7 @@ typedef struct cache_kind {
      * `recipe`. It adds a rough count of the memory that it holds to `bytes`. */
     tb_status (*make)(job *maker, const void *recipe, void *value, size_t *bytes);
     void (*release)(void *value); /* optional; called after a failure too */
+    int most_kept;                /* of those that are not in use, or 0 for as many as fit */
 } cache_kind;
 
 /* Finds or makes a value. `key` must say all that it depends on, but for the contents of files.

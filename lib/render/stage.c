@@ -118,18 +118,25 @@ static tb_status build_parts(const tb_scene *rest, const tb_scene *scene, const 
 }
 
 static tb_status build(const tb_scene *rest, const tb_parts *parts, const tb_stage_options *options,
-                       tb_stage *stage, tb_log *log) {
+                       tb_map_sharer *share, tb_stage *stage, tb_log *log) {
     const char *name = options->name ? options->name : "the model";
     tb_scene scene;
     TB_TRY(tb_blame(log, list_parts(rest, parts, &options->pose, &scene, stage, log), name));
-    TB_TRY(tb_stage_load_maps(stage, options, log));
+    TB_TRY(tb_stage_load_maps(stage, options, share, log));
     return tb_blame(log, build_parts(rest, &scene, parts, stage, log), name);
 }
 
 tb_status tb_stage_create(const tb_scene *scene, const tb_parts *parts,
                           const tb_stage_options *options, tb_stage **stage, tb_log *log) {
+    return tb_stage_create_sharing(scene, parts, options, NULL, stage, log);
+}
+
+tb_status tb_stage_create_sharing(const tb_scene *scene, const tb_parts *parts,
+                                  const tb_stage_options *options, tb_map_sharer *share,
+                                  tb_stage **stage, tb_log *log) {
     *stage = calloc(1, sizeof **stage);
-    tb_status status = *stage ? build(scene, parts, options, *stage, log) : tb_out_of_memory(log);
+    tb_status status =
+        *stage ? build(scene, parts, options, share, *stage, log) : tb_out_of_memory(log);
     if (status != TB_OK) {
         tb_stage_free(*stage);
         *stage = NULL;
@@ -142,7 +149,9 @@ void tb_stage_free(tb_stage *stage) {
         return;
     }
     for (size_t i = 0; i < stage->map_count; i++) {
-        tb_texture_free(&stage->maps[i].sampled);
+        if (!stage->maps[i].shared) {
+            tb_texture_free(&stage->maps[i].sampled);
+        }
     }
     tb_arena_free(&stage->arena);
     free(stage);
@@ -159,14 +168,12 @@ size_t tb_stage_triangle_count(const tb_stage *stage) {
 size_t tb_stage_size(const tb_stage *stage) {
     const size_t vertex_size =
         sizeof(tb_vec3) + sizeof(surface_vertex) + sizeof(paint_vertex) + sizeof(hull_vertex);
-    const size_t mipmap_bytes_per_texel = 3; /* a third as many texels again, of 8 bytes each */
     size_t size = 3 * sizeof(uint32_t) * tb_stage_triangle_count(stage);
     for (size_t i = 0; i < stage->part_count; i++) {
         size += sizeof(stage_part) + stage->parts[i].vertex_count * vertex_size;
     }
     for (size_t i = 0; i < stage->map_count; i++) {
-        const tb_image *image = &stage->maps[i].sampled.image;
-        size += (tb_image_row_size(image) + mipmap_bytes_per_texel * image->width) * image->height;
+        size += stage->maps[i].shared ? 0 : tb_stage_map_size(&stage->maps[i]);
     }
     return size;
 }

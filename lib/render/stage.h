@@ -56,7 +56,8 @@ typedef struct stage_map {
     texture sampled;
     map_reading reading;
     int picture;
-    int role; /* the first that asked for it */
+    int role;    /* the first that asked for it */
+    bool shared; /* its texture is not the stage's to free */
 } stage_map;
 
 typedef struct stage_part {
@@ -101,9 +102,23 @@ bool tb_part_ids_tell_skin(const stage_part *part);
 bool tb_part_alpha_holds_lines(const stage_part *part); /* the lightmap's */
 bool tb_part_shade_is_base(const stage_part *part);
 tb_face_convention tb_part_face_convention(const stage_part *part); /* it must have a face map */
+/* Fills a map whose `picture` and `role` are set. */
+tb_status tb_stage_map_load(stage_map *map, const tb_stage_options *options, tb_log *log);
+
+/* Roughly, in bytes. */
+size_t tb_stage_map_size(const stage_map *map);
+
+/* Gets the options' `context`, and may fill `map` with one that outlives the stage. */
+typedef tb_status tb_map_sharer(void *context, stage_map *map, tb_log *log);
+
+/* As tb_stage_create, but each map is first asked of `share`, unless that is NULL. */
+tb_status tb_stage_create_sharing(const tb_scene *scene, const tb_parts *parts,
+                                  const tb_stage_options *options, tb_map_sharer *share,
+                                  tb_stage **stage, tb_log *log);
 
 /* Loads each map that a visible part names, in parallel. */
-tb_status tb_stage_load_maps(tb_stage *stage, const tb_stage_options *options, tb_log *log);
+tb_status tb_stage_load_maps(tb_stage *stage, const tb_stage_options *options, tb_map_sharer *share,
+                             tb_log *log);
 
 /* A copy of `scene` that shares all but what the pose changes. */
 tb_status tb_pose_scene(const tb_scene *scene, const tb_pose *pose, tb_arena *arena,

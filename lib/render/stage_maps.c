@@ -112,7 +112,7 @@ static bool is_read_as_it_is(int role) {
     return traits[role].use != COLOR_TABLE && !traits[role].own_reading;
 }
 
-static tb_status load_map(stage_map *map, const tb_stage_options *options, tb_log *log) {
+tb_status tb_stage_map_load(stage_map *map, const tb_stage_options *options, tb_log *log) {
     const tb_image *lent = NULL;
     if (options->lend && is_read_as_it_is(map->role)) {
         options->lend(options->context, map->picture, map->role, &lent);
@@ -133,20 +133,31 @@ static tb_status load_map(stage_map *map, const tb_stage_options *options, tb_lo
     return status;
 }
 
+size_t tb_stage_map_size(const stage_map *map) {
+    const size_t mipmap_bytes_per_texel = 3; /* a third as many texels again, of 8 bytes each */
+    const tb_image *image = &map->sampled.image;
+    size_t row = map->sampled.lent ? 0 : tb_image_row_size(image);
+    return (row + mipmap_bytes_per_texel * image->width) * image->height;
+}
+
 typedef struct loading {
     stage_map *maps;
     const tb_stage_options *options;
+    tb_map_sharer *share;
 } loading;
 
 static tb_status load_maps(void *context, tb_range range, tb_log *log) {
     const loading *self = context;
     for (uint32_t i = range.first; i < range.end; i++) {
-        TB_TRY(load_map(&self->maps[i], self->options, log));
+        stage_map *map = &self->maps[i];
+        TB_TRY(self->share ? self->share(self->options->context, map, log) : TB_OK);
+        TB_TRY(map->shared ? TB_OK : tb_stage_map_load(map, self->options, log));
     }
     return TB_OK;
 }
 
-tb_status tb_stage_load_maps(tb_stage *stage, const tb_stage_options *options, tb_log *log) {
+tb_status tb_stage_load_maps(tb_stage *stage, const tb_stage_options *options, tb_map_sharer *share,
+                             tb_log *log) {
     size_t uses = 0;
     for (size_t i = 0; i < stage->part_count * TB_MAP_COUNT; i++) {
         uses += is_needed(&stage->parts[i / TB_MAP_COUNT].style, (int)(i % TB_MAP_COUNT), options);
@@ -163,7 +174,7 @@ tb_status tb_stage_load_maps(tb_stage *stage, const tb_stage_options *options, t
             }
         }
     }
-    loading task = {stage->maps, options};
+    loading task = {stage->maps, options, share};
     TB_TRY(tb_parallel_tasks((uint32_t)stage->map_count, 1, load_maps, &task, log));
     for (size_t i = 0; i < stage->part_count * TB_MAP_COUNT; i++) {
         const stage_map **map = &stage->parts[i / TB_MAP_COUNT].maps[i % TB_MAP_COUNT];

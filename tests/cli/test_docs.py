@@ -38,7 +38,8 @@ def test_every_commands_example_runs(toonbake, inside_sample):
     lines = re.findall(r"^toonbake (.*)\n```", reference, re.M)
     assert len(lines) == reference.count("\n## ") - 1
     for line in lines:
-        toonbake(*shlex.split(line))
+        if not line.startswith("studio "):  # it runs until it is stopped, and has its own tests
+            toonbake(*shlex.split(line))
 
 
 def test_the_reference_is_up_to_date(toonbake):

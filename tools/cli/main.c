@@ -1,3 +1,4 @@
+#include "../studio/studio.h"
 #include "arguments.h"
 #include "console.h"
 #include "help.h"
@@ -26,6 +27,29 @@ static tb_status show_help(const invocation *call, tb_arena *arena, console *scr
         console_refuse(screen, TB_BAD_USAGE, "name a command");
     }
     return call->help ? TB_OK : TB_BAD_USAGE;
+}
+
+/* The library finds or makes the project, and the server takes over from there. */
+static tb_status run_studio(const invocation *call, console *screen) {
+    tb_host host = console_host(screen);
+    host.threads = call->threads;
+    screen->json = false; /* the address comes first in any case */
+    tb_context *context = tb_context_create(&host);
+    char *plan = NULL;
+    tb_status status =
+        context ? tb_run_settings(context, "studio", call->settings, call->setting_count, &plan)
+                : TB_OUT_OF_MEMORY;
+    tb_context_destroy(context);
+    tb_log log = {0};
+    status = status == TB_OK ? studio_serve(plan, &host, &log) : status;
+    screen->json = call->json;
+    if (log.error[0]) {
+        console_refuse(screen, status, log.error);
+    } else if (call->json && plan) {
+        console_result(screen, plan);
+    }
+    tb_free(plan);
+    return status;
 }
 
 static tb_status run(const invocation *call, console *screen) {
@@ -68,6 +92,8 @@ int main(int count, char **words) {
         show(&screen, TB_MESSAGE_ANSWER, &page);
     } else if (call.help || !call.command) {
         status = show_help(&call, &arena, &screen);
+    } else if (strcmp(call.command->name, "studio") == 0) {
+        status = run_studio(&call, &screen);
     } else {
         status = run(&call, &screen);
     }

@@ -17,7 +17,8 @@ static const option step_options[] = {
 };
 
 bool command_can_be_step(const command *self) {
-    return strcmp(self->name, "build") != 0 && strcmp(self->name, "init") != 0;
+    return strcmp(self->name, "build") != 0 && strcmp(self->name, "init") != 0 &&
+           strcmp(self->name, "edit") != 0 && strcmp(self->name, "studio") != 0;
 }
 
 tb_status recipe_overlay(const command *chosen, json_t *layer, json_t *values, tb_log *log) {

@@ -2,6 +2,7 @@
 #include "jobs/preview/preview.h"
 
 #include "jobs/job_output.h"
+#include "jobs/preview/questions.h"
 #include "render/careless.h"
 #include "render/sheet.h"
 
@@ -179,6 +180,7 @@ static tb_status draw(preview *shown, plan *made) {
     TB_TRY(lay_out(shown, made));
     TB_TRY(render_imports(shown, made));
     size_t triangles = tb_stage_triangle_count(shown->stage);
+    TB_TRY(preview_answer(shown));
     report_look(shown);
     preview_close(shown);
     TB_TRY(settings->animate ? write_animation(work, settings, made)
@@ -194,6 +196,11 @@ static tb_status draw(preview *shown, plan *made) {
     job_say(work, "Wrote %s: %dx%d, %d frame%s of %zu triangles.", settings->output, width, height,
             made->count, made->count == 1 ? "" : "s", triangles);
     return TB_OK;
+}
+
+static tb_status answer_alone(preview *shown) {
+    TB_TRY(preview_stage(shown, 0));
+    return preview_answer(shown);
 }
 
 /* The manifest's section, with the job's own options over it. */
@@ -214,11 +221,14 @@ static tb_status run(job *work, const void *given) {
         TB_TRY(merge_manifest(work, given, &settings));
     }
     plan made = {0};
-    TB_TRY(settle_output(work, &settings));
+    bool draws = job_given(work, "output") || !preview_is_asked(given);
+    TB_TRY(draws ? settle_output(work, &settings) : TB_OK);
     TB_TRY(read_mistakes(work, settings.careless, &made.mistakes));
     preview shown;
     tb_status status = preview_open(work, &settings, &shown);
-    status = status == TB_OK ? draw(&shown, &made) : status;
+    if (status == TB_OK) {
+        status = draws ? draw(&shown, &made) : answer_alone(&shown);
+    }
     preview_close(&shown);
     free_frames(&made);
     return status;

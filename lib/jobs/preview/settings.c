@@ -46,6 +46,10 @@ static const option camera_options[] = {
      .low = 0.01, .high = 1000},
     {"distance", OPTION_FLOAT, AT(framing.distance), "METRES", "How far away the camera stands",
      "where all fits", .low = 1e-6, .high = 1e9},
+    {"target", OPTION_VECTOR, AT(target), "X,Y,Z", "The point that it looks at", "the middle",
+     .count = 3},
+    {"pan", OPTION_VECTOR, AT(pan), "RIGHT,DOWN", "Shift the picture, in shares of its height",
+     .count = 2},
     {"focus", OPTION_TEXTS, AT(focus), "NAME", "Frame this part or role, and draw all; may repeat"},
     {0},
 };
@@ -127,6 +131,18 @@ static const option series_options[] = {
     {0},
 };
 
+static const option question_options[] = {
+    {"pick", OPTION_TEXT, AT(asked.pick), "X,Y,...",
+     "Add to the JSON answer what lies at these places, from 0,0 at the top left to 1,1"},
+    {"pick-among", OPTION_TEXTS, AT(asked.among), "NAME",
+     "Look through all but this part or role; may repeat"},
+    {"locate", OPTION_TEXT, AT(asked.locate), "X,Y,Z,...",
+     "Add to it the places of these points of the world"},
+    {"describe", OPTION_FLAG, AT(asked.describe), NULL,
+     "Add to it each part's settings as they are drawn, and the blend shapes"},
+    {0},
+};
+
 const option preview_options[] = {
     {"input", OPTION_INPUT, AT(input), "CHARACTER|IMAGE|toonbake.json",
      "A model or its folder, a baked image to show on a stand-in, or a manifest",
@@ -142,6 +158,7 @@ const option preview_options[] = {
     {"look", OPTION_INCLUDE, .members = look_options},
     {"picture", OPTION_INCLUDE, .members = picture_options},
     {"series", OPTION_INCLUDE, .members = series_options},
+    {"questions", OPTION_INCLUDE, .members = question_options},
     {"materials", OPTION_JSON, AT(materials), "OBJECT",
      "From a part's name, a pattern or a role, to its settings",
      .members = preview_material_options, .item_size = sizeof(preview_material),
@@ -159,6 +176,7 @@ void preview_defaults(void *settings) {
                                 .outline_width = PREVIEW_UNSET};
     *(preview_settings *)settings = (preview_settings){.as = PREVIEW_UNSET,
                                                        .framing = tb_framing_defaults(),
+                                                       .target = {NAN, NAN, NAN},
                                                        .light = {NAN, NAN},
                                                        .render = tb_render_defaults(),
                                                        .look = unset,

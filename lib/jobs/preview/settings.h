@@ -40,6 +40,13 @@ typedef enum preview_asset {
 
 const char *preview_asset_name(int asset); /* NULL past the last */
 
+typedef struct preview_questions {
+    const char *pick;
+    tb_strings among;
+    const char *locate;
+    bool describe;
+} preview_questions;
+
 typedef struct preview_settings {
     const char *input;
     const char *output;
@@ -50,6 +57,8 @@ typedef struct preview_settings {
     int as;      /* a preview_asset, or PREVIEW_UNSET */
     int size[2]; /* 0 until it is set */
     tb_framing framing;
+    tb_vec3 target; /* NaN until it is set */
+    tb_vec2 pan;
     tb_vec2 light; /* NaN until it is set */
     tb_render_options
         render; /* but for its size, camera and key direction; `edge_depth` may be 0 */
@@ -62,6 +71,7 @@ typedef struct preview_settings {
     int fps;
     bool no_labels;
     tb_strings careless;
+    preview_questions asked;
     json_t *materials;
     json_t *bones;
     json_t *shapes;

@@ -4,29 +4,14 @@
 
 #include "base/hash.h"
 #include "jobs/cache.h"
+#include "jobs/preview/stage_maps.h"
 #include "render/careless.h"
+#include "render/pick.h"
 
 #include <string.h>
 
 #define FOCUS_ZOOM 0.7F /* leaves room for what surrounds the part, as hair does a face */
-
-static tb_status load_picture(void *context, int picture, int map, tb_image *image,
-                              const char **name, tb_log *log) {
-    return preview_load_picture(context, picture, map, image, name, log);
-}
-
-/* The character's own pictures live as long as the job that makes the stage, and so as long as the
- * stage. One that cannot be read is not lent, and loading it then says why. */
-static void lend_picture(void *context, int picture, int map, const tb_image **image) {
-    const preview *self = context;
-    bool damaged = self->mistakes != 0 && map >= TB_TEXTURE_ROLE_COUNT;
-    if ((uint32_t)picture < self->subject.model.scene.picture_count && !damaged) {
-        tb_log unheard = {0};
-        tb_status status =
-            character_image(self->work, &self->subject.model, picture, image, &unheard);
-        *image = status == TB_OK ? *image : NULL;
-    }
-}
+#define STAGES_KEPT 4   /* each step of a dragged slider makes one, which is seldom wanted again */
 
 static tb_status repeat_tables(preview *self, tb_parts *parts) {
     parts->items = TB_NEW(&self->work->arena, tb_part, parts->count);
@@ -56,14 +41,8 @@ static tb_status make_stage(job *maker, const void *recipe, void *value, size_t 
     }
     tb_parts parts = shown.parts;
     TB_TRY(shown.mistakes >> TB_MISTAKE_REPEAT & 1 ? repeat_tables(&shown, &parts) : TB_OK);
-    tb_stage_options options = {shown.pose,
-                                load_picture,
-                                &shown,
-                                .shapes_only = !tb_pass_is_light(settings->render.pass),
-                                .name = settings->input,
-                                .lend = lend_picture};
     tb_stage **stage = value;
-    TB_TRY(tb_stage_create(&shown.subject.model.scene, &parts, &options, stage, &maker->log));
+    TB_TRY(preview_create_stage(&shown, &parts, stage));
     *bytes += tb_stage_size(*stage);
     return TB_OK;
 }
@@ -121,7 +100,7 @@ static void print_key(tb_buffer *key, const preview *self) {
 }
 
 static tb_status find_stage(preview *self) {
-    static const cache_kind kind = {sizeof(tb_stage *), make_stage, release_stage};
+    static const cache_kind kind = {sizeof(tb_stage *), make_stage, release_stage, STAGES_KEPT};
     tb_log *log = &self->work->log;
     tb_buffer key = {0};
     print_key(&key, self);
@@ -144,5 +123,8 @@ tb_status preview_stage(preview *self, unsigned mistakes) {
     framing.zoom *= self->focus && !settings->only ? FOCUS_ZOOM : 1;
     self->render.camera =
         tb_stage_frame(self->stage, &framing, self->render.width, self->render.height);
+    self->render.camera.target =
+        isnan(settings->target.x) ? self->render.camera.target : settings->target;
+    tb_camera_pan(&self->render.camera, settings->pan);
     return TB_OK;
 }

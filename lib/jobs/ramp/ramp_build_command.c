@@ -1,19 +1,20 @@
 #include "jobs/command.h"
 #include "jobs/job_output.h"
 #include "jobs/ramp/atlas_file.h"
-#include "jobs/ramp/spec.h"
+#include "jobs/ramp/band_answer.h"
 
 typedef struct settings {
     const char *input;
     const char *output;
     tb_ramp_options ramp;
+    bool describe;
 } settings;
 
 static const option options[] = {
     {"input", OPTION_INPUT, offsetof(settings, input), "SPEC.json", "The bands, as JSON",
      .positional = true, .required = true},
     {"output", OPTION_OUTPUT, offsetof(settings, output), "ATLAS",
-     "The atlas to write: .png, .tga or .exr", .letter = 'o', .required = true},
+     "The atlas to write: .png, .tga or .exr", .letter = 'o'},
     {"width", OPTION_INT, offsetof(settings, ramp.width), "N", "Texels from unlit to lit",
      "the spec's, or 256", .low = 1, .high = TB_MAX_SIDE},
     {"height", OPTION_INT, offsetof(settings, ramp.height), "N", "The exact number of rows",
@@ -23,11 +24,16 @@ static const option options[] = {
      .choices = tb_ramp_layout_name},
     {"depth", OPTION_CHOICE, offsetof(settings, ramp.depth), "DEPTH", "Bits for each sample",
      "the spec's, or 8", .choices = tb_depth_name},
+    {"describe", OPTION_FLAG, offsetof(settings, describe), NULL,
+     "For an editor: add each band's stops to the JSON answer; it needs no output"},
     {0},
 };
 
 static tb_status run(job *work, const void *given) {
     const settings *chosen = given;
+    if (!chosen->output && !chosen->describe) {
+        return tb_fail(&work->log, TB_BAD_USAGE, "`output` is missing; add -o ramp.png");
+    }
     ramp_spec spec;
     ramp_spec_defaults(&spec);
     TB_TRY(job_read_spec(work, chosen->input, ramp_spec_options, &spec));
@@ -36,11 +42,17 @@ static tb_status run(job *work, const void *given) {
     ramp->height = job_given(work, "height") ? chosen->ramp.height : ramp->height;
     ramp->layout = job_given(work, "layout") ? chosen->ramp.layout : ramp->layout;
     ramp->depth = job_given(work, "depth") ? chosen->ramp.depth : ramp->depth;
-    TB_TRY(job_image_depth(work, chosen->output, &ramp->depth));
+    TB_TRY(chosen->output ? job_image_depth(work, chosen->output, &ramp->depth) : TB_OK);
 
     tb_ramp_band *bands = NULL;
     int count = 0;
     TB_TRY(ramp_spec_bands(work, chosen->input, &spec, &bands, &count));
+    if (chosen->describe) {
+        band_answer(work, &spec, bands, count);
+    }
+    if (!chosen->output) {
+        return TB_OK;
+    }
     tb_image atlas = {0};
     TB_TRY(
         tb_blame(&work->log, tb_ramp_build(bands, count, ramp, &atlas, &work->log), chosen->input));

@@ -158,5 +158,6 @@ tb_status ramp_spec_bands(job *work, const char *path, ramp_spec *spec, tb_ramp_
     tb_status status = read_bands(work, tb_path_folder(&work->arena, path), spec, &self);
     *bands = self.bands;
     *count = self.count;
+    spec->given = self.given;
     return tb_blame(&work->log, status, path);
 }

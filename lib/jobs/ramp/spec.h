@@ -9,6 +9,7 @@ typedef struct ramp_spec {
     tb_ramp_options ramp; /* `layout` is OPTION_WORD until someone chooses it */
     float night[3];       /* negative where there is none */
     json_t *bands;
+    const struct band_spec *given; /* the items of `bands`, once they are read */
 } ramp_spec;
 
 /* The spec's keys. Its row "bands" is a list, and each item is a string (the key "stops", or

@@ -17,6 +17,9 @@ extern const option common_options[];
 /* Such as "-o, --output FILE". */
 void describe_flag(const option *row, tb_buffer *text);
 
+/* A colour option's value, as #rrggbb. */
+void describe_color(const option *row, const float *color, tb_buffer *text);
+
 /* The row's help, its choices and its default in `settings`. */
 void describe_meaning(const option *row, const void *settings, tb_buffer *text);
 

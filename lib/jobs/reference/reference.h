@@ -12,5 +12,6 @@ void reference_fish(tb_buffer *text);
 
 /* The JSON schema of toonbake.json. */
 void reference_schema(tb_buffer *text);
+void reference_controls(tb_buffer *text);
 
 #endif

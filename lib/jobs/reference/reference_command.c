@@ -10,13 +10,10 @@ static const struct {
     const char *name;
     void (*print)(tb_buffer *text);
 } forms[] = {
-    {"markdown", reference_markdown},
-    {"man", reference_man},
-    {"schema", reference_schema},
-    {"bash", reference_bash},
-    {"zsh", reference_zsh},
-    {"fish", reference_fish},
-    {NULL},
+    {"markdown", reference_markdown}, {"man", reference_man},
+    {"schema", reference_schema},     {"controls", reference_controls},
+    {"bash", reference_bash},         {"zsh", reference_zsh},
+    {"fish", reference_fish},         {NULL},
 };
 
 static const char *form_name(int index) {
@@ -47,7 +44,8 @@ static tb_status run(job *work, const void *given) {
 
 const command reference_command = {
     .name = "reference",
-    .summary = "Print the manual, the manifest's JSON schema, or shell completions",
+    .summary =
+        "Print the manual, the manifest's JSON schema, the options as JSON, or shell completions",
     .example = "reference schema -o try/toonbake.schema.json",
     .options = options,
     .settings_size = sizeof(settings),

@@ -1,0 +1,15 @@
+/* What an editor asks of a preview, beside its picture. */
+#ifndef TOONBAKE_JOBS_PREVIEW_QUESTIONS_H
+#define TOONBAKE_JOBS_PREVIEW_QUESTIONS_H
+
+#include "jobs/preview/preview.h"
+
+static inline bool preview_is_asked(const preview_settings *settings) {
+    return settings->asked.pick || settings->asked.locate || settings->asked.describe;
+}
+
+/* Adds the camera to the job's result, with "picked", "located", "parts" and "shapes" where they
+ * were asked for. The preview must be staged. */
+tb_status preview_answer(preview *self);
+
+#endif

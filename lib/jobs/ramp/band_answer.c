@@ -1,0 +1,53 @@
+#include "jobs/ramp/band_answer.h"
+
+#include "jobs/ramp/band.h"
+#include "jobs/reference/describe.h"
+
+#define SAMPLES 48
+
+static json_t *json_color(tb_vec4 color) {
+    tb_buffer text = {0};
+    describe_color(&(option){.count = 4}, (float[]){color.x, color.y, color.z, color.w}, &text);
+    json_t *value = json_string(tb_buffer_text(&text));
+    tb_buffer_free(&text);
+    return value;
+}
+
+/* A band shares its stops with the item that it was made from. -1 for an unused place. */
+static int item_of(const ramp_spec *spec, const tb_ramp_band *band) {
+    for (size_t i = 0; i < json_array_size(spec->bands); i++) {
+        if (spec->given[i].band.gradient.colors.items == band->gradient.colors.items) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+static json_t *describe_band(const ramp_spec *spec, const tb_ramp_band *band) {
+    int item = item_of(spec, band);
+    bool typed = item >= 0 && spec->given[item].stops;
+    json_t *stops = json_array();
+    for (size_t i = 0; i < band->gradient.colors.count; i++) {
+        const tb_stop *stop = &band->gradient.colors.items[i];
+        typed = typed && stop->skew == 0;
+        json_array_append_new(stops, json_pack("{sf so}", "at", (double)stop->position, "color",
+                                               json_color(stop->color)));
+    }
+    json_t *colors = json_array();
+    for (int i = 0; i <= SAMPLES; i++) {
+        json_array_append_new(colors,
+                              json_color(tb_gradient_at(&band->gradient, (float)i / SAMPLES)));
+    }
+    tb_vec4 tint = {band->tint.x, band->tint.y, band->tint.z, 1};
+    return json_pack("{so? so? so sb so}", "item", item >= 0 ? json_integer(item) : NULL, "tint",
+                     band->tinted ? json_color(tint) : NULL, "stops", stops, "plain", typed,
+                     "colors", colors);
+}
+
+void band_answer(job *work, const ramp_spec *spec, const tb_ramp_band *bands, int count) {
+    json_t *rows = json_array();
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(rows, describe_band(spec, &bands[i]));
+    }
+    job_set(work, "rows", rows);
+}

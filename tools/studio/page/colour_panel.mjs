@@ -1,0 +1,127 @@
+import {control, manifestControl} from "./controls.mjs";
+import {create, read} from "./documents.mjs";
+import {button, choices, make, remark, section} from "./dom.mjs";
+import {asBackground, gradientEditor} from "./gradient.mjs";
+import {materialControl, survey} from "./materials.mjs";
+import {act, newStep, save, stepFor, steps, tables} from "./project.mjs";
+import {absolute, inMemory, relative, run, served} from "./server.mjs";
+import {select, view} from "./viewport.mjs";
+
+/** @typedef {import("./server.mjs").Json} Json */
+/** @typedef {Awaited<ReturnType<typeof survey>>} Survey */
+
+const FIRST_SPEC = '{\n  "bands": [\n    "#b8a0c0, #d8b8c8 45%, #ffd8c8 49%, #ffffff 51%"\n  ]\n}\n';
+
+const LUTS = [
+    {name: "skin", title: "Light under the skin", options: ["tint", "profile", "surface", "scatter-distance"]},
+    {name: "paint", title: "Painted skin",
+     options: ["sky", "skin", "rim", "terminator", "softness", "rim-power", "rim-strength", "highlight", "impasto"]},
+];
+
+/** Adds a spec and its step, and gives the atlas to some materials. @param {string} text @param {string[]} keys */
+async function addRamp(text, keys) {
+    const input = relative(await create(`${served.root}ramp`, text));
+    const {change, output} = newStep("ramp", {command: "ramp build", input});
+    await save([change, ...keys.map(key => ({keys: ["preview", "materials", key, "ramp"], value: output}))]);
+}
+
+/** @param {Survey} found @param {string} atlas */
+async function takeOverRamp({parts, keyOf}, atlas) {
+    const {bytes} = await run("ramp extract", {input: atlas, output: inMemory("ramp.json")});
+    const users = parts.filter(part => part.settings.ramp === atlas && part.settings.model !== "face");
+    await addRamp(new TextDecoder().decode(bytes), [...new Set(users.map(part => keyOf(part.material)))]);
+}
+
+/** @param {string} path of the spec @param {Json} band as `ramp build` describes it */
+async function bandEditor(path, band) {
+    if (band.item === null) {
+        return [remark(`${relative(path)} gives this band no colours.`)];
+    }
+    const item = (await read(path)).bands[band.item];
+    const isText = typeof item === "string";
+    const at = ["bands", band.item];
+    /** @param {string} value @param {unknown} gesture */
+    const write = (value, gesture) => save([{keys: isText ? at : [...at, "stops"], value}], gesture, path);
+    if (band.tint) {
+        return [remark("This night band is its day band under a tint."),
+                control("night tint", {type: "color"}, band.tint, (night, gesture) => save([isText
+                    ? {keys: at, value: {[band.plain ? "stops" : "file"]: item, night}}
+                    : {keys: [...at, "night"], value: night}], gesture, path))];
+    }
+    return band.plain ? gradientEditor(band, write) : [remark(
+        `This band is more than plain stops. Edit it in ${relative(path)}, and it shows here once saved.`)];
+}
+
+/** @param {import("./project.mjs").Step} step */
+async function atlasEditor({options}) {
+    const path = absolute(options.input);
+    const {rows} = await run("ramp build", {input: path, layout: options.layout, describe: true});
+    const chosen = Math.min(view.picked?.band ?? 0, rows.length - 1);
+    const bands = rows.map((/** @type {Json} */ band, /** @type {number} */ index) => {
+        const swatch = make("button", {ariaPressed: String(index === chosen), ariaLabel: `Band ${index}`,
+                                       onclick: () => act(() => (view.picked = {...view.picked, band: index}))}, String(index));
+        swatch.style.background = asBackground(band.colors);
+        return swatch;
+    });
+    return [rows.length > 1 && make("div", {className: "bands"}, ...bands), ...await bandEditor(path, rows[chosen])];
+}
+
+/** @param {Survey} found @returns {Promise<import("./dom.mjs").Child[]>} */
+async function rampEditor(found) {
+    const {picked} = found;
+    const atlas = picked?.settings.ramp;
+    const step = picked ? stepFor(atlas) : steps("ramp build")[0];
+    if (step?.options.command === "ramp build") {
+        return atlasEditor(step);
+    }
+    if (!picked) {
+        return [remark("Click the character to colour its shade there.")];
+    }
+    return atlas
+        ? [remark(`Its shade comes from ${relative(atlas)}, which stays as it is.`),
+           button("Edit a copy of this ramp", () => act(() => takeOverRamp(found, atlas)), "primary")]
+        : [materialControl(picked, "shadow-color", "shade colour"), picked.settings.model !== "face" &&
+           button("Shade it with a gradient", () => act(() => addRamp(FIRST_SPEC, [picked.key])))];
+}
+
+/** @param {typeof LUTS[0]} lut @param {Json[]} parts */
+function lutSection({name, title, options}, parts) {
+    const command = `lut ${name}`;
+    const used = parts.map(part => part.settings[`${name}-lut`]).find(Boolean);
+    const step = stepFor(used);
+    if (step?.options.command === command) {
+        return section(title, ...options.map(option =>
+            manifestControl([...step.keys, option], tables[command][option], step.options[option])));
+    }
+    const use = () => {
+        const [ready] = steps(command);
+        const added = ready ? undefined : newStep(name, {command});
+        const value = added?.output ?? ready.options.output;
+        return save([...added ? [added.change] : [], {keys: ["preview", "materials", "role:skin", `${name}-lut`], value}]);
+    };
+    return section(title, used && remark(`It comes from ${relative(used)}.`),
+                   button(`Use a ${name} LUT on the skin`, () => act(use)));
+}
+
+/** @param {string} time */
+async function setTime(time) {
+    view.night = time === "night";
+    if (view.picked?.options) {
+        await select(view.picked.options);
+    }
+}
+
+/** @type {import("./main.mjs").Panel} */
+export const colourPanel = {
+    title: "Colour",
+    hint: "Click the character to edit the band that shades it there",
+    async render() {
+        const found = await survey();
+        return [
+            section(found.picked ? `Shade of ${found.picked.name}` : "Shade",
+                choices(["day", "night"], view.night ? "night" : "day", time => act(() => setTime(time))),
+                ...await rampEditor(found)),
+            ...LUTS.map(lut => lutSection(lut, found.parts)),
+        ];
+    },
+};

@@ -1,0 +1,61 @@
+import {words} from "./controls.mjs";
+import {make, remark, section} from "./dom.mjs";
+import {materialControl, materialMenu, survey, textureList} from "./materials.mjs";
+import {setting, tables} from "./project.mjs";
+
+/** @typedef {import("./materials.mjs").Material} Material */
+
+const SURFACE = ["role", "model", "hidden", "double-sided", "alpha"];
+const COLOURS = ["base-color", "shadow-color", "shift", "toony", "rim", "specular", "emission"];
+const TEXTURES = ["base-map", "lightmap", "ramp", "normal-map"];
+
+let filter = "";
+
+/** Those that the project states, or else those that the search finds. @param {Material} material @param {string[]} names */
+function moreSettings(material, names) {
+    const table = tables.preview.materials.members;
+    const list = make("div", {className: "list"});
+    const fill = () => {
+        const wanted = filter.trim().toLowerCase();
+        const found = names.filter(name => (wanted
+            ? `${name} ${words(name)} ${table[name].help}`.toLowerCase().includes(wanted)
+            : setting("preview", "materials", material.key, name) !== undefined));
+        list.replaceChildren(...found.map(name => materialControl(material, name)));
+        if (wanted && !found.length) {
+            list.append(remark("No setting has those words."));
+        }
+    };
+    const search = make("input", {id: "search", type: "search", value: filter, ariaLabel: "Search the settings",
+                                  placeholder: `Search ${names.length} more: hair, rim, matcap…`});
+    search.oninput = () => {
+        filter = search.value;
+        fill();
+    };
+    fill();
+    return section("More", search, list);
+}
+
+/** @type {import("./main.mjs").Panel} */
+export const materialsPanel = {
+    title: "Materials",
+    hint: "Click the character to pick a material",
+    async render() {
+        const {parts, textures, picked} = await survey();
+        if (!picked) {
+            return [section("Material", materialMenu(parts))];
+        }
+        const table = tables.preview.materials.members;
+        const maps = Object.keys(table).filter(name =>
+            table[name].type === "file" && (TEXTURES.includes(name) || picked.settings[name]));
+        const colours = COLOURS.filter(name =>
+            !table[name].help.startsWith("toon:") || picked.settings.model === "toon");
+        const usual = [...SURFACE, ...colours, ...maps];
+        const controls = (/** @type {string[]} */ names) => names.map(name => materialControl(picked, name));
+        return [
+            section("Material", materialMenu(parts), ...controls(SURFACE)),
+            section("Shading", ...controls(colours)),
+            section("Textures", ...controls(maps), textureList(textures)),
+            moreSettings(picked, Object.keys(table).filter(name => !usual.includes(name))),
+        ];
+    },
+};
