@@ -172,7 +172,7 @@ const command normals_command = {
     .details = "The face takes its normals from a smooth head that is fitted to it, and hair from "
                "its smoothed hull. Blend shapes no longer turn those normals. Tangents and an "
                "earlier outline bake are kept right, and all else in the file stays as it is.",
-    .example = "normals character.glb -o try/character.glb",
+    .example = "normals character.glb -o try/normals.glb",
     .options = options,
     .settings_size = sizeof(settings),
     .defaults = defaults,
