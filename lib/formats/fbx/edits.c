@@ -2,6 +2,7 @@
 #include "formats/fbx/fbx.h"
 
 #include "formats/fbx/value_table.h"
+#include "mesh/long_loops.h"
 
 #include <stdlib.h>
 
@@ -160,11 +161,11 @@ typedef struct frame {
 #define FRAME_WIDTH ((int)(sizeof(frame) / sizeof(float)))
 
 /* The corners that share a tangent nearly always share their normal too, and so one binormal.
- * `first` is by tangent: a corner that has it, counted from 1. */
+ * `first` is by tangent: a corner that has it, counted from 1. A cancel leaves it unfinished. */
 static void share_frames(const editor *e, const tb_attribute *tangents, uint32_t *first,
                          uint32_t *indices, tb_attribute *frames) {
     const tb_attribute *normals = e->normals;
-    for (uint32_t corner = 0; corner < e->mesh->corner_count; corner++) {
+    for (uint32_t corner = 0; corner < e->mesh->corner_count && tb_loop_goes_on(corner); corner++) {
         uint32_t *known = &first[tb_attribute_index(tangents, corner)];
         if (*known > 0 &&
             (!normals->values ||

@@ -28,23 +28,25 @@ TB_INLINE texel_lanes load_texel(const uint8_t *bytes) {
  * With `up` above the corner by `rise`, the guess is `left` unless that lies between the corner
  * less twice the rise and `up`. There it is `up` from the corner less half the rise, and the corner
  * below that. With `up` below the corner, all is mirrored, which `flip` does. */
-TB_INLINE texel_lanes paeth(texel_lanes left, texel_lanes up, texel_lanes corner) {
+TB_INLINE wide add_paeth(wide stored, texel_lanes left, texel_lanes up, texel_lanes corner) {
     texel_lanes flip = up < corner;
     texel_lanes high = up ^ flip;
     texel_lanes middle = corner ^ flip;
     texel_lanes rise = high - middle;
     texel_lanes place = left ^ flip;
-    texel_lanes under_up = high > place;
-    texel_lanes over_low = place > middle - rise - rise;
-    texel_lanes not_up = middle - (rise >> 1) > place;
-    return left ^ ((under_up & over_low) & ((left ^ up) ^ (not_up & (up ^ corner))));
+    wide to_up = (wide)(high > place) & ((wide)up - (wide)left);
+    wide on_to_corner = (wide)(middle - (rise >> 1) > place) & ((wide)corner - (wide)up);
+    wide back_to_left = ~(wide)(place > middle - rise - rise) & ((wide)left - (wide)corner);
+    return (stored + (wide)left + to_up) + (on_to_corner + back_to_left);
 }
 
-TB_INLINE texel_lanes predict(int filter, texel_lanes left, texel_lanes up, texel_lanes corner) {
+/* A sum of bytes wraps by itself, and leaves the lanes' high bytes at 0. */
+TB_INLINE texel_lanes add_guess(int filter, texel_lanes stored, texel_lanes left, texel_lanes up,
+                                texel_lanes corner) {
     if (filter == TB_PNG_PAETH) {
-        return paeth(left, up, corner);
+        return (texel_lanes)add_paeth((wide)stored, left, up, corner);
     }
-    return filter == TB_PNG_SUB ? left : (left + up) >> 1;
+    return (texel_lanes)((wide)stored + (wide)(filter == TB_PNG_SUB ? left : (left + up) >> 1));
 }
 
 TB_INLINE bool are_equal(const uint8_t *a, const uint8_t *b) {
@@ -83,9 +85,7 @@ TB_INLINE void unfilter_serial(int filter, const uint8_t *in, const uint8_t *abo
         repeats = blank;
         for (size_t end = i + RUN < size ? i + RUN : size; i < end; i += texel) {
             texel_lanes up = load_texel(above + i);
-            /* A sum of bytes wraps by itself, and leaves the lanes' high bytes at 0. */
-            left =
-                (texel_lanes)((wide)load_texel(in + i) + (wide)predict(filter, left, up, corner));
+            left = add_guess(filter, load_texel(in + i), left, up, corner);
             corner = up;
             texel_bytes bytes = __builtin_convertvector(left, texel_bytes);
             memcpy(out + i, &bytes, sizeof bytes);
