@@ -19,9 +19,9 @@ def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
 
 
-def start(toonbake, character, folder="project"):
+def start(toonbake, character, folder="project", options=()):
     """Makes a project and builds it, with a small preview. Returns its steps by name."""
-    toonbake("init", folder, "--from", character)
+    toonbake("init", folder, "--from", character, *options)
     path = Path(folder, "toonbake.json")
     manifest = json.loads(path.read_text(encoding="utf-8"))
     jsonschema.validate(manifest, json.loads(Path(folder, "toonbake.schema.json").read_text()))
@@ -53,6 +53,24 @@ def test_a_game_character_builds_untouched_and_looks_as_it_does_alone(toonbake):
 def test_a_face_without_a_map_gets_one(toonbake, sample):
     assert "face" in start(toonbake, sample / "character.glb")
     assert toonbake.json("inspect", "project/out/face.png")["textures"][0]["kind"] == "face"
+
+
+def test_corrections_reach_the_bakes_and_the_preview(toonbake, sample):
+    options = ["--assign", "metal=hair", "--hide", "cloth", "--landmark", "nose=0,1.405"]
+    steps = start(toonbake, sample / "character.glb", options=options)
+    assert all(steps[name]["assign"] == ["metal=hair"] for name in ("face", "normals", "outline"))
+    toonbake("face", "draw", sample / "character.glb", *options, "-o", "alone.png")
+    assert np.array_equal(*(np.asarray(Image.open(path))
+                            for path in ("project/out/face.png", "alone.png")))
+    red, green, _, alpha = np.moveaxis(picture("project/out/preview.png"), -1, 0)
+    is_ribbon = (alpha == 255) & (red > 150) & (red > 2 * green)
+    assert not is_ribbon.any()
+
+
+def test_a_correction_needs_a_character_and_its_part(toonbake, sample):
+    assert "--from" in toonbake("init", "project", "--hide", "cloth", status=2).stderr
+    toonbake("init", "project", "--from", sample / "character.glb", "--hide", "cape", status=3)
+    assert not Path("project").exists()
 
 
 def test_painted_colours_and_overlapping_uvs_still_build(toonbake):

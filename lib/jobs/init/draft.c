@@ -11,7 +11,33 @@ json_t *draft_output(draft *self, const char *name) {
     return path ? json_string(path) : NULL;
 }
 
+void draft_correct(draft *self, const char *command_words, json_t *values) {
+    option_rows corrections = {.count = 0};
+    option_rows taken = {.count = 0};
+    options_flatten(model_override_options, &corrections);
+    options_flatten(commands[tb_find_name(command_name, command_words)]->options, &taken);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(self->work->given, key, value) {
+        const char *nearest = NULL;
+        const option *row = options_find(&corrections, key, &nearest);
+        if (row && options_find(&taken, row->name, &nearest)) {
+            self->out_of_memory |=
+                json_object_set_new(values, row->name, json_deep_copy(value)) != 0;
+        }
+    }
+}
+
+/* A step that reads the manifest finds the corrections there. */
+static void correct_step(draft *self, json_t *step) {
+    const char *input = json_string_value(json_object_get(step, "input"));
+    if (input && strcmp(tb_path_name(input), INIT_MANIFEST) != 0) {
+        draft_correct(self, json_string_value(json_object_get(step, "command")), step);
+    }
+}
+
 void draft_add(draft *self, json_t *step) {
+    correct_step(self, step);
     self->out_of_memory |= json_array_append_new(self->steps, step) != 0;
 }
 
@@ -45,6 +71,7 @@ static bool wrote_nothing(void *context, const char *path) {
 }
 
 tb_status draft_try(draft *self, json_t *step, bool *added) {
+    correct_step(self, step);
     json_t *values = json_copy(step);
     json_object_del(values, "name");
     json_object_del(values, "command");

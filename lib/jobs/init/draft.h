@@ -20,6 +20,9 @@ typedef struct draft {
 /* The path of an output with this name, as a JSON string. */
 json_t *draft_output(draft *self, const char *name);
 
+/* Adds the corrections that `init` was given, such as `assign`, if this command takes them. */
+void draft_correct(draft *self, const char *command_words, json_t *values);
+
 /* Takes a step, which has `name` and `command` and then the command's options. NULL stands for
  * memory that ran out. */
 void draft_add(draft *self, json_t *step);

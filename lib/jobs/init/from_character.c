@@ -39,6 +39,7 @@ static void start_preview(draft *self, const char *from) {
     self->preview =
         json_pack("{ss ss* ss}", "input", is_baked ? self->model : from, "character",
                   is_baked ? from : NULL, "look", tb_look_name((int)self->subject.look.look));
+    draft_correct(self, "preview", self->preview);
     self->out_of_memory |= json_object_update_new(self->preview, later) != 0;
 }
 
@@ -51,12 +52,13 @@ static tb_status need_utf8(job *work, const char *path) {
                           path);
 }
 
-static tb_status write_project(draft *self, const char *from, tb_buffer texts[2]) {
+static tb_status write_project(draft *self, const char *from, const model_choice *corrections,
+                               tb_buffer texts[2]) {
     job *work = self->work;
     tb_output outputs[2] = {{0}};
     TB_TRY(init_new_path(work, self->folder, INIT_MANIFEST, &outputs[1].path));
     TB_TRY(init_new_path(work, self->folder, INIT_SCHEMA, &outputs[0].path));
-    TB_TRY(character_load(work, from, NULL, NULL, CHARACTER_TEXTURES, &self->subject));
+    TB_TRY(character_load(work, from, corrections, NULL, CHARACTER_TEXTURES, &self->subject));
     character_warn_of_missing(&self->subject, &work->log);
     self->model = self->subject.model.path;
     TB_TRY(need_utf8(work, self->model));
@@ -78,14 +80,19 @@ static tb_status write_project(draft *self, const char *from, tb_buffer texts[2]
     return TB_OK;
 }
 
-tb_status init_from_character(job *work, const char *folder, const char *from) {
+tb_status init_from_corrected(job *work, const char *folder, const char *from,
+                              const model_choice *corrections) {
     draft self = {work, folder, .steps = json_array(), .preview = json_object()};
     tb_buffer texts[2] = {{0}};
-    tb_status status = write_project(&self, from, texts);
+    tb_status status = write_project(&self, from, corrections, texts);
     tb_buffer_free(&texts[0]);
     tb_buffer_free(&texts[1]);
     json_decref(self.steps);
     json_decref(self.preview);
     character_free(&self.subject);
     return status;
+}
+
+tb_status init_from_character(job *work, const char *folder, const char *from) {
+    return init_from_corrected(work, folder, from, NULL);
 }

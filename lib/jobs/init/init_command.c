@@ -4,6 +4,7 @@
 typedef struct settings {
     const char *folder;
     const char *from;
+    model_choice corrections;
 } settings;
 
 static const option options[] = {
@@ -11,6 +12,8 @@ static const option options[] = {
      .positional = true, .required = true},
     {"from", OPTION_INPUT, offsetof(settings, from), "CHARACTER",
      "Your model, or a folder that holds it", "a sample character"},
+    {"corrections", OPTION_INCLUDE, offsetof(settings, corrections),
+     .members = model_override_options},
     {0},
 };
 
@@ -27,15 +30,27 @@ tb_status init_new_path(job *work, const char *folder, const char *name, const c
 
 static tb_status run(job *work, const void *given) {
     const settings *chosen = given;
-    return chosen->from ? init_from_character(work, chosen->folder, chosen->from)
-                        : init_sample(work, chosen->folder);
+    if (chosen->from) {
+        return init_from_corrected(work, chosen->folder, chosen->from, &chosen->corrections);
+    }
+    option_rows corrections = {.count = 0};
+    options_flatten(model_override_options, &corrections);
+    for (size_t i = 0; i < corrections.count; i++) {
+        if (job_given(work, corrections.rows[i].name)) {
+            return tb_fail(&work->log, TB_BAD_USAGE,
+                           "`%s` corrects your own character; name it with `from`",
+                           corrections.rows[i].name);
+        }
+    }
+    return init_sample(work, chosen->folder);
 }
 
 const command init_command = {
     .name = "init",
     .summary = "Write a working project, for your character or for a sample",
     .details = "With `from`, the project is a toonbake.json that bakes, renders and checks that "
-               "character, whose own files stay as they are. Without it, the project has a sample "
+               "character, whose own files stay as they are. Corrections such as `assign` are "
+               "written into each step. Without `from`, the project has a sample "
                "character too, with its masks, textures and ramp spec.",
     .example = "init try/project",
     .options = options,

@@ -123,6 +123,7 @@ static tb_status add_face(draft *self) {
     }
     if (self->subject.anatomy->doubt) {
         leave_out(self, "a face map", self->subject.anatomy->doubt);
+        job_say(self->work, "For init, pass `assign` NAME=face in place of `part`.");
         return TB_OK;
     }
     bool added = false;
