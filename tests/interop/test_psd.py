@@ -32,6 +32,7 @@ def premultiplied(pixels):
 
 
 def render(path, index=-1, output="layer.png"):
+    Path(output).unlink(missing_ok=True)
     layers_of(path, index, output)
     return premultiplied(read_image(output))
 
@@ -67,6 +68,7 @@ def test_every_storage_gives_the_stored_values(toonbake, depth, compression, gre
     output, error = ("a.exr", 1e-7) if depth == 32 else ("a.png", 0.501 / (2 ** depth - 1))
     layers_of(name, 0, output)
     assert np.abs(read_image(output) - pixels).max() < error
+    Path(output).unlink()
     toonbake("convert", name, "-o", output)
     assert np.abs(read_image(output) - pixels).max() < error
 
