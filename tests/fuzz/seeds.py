@@ -165,6 +165,17 @@ def manifest():
                      {"rin": b"", "robot": b"", "a.fbx": b""})
 
 
+def request():
+    yield from (b"state\n", b'begin\n{"name": "a"}', b"upload/a/../b.png\nbytes",
+                b'run\n{"command": "build", "options": {"input": "/dev/null/a", "only": ["a"]}}',
+                b'run\n{"command": "edit", "options": {"input": "a.json", "text": "{}"}}')
+
+
+def edit():
+    for place in (b"/steps/0/size", b"/steps/1", b"/preview/materials/a~1b/rim"):
+        yield place + b"\n" + next(manifest())
+
+
 # For each target: its seeds, the corpus's files that suit it, and where its keywords are spelt.
 TARGETS = {
     "pmx": (pmx, ["pmx/*.pmx"], ["lib/formats/pmx"]),
@@ -181,6 +192,8 @@ TARGETS = {
              ["lib/jobs/ramp", "lib/jobs/lut", "lib/jobs/preview", "lib/conventions"]),
     "rig": (rig, [], ["lib/jobs/face"]),
     "unity": (unity, ["characters/**/*.mat", "characters/**/*.fbx.meta"], ["lib/formats/unity"]),
+    "request": (request, [], ["tools/studio"]),
+    "edit": (edit, [], ["lib/jobs/edit"]),
     "manifest": (manifest, [], ["lib/jobs"]),
     "commands": (gltf, ["gltf/**/*.glb"], ["lib/formats/gltf"]),
 }

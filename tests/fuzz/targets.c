@@ -22,6 +22,8 @@ static const fuzz_target targets[] = {
     {"unity", "model.fbx.meta", fuzz_unity},
     {"manifest", "toonbake.json", fuzz_manifest},
     {"commands", "model.gltf", fuzz_commands},
+    {"request", "request", fuzz_request},
+    {"edit", "edit", fuzz_edit},
 };
 
 static const tb_log *current_log;

@@ -28,5 +28,7 @@ tb_status fuzz_rig(const char *file, tb_span input, tb_log *log);
 tb_status fuzz_unity(const char *file, tb_span input, tb_log *log);
 tb_status fuzz_manifest(const char *file, tb_span input, tb_log *log);
 tb_status fuzz_commands(const char *file, tb_span input, tb_log *log);
+tb_status fuzz_request(const char *file, tb_span input, tb_log *log);
+tb_status fuzz_edit(const char *file, tb_span input, tb_log *log);
 
 #endif

@@ -98,16 +98,13 @@ async function work(hands) {
     assert.equal(await hands.picture(), after);
     await hands.press("Findings", "tab");
     await shoot(hands, "findings");
-    const exported = [];
-    if (await hands.page.getByRole("tab", {name: "Export"}).count()) {
-        await hands.press("Export", "tab");
-        for (const label of await hands.page.getByRole("button", {name: "Export for"}).allTextContents()) {
-            await hands.press(label);
-            exported.push(label);
-        }
-        await shoot(hands, "export");
+    await hands.press("Export", "tab");
+    for (const target of ["Godot", "Unity", "three.js"]) {
+        await hands.press(`Export for ${target}`);
     }
-    return {...face, heading, material, exported};
+    await shoot(hands, "export");
+    await hands.press("Export for VRM");
+    return {...face, heading, material, notices: await hands.notices()};
 }
 
 const scenes = {
@@ -184,13 +181,14 @@ const scenes = {
         return {clash, errors};
     },
 
-    async mend(open) {
+    async mend(open, code) {
         const hands = await open();
         await hands.press("Findings", "tab");
         const listed = () => hands.page.locator(".finding .faint").allTextContents();
         const seen = {before: await listed(), marks: await hands.page.locator(".mark").count()};
         await shoot(hands, "faults");
-        await hands.press("Fix");
+        await hands.page.locator(".finding").filter({hasText: code}).getByRole("button", {name: "Fix"}).click();
+        await hands.rest();
         return {...seen, after: await listed()};
     },
 };

@@ -38,11 +38,11 @@ class Studio:
     def run(self, command, status=200, **options):
         return self.ask("run", {"command": command, "options": options}, status)
 
-    def browse(self, *words):
+    def browse(self, *words, script="browse_studio.js"):
         """Plays a scene of browse_studio.js, and returns what it saw."""
         browser = shutil.which("chromium") or shutil.which("chromium-browser")
         assert browser, "install Chromium"
-        return json.loads(project.node("browse_studio.js", browser, self.address, *words))
+        return json.loads(project.node(script, browser, self.address, *words))
 
 
 @contextlib.contextmanager

@@ -81,11 +81,13 @@ static int answer_state(workshop *self, tb_buffer *reply) {
  * the run failed on. */
 static const char *denied_path(const workshop *self, const json_t *result) {
     const char *error = json_string_value(json_object_get(result, "error"));
+    bool cannot_reach = json_integer_value(json_object_get(result, "status")) == TB_IO_ERROR;
     const char *path = NULL;
     json_t *unused = NULL;
     json_object_foreach(self->files.refused, path, unused) {
-        const char *named = error ? strstr(error, path) : NULL;
-        if (named && named[strlen(path)] == ':') {
+        const char *name = strrchr(path, '/'); /* the error may spell its folder another way */
+        const char *named = error && name && cannot_reach ? strstr(error, name) : NULL;
+        if (named && named[strlen(name)] == ':') {
             return path;
         }
     }

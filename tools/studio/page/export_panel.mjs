@@ -9,7 +9,7 @@ const TARGETS = {
     godot: {title: "Godot", about: "A project with this view, and a character scene that drops into yours."},
     unity: {title: "Unity", about: "A folder for Assets, with the model, its textures and materials."},
     three: {title: "three.js", about: "A page with this view, and the files for your own."},
-    vrm: {title: "VRM", about: "One file with MToon materials, for any VRM viewer.", output: "character.vrm"},
+    vrm: {title: "VRM", about: "One file with MToon materials, for a character that came as a VRM.", output: "character.vrm"},
 };
 
 /** What each target's last export said. @type {Map<string, string>} */
@@ -26,7 +26,6 @@ async function exportTo(to, output) {
 export const exportPanel = {
     title: "Export",
     hint: "An export has the saved look, and the view that was kept",
-    isOffered: () => tables.export.to.choices.length > 0,
     async render() {
         return tables.export.to.choices.map((/** @type {string} */ to) => {
             const {title, about, output = to} = TARGETS[to] ?? {title: to, about: ""};

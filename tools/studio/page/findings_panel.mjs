@@ -1,6 +1,6 @@
 import {button, byId, make, remark, row, section, shape} from "./dom.mjs";
 import {notify} from "./notices.mjs";
-import {act, refresh, save, setting, stale} from "./project.mjs";
+import {act, refresh, save, setting, stale, tables} from "./project.mjs";
 import {run, served, shorten} from "./server.mjs";
 import {setLight} from "./steering.mjs";
 import {describe, frame, view} from "./viewport.mjs";
@@ -32,8 +32,11 @@ function stepIndex({step}) {
 async function fix(finding) {
     const index = stepIndex(finding);
     if (index >= 0) {
-        await save(Object.entries(finding.step.options).map(([name, value]) =>
-            ({keys: ["steps", index, name], value: value ?? undefined})));
+        const table = tables[setting("steps", index, "command")];
+        await save(Object.entries(finding.step.options).map(([name, text]) => {
+            const isNumber = ["integer", "number"].includes(table[name]?.type) && /^[\d.-]+$/.test(text);
+            return {keys: ["steps", index, name], value: isNumber ? Number(text) : text ?? undefined};
+        }));
         return;
     }
     const {notes} = await run(finding.command, finding.options);
@@ -72,8 +75,10 @@ const tool = {
         return {
             points: marked.map(finding => finding.point),
             draw: at => marked.flatMap(({severity, index}, number) => {
-                const [x, y] = at[number] ?? [];
-                return x === undefined ? [] : [shape("g", {class: `mark ${severity}`, "data-finding": index},
+                const [left, y] = at[number] ?? [];
+                const sharers = at.slice(0, number).filter(other => String(other) === String(at[number]));
+                const x = left + 2 * MARK_PIXELS * sharers.length;
+                return y === undefined ? [] : [shape("g", {class: `mark ${severity}`, "data-finding": index},
                     shape("circle", {cx: x, cy: y, r: MARK_PIXELS}), shape("text", {x, y}, String(index + 1)))];
             }),
         };
@@ -100,6 +105,6 @@ export const findingsPanel = {
             checkedAt = stale.bakes;
         }
         return [section("Findings", ...findings.map(card), !findings.length && make("p", {}, "Nothing to mend."),
-                        remark("These are the checks of toonbake check, on the baked files and the character's own."))];
+                        remark("These are what toonbake check finds in the project."))];
     },
 };

@@ -24,12 +24,11 @@ import {welcome} from "./welcome.mjs";
  * @property {import("./viewport.mjs").Tool} [tool]
  * @property {() => Promise<void>} [enter]
  * @property {() => void} [shown] follows each rendering
- * @property {() => boolean} [isOffered]
  */
 
 const LIGHT_STEP = 3;
 
-let panels = [viewPanel, facePanel, colourPanel, linesPanel, materialsPanel, findingsPanel, exportPanel];
+const panels = [viewPanel, facePanel, colourPanel, linesPanel, materialsPanel, findingsPanel, exportPanel];
 let current = viewPanel;
 let isHeld = false; // the pointer is down in the panel, whose controls must then stay
 
@@ -92,7 +91,6 @@ function onKey(event) {
 }
 
 function showStudio() {
-    panels = panels.filter(panel => panel.isOffered?.() ?? true);
     byId("tabs").append(...panels.map((panel, index) =>
         make("button", {role: "tab", title: String(index + 1), onclick: () => openPanel(panel)}, panel.title)));
     byId("project").textContent = served.root.split("/").at(-2) ?? "";

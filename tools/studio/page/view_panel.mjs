@@ -35,7 +35,7 @@ export const viewPanel = {
     title: "View",
     hint: "Drag to turn · Shift-drag to pan · Wheel to zoom · Right drag turns the light · Click picks a material",
     async render() {
-        const {shapes} = await describe();
+        const shapes = (await describe()).shapes.filter((/** @type {Json} */ shape) => shape.name);
         const {preview} = tables;
         return [
             view.picked && section("Picked", make("p", {}, `${view.picked.material} · ${view.picked.role}`),

@@ -84,7 +84,7 @@ export const describe = () => run("preview", {input: served.manifest, describe: 
 export async function frame(face) {
     const aim = face ? {view: [0, 0], focus: "role:face"} : {};
     const {camera} = await run("preview", {...previewOptions(), target: undefined, distance: undefined,
-                                           ...aim, locate: [0, 0, 0]});
+                                           sweep: undefined, ...aim, locate: [0, 0, 0]});
     view.camera = camera;
     view.zoom = face ? CLOSE_UP : WHOLE;
     stale.picture = true;

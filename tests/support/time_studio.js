@@ -1,0 +1,50 @@
+// Times the studio from the pointer's move to the picture on its canvas, and prints JSON.
+// Arguments: the browser, the address, and the moves of each kind.
+const {withStudio} = require("./studio_hands.js");
+
+const SIDE = 768;
+
+async function timeDrag(hands, [x, y], moves, button = "left") {
+    const {page} = hands;
+    const times = [];
+    await page.mouse.move(x, y);
+    await page.mouse.down({button});
+    await hands.rest();
+    for (let move = 1; move <= moves; move++) {
+        await page.evaluate(() => {
+            window.timed = new Promise(resolve => document.addEventListener("pointermove", moved =>
+                document.getElementById("picture").addEventListener("drawn", () =>
+                    resolve(performance.now() - moved.timeStamp), {once: true}), {once: true, capture: true}));
+        });
+        await page.mouse.move(x - 22 + 17 * Math.cos(move / 2), y + 17 * Math.sin(move / 2));
+        times.push(await page.evaluate(() => window.timed));
+        await hands.rest();
+    }
+    await page.mouse.up({button});
+    await hands.rest();
+    return times.sort((a, b) => a - b)[moves >> 1];
+}
+
+async function timeAll(hands, moves) {
+    const {page} = hands;
+    const box = await page.locator("#stage").boundingBox();
+    const {width, height} = page.viewportSize();
+    await page.setViewportSize({width: Math.round(width + SIDE - box.width), height: Math.round(height + SIDE - box.height)});
+    await hands.rest();
+    const corner = await hands.at("#stage", 0.1, 0.3);
+    const medians = {
+        "The light": await timeDrag(hands, corner, moves, "right"),
+        "The camera": await timeDrag(hands, corner, moves),
+    };
+    await hands.press("Colour", "tab");
+    medians["A ramp stop"] = await timeDrag(hands, await hands.at("#stop-1"), moves);
+    await hands.press("Face", "tab");
+    await hands.press("rembrandt");
+    medians["A rig handle"] = await timeDrag(hands, await hands.at(hands.handles("terminator").nth(2)), moves);
+    await hands.press("paint shadow");
+    medians["A brush stroke"] = await timeDrag(hands, await hands.at("#stage", 0.62, 0.68), moves);
+    return {medians, notices: await hands.notices()};
+}
+
+const [browser, address, moves] = process.argv.slice(2);
+withStudio(browser, address, {width: 1280, height: 800}, async open => timeAll(await open(), Number(moves)));
