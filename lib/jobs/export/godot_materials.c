@@ -9,6 +9,7 @@
 extern const char godot_character_gdshaderinc[];
 
 #define STENCIL_MARK 116 /* any value that a game is unlikely to use */
+#define FIRST_PRIORITY (-128)
 
 typedef struct writer {
     const look *source;
@@ -28,6 +29,9 @@ static void print_shader(const look_material *material, const look_pass *pass, t
     tb_buffer_print(text, "shader_type spatial;\nrender_mode skip_vertex_transform, cull_%s, %s;\n",
                     two_sided ? "disabled" : "back",
                     look_pass_is_shaded(pass) ? "specular_occlusion_disabled" : "unshaded");
+    if (pass->draw == LOOK_OUTLINE) {
+        tb_buffer_print(text, "render_mode depth_draw_always;\n");
+    }
     if (pass->draw == LOOK_HAIR_MARK || pass->draw == LOOK_HAIR_SHADOW) {
         tb_buffer_print(text, "stencil_mode %s, %d;\n",
                         pass->draw == LOOK_HAIR_MARK ? "write, compare_always"
@@ -148,7 +152,12 @@ static tb_status add_all(writer *self) {
         look_pass passes[LOOK_MOST_PASSES];
         size_t count = look_list_passes(self->source, material, passes);
         if (material->outline_name) {
-            TB_TRY(add_material(self, material, material->outline_name, &passes[--count], 1));
+            look_pass outline = passes[--count];
+            if (look_reads_depth(material)) { /* in the depth texture, it would hide the rim */
+                outline.opacity = "1.0";
+                outline.order = FIRST_PRIORITY;
+            }
+            TB_TRY(add_material(self, material, material->outline_name, &outline, 1));
         }
         TB_TRY(add_material(self, material, material->name, passes, count));
         note_lost_wraps(self->source, material);

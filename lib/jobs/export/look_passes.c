@@ -38,6 +38,10 @@ static size_t list_surfaces(const tb_style *style, const char *cut, int order, l
     return 2;
 }
 
+bool look_reads_depth(const look_material *material) {
+    return material->part->style.rim.depth > 0 || material->part->style.rim.fill > 0;
+}
+
 size_t look_list_passes(const look *self, const look_material *material,
                         look_pass passes[LOOK_MOST_PASSES]) {
     const tb_style *style = &material->part->style;
@@ -46,7 +50,7 @@ size_t look_list_passes(const look *self, const look_material *material,
     int order = blends ? blend_order(self, style) : FIRST_ORDER + 1;
     size_t count = list_surfaces(style, cut, order, passes);
     look_pass again = {LOOK_SURFACE, blends ? NULL : cut, blends ? "alpha" : "1.0", order};
-    if (style->rim.depth > 0 || style->rim.fill > 0) {
+    if (look_reads_depth(material)) {
         passes[count++] = (look_pass){LOOK_DEPTH_TERMS, again.drops, again.opacity, order};
     }
     if (self->hair_shadow > 0 && style->kind == TB_HAIR) {

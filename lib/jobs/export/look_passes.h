@@ -31,6 +31,9 @@ typedef struct look_pass {
 
 #define LOOK_MOST_PASSES 8
 
+/* Whether it has a DEPTH_TERMS pass. */
+bool look_reads_depth(const look_material *material);
+
 /* Returns their count. An outline's is the last. */
 size_t look_list_passes(const look *self, const look_material *material,
                         look_pass passes[LOOK_MOST_PASSES]);
