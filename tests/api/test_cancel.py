@@ -19,7 +19,7 @@ def noisy_png():
 def noisy_jpeg():
     Image.fromarray(np.random.default_rng(1).integers(0, 64, (1200, 1200, 3), np.uint8)).save(
         "in.jpg")
-    return "convert", {"input": "in.jpg", "output": "out.png"}
+    return "convert", {"input": "in.jpg", "output": "out.tga"}
 
 
 def large_fbx():

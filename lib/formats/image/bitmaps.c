@@ -1,9 +1,11 @@
 /* TGA, BMP and JPEG through stb, with the checks that it leaves out. */
 #include "base/bytes.h"
+#include "base/session.h"
 #include "conventions/tag.h"
 #include "formats/image/codecs.h"
 
 #include <limits.h>
+#include <setjmp.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
@@ -163,8 +165,35 @@ tb_status tb_jpeg_decode(tb_span bytes, tb_image *image, tb_log *log) {
     return tb_decode_with_stb(bytes, "JPEG", image, log);
 }
 
-static void append(void *file, void *data, int size) {
-    tb_buffer_append(file, data, (size_t)size);
+typedef struct stb_output {
+    tb_buffer *file;
+    jmp_buf cancelled;
+} stb_output;
+
+static void append(void *context, void *data, int size) {
+    const size_t bytes_between_cancels = 4096;
+    stb_output *output = context;
+    size_t before = output->file->size / bytes_between_cancels;
+    tb_buffer_append(output->file, data, (size_t)size);
+    if (output->file->size / bytes_between_cancels > before && tb_cancelled()) {
+        longjmp(output->cancelled, 1);
+    }
+}
+
+/* stb's TGA and JPEG writers allocate nothing, so a cancel may jump out of them. */
+static tb_status encode_with_stb(const tb_image *image, bool as_jpeg, tb_buffer *file, tb_log *log) {
+    stb_output output = {file};
+    if (setjmp(output.cancelled) != 0) {
+        return tb_carry_on(log);
+    }
+    if (as_jpeg) {
+        stbi_write_jpg_to_func(append, &output, image->width, image->height, image->channels,
+                               image->pixels, JPEG_QUALITY);
+    } else {
+        stbi_write_tga_to_func(append, &output, image->width, image->height, image->channels,
+                               image->pixels);
+    }
+    return TB_OK;
 }
 
 tb_status tb_tga_encode(const tb_image *image, tb_buffer *file, tb_log *log) {
@@ -174,19 +203,18 @@ tb_status tb_tga_encode(const tb_image *image, tb_buffer *file, tb_log *log) {
         image = &widened;
     }
     size_t start = file->size;
-    stbi_write_tga_to_func(append, file, image->width, image->height, image->channels,
-                           image->pixels);
+    tb_status status = encode_with_stb(image, false, file, log);
     tb_tag tag = tb_tag_with_curve(image);
     size_t id_size = strlen(tag.text);
     size_t pixels_size = file->size - start - TGA_HEADER_SIZE;
-    if (tb_buffer_extend(file, id_size) && !file->failed) {
+    if (status == TB_OK && tb_buffer_extend(file, id_size) && !file->failed) {
         uint8_t *id = file->data + start + TGA_HEADER_SIZE;
         memmove(id + id_size, id, pixels_size);
         memcpy(id, tag.text, id_size);
         file->data[start] = (uint8_t)id_size;
     }
     tb_image_free(&widened);
-    return TB_OK;
+    return status;
 }
 
 tb_status tb_jpeg_encode(const tb_image *image, tb_buffer *file, tb_log *log) {
@@ -195,7 +223,5 @@ tb_status tb_jpeg_encode(const tb_image *image, tb_buffer *file, tb_log *log) {
         return tb_fail(log, TB_BAD_USAGE, "JPEG would damage this %s data; use .png, .tga or .exr",
                        kind);
     }
-    stbi_write_jpg_to_func(append, file, image->width, image->height, image->channels,
-                           image->pixels, JPEG_QUALITY);
-    return TB_OK;
+    return encode_with_stb(image, true, file, log);
 }
