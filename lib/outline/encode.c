@@ -67,25 +67,50 @@ TB_KERNEL static void encode_block(const tb_mesh_bake *bake, const uint32_t *lis
     }
 }
 
-/* In a format with one value for each vertex, refuses corners that would want another. */
-static tb_status check_vertices_agree(const tb_mesh_bake *bake, tb_log *log) {
+typedef struct comparison {
+    const tb_mesh_bake *bake;
+    uint32_t start; /* the corner that ranges are counted from */
+    atomic_uint differing;
+} comparison;
+
+static tb_status count_differing(void *context, tb_range range, tb_log *log) {
+    (void)log;
     const float noticeable = 0.03F;
-    const double tolerated_share = 5e-3; /* of corners: a stray doubled face makes no sheet */
-    const tb_mesh *mesh = &bake->mesh;
-    size_t count = 0;
-    for (uint32_t i = 0; i < mesh->run_count; i++) {
-        uint32_t end = bake->runs[i] ? tb_run_end(mesh, &mesh->runs[i]) : 0;
-        for (uint32_t corner = tb_run_start(mesh, &mesh->runs[i]); corner < end; corner++) {
-            float own[3];
-            encode_block(bake, &corner, 1, own, bake->encoded.width);
-            const float *shared = tb_attribute_at(&bake->encoded, corner);
+    comparison *self = context;
+    const tb_attribute *encoded = &self->bake->encoded;
+    uint32_t differing = 0;
+    for (uint32_t first = range.first; first < range.end; first += TB_LANES) {
+        int count = tb_min_int(TB_LANES, (int)(range.end - first));
+        uint32_t corners[TB_LANES];
+        float own[3 * TB_LANES];
+        for (int i = 0; i < TB_LANES; i++) {
+            corners[i] = self->start + first + (uint32_t)tb_min_int(i, count - 1);
+        }
+        encode_block(self->bake, corners, count, own, encoded->width);
+        for (int i = 0; i < count; i++) {
+            const float *shared = tb_attribute_at(encoded, corners[i]);
             bool differs = false;
-            for (int k = 0; k < bake->encoded.width; k++) {
-                differs = differs || fabsf(own[k] - shared[k]) > noticeable;
+            for (int k = 0; k < encoded->width; k++) {
+                differs = differs || fabsf(own[i * encoded->width + k] - shared[k]) > noticeable;
             }
-            count += differs;
+            differing += differs;
         }
     }
+    self->differing += differing;
+    return TB_OK;
+}
+
+/* In a format with one value for each vertex, refuses corners that would want another. */
+static tb_status check_vertices_agree(const tb_mesh_bake *bake, tb_log *log) {
+    const double tolerated_share = 5e-3; /* of corners: a stray doubled face makes no sheet */
+    const tb_mesh *mesh = &bake->mesh;
+    comparison work = {bake};
+    for (uint32_t i = 0; i < mesh->run_count; i++) {
+        work.start = tb_run_start(mesh, &mesh->runs[i]);
+        uint32_t size = bake->runs[i] ? tb_run_end(mesh, &mesh->runs[i]) - work.start : 0;
+        TB_TRY(tb_parallel_tasks(size, TB_ITEMS_PER_RANGE, count_differing, &work, log));
+    }
+    size_t count = work.differing;
     bool tolerable = (double)count <= tolerated_share * mesh->corner_count;
     return tolerable ? TB_OK
                      : tb_fail(log, TB_UNSUPPORTED,

@@ -181,7 +181,8 @@ static void append(void *context, void *data, int size) {
 }
 
 /* stb's TGA and JPEG writers allocate nothing, so a cancel may jump out of them. */
-static tb_status encode_with_stb(const tb_image *image, bool as_jpeg, tb_buffer *file, tb_log *log) {
+static tb_status encode_with_stb(const tb_image *image, bool as_jpeg, tb_buffer *file,
+                                 tb_log *log) {
     stb_output output = {file};
     if (setjmp(output.cancelled) != 0) {
         return tb_carry_on(log);
