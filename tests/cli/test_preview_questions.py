@@ -67,3 +67,8 @@ def test_the_picked_band_is_the_one_that_shades_there(toonbake, sample):
     pairs = {(hit["band"], tuple(picture[y, x])) for hit, (x, y) in zip(picked, pixels)
              if hit.get("material") in ("hair", "skin", "metal")}
     assert len(pairs) == len(dict(pairs)) >= 2
+
+
+def test_a_projects_folder_stands_for_its_manifest(toonbake, scene):
+    manifest(scene, view=[30, 10])
+    assert toonbake.json("preview", ".", "--describe")["camera"]["view"] == [30, 10]

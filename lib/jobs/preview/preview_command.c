@@ -215,10 +215,25 @@ static tb_status merge_manifest(job *work, const preview_settings *given,
     return TB_OK;
 }
 
+/* A folder that has a manifest is a project, and any other a character. */
+static tb_status prefer_manifest(job *work, const char **input) {
+    if (job_stat(work, *input).kind != TB_FOLDER) {
+        return TB_OK;
+    }
+    const char *manifest = tb_path_join(&work->arena, *input, "toonbake.json");
+    if (!manifest) {
+        return tb_out_of_memory(&work->log);
+    }
+    *input = job_stat(work, manifest).kind == TB_REGULAR ? manifest : *input;
+    return TB_OK;
+}
+
 static tb_status run(job *work, const void *given) {
-    preview_settings settings = *(const preview_settings *)given;
+    preview_settings stated = *(const preview_settings *)given;
+    TB_TRY(prefer_manifest(work, &stated.input));
+    preview_settings settings = stated;
     if (tb_path_has_extension(settings.input, "json")) {
-        TB_TRY(merge_manifest(work, given, &settings));
+        TB_TRY(merge_manifest(work, &stated, &settings));
     }
     plan made = {0};
     bool draws = job_given(work, "output") || !preview_is_asked(given);

@@ -145,7 +145,7 @@ static const option question_options[] = {
 
 const option preview_options[] = {
     {"input", OPTION_INPUT, AT(input), "CHARACTER|IMAGE|toonbake.json",
-     "A model or its folder, a baked image to show on a stand-in, or a manifest",
+     "A model or its folder, a baked image to show on a stand-in, or a manifest or its folder",
      .positional = true, .required = true},
     {"output", OPTION_OUTPUT, AT(output), "IMAGE", "The picture: .png, .apng, .tga, .exr or .jpg",
      "the manifest's", .letter = 'o'},

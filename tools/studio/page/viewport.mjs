@@ -108,8 +108,9 @@ async function draw() {
     view.camera.target = result.camera.target;
     view.warnings = result.warnings;
     const picture = await createImageBitmap(new Blob([result.bytes]));
-    canvas.width = picture.width;
-    canvas.height = picture.height;
+    if (canvas.width !== picture.width || canvas.height !== picture.height) {
+        Object.assign(canvas, {width: picture.width, height: picture.height});
+    }
     canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(picture);
     const pixels = (result.located ?? []).map((/** @type {Place | null} */ place) =>
         place && [place[0] * stage.clientWidth, place[1] * stage.clientHeight]);
