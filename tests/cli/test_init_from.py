@@ -10,9 +10,11 @@ from PIL import Image
 
 import project
 import unity_projects as unity
+from gltf_files import Gltf
 from pictures import read_tag
 
 MODEL = "Assets/Rin/Rin.fbx"
+FOLD_AT = 0.82  # in u, on one of the sample's cheeks
 
 
 def contents(folder):
@@ -78,6 +80,19 @@ def test_painted_colours_and_overlapping_uvs_still_build(toonbake):
                        colors=lambda points: np.c_[np.abs(points) / 2, np.ones(len(points))])
     assert {"face-uvs", "face", "outline"} <= set(start(toonbake, MODEL))
     assert read_tag("project/out/face.png")["uv"] == "1"
+
+
+def test_a_face_whose_uvs_overlap_in_part_gets_new_ones(toonbake, sample):
+    model = Gltf(sample / "character.glb")
+    face = next(each for each in model.primitives()
+                if model.json["materials"][each["material"]]["name"] == "face")
+    uvs = model.accessor(face["attributes"]["TEXCOORD_0"]).copy()
+    uvs[:, 0] = np.where(uvs[:, 0] > FOLD_AT, 2 * FOLD_AT - uvs[:, 0], uvs[:, 0])
+    face["attributes"]["TEXCOORD_0"] = model.add_accessor(uvs.astype(np.float32))
+    shutil.copytree(sample / "textures", "her/textures")
+    model.save("her/her.glb")
+    assert 0.05 < toonbake.json("face", "draw", "her", "-o", "a.png")["overlap"] < 0.2
+    assert "face-uvs" in start(toonbake, "her")
 
 
 def test_a_project_inside_the_characters_folder_builds_again(toonbake):

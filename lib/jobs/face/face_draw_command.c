@@ -50,6 +50,7 @@ static tb_status draw_map(job *work, const settings *chosen, const tb_rig *rig) 
     const face_canvas *face = NULL;
     TB_TRY(drawn_form_plan(work, chosen->output, chosen->input, &chosen->model, &form, &face));
     TB_TRY(answer(work, chosen, &face->head, rig));
+    job_set(work, "overlap", json_real(face->face.mesh.overlap));
     tb_image map = {0};
     tb_status status = tb_face_draw(&face->canvas, rig, &form.output, &map, &work->log);
     tb_blame(&work->log, status, chosen->input);

@@ -70,6 +70,10 @@ static bool wrote_nothing(void *context, const char *path) {
     return false;
 }
 
+/* The share of a face that may share its texels, as ears and creases do. Over it, a map that could
+ * be drawn is passed over for one on new UVs. */
+#define MOST_OVERLAP 0.05
+
 tb_status draft_try(draft *self, json_t *step, bool *added) {
     correct_step(self, step);
     json_t *values = json_copy(step);
@@ -89,7 +93,8 @@ tb_status draft_try(draft *self, json_t *step, bool *added) {
     attempt.observer = &observer;
     tb_status status = command_run(command_of(step), &attempt);
     bool passes_up = status == TB_CANCELLED || status == TB_OUT_OF_MEMORY;
-    *added = outcome.would_write || status == TB_OK;
+    bool overlaps = json_number_value(json_object_get(attempt.result, "overlap")) > MOST_OVERLAP;
+    *added = (outcome.would_write || status == TB_OK) && !overlaps;
     if (passes_up) {
         tb_log_merge(&self->work->log, &attempt.log);
     } else if (!*added && !self->refusal[0]) {
