@@ -5,6 +5,7 @@
 #include "jobs/reference/controls.h"
 #include "render/parts.h"
 #include "render/pick.h"
+#include "render/stage.h"
 
 static json_t *json_pair(tb_vec2 v) {
     return json_pack("[ff]", (double)v.x, (double)v.y);
@@ -85,6 +86,10 @@ static const char *picture_name(const preview *self, int picture) {
 /* In the keys of `materials`. */
 static json_t *settings_of(const preview *self, size_t part) {
     preview_material material = {self->parts.items[part].style, .role = (int)self->features[part]};
+    const stage_part *staged = &self->stage->parts[part];
+    if (staged->maps[TB_RAMP]) {
+        material.style.ramp.curve = (int)tb_part_ramp_curve(staged);
+    }
     json_t *values = controls_values(preview_material_options, &material);
     option_rows rows = {.count = 0};
     options_flatten(preview_material_options, &rows);

@@ -18,18 +18,27 @@ const LUTS = [
      options: ["sky", "skin", "rim", "terminator", "softness", "rim-power", "rim-strength", "highlight", "impasto"]},
 ];
 
-/** Adds a spec and its step, and gives the atlas to some materials. @param {string} text @param {string[]} keys */
-async function addRamp(text, keys) {
+/**
+ * Adds a spec and its step, and gives the atlas to the materials of some parts.
+ * @param {Survey} found @param {string} text @param {Json[]} users
+ */
+async function addRamp({parts, keyOf}, text, users) {
     const input = relative(await create(`${served.root}ramp`, text));
     const {change, output} = newStep("ramp", {command: "ramp build", input});
-    await save([change, ...keys.map(key => ({keys: ["preview", "materials", key, "ramp"], value: output}))]);
+    const entry = (/** @type {string} */ key) => ["preview", "materials", key];
+    const materials = new Map(users.map(part => [part.material, part.settings]));
+    // A shipped ramp is read by its game's curve, and a face keeps its map though its material has a ramp.
+    const holdsFace = parts.some(part => materials.has(part.material) && part.settings.model === "face");
+    await save([change, ...[...materials].flatMap(([name, settings]) => [
+        {keys: [...entry(keyOf(name)), "ramp"], value: output},
+        {keys: [...entry(keyOf(name)), "ramp-curve"], value: settings.ramp && settings["ramp-curve"]}]),
+    ...holdsFace ? [{keys: [...entry("role:face"), "model"], value: "face"}] : []]);
 }
 
 /** @param {Survey} found @param {string} atlas */
-async function takeOverRamp({parts, keyOf}, atlas) {
+async function takeOverRamp(found, atlas) {
     const {bytes} = await run("ramp extract", {input: atlas, output: inMemory("ramp.json")});
-    const users = parts.filter(part => part.settings.ramp === atlas && part.settings.model !== "face");
-    await addRamp(new TextDecoder().decode(bytes), [...new Set(users.map(part => keyOf(part.material)))]);
+    await addRamp(found, new TextDecoder().decode(bytes), found.parts.filter(part => part.settings.ramp === atlas));
 }
 
 /** @param {string} path of the spec @param {Json} band as `ramp build` describes it */
@@ -81,7 +90,7 @@ async function rampEditor(found) {
         ? [remark(`Its shade comes from ${relative(atlas)}, which stays as it is.`),
            button("Edit a copy of this ramp", () => act(() => takeOverRamp(found, atlas)), "primary")]
         : [materialControl(picked, "shadow-color", "shade colour"), picked.settings.model !== "face" &&
-           button("Shade it with a gradient", () => act(() => addRamp(FIRST_SPEC, [picked.key])))];
+           button("Shade it with a gradient", () => act(() => addRamp(found, FIRST_SPEC, [{...picked, material: picked.name}])))];
 }
 
 /** @param {typeof LUTS[0]} lut @param {Json[]} parts */
@@ -90,7 +99,9 @@ function lutSection({name, title, options}, parts) {
     const used = parts.map(part => part.settings[`${name}-lut`]).find(Boolean);
     const step = stepFor(used);
     if (step?.options.command === command) {
-        return section(title, ...options.map(option =>
+        const applies = (/** @type {string} */ option) =>
+            !option.startsWith("scatter-") || step.options.profile === "burley";
+        return section(title, ...options.filter(applies).map(option =>
             manifestControl([...step.keys, option], tables[command][option], step.options[option])));
     }
     const use = () => {
