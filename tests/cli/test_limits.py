@@ -234,6 +234,7 @@ WRITERS = {
     "check": ("check out/ramp.png --report new/a.html", "out/ramp.png"),
     "convert": ("convert noise.exr --size 300 -o new/a.png", "noise.exr"),
     "curvature": ("curvature character.glb -o new/a.glb", "character.glb"),
+    "export": ("export . --to three -o new", None),
     "face bake": ("face bake masks/*.png --size 128 -o new/a.png", "masks/03.png"),
     "face draw": ("face draw character.glb --size 64 --curves 80 -o new/a.png", None),
     "face masks": ("face masks character.glb --part face --size 64 -o new", None),
@@ -242,6 +243,7 @@ WRITERS = {
     "face transfer": ("face transfer out/face.png --from-mesh character.glb --mesh character.glb "
                       "--size 64 -o new/a.png", "out/face.png"),
     "init": ("init new/project", None),
+    "lightmap bake": ("lightmap bake character.glb --part hair --size 32 -o new/a.png", None),
     "lightmap pack": ("lightmap pack --shadow textures/lightmap.png:g -o new/a.png",
                       "textures/lightmap.png"),
     "lightmap unpack": ("lightmap unpack textures/lightmap.png -o new", None),
@@ -250,6 +252,7 @@ WRITERS = {
     "lut shadow": ("lut shadow -o new/a.png", None),
     "lut skin": ("lut skin --ramp out/ramp.png --size 64 -o new/a.png", "out/ramp.png"),
     "lut specular": ("lut specular -o new/a.png", None),
+    "normals": ("normals character.glb -o new/a.glb", "character.glb"),
     "outline": ("outline character.glb -o new/a.glb", "character.glb"),
     "preview": ("preview out/skin.png --ramp out/ramp.png --size 64 -o new/a.png", "out/ramp.png"),
     "ramp build": ("ramp build strip.json -o new/a.png", "out/ramp.png"),
