@@ -81,7 +81,7 @@ def test_no_command_replaces_a_painting_a_spec_or_a_model(toonbake, sample, name
     shutil.copytree(sample, ".", dirs_exist_ok=True)
     words = shlex.split(writing_examples()[name])
     toonbake(*words)
-    outputs = sorted(contents("try"))
+    outputs = sorted(contents("try"), key=lambda path: (path.suffix == ".glb", path))
     target = next((path for path in outputs if path.as_posix() in words), outputs[-1])
     fresh = target.read_bytes()
     for work in (painting(), SPEC, write_model("stranger.glb").read_bytes()):
