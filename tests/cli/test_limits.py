@@ -243,7 +243,7 @@ WRITERS = {
     "face transfer": ("face transfer out/face.png --from-mesh character.glb --mesh character.glb "
                       "--size 64 -o new/a.png", "out/face.png"),
     "init": ("init new/project", None),
-    "lightmap bake": ("lightmap bake character.glb --part hair --size 32 -o new/a.png", None),
+    "lightmap bake": ("lightmap bake character.glb --part skin --size 32 -o new/a.png", None),
     "lightmap pack": ("lightmap pack --shadow textures/lightmap.png:g -o new/a.png",
                       "textures/lightmap.png"),
     "lightmap unpack": ("lightmap unpack textures/lightmap.png -o new", None),

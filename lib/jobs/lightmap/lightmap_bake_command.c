@@ -343,7 +343,7 @@ const command lightmap_bake_command = {
         "G holds a fixed shadow wherever little light arrives from above, as under the chin, "
         "the fringe and a skirt. A holds material ids, told by roles and colours. The whole "
         "character casts shadows, whichever parts are baked.",
-    .example = "lightmap bake character.glb --part hair --size 128 -o try/layers",
+    .example = "lightmap bake character.glb --part skin --size 128 -o try/layers",
     .options = options,
     .settings_size = sizeof(settings),
     .defaults = defaults,
