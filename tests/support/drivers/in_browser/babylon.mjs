@@ -18,6 +18,7 @@ function addScript(name) {
 await addScript("packages/babylonjs/babylon.js");
 await addScript("packages/babylonjs-loaders/babylonjs.loaders.min.js");
 BABYLON.Tools.DefaultRetryStrategy = () => -1; // a missing file stays missing
+BABYLON.EngineStore.UseFallbackTexture = false; // and no checkerboard stands in for it
 const engine = new BABYLON.Engine(document.createElement("canvas"));
 const scene = new BABYLON.Scene(engine);
 
@@ -44,7 +45,7 @@ export async function describe(address) {
     await Promise.all(model.textures.map(settled));
     const meshes = model.meshes.filter(mesh => mesh.getTotalVertices() > 0);
     const maps = meshes.map(mesh => mesh.material?.albedoTexture ?? mesh.material?.diffuseTexture)
-        .filter(map => map?.isReady());
+        .filter(map => map?.isReady() && !map.loadingError);
     const found = {
         bones: model.skeletons.flatMap(skeleton => skeleton.bones.map(bone => bone.name)),
         shapes: meshes.flatMap(shapeNames),
