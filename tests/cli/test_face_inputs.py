@@ -8,7 +8,7 @@ from PIL import Image
 
 from face_sets import centres, face_masks, shader_lit, write_set
 from pictures import read_codes, read_image, to_codes, write_image
-from psd_files import Layer, write_psd, write_with_ag_psd
+from psd_files import Layer, write_psd
 
 WIDTH, HEIGHT = 192, 160
 MASKS = face_masks(WIDTH, HEIGHT)
@@ -245,7 +245,7 @@ def test_layered_documents(same_map, name, depth, grey, compression):
 def test_layers_beside_a_reference_with_no_group(same_map):
     layers = [Layer("Background", WHITE), *key_layers(FORMS["dark strokes"]),
               Layer("reference", REFERENCE)]
-    same_map(write_with_ag_psd("a.psd", layers, (WIDTH, HEIGHT)))
+    same_map(write_psd("a.psd", layers, (WIDTH, HEIGHT)))
 
 
 def test_line_art_and_an_empty_layer_are_no_keys(same_map):

@@ -116,3 +116,8 @@ def test_blender_finds_the_same_models_with_colours(toonbake, corpus):
     found = json.loads(Path("found.json").read_text())
     assert found[0]["pictures"] > 0 and found[0]["shapes"] > 0
     assert [{**facts, "colored": True} for facts in found[:len(names)]] == found[len(names):]
+
+
+def test_baked_curvature_is_valid(toonbake, sample):
+    toonbake("curvature", sample / "character.glb", "-o", "out.glb")
+    assert_valid("out.glb")
