@@ -32,10 +32,20 @@ static void prepare_heap(void) {
 #endif
 }
 
+/* Under a cap on address space, a stack that cannot grow is a crash, where an allocation that fails
+ * is a clear error. So the stack takes its room first. Only the page that is touched costs. */
+__attribute__((noinline)) static char reserve_stack(void) {
+    enum { DEEPEST_JOB = 1 << 20 };
+    volatile char room[DEEPEST_JOB];
+    room[0] = 0;
+    return room[0];
+}
+
 char **process_start(int *count, char **words, tb_arena *arena) {
     (void)count;
     (void)arena;
     signal(SIGXFSZ, SIG_IGN); /* a cap on file size is then a write error like any other */
+    reserve_stack();
     prepare_heap();
     return words;
 }
