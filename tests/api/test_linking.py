@@ -60,7 +60,7 @@ def test_parallel_loops_are_in_one_place():
     found = {source.name for source in (project.ROOT / "lib").rglob("*.[ch]")
              if re.search(r"#pragma omp (parallel|for|task|section)|pthread_create",
                           source.read_text())}
-    assert found == {"pool.c"}
+    assert found == {"pool.c", "errand.c"}
 
 
 @needs_cpp

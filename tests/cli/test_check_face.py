@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 
-import face_baseline
+import stepped_maps
 import project
 from face_sets import TARGETS, face_masks, write_set
 from faulty_assets import SIDE, cut, sweep, write_map
@@ -32,7 +32,7 @@ def test_a_mask_is_no_map(toonbake):
 
 
 def test_stairs_from_one_bit_masks(toonbake):
-    face_baseline.main(write_set("masks", face_masks(SIDE)), "map.png")
+    stepped_maps.bake(write_set("masks", face_masks(SIDE)), "map.png")
     assert "face-stairs" in faults(toonbake, "map.png")
 
 

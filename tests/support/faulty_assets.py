@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-import face_baseline
+import stepped_maps
 from face_sets import centres, coverage, face_masks, write_set
 from findings import add_png_chunk
 from manifests import write_manifest
@@ -91,7 +91,7 @@ def few_levels(toonbake, stem):
 
 @fault("face-stairs")
 def one_bit_masks(toonbake, stem):
-    face_baseline.main(write_set("masks", face_masks(SIDE)), "map.png")
+    stepped_maps.bake(write_set("masks", face_masks(SIDE)), "map.png")
     return [renamed("map.png", stem)]
 
 

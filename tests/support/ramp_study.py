@@ -2,7 +2,6 @@
 import subprocess
 from collections import namedtuple
 
-import cv2
 import numpy as np
 from PIL import Image
 
@@ -61,7 +60,10 @@ def _pillow(kernel):
 
 
 def _opencv(kernel):
-    return _array_resizer(lambda array, size: cv2.resize(array, size, interpolation=kernel))
+    def resize(array, size):
+        import cv2  # here, so that the light tests can use the other resizers
+        return cv2.resize(array, size, interpolation=getattr(cv2, kernel))
+    return _array_resizer(resize)
 
 
 def _through(command, atlas, height):
@@ -92,10 +94,10 @@ RESIZERS = {
     "Pillow bilinear": _pillow(Image.BILINEAR),
     "Pillow bicubic": _pillow(Image.BICUBIC),
     "Pillow Lanczos": _pillow(Image.LANCZOS),
-    "OpenCV area (box)": _opencv(cv2.INTER_AREA),
-    "OpenCV linear": _opencv(cv2.INTER_LINEAR),
-    "OpenCV cubic": _opencv(cv2.INTER_CUBIC),
-    "OpenCV Lanczos": _opencv(cv2.INTER_LANCZOS4),
+    "OpenCV area (box)": _opencv("INTER_AREA"),
+    "OpenCV linear": _opencv("INTER_LINEAR"),
+    "OpenCV cubic": _opencv("INTER_CUBIC"),
+    "OpenCV Lanczos": _opencv("INTER_LANCZOS4"),
     "ImageMagick default": _magick(None),
     "ImageMagick Mitchell": _magick("Mitchell"),
     "ImageMagick Catrom": _magick("Catrom"),
