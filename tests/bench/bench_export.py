@@ -1,5 +1,4 @@
-"""From a real character to a Godot scene. No peer does this job, so it stands beside assimp merely
-converting the model."""
+"""From a real character to a Godot scene. No peer does this job."""
 import shlex
 
 import harness
@@ -13,8 +12,7 @@ def run():
         steps = ["rm -rf made", f"{program} init made --from {shlex.quote(str(path))}",
                  f"{program} build made", f"{program} export made --to godot -o made/godot"]
         harness.row(f"{path.name}: init, build, export",
-                    harness.measure("sh", "-c", "&&".join(steps)), "assimp, converting only",
-                    harness.measure("assimp", "export", path, "plain.glb"))
+                    harness.measure("sh", "-c", "&&".join(steps)))
         for target in "godot", "three":
             harness.row(f"{path.name}: export to {target} alone",
                         harness.toonbake("export", "made", "--to", target, "-o", f"made/{target}"))

@@ -5,9 +5,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import project
+from pictures import read_codes
 
 
 def call(*words, **options):
@@ -37,7 +39,7 @@ def start_game(tool):
 
 def assert_library_bakes_like_the_tool(program):
     call(program, "map.png", *sorted(Path("game/art/masks").iterdir()))
-    assert Path("map.png").read_bytes() == Path("game/art/out/face.png").read_bytes()
+    assert np.array_equal(read_codes("map.png"), read_codes("game/art/out/face.png"))
 
 
 @pytest.mark.parametrize("kind", ["deb", "tar"])
@@ -78,7 +80,7 @@ def test_the_man_page_and_completions_work():
                 "complete -C 'toonbake ramp res'").split() == ["restore"]
     assert call("zsh", "-c", "compadd() { echo ${@:2} }; words=(toonbake face ''); CURRENT=3; "
                 f"f() {{ source {share}/zsh/vendor-completions/_toonbake }}; f"
-                ) == "bake masks refine\n"
+                ) == "bake draw masks project refine transfer\n"
 
 
 def test_fetch_content_builds_the_tool_and_the_library():
