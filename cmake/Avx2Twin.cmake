@@ -16,9 +16,11 @@ function(toonbake_add_avx2_twin objects_variable)
   endif()
   target_compile_definitions(toonbake_objects PRIVATE TB_HAS_AVX2_TWIN)
 
-  set(renames "")
+  set(renames --wildcard --keep-global-symbol=.gomp*) # the two copies share their locks
   foreach(name IN ITEMS tb_run tb_run_settings tb_smooth_normals tb_face_map)
-    list(APPEND renames --redefine-sym=${name}=avx2_${name} --keep-global-symbol=avx2_${name})
+    # GNU's objcopy keeps a symbol by its new name, and LLVM's by its old one.
+    list(APPEND renames --redefine-sym=${name}=avx2_${name}
+      --keep-global-symbol=avx2_${name} --keep-global-symbol=${name})
   endforeach()
   set(twin ${PROJECT_BINARY_DIR}/toonbake_avx2${CMAKE_C_OUTPUT_EXTENSION})
   add_custom_command(OUTPUT ${twin} DEPENDS toonbake_twin $<TARGET_OBJECTS:toonbake_twin>
