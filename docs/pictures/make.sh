@@ -10,18 +10,20 @@ toonbake init . --quiet
 toonbake build --quiet
 
 draw() {
-    toonbake preview "${@:2}" -o "$pictures/$1.png" --quiet
+    toonbake preview "${@:2}" -o "$pictures/$1.png" --force --quiet
 }
 
 paper=(--background '#f4f0ea')
-draw character toonbake.json --size 420x520 "${paper[@]}"
-draw sweep toonbake.json --sweep 12 --columns 4 --light 0,15 --view 0,0 --focus face --size 130x170 \
-    --zoom 1.15 "${paper[@]}"
 draw face toonbake.json --pass shadow --part face --only --sweep 16 --columns 8 --light 0,0 \
     --view 0,0 --size 110 --background '#8890b0'
 toonbake face draw character.glb -o drawn.png --quiet
 draw face-draw toonbake.json --face-map drawn.png --focus face --sweep 24 --columns 8 --light 0,10 \
     --view 0,0 --size 140x150 --zoom 1.4 "${paper[@]}"
+for style in rembrandt soft flat; do
+    toonbake face draw character.glb --style "$style" -o drawn.png --quiet
+    draw "style-$style" toonbake.json --face-map drawn.png --focus face --light 72,10 --view 0,0 \
+        --size 220 --zoom 1.4 "${paper[@]}"
+done
 tips=(out/character.glb --part hair --only --view '40,-12' --size 400 --outline-width 5 "${paper[@]}")
 draw outline-before "${tips[@]}" --unbaked
 draw outline-after "${tips[@]}"
@@ -34,11 +36,20 @@ toonbake ramp relayout out/ramp.png --height 20 -o twenty.png --quiet
 draw ramp-import twenty.png --careless all --size 200 "${paper[@]}"
 draw skin out/skin.png --paint-lut out/paint.png --size 256 "${paper[@]}"
 draw bands toonbake.json --pass band --size 256 "${paper[@]}"
+toonbake lightmap bake character.glb --map lightmap --size 512 -o lightmaps --quiet
+cat > lit.json <<'JSON'
+{"preview": {"input": "character.glb", "materials": {"*": {"lightmap": "lightmaps/body.png"},
+ "hair": {"lightmap": "lightmaps/hair.png"}, "role:eyes": {"lightmap": "lightmaps/eyes.png"},
+ "face": {"lightmap": "lightmaps/face.png", "face-fixed-shadow": 1}}}}
+JSON
+front=(--light '10,10' --size 320 "${paper[@]}")
+draw lightmap-before character.glb "${front[@]}"
+draw lightmap-after lit.json "${front[@]}"
 draw lines toonbake.json --part cloth --only --size 480x300 "${paper[@]}"
 draw turntable toonbake.json --turntable 6 --columns 6 --size 146x200 "${paper[@]}"
 
-toonbake ramp relayout out/ramp.png --height 160 -o "$pictures/ramp.png" --quiet
-toonbake convert out/face.png --size 220 --depth 8 -o "$pictures/face-map.png" --quiet
+toonbake ramp relayout out/ramp.png --height 160 -o "$pictures/ramp.png" --force --quiet
+toonbake convert out/face.png --size 220 --depth 8 -o "$pictures/face-map.png" --force --quiet
 cp out/skin.png "$pictures/skin-lut.png"
 cp out/paint.png "$pictures/paint-lut.png"
 

@@ -203,6 +203,6 @@ def test_every_code_is_in_the_docs_with_its_severity(toonbake):
     rows = dict(re.findall(r'\{"([a-z-]+)",\s+TB_(ERROR|WARNING|NOTE),', table))
     schema = json.loads(toonbake("reference", "schema").stdout)
     assert set(rows) == set(schema["properties"]["waivers"]["items"]["properties"]["code"]["enum"])
-    page = (project.ROOT / "docs/check.md").read_text(encoding="utf-8")
+    page = (project.ROOT / "docs/reference/findings.md").read_text(encoding="utf-8")
     documented = re.findall(r"^\| `([a-z-]+)` \| (error|warning|note) \|", page, re.MULTILINE)
     assert dict(documented) == {code: severity.lower() for code, severity in rows.items()}

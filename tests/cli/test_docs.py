@@ -10,7 +10,7 @@ import pytest
 
 import project
 
-PAGES = [project.ROOT / "README.md", *sorted((project.ROOT / "docs").glob("*.md"))]
+PAGES = [project.ROOT / "README.md", *sorted((project.ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -48,10 +48,34 @@ def test_the_reference_is_up_to_date(toonbake):
         "run: build/toonbake reference markdown -o docs/reference.md"
 
 
+def anchors(page):
+    """The names that GitHub gives a page's headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+    text = page.read_text(encoding="utf-8")
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_every_flag_that_a_page_quotes_exists(toonbake):
+    flag = re.compile(r"--[a-z][a-z-]*")
+    known = set(flag.findall(toonbake("reference", "markdown").stdout))
+    for page in PAGES:
+        quotes = re.findall(r"`([^`\n]+)`", page.read_text(encoding="utf-8"))
+        ours = [quote for quote in quotes if not quote.startswith(("cmake", "cc ", "./run"))]
+        assert set(flag.findall(" ".join(ours))) <= known, page.name
+
+
+def test_both_tutorials_have_the_same_examples():
+    english, chinese = (project.ROOT / "docs" / name for name in ("tutorial.md", "tutorial.zh.md"))
+    for language in ("sh", "json"):
+        assert blocks(english, language) == blocks(chinese, language)
 
 
 def test_the_schema_takes_the_manuals_manifests_and_refuses_slips(sample):
@@ -60,7 +84,8 @@ def test_the_schema_takes_the_manuals_manifests_and_refuses_slips(sample):
     judge = jsonschema.Draft7Validator(schema)
     judge.validate(json.loads((sample / "toonbake.json").read_text()))
     for name in ("build.md", "preview.md"):
-        judge.validate(json.loads(blocks(project.ROOT / "docs" / name, "json")[0]))
+        for manifest in blocks(project.ROOT / "docs" / name, "json"):
+            judge.validate(json.loads(manifest))
     for slip in ({"command": "face bak"}, {"command": "face bake", "target": "lilton"},
                  {"command": "outline", "target": "cosine"}, {"command": "lut skin", "sise": 8}):
         assert not judge.is_valid({"steps": [slip]})

@@ -196,7 +196,7 @@ def test_a_written_rig_draws_the_same_bytes(toonbake):
 
 
 def test_the_manuals_rig_is_accepted(toonbake):
-    page = (project.ROOT / "docs" / "face-rig.md").read_text(encoding="utf-8")
+    page = (project.ROOT / "docs/reference/face.md").read_text(encoding="utf-8")
     Path("rig.json").write_text(page.split("```json")[1].split("```")[0])
     assert draw(toonbake, flat_head(toonbake), "--rig", "rig.json").std() > 10
 

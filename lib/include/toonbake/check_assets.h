@@ -1,5 +1,5 @@
-/* The validators. Each adds what it finds, and fails only where it cannot look. docs/check.md gives
- * the measure and the limit behind every finding. */
+/* The validators. Each adds what it finds, and fails only where it cannot look.
+ * docs/reference/findings.md gives the measure and the limit behind every finding. */
 #ifndef TOONBAKE_CHECK_ASSETS_H
 #define TOONBAKE_CHECK_ASSETS_H
 

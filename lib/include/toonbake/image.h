@@ -18,7 +18,7 @@ typedef enum tb_transfer {
 
 #define TB_TAG_SIZE 256 /* the size of TGA's id field, the smallest place that a tag goes */
 
-/* How an asset was made, as "key=value" words. docs/images.md lists the keys. */
+/* How an asset was made, as "key=value" words. docs/reference/images.md lists the keys. */
 typedef struct tb_tag {
     char text[TB_TAG_SIZE];
 } tb_tag;

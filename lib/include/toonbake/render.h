@@ -3,7 +3,7 @@
  * render it from any camera, under any lights.
  *
  * Colours are linear, lengths are metres, angles are degrees, and a term with a strength of 0 is
- * off. docs/preview.md gives each formula. */
+ * off. docs/reference/shading.md gives each formula. */
 #ifndef TOONBAKE_RENDER_H
 #define TOONBAKE_RENDER_H
 
