@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "toonbake/file.h"
 
+#include <string.h>
+
 bool tb_file_same(const tb_file_info *a, const tb_file_info *b);
 
 /* Whether it is the same file, with the same size and times. */
@@ -29,6 +31,15 @@ tb_status tb_file_write_all(const tb_output *outputs, size_t count, tb_log *log)
  * out. */
 bool tb_strings_add(tb_strings *list, tb_arena *arena, const char *text);
 
+static inline bool tb_strings_have(tb_strings list, const char *text) {
+    for (size_t i = 0; i < list.count; i++) {
+        if (strcmp(list.items[i], text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Whether any name in `path`, after its first `from` bytes, is a link. */
 bool tb_path_has_link(const char *path, size_t from);
 
@@ -38,6 +49,12 @@ const char *tb_path_name(const char *path);
 /* What follows the name's last dot, or "". */
 const char *tb_path_extension(const char *path);
 bool tb_path_has_extension(const char *path, const char *extension);
+/* `extensions` ends with NULL. */
+bool tb_path_has_extension_among(const char *path, const char *const *extensions);
+
+/* Whether the name starts with a dot or ends with a tilde. Unity and Godot pass over those. */
+bool tb_path_is_hidden(const char *path);
+
 bool tb_path_is_absolute(const char *path);
 
 /* The way from `folder` to `path`, with forward slashes. NULL as for tb_path_join. */

@@ -36,6 +36,13 @@ static inline void *tb_buffer_extend(tb_buffer *buffer, size_t size) {
     return buffer->data + buffer->size - size;
 }
 
+/* Frees the buffer, and returns its text as a copy in `arena`. NULL if memory ran out. */
+static inline char *tb_buffer_into_text(tb_buffer *buffer, tb_arena *arena) {
+    char *text = buffer->failed ? NULL : tb_arena_text(arena, buffer->data, buffer->size);
+    tb_buffer_free(buffer);
+    return text;
+}
+
 void tb_buffer_vprint(tb_buffer *buffer, const char *format, va_list arguments) TB_PRINTF(2, 0);
 
 #endif

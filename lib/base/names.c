@@ -73,3 +73,38 @@ tb_status tb_choose(tb_names names, const char *name, int *index, tb_status stat
     tb_buffer_free(&list);
     return status;
 }
+
+/* Where the UTF-8 character after the one at `at` starts. */
+static size_t next_character(tb_span text, size_t at) {
+    do {
+        at++;
+    } while (at < text.size && (text.data[at] & 0xC0) == 0x80);
+    return at;
+}
+
+/* At a mismatch, the last star takes one more character and the rest is tried again. */
+bool tb_fits_pattern(tb_span pattern, tb_span name) {
+    size_t in_pattern = 0;
+    size_t in_name = 0;
+    size_t after_star = 0; /* 0 before the first star */
+    size_t swallowed = 0;
+    while (in_name < name.size) {
+        char wanted = (char)(in_pattern < pattern.size ? pattern.data[in_pattern] : 0);
+        if (wanted == '*') {
+            after_star = ++in_pattern;
+            swallowed = in_name;
+        } else if (wanted == '?' || tb_lower(wanted) == tb_lower((char)name.data[in_name])) {
+            in_name = wanted == '?' ? next_character(name, in_name) : in_name + 1;
+            in_pattern++;
+        } else if (after_star > 0) {
+            in_pattern = after_star;
+            in_name = swallowed = next_character(name, swallowed);
+        } else {
+            return false;
+        }
+    }
+    while (in_pattern < pattern.size && pattern.data[in_pattern] == '*') {
+        in_pattern++;
+    }
+    return in_pattern == pattern.size;
+}

@@ -31,6 +31,18 @@ bool tb_path_has_extension(const char *path, const char *extension) {
     return tb_equal_ignoring_case(tb_path_extension(path), extension);
 }
 
+bool tb_path_has_extension_among(const char *path, const char *const *extensions) {
+    while (*extensions && !tb_path_has_extension(path, *extensions)) {
+        extensions++;
+    }
+    return *extensions != NULL;
+}
+
+bool tb_path_is_hidden(const char *path) {
+    const char *name = tb_path_name(path);
+    return name[0] == '.' || (name[0] && name[strlen(name) - 1] == '~');
+}
+
 bool tb_path_is_absolute(const char *path) {
     return is_separator(path[0]) || (path[0] && path[1] == ':' && is_separator(path[2]));
 }

@@ -17,9 +17,17 @@ bool tb_text_to_number(const char *text, double *value);
 
 bool tb_is_space(char c);
 bool tb_is_letter(char c); /* of ASCII */
+static inline bool tb_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
 char tb_lower(char c);
 bool tb_equal_ignoring_case(const char *a, const char *b);
 bool tb_starts_ignoring_case(const char *text, const char *word);
+
+/* Whether all of `name` fits a pattern, in which "*" stands for any run of characters and "?" for
+ * one. ASCII letters match in either case. */
+bool tb_fits_pattern(tb_span pattern, tb_span name);
 
 /* `text` without its UTF-8 byte-order mark. */
 tb_span tb_skip_bom(tb_span text);

@@ -127,6 +127,16 @@ static inline tb_vec3 tb_transform_point(const tb_affine *m, tb_vec3 point) {
     return tb_add(tb_transform_vector(m, point), m->origin);
 }
 
+/* A vector's share along each of the frame's axes. For square unit axes this undoes
+ * tb_transform_vector, and the next undoes tb_transform_point. */
+static inline tb_vec3 tb_vector_in_frame(const tb_affine *frame, tb_vec3 v) {
+    return (tb_vec3){tb_dot(v, frame->x), tb_dot(v, frame->y), tb_dot(v, frame->z)};
+}
+
+static inline tb_vec3 tb_point_in_frame(const tb_affine *frame, tb_vec3 point) {
+    return tb_vector_in_frame(frame, tb_sub(point, frame->origin));
+}
+
 /* Negative where the transform mirrors. */
 static inline float tb_affine_determinant(const tb_affine *m) {
     return tb_dot(m->x, tb_cross(m->y, m->z));

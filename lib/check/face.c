@@ -4,12 +4,12 @@
 #include "base/parallel.h"
 #include "check/face_planes.h"
 #include "conventions/tag.h"
+#include "image/image.h"
 #include "image/rearrange.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define ALPHA 3
 #define ENOUGH_ROWS 256  /* to measure a share of the face on */
 #define JUMP_PERCENT 5.0 /* of the face, which may pop as the side changes */
 #define JUST_OFF 0.001F  /* degrees from the angle at which it does */
@@ -146,7 +146,7 @@ static tb_status check_planes(face_planes *planes, tb_findings *findings, tb_log
 
 static void check_tags(const tb_face_subject *subject, tb_findings *findings) {
     if (subject->map->transfer == TB_SRGB &&
-        tb_face_channel_of(subject->convention, false) != ALPHA) {
+        tb_face_channel_of(subject->convention, false) != TB_ALPHA) {
         tb_findings_add(findings, TB_CODE_FACE_SRGB, (tb_place){0},
                         "it is tagged as sRGB, and a reader that obeys the tag shifts every angle");
     }
@@ -179,7 +179,7 @@ tb_status tb_check_face(const tb_face_subject *subject, tb_findings *findings, t
         (subject->masks_side == TB_SIDE_LEFT) != planes.backward ? TB_SIDE_LEFT : TB_SIDE_RIGHT;
     planes.other_stride = planes.masks_side == TB_SIDE_LEFT ? 1 : planes.stride;
     size_t row_size = (size_t)map->width * sizeof(uint16_t);
-    bool in_alpha = tb_face_channel_of(subject->convention, false) == ALPHA;
+    bool in_alpha = tb_face_channel_of(subject->convention, false) == TB_ALPHA;
     bool usable_as_stored =
         map->depth == TB_U16 && map->channels == 1 && !in_alpha && !island.pixels;
     uint16_t *copy = usable_as_stored ? NULL : tb_alloc((size_t)map->height, row_size);

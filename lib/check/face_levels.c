@@ -9,12 +9,10 @@
 #define FLAT_PERCENT 2.0   /* of the face */
 #define FLAT_RATIO 4       /* of a flat band's area to the mean level's */
 #define BANDED_LEVELS 1024 /* more levels than this never show as bands */
-#define BANDED_WIDTH                                                                               \
-    1.5 /* texels by which the shadow's edge may jump from one level to the next                   \
-         */
-#define EARLIEST_DARK                                                                              \
-    45.0 /* degrees: light from nearer the front than this must light something                    \
-          */
+/* The shadow's edge may jump by this many texels from one level to the next. */
+#define BANDED_WIDTH 1.5
+/* Light from within this many degrees of the front must light something. */
+#define EARLIEST_DARK 45.0
 
 typedef struct level {
     uint32_t texels;

@@ -1,6 +1,7 @@
 /* Seams between baked meshes, as at the neck: where the open borders of two meshes meet, and the
  * hulls draw away from each other. Closed meshes that merely touch have no seam, and in a crease
  * the hulls cross and leave no gap. */
+#include "base/box.h"
 #include "base/hash.h"
 #include "check/outline_meshes.h"
 #include "mesh/long_loops.h"
@@ -22,8 +23,7 @@ typedef struct border_corner {
 typedef struct borders {
     tb_buffer corners;   /* border_corner */
     tb_buffer positions; /* tb_vec3, for each of them */
-    tb_vec3 low;         /* of all the meshes, whose size sets the welding radius */
-    tb_vec3 high;
+    tb_box bounds;       /* of all the meshes, whose size sets the welding radius */
 } borders;
 
 /* What the edges at a welded position add up to. */
@@ -84,8 +84,7 @@ static tb_status list_border(borders *self, const tb_scene *scene, const outline
         uint32_t end = item->judged[i] && item->covered[i] ? tb_run_end(mesh, &mesh->runs[i]) : 0;
         for (uint32_t corner = tb_run_start(mesh, &mesh->runs[i]); corner < end; corner++) {
             uint32_t vertex = mesh->corner_vertices[corner];
-            self->low = tb_min3(posed.positions[vertex], self->low);
-            self->high = tb_max3(posed.positions[vertex], self->high);
+            tb_box_grow(&self->bounds, posed.positions[vertex]);
             const edge_sum *sum = &sums[welding.leaders[vertex]];
             if (sum->balance != 0) {
                 add_corner(self, item, &posed,
@@ -136,10 +135,11 @@ static void compare_corner(const border_corner *corners, uint32_t number, uint32
 static tb_status compare_borders(borders *self, tb_arena *scratch, faults *found, tb_log *log) {
     const border_corner *corners = (const border_corner *)self->corners.data;
     uint32_t count = (uint32_t)(self->corners.size / sizeof *corners);
-    if (count == 0 || !isfinite(tb_length(tb_sub(self->high, self->low)))) {
+    if (count == 0 || !isfinite(tb_length(tb_box_size(self->bounds)))) {
         return TB_OK;
     }
-    tb_buffer_append(&self->positions, (tb_vec3[]){self->low, self->high}, 2 * sizeof(tb_vec3));
+    tb_buffer_append(&self->positions, (tb_vec3[]){self->bounds.low, self->bounds.high},
+                     2 * sizeof(tb_vec3));
     meeting *meetings = TB_NEW(scratch, meeting, count);
     uint32_t *earlier = TB_NEW(scratch, uint32_t, count);
     if (!meetings || !earlier || self->positions.failed) {
@@ -156,8 +156,7 @@ static tb_status compare_borders(borders *self, tb_arena *scratch, faults *found
 
 tb_status tb_find_outline_seams(const tb_scene *scene, const outline_mesh *meshes, faults *found,
                                 tb_log *log) {
-    borders self = {.low = {INFINITY, INFINITY, INFINITY},
-                    .high = {-INFINITY, -INFINITY, -INFINITY}};
+    borders self = {.bounds = tb_box_empty()};
     tb_arena scratch = {0};
     tb_status status = TB_OK;
     for (uint32_t i = 0; status == TB_OK && i < scene->mesh_count; i++) {

@@ -6,8 +6,8 @@
 #include "image/image.h"
 
 #define TB_LINES_KIND "lines"
-#define TB_LINES_SPREAD                                                                            \
-    8.0F /* texels: the default, and what an untagged texture is taken to have */
+/* In texels. It is the default, and what an untagged texture is taken to have. */
+#define TB_LINES_SPREAD 8.0F
 
 /* Distances and the spread are in the texture's own texels. Distance is negative inside a stroke.
  */

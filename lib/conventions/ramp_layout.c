@@ -8,27 +8,27 @@
 #define ALPHA_TAP_DAY 0.55F
 
 static const tb_ramp_layout_row layouts[] = {
-    [TB_RAMP_PLAIN] = {"plain", "Any number of bands, with no material ids",
-                       .curve = TB_CURVE_SMOOTH},
-    [TB_RAMP_GENSHIN] = {"genshin", "Five day bands, then five night bands, in the game's order",
-                         .bands = 10, .night = 5, .material_count = 5,
+    /* Any number of bands, with no material ids. */
+    [TB_RAMP_PLAIN] = {"plain", .curve = TB_CURVE_SMOOTH},
+    /* Five day bands, then five night bands, in the game's order. */
+    [TB_RAMP_GENSHIN] = {"genshin", .bands = 10, .night = 5, .material_count = 5,
                          .materials = {{"hard", 0, 0, 0},
                                        {"soft", 77, 0.2F, 3},
                                        {"metal", 128, 0.4F, 2},
                                        {"silk", 179, 0.6F, 4},
                                        {"skin", 255, 0.8F, 1}},
                          .skin = 4, .curve = TB_CURVE_SMOOTH},
-    [TB_RAMP_ORDERED] = {"ordered", "Five day bands, then five night bands, by falling alpha",
-                         .bands = 10, .night = 5, .alpha_tap = true, .material_count = 5,
+    /* Five day bands, then five night bands, by falling alpha. */
+    [TB_RAMP_ORDERED] = {"ordered", .bands = 10, .night = 5, .alpha_tap = true, .material_count = 5,
                          .materials = {{"hard", 0, 0, 4},
                                        {"soft", 77, 0.2F, 3},
                                        {"metal", 128, 0.4F, 2},
                                        {"silk", 179, 0.6F, 1},
                                        {"skin", 255, 0.8F, 0}},
                          .skin = 4, .curve = TB_CURVE_SMOOTH},
-    /* The cuts are where the shader's v = alpha + 0.05 crosses into the next band. */
-    [TB_RAMP_STARRAIL] = {"starrail", "Eight bands by falling alpha; warm and cool are two atlases",
-                          .bands = 8, .material_count = 8,
+    /* Eight bands by falling alpha; warm and cool are two atlases. The cuts are where the shader's
+     * v = alpha + 0.05 crosses into the next band. */
+    [TB_RAMP_STARRAIL] = {"starrail", .bands = 8, .material_count = 8,
                           .materials = {{"id0", 0, 0, 7},
                                         {"id1", 32, 0.075F, 6},
                                         {"id2", 64, 0.2F, 5},

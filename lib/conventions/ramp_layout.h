@@ -44,7 +44,6 @@ static inline float tb_ramp_u(tb_ramp_curve curve, float h) {
 
 typedef struct tb_ramp_layout_row {
     const char *name;
-    const char *summary;
     int bands;      /* or 0 for any number */
     int night;      /* what to add to a day band, or 0 where there are no night bands */
     bool alpha_tap; /* shaders may take v straight from alpha, so those taps are kept pure too */

@@ -21,8 +21,4 @@ tb_status tb_face_assign_angles(tb_face_mask *masks, size_t count, const tb_face
 /* The least key first. Masks with equal keys keep their order. */
 void tb_face_sort(tb_face_mask *masks, size_t count, float (*key)(const tb_face_mask *mask));
 
-static inline bool tb_is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 #endif

@@ -3,11 +3,11 @@
 #include "face/arrange.h"
 #include "face/keys.h"
 #include "face/planes.h"
+#include "image/image.h"
 #include "mesh/uv_raster.h"
 
 #include <string.h>
 
-#define BLUE 2
 #define USUAL_NECK 0.12F
 
 typedef struct baker {
@@ -217,7 +217,7 @@ static tb_status finish(baker *self, tb_image *map, tb_log *log) {
         TB_TRY(has_room ? store_other_side_flipped(self, log)
                         : tb_face_flip_about_midline(mesh, &convention, log));
     }
-    bool blends_into_neck = target->use[BLUE] == TB_FACE_NECK;
+    bool blends_into_neck = target->use[TB_BLUE] == TB_FACE_NECK;
     if (blends_into_neck && mesh && !options->output.into) {
         TB_TRY(tb_face_mesh_neck(mesh, options->neck, self->island.width, self->island.height,
                                  &self->neck, log));

@@ -1,12 +1,11 @@
 /* Which channels of a texture are the face map, and what the others hold. */
 #include "conventions/tag.h"
 #include "face/face.h"
+#include "image/image.h"
 #include "image/rearrange.h"
 #include "recognise/texture.h"
 
 #include <string.h>
-
-#define ALPHA 3
 
 static bool varies(const tb_image *image, int channel) {
     int offset = tb_image_channel_offset(image, channel);
@@ -72,7 +71,7 @@ tb_status tb_face_convention_of(const tb_image *map, const tb_face_target_id *st
     convention->target = stated ? *stated : guess.target;
     const tb_face_target *target = tb_face_target_get(convention->target);
     /* A grey target names only a curve. The others name their channels too. */
-    bool names_other_channel = target->channel == ALPHA && !(guess.copies >> ALPHA & 1);
+    bool names_other_channel = target->channel == TB_ALPHA && !(guess.copies >> TB_ALPHA & 1);
     if (guess.found && target->other_channel < 0 && !names_other_channel) {
         convention->channels = guess.copies;
     }

@@ -5,10 +5,10 @@
 #include "face/mesh_surface.h"
 #include "face/planes.h"
 #include "face/projection.h"
+#include "image/image.h"
 
 #include <stdlib.h>
 
-#define BLUE 2
 #define SIDE_OF_HEAD 0.8F /* the x in a rig at which it begins */
 #define CURVE_ERROR 0.25F /* over the map's size: about a tenth of a texel */
 
@@ -173,7 +173,7 @@ static tb_status paint(const tb_face_canvas *canvas, tb_face_painter *painter, c
         TB_TRY(tb_plane_recode(&planes[side], tb_face_target_get(TB_FACE_LINEAR), target, log));
         TB_TRY(tb_plane_set_depth(&planes[side], output->depth, log));
     }
-    const tb_image *blue = target->use[BLUE] == TB_FACE_NECK ? &canvas->neck : &canvas->island;
+    const tb_image *blue = target->use[TB_BLUE] == TB_FACE_NECK ? &canvas->neck : &canvas->island;
     return tb_planes_compose(planes, blue->pixels ? blue : NULL, NULL, convention, map, log);
 }
 

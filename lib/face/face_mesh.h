@@ -8,8 +8,7 @@
 /* A face in its saved pose. It lives in an arena, and threads may share it. */
 typedef struct tb_face_mesh {
     tb_vec3 centre;  /* a point of the symmetry plane, in the world */
-    tb_vec3 right;   /* the plane's unit normal, toward the side that is on the image's right */
-    bool reversed;   /* it is unwrapped in mirror image: that side is on the left of a front view */
+    bool reversed;   /* it is unwrapped in mirror image: the image's right is a front view's left */
     float asymmetry; /* the mean gap between the face and its reflection, over the face's width */
     float midline_u; /* where the plane crosses the front of the face */
     bool flips;      /* 1−u mirrors the face, as most shaders assume */

@@ -135,7 +135,7 @@ static tb_status measure_corners(void *context, tb_range corners, tb_log *log) {
         hit =
             tb_tree_nearest(&self->neck, self->surface->corners[i], hit.triangle, FACE_SAME_POINT);
         float near = 1 - tb_saturate(hit.distance / self->reach);
-        self->nearness[i] = near * near * (3 - 2 * near);
+        self->nearness[i] = tb_smoothstep(0, 1, near);
     }
     return TB_OK;
 }

@@ -1,6 +1,7 @@
 /* Gathers a face from a scene and stands it in its own frame. */
 #include "face/mesh_surface.h"
 
+#include "base/box.h"
 #include "face/projection.h"
 
 #define LOPSIDED 0.02F /* of the face's width */
@@ -48,10 +49,9 @@ static void move(face_surface *surface, tb_affine transform) {
 
 /* Scales the surface into a box of 1 about the origin, and tells where that box was. */
 static tb_status normalize(face_surface *surface, tb_vec3 *centre, float *size, tb_log *log) {
-    const tb_tree_node *box = surface->tree.nodes;
-    tb_vec3 sides = tb_sub(box->high, box->low);
-    *centre = tb_mix3(box->low, box->high, 0.5F);
-    *size = tb_max(sides.x, tb_max(sides.y, sides.z));
+    tb_box bounds = {surface->tree.nodes->low, surface->tree.nodes->high};
+    *centre = tb_box_centre(bounds);
+    *size = tb_box_longest_side(bounds);
     float scale = 1 / *size;
     bool finite = isnormal(scale);
     for (size_t i = 0; i < 3 * (size_t)surface->layout.count; i++) {
@@ -118,10 +118,7 @@ tb_status tb_face_mesh_of(const tb_scene *scene, const tb_anatomy *anatomy,
     if (face->reversed) {
         move(surface, (tb_affine){{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
     }
-    surface->skin_tree = surface->tree;
-    tb_affine to_world = tb_affine_inverse(surface->from_world);
-    face->centre = to_world.origin;
-    face->right = tb_normalize(to_world.x);
+    face->centre = tb_affine_inverse(surface->from_world).origin;
     face->asymmetry = gap / surface->width;
     if (face->asymmetry > LOPSIDED) {
         tb_warn(log,

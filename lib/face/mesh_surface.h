@@ -23,11 +23,10 @@ typedef struct tb_face_surface {
     tb_vec3 *corners; /* as the layout's */
     tb_triangle_tree tree;
     tb_affine from_world;
-    float width;         /* of the face's skin */
-    float head_z;        /* of the middle of the head, or −INFINITY where that is not known */
-    uint32_t skin_count; /* the layout's first triangles are the skin's; widening adds others */
-    tb_triangle_tree skin_tree; /* over those alone */
-    tb_vec3 *neck_corners;      /* of the body's skin about the head, once the face is widened */
+    float width;           /* of the face's skin */
+    float head_z;          /* of the middle of the head, or −INFINITY where that is not known */
+    uint32_t skin_count;   /* the layout's first triangles are the skin's; widening adds others */
+    tb_vec3 *neck_corners; /* of the body's skin about the head, once the face is widened */
     uint32_t neck_count;
 } face_surface;
 

@@ -1,15 +1,14 @@
 /* A face's UV layout as a picture to paint under. */
 #include "base/session.h"
 #include "face/mesh_surface.h"
+#include "image/image.h"
 
 #include <string.h>
-
-#define ALPHA 3
 
 static void cover(tb_image *lines, int x, int y, float share) {
     if (x >= 0 && y >= 0 && x < lines->width && y < lines->height) {
         uint8_t *texel = tb_image_at(lines, x, y);
-        texel[ALPHA] = (uint8_t)tb_max_int(texel[ALPHA], (int)(share * UINT8_MAX + 0.5F));
+        texel[TB_ALPHA] = (uint8_t)tb_max_int(texel[TB_ALPHA], (int)(share * UINT8_MAX + 0.5F));
     }
 }
 

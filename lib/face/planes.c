@@ -9,15 +9,6 @@
 
 #define STRETCH 256 /* texels at a time, on the stack */
 
-/* Fills a new image by rows, and frees it on failure. */
-static tb_status fill_rows(tb_image *image, tb_task *task, void *context, tb_log *log) {
-    tb_status status = tb_each_row(image, task, context, log);
-    if (status != TB_OK) {
-        tb_image_free(image);
-    }
-    return status;
-}
-
 tb_plane_size tb_plane_size_for(tb_plane_size full, int side) {
     int longer = tb_max_int(full.width, full.height);
     if (side <= 0) {
@@ -98,7 +89,7 @@ tb_status tb_plane_mirror(const tb_image *plane, const tb_face_mesh *mesh, float
     int sum = (int)(2 * mirror_u * (float)plane->width + 0.5F);
     int left = tb_max_int(sum - plane->width, 0);
     int count = tb_min_int(sum, plane->width) - left;
-    return fill_rows(mirrored, flip_rows, &(flip){plane, mirrored, left, count}, log);
+    return tb_image_fill_rows(mirrored, flip_rows, &(flip){plane, mirrored, left, count}, log);
 }
 
 bool tb_planes_are_flips(const tb_image planes[2]) {
@@ -168,7 +159,7 @@ static tb_status extract_rows(void *context, tb_range rows, tb_log *log) {
 
 tb_status tb_plane_from_channel(const tb_image *map, int channel, tb_image *plane, tb_log *log) {
     TB_TRY(tb_image_create(plane, map->width, map->height, 1, TB_FLOAT, log));
-    return fill_rows(plane, extract_rows, &(extraction){map, channel, plane}, log);
+    return tb_image_fill_rows(plane, extract_rows, &(extraction){map, channel, plane}, log);
 }
 
 tb_status tb_plane_extract(const tb_image *map, tb_face_convention convention, tb_face_side side,
@@ -258,7 +249,7 @@ tb_status tb_planes_compose(tb_image planes[2], const tb_image *blue, const tb_i
         planes[0] = (tb_image){0};
     } else {
         TB_TRY(tb_image_create(map, planes->width, planes->height, channels, planes->depth, log));
-        TB_TRY(fill_rows(map, compose_rows, &from, log));
+        TB_TRY(tb_image_fill_rows(map, compose_rows, &from, log));
     }
     tb_face_tag_write(convention, &map->tag);
     return TB_OK;

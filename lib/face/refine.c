@@ -2,8 +2,8 @@
 #include "face/arguments.h"
 #include "face/keys.h"
 #include "face/planes.h"
+#include "image/image.h"
 
-#define BLUE 2
 #define GREY_CHANNELS 0x7U
 
 typedef struct refiner {
@@ -117,8 +117,8 @@ static tb_status refine(refiner *self, tb_image *map, tb_log *log) {
         into = &self->kept;
         convention.channels = self->from.channels;
     }
-    if (self->from.target == output->target && to->use[BLUE] == TB_FACE_ISLAND) {
-        TB_TRY(tb_plane_from_channel(source, BLUE, &self->island, log));
+    if (self->from.target == output->target && to->use[TB_BLUE] == TB_FACE_ISLAND) {
+        TB_TRY(tb_plane_from_channel(source, TB_BLUE, &self->island, log));
         TB_TRY(tb_plane_resize(&self->island, size, log));
     }
     return tb_planes_compose(self->planes, self->island.pixels ? &self->island : NULL, into,

@@ -4,8 +4,7 @@
 #include "face/arrange.h"
 #include "face/planes.h"
 #include "face/strokes.h"
-
-#define BLUE 2
+#include "image/image.h"
 
 /* One side's change, as float planes of the map's size. Both are empty if nothing was painted. */
 typedef struct change {
@@ -160,8 +159,8 @@ static tb_status repaint(repainter *self, const tb_face_set sets[2], tb_image *m
         TB_TRY(tb_plane_set_depth(&self->planes[side], self->options->output.depth, log));
     }
     tb_image_free(&self->island);
-    if (target->use[BLUE] == TB_FACE_ISLAND) {
-        TB_TRY(tb_plane_from_channel(self->base, BLUE, &self->island, log));
+    if (target->use[TB_BLUE] == TB_FACE_ISLAND) {
+        TB_TRY(tb_plane_from_channel(self->base, TB_BLUE, &self->island, log));
     }
     return tb_planes_compose(self->planes, self->island.pixels ? &self->island : NULL, self->base,
                              self->convention, map, log);

@@ -7,9 +7,8 @@
 #include <stdlib.h>
 
 #define CELL 16 /* texels a side */
-#define DOTTED_CHANGES                                                                             \
-    52                     /* between lit and dark in a cell: more than three edges across it make \
-                            */
+/* A cell is dotted if it changes between lit and dark more often than three edges would make it. */
+#define DOTTED_CHANGES 52
 #define MANY_CHANGES 32768 /* in all dotted cells; fewer cost little to trace */
 #define SAMPLED_ROWS 7     /* one row in so many shows whether to look closer */
 #define LIT_MEAN 0.44F     /* not a half, which is just what a checker has */

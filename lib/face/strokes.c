@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#define LEAST_SHIFT                                                                                \
-    64 /* in drawn coverage: an edge that moved under half a texel was only resaved */
+/* In drawn coverage. An edge that moved by less than half a texel was only saved anew. */
+#define LEAST_SHIFT 64
 #define FULL_MARGIN 2.0F /* texels past a stroke in which it still counts in full */
 #define LEAST_REACH 8.0F /* texels */
 
@@ -203,7 +203,7 @@ static tb_status fade(const tb_image *inside, float texel, tb_image *weights, tb
         for (size_t i = row; i < row + (size_t)weights->width; i++) {
             float away = codes[i] >= TB_HALF_COVERED ? 0 : values[i] - FULL_MARGIN * texel;
             float near = 1 - tb_saturate(away / reach);
-            values[i] = near * near * (3 - 2 * near);
+            values[i] = tb_smoothstep(0, 1, near);
         }
     }
     return TB_OK;

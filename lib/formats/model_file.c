@@ -131,8 +131,7 @@ const char *tb_model_seal(tb_model *model, const tb_model_files *files) {
     for (size_t i = 0; i < files->count; i++) {
         tb_buffer_print(&text, "%s", tb_seal_entry_of(&files->outputs[i]).text);
     }
-    const char *seal = text.failed ? NULL : tb_arena_text(&model->arena, text.data, text.size);
-    tb_buffer_free(&text);
+    const char *seal = tb_buffer_into_text(&text, &model->arena);
     return seal;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/references.h"
 
 #include "base/text.h"
+#include "conventions/project.h"
 
 #include <string.h>
 
@@ -189,7 +190,7 @@ static const char *outer_root(tb_model *model, const char *folder) {
     project = project && tb_path_is_inside(project, model->path) ? project : NULL;
     const char *at = made(model, tb_path_resolve(arena, folder));
     while (at && strcmp(tb_path_name(at), "Assets") != 0) {
-        if (!project && is_regular(made(model, tb_path_join(arena, at, "toonbake.json")))) {
+        if (!project && is_regular(made(model, tb_path_join(arena, at, TB_MANIFEST_NAME)))) {
             project = at;
         }
         const char *above = made(model, tb_path_folder(arena, at));

@@ -7,6 +7,9 @@
 #include "base/vector.h"
 #include "toonbake/image.h"
 
+/* A texel's channels, as a shader numbers them. */
+enum { TB_RED, TB_GREEN, TB_BLUE, TB_ALPHA };
+
 /* "8", "16", "half", "float", then NULL. */
 const char *tb_depth_name(int depth);
 

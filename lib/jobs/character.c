@@ -167,12 +167,9 @@ static bool is_drawn(const character *self, const bool *used, int material) {
 
 static void add_missing(loading *self, const char *sentence) {
     tb_strings *missing = &self->made->missing;
-    for (size_t i = 0; i < missing->count; i++) {
-        if (strcmp(missing->items[i], sentence) == 0) {
-            return;
-        }
+    if (!tb_strings_have(*missing, sentence)) {
+        self->binder.out_of_memory |= !tb_strings_add(missing, self->binder.arena, sentence);
     }
-    self->binder.out_of_memory |= !tb_strings_add(missing, self->binder.arena, sentence);
 }
 
 static void list_missing(loading *self) {
@@ -259,24 +256,11 @@ static void release_character(void *value) {
     tb_model_free(&self->original);
 }
 
-static void print_list(tb_buffer *key, tb_strings list) {
-    for (size_t i = 0; i < list.count; i++) {
-        tb_buffer_print(key, "%zu:%s", strlen(list.items[i]), list.items[i]);
-    }
-    tb_buffer_print(key, ";");
-}
-
 static void print_key(tb_buffer *key, const recipe *wanted) {
-    const char *paths[] = {wanted->path, wanted->settings.source};
-    const model_choice *choice = &wanted->choice;
-    const tb_strings lists[] = {
-        {paths, paths[1] ? 2 : 1}, choice->parts, choice->assignments, choice->hide, choice->show,
-        choice->landmarks};
-    for (size_t i = 0; i < TB_COUNT(lists); i++) {
-        print_list(key, lists[i]);
-    }
-    tb_buffer_print(key, "%d %d %.9g", (int)wanted->needs, choice->forward,
-                    (double)wanted->settings.scale);
+    const char *source = wanted->settings.source ? wanted->settings.source : "";
+    model_choice_print_key(&wanted->choice, key);
+    tb_buffer_print(key, "%d %.9g %zu:%s%s", (int)wanted->needs, (double)wanted->settings.scale,
+                    strlen(source), source, wanted->path);
 }
 
 static void *copy_of(tb_arena *arena, const void *items, size_t count, size_t size) {
@@ -305,6 +289,8 @@ tb_status character_load(job *work, const char *path, const model_choice *choice
     *self = (character){0};
     recipe wanted = {path, choice ? *choice : (model_choice){0},
                      settings ? *settings : (character_settings){0}, needs};
+    /* What is only selected later has no bearing on what is loaded. */
+    wanted.choice.roles.count = 0;
     wanted.choice.parts.count = wanted.settings.parts_hold_face ? wanted.choice.parts.count : 0;
     tb_buffer key = {0};
     print_key(&key, &wanted);

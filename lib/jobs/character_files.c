@@ -1,6 +1,7 @@
 #include "jobs/character_files.h"
 
 #include "base/session.h"
+#include "conventions/project.h"
 #include "jobs/character.h"
 
 #include <stdlib.h>
@@ -18,31 +19,23 @@ typedef struct walk {
     tb_file_info above[DEEPEST_FOLDER]; /* a link may lead back to one of these */
 } walk;
 
-static bool has_extension_among(const char *path, const char *const *extensions) {
-    while (*extensions && !tb_path_has_extension(path, *extensions)) {
-        extensions++;
-    }
-    return *extensions != NULL;
-}
-
 bool character_is_image_path(const char *path) {
     static const char *const extensions[] = {"png", "tga", "jpg", "jpeg", "bmp", "dds",
                                              "psd", "exr", "sph", "spa",  NULL};
-    return has_extension_among(path, extensions);
+    return tb_path_has_extension_among(path, extensions);
 }
 
 static bool is_kept(const char *path) {
     static const char *const extensions[] = {"mat", "shader", "prefab", "unity", NULL};
     return character_is_image_path(path) || tb_is_model_path(path) ||
-           has_extension_among(path, extensions);
+           tb_path_has_extension_among(path, extensions);
 }
 
 /* Unity leaves out these names too. The commonest other files are spared a look. */
 static bool is_passed_over(const char *path) {
     static const char *const extensions[] = {"meta", "cs", "anim", "asset", "import", NULL};
-    const char *name = tb_path_name(path);
-    return name[0] == '.' || name[strlen(name) - 1] == '~' || strcmp(name, "__MACOSX") == 0 ||
-           has_extension_among(path, extensions);
+    return tb_path_is_hidden(path) || strcmp(tb_path_name(path), "__MACOSX") == 0 ||
+           tb_path_has_extension_among(path, extensions);
 }
 
 static bool holds_textures(const char *folder, const char *model_stem) {
@@ -71,7 +64,7 @@ static bool may_enter(walk *self, const char *path, int depth) {
 /* What a project has baked is no part of the character that it came from. */
 static bool holds_outputs(const char *path, tb_strings siblings) {
     for (size_t i = 0; strcmp(tb_path_name(path), "out") == 0 && i < siblings.count; i++) {
-        if (strcmp(tb_path_name(siblings.items[i]), "toonbake.json") == 0) {
+        if (strcmp(tb_path_name(siblings.items[i]), TB_MANIFEST_NAME) == 0) {
             return true;
         }
     }
@@ -82,7 +75,7 @@ static bool holds_outputs(const char *path, tb_strings siblings) {
  * exported one. */
 static bool is_other_export(const walk *self, const char *folder, tb_strings entries) {
     for (size_t i = 0; i < entries.count; i++) {
-        if (strcmp(tb_path_name(entries.items[i]), CHARACTER_EXPORT_NOTE) == 0) {
+        if (strcmp(tb_path_name(entries.items[i]), TB_EXPORT_NOTE) == 0) {
             return !self->model || !tb_path_is_inside(folder, self->model);
         }
     }

@@ -8,9 +8,6 @@
 #include "recognise/binding.h"
 
 /* Listed only when it is first asked for. Set the first three, and zero the rest. */
-/* A folder with a file of this name is an export, which other characters do not draw on. */
-#define CHARACTER_EXPORT_NOTE "toonbake-export.txt"
-
 typedef struct character_files {
     job *work;
     const char *given; /* the CHARACTER as it was named */

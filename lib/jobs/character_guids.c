@@ -6,7 +6,7 @@
 
 tb_status unity_note_failure(job *work, tb_strings *missing, tb_status status, const char *path,
                              const tb_log *log) {
-    if (status == TB_CANCELLED || status == TB_OUT_OF_MEMORY) {
+    if (tb_ends_the_run(status)) {
         tb_log_merge(&work->log, log);
         return status;
     }
@@ -106,15 +106,6 @@ static bool inherit(tb_arena *arena, tb_unity_material *child, const tb_unity_ma
     return all != NULL;
 }
 
-static bool declares(const tb_unity_shader *shader, const char *name) {
-    for (size_t i = 0; i < shader->properties.count; i++) {
-        if (strcmp(shader->properties.items[i], name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static tb_status apply_shader(unity_project *self, tb_unity_material *material) {
     job *work = self->work;
     long number = -1;
@@ -133,7 +124,7 @@ static tb_status apply_shader(unity_project *self, tb_unity_material *material) 
     if (status == TB_OK && shader.properties.count > 0) {
         size_t kept = 0;
         for (size_t i = 0; i < values->property_count; i++) {
-            if (declares(&shader, values->properties[i].name)) {
+            if (tb_strings_have(shader.properties, values->properties[i].name)) {
                 values->properties[kept++] = values->properties[i];
             }
         }

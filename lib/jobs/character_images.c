@@ -62,7 +62,7 @@ tb_status character_image(job *work, const tb_model *model, int picture, const t
 static tb_status decode_if_sound(const character_images *self, int picture, const tb_image **image,
                                  tb_log *log) {
     tb_status status = character_image(self->work, self->model, picture, image, log);
-    if (status == TB_CANCELLED || status == TB_OUT_OF_MEMORY) {
+    if (tb_ends_the_run(status)) {
         return status;
     }
     log->error[0] = 0;

@@ -8,6 +8,10 @@ const char *command_name(int index) {
     return commands[index] ? commands[index]->name : NULL;
 }
 
+const command *command_named(const char *name) {
+    return commands[tb_find_name(command_name, name)];
+}
+
 void *command_defaults(const command *self, tb_arena *arena) {
     void *settings = tb_arena_alloc(arena, 1, self->settings_size);
     if (settings && self->defaults) {
@@ -44,7 +48,6 @@ static bool may_be_input(job *work, const option_rows *table, const char *settin
 
 static tb_status expect_outputs(const command *self, job *work, const char *settings) {
     option_rows table;
-    table.count = 0;
     options_flatten(self->options, &table);
     for (const option *row = table.rows; row < table.rows + table.count; row++) {
         const char *path =

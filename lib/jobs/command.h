@@ -1,11 +1,11 @@
-/* The commands: one file for each, under commands/. */
+/* The commands: one file for each, in a folder with all that is its own. */
 #ifndef TOONBAKE_JOBS_COMMAND_H
 #define TOONBAKE_JOBS_COMMAND_H
 
 #include "job.h"
 #include "options.h"
 
-/* The build lists `NAME_command` for each commands/NAME.c. */
+/* The build lists `NAME_command` for each FOLDER/NAME_command.c. */
 typedef struct command {
     const char *name;    /* one word or two */
     const char *summary; /* one line, with no full stop */
@@ -24,6 +24,9 @@ extern const command *const commands[];
 
 /* The name of each command, for tb_choose. */
 const char *command_name(int index);
+
+/* `name` must be that of a command. */
+const command *command_named(const char *name);
 
 /* Settings with the command's defaults, or NULL if memory runs out. */
 void *command_defaults(const command *self, tb_arena *arena);

@@ -2,6 +2,7 @@
 #include "jobs/context.h"
 
 #include "base/errand.h"
+#include "base/json_print.h"
 #include "jobs/cache.h"
 #include "jobs/command.h"
 #include "jobs/json_text.h"
@@ -100,7 +101,6 @@ static tb_status perform(const request *asked, job *work) {
     TB_TRY(tb_choose(command_name, asked->command, &index, TB_BAD_USAGE, &work->log));
     const command *chosen = commands[index];
     option_rows table;
-    table.count = 0;
     options_flatten(chosen->options, &table);
     TB_TRY(asked->json ? add_json(&table, asked->json, work) : TB_OK);
     for (size_t i = 0; i < asked->setting_count; i++) {
@@ -111,16 +111,11 @@ static tb_status perform(const request *asked, job *work) {
     return command_run(chosen, work);
 }
 
-static int append_json(const char *text, size_t size, void *buffer) {
-    tb_buffer_append(buffer, text, size);
-    return 0;
-}
-
-/* Not json_dumps: its memory would be the host's, if the host has given Jansson an allocator. */
+/* For the host to release with tb_free. */
 static char *print_result(const json_t *result) {
     tb_buffer text = {0};
-    if (json_dump_callback(result, append_json, &text, JSON_REAL_PRECISION(FLOAT_DIGITS)) != 0 ||
-        text.failed) {
+    tb_buffer_print_json(&text, result, JSON_REAL_PRECISION(FLOAT_DIGITS));
+    if (text.failed) {
         tb_buffer_free(&text);
         return NULL;
     }

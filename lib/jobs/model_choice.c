@@ -60,6 +60,18 @@ const option model_choice_options[] = {
     {0},
 };
 
+void model_choice_print_key(const model_choice *choice, tb_buffer *key) {
+    const tb_strings lists[] = {choice->parts, choice->roles, choice->assignments,
+                                choice->hide,  choice->show,  choice->landmarks};
+    for (size_t list = 0; list < TB_COUNT(lists); list++) {
+        for (size_t i = 0; i < lists[list].count; i++) {
+            tb_buffer_print(key, "%zu:%s", strlen(lists[list].items[i]), lists[list].items[i]);
+        }
+        tb_buffer_print(key, ";");
+    }
+    tb_buffer_print(key, "%d;", choice->forward);
+}
+
 static tb_status turn_forward(tb_scene *scene, int forward, tb_log *log) {
     tb_vec3 facing = tb_normalize(tb_transform_vector(&scene->root, forwards[forward].axis));
     if (fabsf(facing.y) > 0.5F) {
@@ -230,13 +242,13 @@ tb_status model_choice_select(job *work, const model_choice *choice, const tb_an
 
 /* The face and the eyes can be told without the base maps of the whole body. */
 static tb_status load_for_roles(job *work, const char *path, const model_choice *choice,
-                                bool parts_hold_face, character *subject) {
+                                character *subject) {
     unsigned features = 0;
-    *subject = (character){0};
+
     TB_TRY(read_roles(work, choice->roles, &features));
     unsigned of_face = tb_role_features(TB_ROLE_FACE) | tb_role_features(TB_ROLE_EYES);
-    character_settings settings = {.parts_hold_face = parts_hold_face};
-    return character_load(work, path, choice, &settings,
+
+    return character_load(work, path, choice, NULL,
                           features & ~of_face ? CHARACTER_ANATOMY : CHARACTER_FACE, subject);
 }
 
@@ -247,24 +259,10 @@ tb_status model_choice_read(job *work, const char *path, const model_choice *cho
     TB_TRY(model_choice_open(work, path, choice, geometry_only, model));
     character subject = {0};
     tb_status status =
-        choice->roles.count > 0 ? load_for_roles(work, path, choice, false, &subject) : TB_OK;
+        choice->roles.count > 0 ? load_for_roles(work, path, choice, &subject) : TB_OK;
     if (status == TB_OK) {
         status = model_choice_select(work, choice, subject.anatomy, model, selection);
     }
     character_free(&subject);
     return status;
-}
-
-tb_status model_choice_read_face(job *work, const char *path, const model_choice *choice,
-                                 tb_model *model, tb_anatomy *anatomy, tb_selection *selection) {
-    character subject;
-    tb_status status = load_for_roles(work, path, choice, true, &subject);
-    *model = subject.model;
-    TB_TRY(status);
-    *anatomy = *subject.anatomy;
-    TB_TRY(tb_blame(&work->log, tb_anatomy_need_face(anatomy, &work->log), path));
-    const char *face = tb_role_name(TB_ROLE_FACE);
-    model_choice of_face = {.roles = {&face, 1}};
-    return model_choice_select(work, choice->roles.count > 0 ? choice : &of_face, anatomy, model,
-                               selection);
 }

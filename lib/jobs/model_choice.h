@@ -25,17 +25,15 @@ extern const option model_part_options[];
 /* Without `part` and `role`, for a command that takes the whole character. */
 extern const option model_override_options[];
 
+/* Appends a text that differs whenever the choice does, for the key of a cached value. */
+void model_choice_print_key(const model_choice *choice, tb_buffer *key);
+
 /* Reads the model, turns it to face +Z and selects the parts and roles, in the model's arena. Call
- * tb_model_free afterwards, whatever the result, here and for the next two. */
+ * tb_model_free afterwards, whatever the result. */
 tb_status model_choice_read(job *work, const char *path, const model_choice *choice,
                             bool geometry_only, tb_model *model, tb_selection *selection);
 
-/* The same for a command that works on the face. It selects the face's skin unless roles are given,
- * and `part` says where the face is. Fails with the candidates unless one is found. */
-tb_status model_choice_read_face(job *work, const char *path, const model_choice *choice,
-                                 tb_model *model, tb_anatomy *anatomy, tb_selection *selection);
-
-/* The steps of those two, for a caller that binds textures in between. Errors name the file. */
+/* The steps of that, for a caller that binds textures in between. Errors name the file. */
 tb_status model_choice_open(job *work, const char *path, const model_choice *choice,
                             bool geometry_only, tb_model *model);
 

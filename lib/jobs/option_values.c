@@ -48,8 +48,7 @@ static tb_status spell(const json_t *value, const option_source *source, char **
         tb_buffer_print(&text, "%s", i > 0 ? "," : "");
         plain = plain && print_scalar(&text, json_array_get(value, i));
     }
-    *spelled = text.failed ? NULL : tb_arena_text(source->arena, text.data, text.size);
-    tb_buffer_free(&text);
+    *spelled = tb_buffer_into_text(&text, source->arena);
     if (!plain) {
         return tb_fail(source->log, TB_BAD_INPUT, "expected a word, a number or a list of them");
     }

@@ -23,17 +23,21 @@ static const option writing_options[] = {
     {0},
 };
 
-void options_flatten(const option *table, option_rows *rows) {
-    size_t first = rows->count;
+void options_append(const option *table, option_rows *rows) {
     flatten_at(table, 0, rows);
+}
+
+void options_flatten(const option *table, option_rows *rows) {
+    rows->count = 0;
+    options_append(table, rows);
     bool writes = false;
     bool has_own_force = false;
-    for (const option *row = rows->rows + first; row < rows->rows + rows->count; row++) {
+    for (const option *row = rows->rows; row < rows->rows + rows->count; row++) {
         writes |= row->type == OPTION_OUTPUT;
         has_own_force |= strcmp(row->name, "force") == 0;
     }
     if (writes && !has_own_force) {
-        flatten_at(writing_options, 0, rows);
+        options_append(writing_options, rows);
     }
 }
 
@@ -62,8 +66,10 @@ const option *options_find(const option_rows *rows, const char *key, const char 
     return NULL;
 }
 
-tb_status options_take(const option_rows *rows, const char *key, bool given[OPTION_TABLE_SIZE],
-                       const option **row, tb_log *log) {
+/* Finds the row for a key of a JSON object and marks it in `given`. An unknown or repeated key
+ * fails. `row` is left alone for "$schema" and the comment key, "//". */
+static tb_status take_key(const option_rows *rows, const char *key, bool given[OPTION_TABLE_SIZE],
+                          const option **row, tb_log *log) {
     if (strcmp(key, "$schema") == 0 || strcmp(key, "//") == 0) {
         return TB_OK;
     }
@@ -89,7 +95,7 @@ tb_status options_overlay(const option_rows *rows, json_t *layer, json_t *values
     json_t *value = NULL;
     json_object_foreach(layer, key, value) {
         const option *row = NULL;
-        TB_TRY(options_take(rows, key, given, &row, log));
+        TB_TRY(take_key(rows, key, given, &row, log));
         if (row && json_is_null(value)) {
             json_object_del(values, row->name);
         } else if (row) {
@@ -115,7 +121,7 @@ static tb_status apply_rows(const option_rows *rows, json_t *values, const optio
     json_t *value = NULL;
     json_object_foreach(values, key, value) {
         const option *row = NULL;
-        TB_TRY(json_is_null(value) ? TB_OK : options_take(rows, key, given, &row, source->log));
+        TB_TRY(json_is_null(value) ? TB_OK : take_key(rows, key, given, &row, source->log));
         if (!row) {
             continue;
         }
@@ -139,7 +145,6 @@ tb_status options_apply(const option *table, json_t *values, const option_source
         return tb_fail(source->log, TB_BAD_INPUT, "expected an object, {\"key\": value, ...}");
     }
     option_rows rows;
-    rows.count = 0;
     options_flatten(table, &rows);
     tb_status status = apply_rows(&rows, values, source, settings);
     return status == TB_BAD_INPUT && !source->folder ? TB_BAD_USAGE : status;

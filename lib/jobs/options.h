@@ -63,19 +63,17 @@ typedef struct option_rows {
     size_t count;
 } option_rows;
 
-/* Appends to `rows`, which start zeroed. A table with an output also gets `force` and `backup`. */
+/* A table with an output also gets `force` and `backup`. */
 void options_flatten(const option *table, option_rows *rows);
+
+/* Adds the rows of one more table, as they are. */
+void options_append(const option *table, option_rows *rows);
 
 /* Whether a key as typed is this name, in any letter case and with "_" for "-". */
 bool option_key_is(const char *key, const char *name);
 
 /* The row for `key`, or NULL with the nearest name in `nearest`. */
 const option *options_find(const option_rows *rows, const char *key, const char **nearest);
-
-/* Finds the row for a key of a JSON object and marks it in `given`. An unknown or repeated key
- * fails. `row` is left alone for "$schema" and the comment key, "//". */
-tb_status options_take(const option_rows *rows, const char *key, bool given[OPTION_TABLE_SIZE],
-                       const option **row, tb_log *log);
 
 /* Copies the members of the object `layer`, which may be NULL, to `values`, under their rows' own
  * names. A null takes the member out. */

@@ -2,28 +2,19 @@
 
 #include "formats/psd/psd.h"
 
-static bool has_one_of(const char *path, const char *const *extensions) {
-    for (; *extensions; extensions++) {
-        if (tb_path_has_extension(path, *extensions)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 picture_kind picture_kind_of(const char *path) {
     static const char *const flat[] = {"png", "tga", "jpg", "jpeg", "bmp", "exr", "dds", NULL};
     static const char *const unread[] = {"tif", "tiff",    "webp",      "gif", "avif", "heic",
                                          "jxl", "jfif",    "hdr",       "pgm", "ppm",  "svg",
                                          "kra", "ora",     "clip",      "xcf", "sai",  "sai2",
                                          "mdp", "afphoto", "procreate", "pdn", NULL};
-    if (has_one_of(path, flat)) {
+    if (tb_path_has_extension_among(path, flat)) {
         return FLAT_PICTURE;
     }
     if (tb_is_psd_path(path)) {
         return LAYERED_PICTURE;
     }
-    return has_one_of(path, unread) ? UNREAD_PICTURE : NO_PICTURE;
+    return tb_path_has_extension_among(path, unread) ? UNREAD_PICTURE : NO_PICTURE;
 }
 
 tb_status picture_refuse(const char *path, tb_log *log) {

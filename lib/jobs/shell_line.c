@@ -30,7 +30,7 @@ json_t *shell_words(const command *chosen, json_t *values) {
     size_t group = strcspn(chosen->name, " ");
     json_t *words = json_pack("[s, s%, s*]", "toonbake", chosen->name, group,
                               chosen->name[group] ? chosen->name + group + 1 : NULL);
-    option_rows table = {.count = 0};
+    option_rows table;
     options_flatten(chosen->options, &table);
     tb_arena arena = {0};
     bool whole = words != NULL;

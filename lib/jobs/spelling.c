@@ -1,6 +1,7 @@
-#include "jobs/spelling.h"
-
+/* A message names an option between backticks, as in "pass `replace`". The command line and the
+ * manual spell it as a flag. */
 #include "jobs/command.h"
+#include "toonbake/commands.h"
 
 #include <string.h>
 

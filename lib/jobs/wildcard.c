@@ -6,38 +6,14 @@ bool wildcard_in(const char *text) {
     return strpbrk(text, "*?") != NULL;
 }
 
-static bool ends_name(char c) {
-    return c == 0 || c == '/';
+static tb_span first_name(const char *path) {
+    return (tb_span){(const uint8_t *)path, strcspn(path, "/")};
 }
 
-static const char *next_character(const char *text) {
-    do {
-        text++;
-    } while ((*text & 0xC0) == 0x80);
-    return text;
-}
-
-/* Compares the first names of the two, going back to the last star at a mismatch. */
-static bool name_matches(const char *pattern, const char *name) {
-    if (name[0] == '.' && pattern[0] != '.') {
-        return false;
-    }
-    const char *after_star = NULL;
-    const char *swallowed = NULL;
-    while (!ends_name(*name)) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            swallowed = name;
-        } else if (*pattern == '?' || tb_lower(*pattern) == tb_lower(*name)) {
-            name = *pattern++ == '?' ? next_character(name) : name + 1;
-        } else if (after_star) {
-            pattern = after_star;
-            name = swallowed = next_character(swallowed);
-        } else {
-            return false;
-        }
-    }
-    return ends_name(pattern[strspn(pattern, "*")]);
+/* Compares the first names of the two. */
+static bool name_matches(const char *pattern, const char *path) {
+    bool is_hidden = path[0] == '.' && pattern[0] != '.';
+    return !is_hidden && tb_fits_pattern(first_name(pattern), first_name(path));
 }
 
 static const char *next_name(const char *path) {
@@ -168,7 +144,6 @@ tb_status wildcard_expand_options(job *work, const option *table) {
         return tb_out_of_memory(&work->log);
     }
     option_rows rows;
-    rows.count = 0;
     options_flatten(table, &rows);
     for (const option *row = rows.rows; row < rows.rows + rows.count; row++) {
         json_t *given = option_is_input(row) ? json_object_get(work->given, row->name) : NULL;

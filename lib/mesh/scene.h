@@ -60,6 +60,23 @@ static inline tb_vec2 tb_corner_uv(const tb_scene *scene, const tb_mesh *mesh, i
     return (tb_vec2){uv[0], scene->v_up ? 1 - uv[1] : uv[1]};
 }
 
+/* Where a texture is tapped for a UV, before any wrapping. */
+static inline tb_vec2 tb_texture_place(const tb_texture *how, tb_vec2 uv) {
+    const float(*rows)[3] = how->transform;
+    return (tb_vec2){rows[0][0] * uv.x + rows[0][1] * uv.y + rows[0][2],
+                     rows[1][0] * uv.x + rows[1][1] * uv.y + rows[1][2]};
+}
+
+/* The texel that a coordinate falls in, along a side of `count` texels. */
+static inline int tb_wrapped_texel(float coordinate, tb_wrap wrap, int count) {
+    if (wrap == TB_MIRROR) {
+        coordinate = 1 - fabsf(coordinate - 2 * floorf(coordinate / 2) - 1);
+    } else if (wrap == TB_REPEAT) {
+        coordinate -= floorf(coordinate);
+    }
+    return (int)tb_clamp(coordinate * (float)count, 0, (float)count - 1);
+}
+
 /* New values for one attribute of one mesh: what a baker returns and a format patches in. */
 typedef struct tb_edit {
     uint32_t mesh;

@@ -15,39 +15,10 @@ typedef struct typed_name {
     bool is_pattern;
 } typed_name;
 
-static const char *next_character(const char *text) {
-    do {
-        text++;
-    } while ((*text & 0xC0) == 0x80);
-    return text;
-}
-
-/* At a mismatch, the last star takes one more character and the rest is tried again. */
-static bool fits_pattern(typed_name pattern, const char *name) {
-    size_t at = 0;
-    size_t after_star = 0;
-    const char *swallowed = NULL;
-    while (*name) {
-        char wanted = (char)(at < pattern.size ? pattern.text[at] : 0);
-        if (wanted == '*') {
-            after_star = ++at;
-            swallowed = name;
-        } else if (wanted == '?' || tb_lower(wanted) == tb_lower(*name)) {
-            name = wanted == '?' ? next_character(name) : name + 1;
-            at++;
-        } else if (swallowed) {
-            at = after_star;
-            name = swallowed = next_character(swallowed);
-        } else {
-            return false;
-        }
-    }
-    return at + strspn(pattern.text + at, "*") >= pattern.size;
-}
-
 static bool fits(typed_name typed, const char *name) {
     if (typed.is_pattern) {
-        return fits_pattern(typed, name);
+        return tb_fits_pattern((tb_span){(const uint8_t *)typed.text, typed.size},
+                               tb_span_of(name));
     }
     return typed.size > 0 && strncmp(typed.text, name, typed.size) == 0 && !name[typed.size];
 }

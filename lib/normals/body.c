@@ -23,7 +23,7 @@ typedef struct joiner {
     uint32_t *leader_places; /* counted from 1 */
 } joiner;
 
-tb_normals_part tb_normals_part_of(tb_feature feature) {
+static tb_normals_part part_of(tb_feature feature) {
     switch (feature) {
     case TB_FEATURE_HAIR:
         return TB_NORMALS_HAIR;
@@ -108,7 +108,7 @@ static void join_face(const joiner *self, const source *from, uint32_t face) {
     const tb_mesh *mesh = &self->scene->meshes[from->index];
     const tb_body_member *member = &body->members[from->index];
     tb_normals_part part = tb_face_selected(&self->drawn, from->index, from->run, face)
-                               ? tb_normals_part_of(self->anatomy->features[from->index][face])
+                               ? part_of(self->anatomy->features[from->index][face])
                                : TB_NORMALS_NONE;
     bool baked = self->strengths[part] > 0 &&
                  (!self->within || tb_face_selected(self->within, from->index, from->run, face));

@@ -39,8 +39,6 @@ typedef struct tb_body {
 tb_status tb_body_join(const tb_scene *scene, const tb_anatomy *anatomy, const tb_selection *within,
                        const float *strengths, tb_arena *arena, tb_body *body, tb_log *log);
 
-tb_normals_part tb_normals_part_of(tb_feature feature);
-
 static inline tb_vec3 tb_body_corner(const tb_body *body, uint32_t triangle, int k) {
     return tb_corner_position(&body->whole, 3 * triangle + (uint32_t)k);
 }

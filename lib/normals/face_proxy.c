@@ -3,6 +3,7 @@
  * the face's own normals. The field is defined everywhere: eyes, lashes and the mouth's inside take
  * it where they stand, and a shadow's edge is one plane through all of them. Skin near the face
  * takes less of it with the distance, which needs no shared vertices at the neck. */
+#include "base/box.h"
 #include "base/parallel.h"
 #include "normals/body.h"
 
@@ -27,9 +28,8 @@
 #define JAW_AT 0.15F
 #define UNDERSIDE_FROM 0.6F
 #define UNDERSIDE_AT 0.9F
-#define UNDERSIDE_SHARE                                                                            \
-    0.35F /* of its own normal; more would edge the jaw with a broken shadow                       \
-           */
+/* The share of its own normal that it keeps. More would edge the jaw with a broken shadow. */
+#define UNDERSIDE_SHARE 0.35F
 
 typedef struct ellipsoid {
     tb_vec3 centre; /* in the head's frame and radii */
@@ -104,8 +104,7 @@ typedef struct shader {
     float mouth;     /* its height, in the head's frame and radii */
     tb_vec3 *points; /* of the face, in the head's frame */
     uint32_t point_count;
-    tb_vec3 low; /* the box around them */
-    tb_vec3 high;
+    tb_box bounds;     /* around them */
     tb_vec3 *advances; /* by place: the move of the blend shape that takes it furthest forward */
 } shader;
 
@@ -172,8 +171,7 @@ static bool thin_face(shader *self, tb_arena *arena) {
         if (!taken[cell]) {
             taken[cell] = true;
             self->points[self->point_count++] = at;
-            self->low = tb_min3(self->low, at);
-            self->high = tb_max3(self->high, at);
+            tb_box_grow(&self->bounds, at);
         }
     }
     return true;
@@ -181,7 +179,7 @@ static bool thin_face(shader *self, tb_arena *arena) {
 
 /* How much of the face's normal the skin has at this point. */
 static float nearness(const shader *self, tb_vec3 at) {
-    tb_vec3 to_box = tb_sub(at, tb_min3(tb_max3(at, self->low), self->high));
+    tb_vec3 to_box = tb_sub(at, tb_box_nearest(self->bounds, at));
     if (!(tb_length(to_box) < self->fade)) {
         return 0;
     }

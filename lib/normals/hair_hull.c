@@ -2,6 +2,7 @@
  * through, however many layers there are, and the skull fills its inside. That is blurred, and a
  * normal points where the blur falls off. The middle of a sheet or a tail has no such way, so a
  * steady pull is added, away from a line that hangs from the head's centre. */
+#include "base/box.h"
 #include "base/kernel.h"
 #include "base/parallel.h"
 #include "normals/body.h"
@@ -41,12 +42,10 @@ static tb_vec3 in_grid(const hull *self, tb_vec3 world) {
     return tb_scale(tb_sub(tb_head_point(&self->head, world), self->origin), 1 / self->cell);
 }
 
-static void bound_hair(const tb_body *body, const tb_head *head, tb_vec3 *low, tb_vec3 *high) {
+static void bound_hair(const tb_body *body, const tb_head *head, tb_box *bounds) {
     for (uint32_t t = 0; t < body->whole.face_count; t++) {
         for (int k = 0; k < 3 && body->triangle_parts[t] == TB_NORMALS_HAIR; k++) {
-            tb_vec3 at = tb_head_point(head, tb_body_corner(body, t, k));
-            *low = tb_min3(*low, at);
-            *high = tb_max3(*high, at);
+            tb_box_grow(bounds, tb_head_point(head, tb_body_corner(body, t, k)));
         }
     }
 }
@@ -55,27 +54,24 @@ static void bound_hair(const tb_body *body, const tb_head *head, tb_vec3 *low, t
 static tb_head imagined_head(const tb_body *body) {
     const float widths_per_radius = 2.6F;
     tb_head head = {tb_affine_identity()};
-    tb_vec3 low = {INFINITY, INFINITY, INFINITY};
-    tb_vec3 high = tb_scale(low, -1);
-    bound_hair(body, &head, &low, &high);
-    head.radius = tb_min(high.x - low.x, high.z - low.z) / widths_per_radius;
-    head.radius = head.radius > 0 ? head.radius : tb_length(tb_sub(high, low)) / widths_per_radius;
-    head.frame.origin = tb_mix3(low, high, 0.5F);
-    head.frame.origin.y = high.y - head.radius * widths_per_radius / 2;
+    tb_box hair = tb_box_empty();
+    bound_hair(body, &head, &hair);
+    tb_vec3 size = tb_box_size(hair);
+    head.radius = tb_min(size.x, size.z) / widths_per_radius;
+    head.radius = head.radius > 0 ? head.radius : tb_length(size) / widths_per_radius;
+    head.frame.origin = tb_box_centre(hair);
+    head.frame.origin.y = hair.high.y - head.radius * widths_per_radius / 2;
     return head;
 }
 
 /* The head's centre is on a cell's, so that symmetric hair gets symmetric normals. */
 static void lay_out(hull *self, float blur_radius) {
     float skull = SKULL_SIZE * self->head.radius;
-    tb_vec3 high = {skull, skull, skull};
-    tb_vec3 low = tb_scale(high, -1);
-    bound_hair(self->body, &self->head, &low, &high);
-    tb_vec3 span = tb_sub(high, low);
-    self->cell =
-        tb_max(blur_radius / CELLS_PER_RADIUS, tb_max(span.x, tb_max(span.y, span.z)) / MOST_CELLS);
-    const float lows[3] = {low.x, low.y, low.z};
-    const float highs[3] = {high.x, high.y, high.z};
+    tb_box all = {{-skull, -skull, -skull}, {skull, skull, skull}};
+    bound_hair(self->body, &self->head, &all);
+    self->cell = tb_max(blur_radius / CELLS_PER_RADIUS, tb_box_longest_side(all) / MOST_CELLS);
+    const float lows[3] = {all.low.x, all.low.y, all.low.z};
+    const float highs[3] = {all.high.x, all.high.y, all.high.z};
     float before[3];
     for (int axis = 0; axis < 3; axis++) {
         before[axis] = ceilf(tb_clamp(-lows[axis] / self->cell, 0, MOST_CELLS)) + MARGIN;

@@ -61,8 +61,7 @@ static bool holds_face(const tb_body *body, const tb_body_member *member, const 
 /* Normals go to the world by the inverse transpose, and so come back by the transpose. */
 static tb_vec3 in_mesh(const tb_posed_mesh *posed, uint32_t vertex, tb_vec3 world) {
     tb_affine pose = tb_posed_transform(posed, vertex);
-    return tb_normalize(
-        (tb_vec3){tb_dot(pose.x, world), tb_dot(pose.y, world), tb_dot(pose.z, world)});
+    return tb_normalize(tb_vector_in_frame(&pose, world));
 }
 
 typedef struct turner {

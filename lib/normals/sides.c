@@ -1,5 +1,6 @@
 /* The new normals point out of the head, whichever way a face is wound. In two cases a renderer
  * would make something else of that, and is given the opposite normal. */
+#include "base/sets.h"
 #include "normals/body.h"
 
 /* The mean cosine between a piece's own normals and the new ones, below which it faces inward. */
@@ -21,36 +22,27 @@ static void keep_ink_behind(const tb_body *body, const bool *sheets) {
     }
 }
 
-static uint32_t piece_of(uint32_t *parents, uint32_t place) {
-    while (parents[place] != place) {
-        place = parents[place] = parents[parents[place]];
-    }
-    return place;
-}
-
 /* A double-sided material reverses the normal of a face that is seen from behind. A piece that is
  * wound inward, as a mirrored brow often is, is only ever seen so. `sums` is by piece: the cosines
  * times their areas, and the areas. */
-static void face_pieces_out(const tb_body *body, const bool *sheets, uint32_t *parents,
+static void face_pieces_out(const tb_body *body, const bool *sheets, uint32_t *pieces,
                             tb_vec2 *sums) {
     const tb_mesh *whole = &body->whole;
-    for (uint32_t place = 0; place < whole->vertex_count; place++) {
-        parents[place] = place;
-    }
+
     for (uint32_t corner = 0; corner < whole->corner_count; corner++) {
-        uint32_t first = piece_of(parents, whole->corner_vertices[corner - corner % 3]);
-        parents[piece_of(parents, whole->corner_vertices[corner])] = first;
+        tb_sets_merge(pieces, whole->corner_vertices[corner - corner % 3],
+                      whole->corner_vertices[corner]);
     }
     for (uint32_t t = 0; t < whole->face_count; t++) {
         tb_vec3 normal = body->normals[body->corner_sides[(size_t)3 * t]];
         if (tb_has_direction(normal)) {
             tb_vec3 across = tb_face_normal(whole, t);
-            tb_vec2 *sum = &sums[piece_of(parents, whole->corner_vertices[(size_t)3 * t])];
+            tb_vec2 *sum = &sums[tb_set_leader(pieces, whole->corner_vertices[(size_t)3 * t])];
             *sum = (tb_vec2){sum->x + tb_dot(across, normal), sum->y + tb_length(across)};
         }
     }
     for (uint32_t place = 0; place < whole->vertex_count; place++) {
-        tb_vec2 sum = sums[piece_of(parents, place)];
+        tb_vec2 sum = sums[tb_set_leader(pieces, place)];
         if (!sheets[place] && (body->traits[place] & TB_PLACE_DOUBLE_SIDED) &&
             sum.x < INSIDE_OUT * sum.y) {
             reverse(body, place);
@@ -61,9 +53,9 @@ static void face_pieces_out(const tb_body *body, const bool *sheets, uint32_t *p
 tb_status tb_settle_sides(const tb_body *body, tb_arena *arena, tb_log *log) {
     uint32_t count = body->whole.vertex_count;
     bool *sheets = TB_NEW(arena, bool, count);
-    uint32_t *parents = TB_NEW_UNSET(arena, uint32_t, count);
+    uint32_t *pieces = tb_sets_create(arena, count);
     tb_vec2 *sums = TB_NEW(arena, tb_vec2, count);
-    if (!sheets || !parents || !sums) {
+    if (!sheets || !pieces || !sums) {
         return tb_out_of_memory(log);
     }
     for (uint32_t side = count; side < body->side_count; side++) {
@@ -71,7 +63,7 @@ tb_status tb_settle_sides(const tb_body *body, tb_arena *arena, tb_log *log) {
             sheets[body->side_places[side]] = true;
         }
     }
-    face_pieces_out(body, sheets, parents, sums);
+    face_pieces_out(body, sheets, pieces, sums);
     keep_ink_behind(body, sheets);
     return TB_OK;
 }

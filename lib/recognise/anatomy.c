@@ -91,7 +91,6 @@ static tb_status report_face(const portrait *face, int node) {
     float unit = face->width * face->whole->size;
     float cheeks = face->whole->options->face_width > 0 ? face->width : tb_portrait_cheeks(face);
     marks->width = cheeks * face->whole->size;
-    marks->eye_size = (tb_vec2){face->eye_size.x * unit, face->eye_size.y * unit};
     for (int i = 0; i < TB_LANDMARK_COUNT; i++) {
         tb_vec2 at = face->places[i];
         float depth = i == TB_CHIN ? 0 : face_depth(face, at.x, at.y);

@@ -36,8 +36,6 @@ typedef enum tb_feature {
 const char *tb_role_name(int role);
 const char *tb_feature_name(int feature);
 
-tb_role tb_feature_role(tb_feature feature);
-
 typedef struct tb_head {
     /* Unit axes: x to the right, y up, z where the face looks. The origin is on the midline, level
      * with the eyes, at the centre of a ball of `radius` that the face's front lies on. */
@@ -61,8 +59,7 @@ const char *tb_landmark_name(int landmark);
 typedef struct tb_landmarks {
     tb_vec3 points[TB_LANDMARK_COUNT]; /* on the face's surface; the midline is the head's x = 0 */
     const char *evidence[TB_LANDMARK_COUNT];
-    float width;      /* of the face between the eyes and the nose, without the ears */
-    tb_vec2 eye_size; /* the width and height of one eye's opening */
+    float width; /* of the face between the eyes and the nose, without the ears */
 } tb_landmarks;
 
 /* One run of a mesh, as one node shows it. */
@@ -137,11 +134,13 @@ tb_status tb_anatomy_select(const tb_scene *scene, const tb_anatomy *anatomy, un
  * fair share of the face is of this material. */
 unsigned tb_material_roles(const tb_anatomy *anatomy, int material);
 
+static inline bool tb_material_holds_face(const tb_anatomy *anatomy, int material) {
+    return tb_material_roles(anatomy, material) >> TB_ROLE_FACE & 1;
+}
+
 /* A place in the world, in the head's frame. */
 static inline tb_vec3 tb_head_point(const tb_head *head, tb_vec3 world) {
-    tb_vec3 offset = tb_sub(world, head->frame.origin);
-    return (tb_vec3){tb_dot(offset, head->frame.x), tb_dot(offset, head->frame.y),
-                     tb_dot(offset, head->frame.z)};
+    return tb_point_in_frame(&head->frame, world);
 }
 
 #endif

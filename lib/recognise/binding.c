@@ -107,8 +107,7 @@ const char *tb_binder_text(tb_binder *self, const char *format, ...) {
     va_start(arguments, format);
     tb_buffer_vprint(&text, format, arguments);
     va_end(arguments);
-    const char *kept = text.failed ? NULL : tb_arena_text(self->arena, text.data, text.size);
-    tb_buffer_free(&text);
+    const char *kept = tb_buffer_into_text(&text, self->arena);
     self->out_of_memory |= !kept;
     return kept ? kept : "";
 }

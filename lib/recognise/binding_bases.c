@@ -1,6 +1,7 @@
 /* A material that nothing links to a base map takes the one whose name goes with its own name or
  * role, and with the model's name. */
 #include "base/session.h"
+#include "base/text.h"
 #include "recognise/binding_names.h"
 
 /* How well a texture named for `part` suits a material with these roles: 2, 1 or 0. */
@@ -35,7 +36,7 @@ static bool end_alike(const tb_name_words *first, const tb_name_words *second) {
         return false;
     }
     const char *word = first->words[first->count - 1];
-    return !tb_is_number_word(word) && strcmp(word, second->words[second->count - 1]) == 0;
+    return !tb_is_digit(word[0]) && strcmp(word, second->words[second->count - 1]) == 0;
 }
 
 /* How the name of a file goes with those of a material and of the model. */

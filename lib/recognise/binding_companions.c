@@ -64,7 +64,7 @@ static bool holds_face(const tb_naming *self, int material) {
     if (self->anatomy->doubt) {
         return tb_name_hint(self->binder->scene->materials[material].name) == TB_HINT_FACE;
     }
-    return tb_material_roles(self->anatomy, material) >> TB_ROLE_FACE & 1;
+    return tb_material_holds_face(self->anatomy, material);
 }
 
 static bool may_bind_by_name(const tb_binding *binding, tb_use use, bool is_face, bool finished) {

@@ -1,16 +1,13 @@
 #include "recognise/binding_names.h"
 
 #include "base/session.h"
-
-bool tb_is_number_word(const char *word) {
-    return word[0] >= '0' && word[0] <= '9';
-}
+#include "base/text.h"
 
 tb_name_words tb_words_owner(const tb_name_words *subject) {
     tb_name_words owner = {0};
     for (int i = 0; i < subject->count; i++) {
         const char *word = subject->words[i];
-        if (!tb_is_number_word(word) && word[1] != 0 && tb_name_hint(word) == TB_HINT_NONE) {
+        if (!tb_is_digit(word[0]) && word[1] != 0 && tb_name_hint(word) == TB_HINT_NONE) {
             memcpy(owner.words[owner.count++], word, TB_NAME_WORD_SIZE);
         }
     }

@@ -29,8 +29,6 @@ typedef struct tb_naming {
 /* Fills in the rest from the first three and `log`. */
 tb_status tb_naming_start(tb_naming *self);
 
-bool tb_is_number_word(const char *word);
-
 /* The words that say whose a texture is: neither a number, a letter nor a part of the body. */
 tb_name_words tb_words_owner(const tb_name_words *subject);
 

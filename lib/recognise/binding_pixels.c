@@ -46,10 +46,10 @@ typedef struct coverage {
 } coverage;
 
 static float alpha_at(const tb_image *image, const tb_texture *texture, tb_vec2 uv) {
-    const float(*rows)[3] = texture->transform;
-    float u = rows[0][0] * uv.x + rows[0][1] * uv.y + rows[0][2];
-    float v = rows[1][0] * uv.x + rows[1][1] * uv.y + rows[1][2];
-    return isfinite(u + v) ? tb_image_sample(image, u - floorf(u), v - floorf(v)).w : 1;
+    tb_vec2 at = tb_texture_place(texture, uv);
+    return isfinite(at.x + at.y)
+               ? tb_image_sample(image, at.x - floorf(at.x), at.y - floorf(at.y)).w
+               : 1;
 }
 
 /* Samples lie near one corner after another, since a card is often clear only at its rim. */
@@ -151,7 +151,7 @@ static tb_status settle_alphas(tb_binder *self, const tb_anatomy *anatomy, tb_pi
 tb_status tb_bind_by_pixels(tb_binder *self, const tb_anatomy *anatomy, bool finished,
                             tb_picture_source source, tb_log *log) {
     for (uint32_t i = 0; i < self->scene->material_count; i++) {
-        if (tb_material_roles(anatomy, (int)i) >> TB_ROLE_FACE & 1) {
+        if (tb_material_holds_face(anatomy, (int)i)) {
             TB_TRY(sort_face_maps(self, (int)i, source, log));
         }
     }

@@ -7,9 +7,8 @@
 #include "mesh/surface.h"
 #include "mesh/weld.h"
 
-#define SLACK_DEGREES                                                                              \
-    8.0F                  /* for the ways in which programs weigh faces, and for later sculpting   \
-                           */
+/* This allows for the ways in which programs weigh faces, and for later sculpting. */
+#define SLACK_DEGREES 8.0F
 #define EDITED_SHARE 0.05 /* of the area */
 
 typedef struct fan {

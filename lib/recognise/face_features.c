@@ -3,7 +3,7 @@
 
 /* By area, and with both sides of the face folded onto the right one. */
 typedef struct placing {
-    box bounds;
+    tb_box bounds;
     tb_vec3 centre;
     float gap;           /* how far it stands out of the skin, on average, where there is skin */
     float widest_gap;    /* and at most */
@@ -34,9 +34,9 @@ static uint32_t triangle_at(const portrait *face, tb_landmark landmark) {
 /* False if any of it is too far from the face to be a feature. */
 static bool place_unit(const portrait *face, const figure_piece *unit, placing *self) {
     const figure *whole = face->whole;
-    *self = (placing){empty_box(), .widest_gap = -INFINITY};
+    *self = (placing){tb_box_empty(), .widest_gap = -INFINITY};
     float over_skin = 0;
-    box across = empty_box();
+    tb_box across = tb_box_empty();
     uint32_t seen[TB_CHIN];
     for (int k = 0; k < TB_CHIN; k++) {
         seen[k] = triangle_at(face, (tb_landmark)k);
@@ -48,8 +48,8 @@ static bool place_unit(const portrait *face, const figure_piece *unit, placing *
             if (!is_in_reach(corner)) {
                 return false;
             }
-            grow_box(&across, corner);
-            grow_box(&self->bounds, (tb_vec3){fabsf(corner.x), corner.y, corner.z});
+            tb_box_grow(&across, corner);
+            tb_box_grow(&self->bounds, (tb_vec3){fabsf(corner.x), corner.y, corner.z});
         }
         tb_vec3 at = face_point(face, triangle_centre(whole, triangle));
         float share = unit->area > 0 ? whole->triangles[triangle].area / unit->area : 0;
@@ -76,7 +76,7 @@ static bool place_unit(const portrait *face, const figure_piece *unit, placing *
 static tb_feature eye_feature(const portrait *face, const placing *at, tb_hint hint) {
     const float lid_height = 0.055F;
     float eye_top = face->places[TB_RIGHT_EYE].y + face->eye_size.y / 2;
-    tb_vec3 size = box_size(at->bounds);
+    tb_vec3 size = tb_box_size(at->bounds);
     bool is_high = at->bounds.low.y > eye_top - 0.02F && at->centre.y > eye_top + lid_height;
     if (is_high || (hint == TB_HINT_BROW && at->centre.y > eye_top)) {
         return TB_FEATURE_BROWS;
@@ -127,7 +127,7 @@ static tb_feature feature_at(const portrait *face, const placing *at, const figu
 static bool is_stray(const portrait *face, const placing *at, tb_feature feature, float look_share,
                      bool has_face_look) {
     tb_vec2 eye = face->places[TB_RIGHT_EYE];
-    tb_vec3 size = box_size(at->bounds);
+    tb_vec3 size = tb_box_size(at->bounds);
     bool is_buried = at->behind > 0.7F;
     bool is_upright = size.y > 1.5F * size.x && size.y > 0.15F;
     bool on_eye =

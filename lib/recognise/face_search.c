@@ -33,7 +33,7 @@ typedef struct search {
     figure *whole;
     search_round now;
     bool user_chose; /* where the face is */
-    box shown;
+    tb_box shown;
     candidate found[MOST_CANDIDATES];
     int count;
 } search;
@@ -75,7 +75,7 @@ static float rank_of(const search *self, uint32_t triangle) {
     const figure *whole = self->whole;
     tb_hint hint = part_of(whole, triangle)->hint;
     float high = (triangle_point(whole, triangle, 0).y - self->shown.low.y) /
-                 tb_max(box_size(self->shown).y, 1e-6F);
+                 tb_max(tb_box_size(self->shown).y, 1e-6F);
     float rank = sqrtf(whole->triangles[triangle].area) * (0.01F + high * high * high * high);
     rank *= hint == TB_HINT_FACE || hint == TB_HINT_HEAD ? favour : 1;
     rank *= whole->motion[whole->triangles[triangle].points[0]] & MOVED_BY_SHAPE ? favour : 1;
@@ -120,10 +120,11 @@ static surface *list_surfaces(const search *self, uint32_t most, tb_arena *arena
     return surfaces;
 }
 
-static box bounds_in(const figure *whole, triangle_list list, const tb_affine *frame) {
-    box bounds = empty_box();
+static tb_box bounds_in(const figure *whole, triangle_list list, const tb_affine *frame) {
+    tb_box bounds = tb_box_empty();
     for (uint32_t i = 0; i < 3 * list.count; i++) {
-        grow_box(&bounds, in_frame(frame, triangle_point(whole, list.items[i / 3], (int)(i % 3))));
+        tb_box_grow(&bounds, tb_point_in_frame(
+                                 frame, triangle_point(whole, list.items[i / 3], (int)(i % 3))));
     }
     return bounds;
 }
@@ -161,7 +162,8 @@ static bool crop(const figure *whole, const tb_affine *frame, float height, tb_a
     for (uint32_t i = 0; kept.items && i < list->count; i++) {
         bool is_above = false;
         for (int k = 0; k < 3; k++) {
-            is_above |= in_frame(frame, triangle_point(whole, list->items[i], k)).y > height;
+            is_above |=
+                tb_point_in_frame(frame, triangle_point(whole, list->items[i], k)).y > height;
         }
         kept.items[kept.count] = list->items[i];
         kept.count += is_above;
@@ -175,7 +177,7 @@ static bool crop(const figure *whole, const tb_affine *frame, float height, tb_a
 static tb_status try_chins(search *self, surface own, tb_affine frame, tb_arena *arena,
                            tb_affine *turned, int *turned_count) {
     const figure *whole = self->whole;
-    box bounds = bounds_in(whole, own.triangles, &frame);
+    tb_box bounds = bounds_in(whole, own.triangles, &frame);
     tb_vec3 chins[MOST_CHINS];
     int count = tb_find_chins(whole, own.triangles, frame, bounds, arena, chins);
     for (int i = 0; i < count; i++) {
@@ -342,8 +344,8 @@ static tb_status take_chosen(search *self, portrait *face) {
         }
     }
     face->frame = face->skin.count ? tb_figure_turn(whole, face->skin.items[0]) : face->frame;
-    box bounds = bounds_in(whole, face->skin, &face->frame);
-    tb_vec3 size = box_size(bounds);
+    tb_box bounds = bounds_in(whole, face->skin, &face->frame);
+    tb_vec3 size = tb_box_size(bounds);
     if (!(size.x > 0 && size.y > 0) || (!assigned && size.y < 0.6F * size.x)) {
         whole->anatomy->doubt = "the part that was named is not a whole face, from the chin to the "
                                 "forehead; name the rest of it too, or leave out `part`";
@@ -351,7 +353,7 @@ static tb_status take_chosen(search *self, portrait *face) {
     }
     face->width = size.x;
     face->frame.origin = tb_transform_point(
-        &face->frame, (tb_vec3){box_centre(bounds).x, bounds.low.y, bounds.high.z});
+        &face->frame, (tb_vec3){tb_box_centre(bounds).x, bounds.low.y, bounds.high.z});
     decide_all(whole, face->skin, TB_FEATURE_FACE, ASSIGNED);
     whole->anatomy->face_evidence = "it is the part that was named";
     return TB_OK;
@@ -386,11 +388,12 @@ static const char *doubt_about(const search *self, const candidate *best, const 
 }
 
 tb_status tb_search_face(figure *whole, portrait *face) {
-    search self = {whole, .user_chose = whole->options->face_within != NULL, .shown = empty_box()};
+    search self = {whole, .user_chose = whole->options->face_within != NULL,
+                   .shown = tb_box_empty()};
     for (uint32_t i = 0; i < whole->triangle_count; i++) {
         self.user_chose = self.user_chose || whole->features[i] == TB_FEATURE_FACE;
         if (!is_hidden(whole, whole->triangles[i].part)) {
-            grow_box(&self.shown, triangle_point(whole, i, 0));
+            tb_box_grow(&self.shown, triangle_point(whole, i, 0));
         }
     }
     TB_TRY(run_rounds(&self));

@@ -47,7 +47,7 @@ typedef struct candidate {
 /* What a surface is judged against. */
 typedef struct judge {
     figure *whole;
-    box shown;       /* round all that is drawn */
+    tb_box shown;    /* round all that is drawn */
     bool user_chose; /* where the face is */
     bool with_color; /* base maps may be read */
     bool is_aside;   /* the figure is not seen from +Z */

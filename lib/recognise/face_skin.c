@@ -2,6 +2,7 @@
  * lashes, the eye sockets and the mouth. What is cut off is of another material or colour, lies
  * under the jaw, is a small island of the texture among the eyes, or cannot be seen from outside.
  */
+#include "base/sets.h"
 #include "recognise/stages.h"
 
 #define PORTRAIT_SIDE 176
@@ -107,7 +108,7 @@ static bool is_seen(const sight *view, const portrait *face, uint32_t triangle,
     if (tb_dot(normal, view->frame.z) < least_cosine) {
         return false;
     }
-    tb_vec3 at = in_frame(&view->frame, triangle_centre(face->whole, triangle));
+    tb_vec3 at = tb_point_in_frame(&view->frame, triangle_centre(face->whole, triangle));
     float half = view->step / 2;
     float farthest = tb_min(
         tb_min(depth_at(view, at.x - half, at.y - half), depth_at(view, at.x + half, at.y - half)),
@@ -135,7 +136,7 @@ static tb_status find_exposures(trimming *self) {
         frame.origin = centre;
         sight view;
         TB_TRY(tb_carry_on(self->whole->log));
-        if (!tb_sight_create(&view, frame, (box){tb_scale(reach, -1), reach}, GLANCE_SIDE,
+        if (!tb_sight_create(&view, frame, (tb_box){tb_scale(reach, -1), reach}, GLANCE_SIDE,
                              face->arena)) {
             return tb_out_of_memory(self->whole->log);
         }
@@ -263,7 +264,7 @@ static tb_status cut_patches(trimming *self) {
  * them from the skin around. They are cut off with all that is unseen in their zones. */
 static tb_status cut_hollows(trimming *self) {
     figure *whole = self->whole;
-    uint32_t *sets = tb_new_sets(&whole->scratch, whole->point_count);
+    uint32_t *sets = tb_sets_create(&whole->scratch, whole->point_count);
     bool *reaches_out = TB_NEW(&whole->scratch, bool, whole->point_count);
     if (!sets || !reaches_out) {
         return tb_out_of_memory(whole->log);
@@ -280,12 +281,12 @@ static tb_status cut_hollows(trimming *self) {
             tb_vec3 at = centre_of(self->face, triangle);
             bool is_hollow_zone = in_eye_band(at) || in_mouth_zone(at);
             if (pass == 0 && in_front) {
-                merge_sets(sets, first, whole->welded[points[1]]);
-                merge_sets(sets, first, whole->welded[points[2]]);
+                tb_sets_merge(sets, first, whole->welded[points[1]]);
+                tb_sets_merge(sets, first, whole->welded[points[2]]);
             } else if (pass == 1 && in_front && !is_hollow_zone) {
-                reaches_out[set_leader(sets, first)] = true;
+                reaches_out[tb_set_leader(sets, first)] = true;
             } else if (pass == 2 && is_hollow_zone) {
-                bool is_outer = in_front && (reaches_out[set_leader(sets, first)] ||
+                bool is_outer = in_front && (reaches_out[tb_set_leader(sets, first)] ||
                                              is_like_skin(self->face, triangle));
                 self->cut[triangle] = is_outer ? UNCUT : HOLLOW;
             }

@@ -14,14 +14,6 @@
 /* Further out than this, a place is a broken transform's, and its square would overflow. */
 #define FARTHEST 1e15F
 
-uint32_t *tb_new_sets(tb_arena *arena, uint32_t count) {
-    uint32_t *leaders = TB_NEW_UNSET(arena, uint32_t, count);
-    for (uint32_t i = 0; leaders && i < count; i++) {
-        leaders[i] = i;
-    }
-    return leaders;
-}
-
 static bool is_shown(const tb_node *node) {
     return node->mesh >= 0 && !node->hidden;
 }
@@ -74,11 +66,11 @@ typedef struct shown_node {
 /* Our own bakes are tagged, and other bakers' outlines are told by their values. */
 static bool is_painted(const tb_mesh *mesh) {
     static const char *const bakes[] = {"outline", "curvature", "width"};
-    const int alpha = 3;
+
     const tb_attribute *colors = &mesh->attributes[TB_COLOR];
     for (size_t i = 0; colors->values && i < TB_COUNT(bakes); i++) {
         tb_channels taken = tb_channels_of(colors, bakes[i]);
-        if (taken.count > 1 || (taken.count == 1 && taken.places[0] != alpha)) {
+        if (taken.count > 1 || (taken.count == 1 && taken.places[0] != TB_ALPHA)) {
             return false;
         }
     }
@@ -163,16 +155,15 @@ static tb_status add_node(figure *self, uint32_t index, const tb_material *plain
 
 /* A vertex that no triangle uses must not stretch the box, nor the radius of the weld. */
 static void normalise(figure *self) {
-    box bounds = empty_box();
+    tb_box bounds = tb_box_empty();
     for (uint32_t i = 0; i < self->triangle_count; i++) {
         for (int k = 0; k < 3; k++) {
-            grow_box(&bounds, triangle_point(self, i, k));
+            tb_box_grow(&bounds, triangle_point(self, i, k));
         }
     }
-    tb_vec3 extent = box_size(bounds);
-    float size = tb_max(extent.x, tb_max(extent.y, extent.z));
+    float size = tb_box_longest_side(bounds);
     self->size = size > 1 / FARTHEST ? size : 1;
-    self->centre = self->triangle_count > 0 ? box_centre(bounds) : (tb_vec3){0, 0, 0};
+    self->centre = self->triangle_count > 0 ? tb_box_centre(bounds) : (tb_vec3){0, 0, 0};
     for (uint32_t i = 0; i < self->point_count; i++) {
         tb_vec3 at = figure_point(self, self->points[i]);
         self->points[i] = tb_min3(tb_max3(at, (tb_vec3){-1, -1, -1}), (tb_vec3){1, 1, 1});

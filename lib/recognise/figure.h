@@ -3,33 +3,12 @@
 #ifndef TOONBAKE_RECOGNISE_FIGURE_H
 #define TOONBAKE_RECOGNISE_FIGURE_H
 
+#include "base/box.h"
 #include "base/session.h"
 #include "recognise/anatomy.h"
 #include "recognise/names.h"
 
 #define NO_INDEX UINT32_MAX
-
-typedef struct box {
-    tb_vec3 low;
-    tb_vec3 high;
-} box;
-
-static inline box empty_box(void) {
-    return (box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-}
-
-static inline void grow_box(box *self, tb_vec3 point) {
-    self->low = tb_min3(point, self->low);
-    self->high = tb_max3(point, self->high);
-}
-
-static inline tb_vec3 box_size(box self) {
-    return tb_sub(self.high, self.low);
-}
-
-static inline tb_vec3 box_centre(box self) {
-    return tb_mix3(self.low, self.high, 0.5F);
-}
 
 /* Some of the figure's triangles. */
 typedef struct triangle_list {
@@ -65,7 +44,7 @@ typedef struct figure_piece {
     uint32_t part;    /* of its first triangle */
     uint32_t surface; /* for a piece, the first of those that it hangs together with */
     float area;
-    box bounds;
+    tb_box bounds;
 } figure_piece;
 
 typedef enum point_motion {
@@ -226,23 +205,5 @@ static inline tb_vec3 triangle_normal(const figure *self, uint32_t triangle) {
 static inline tb_vec3 figure_point(const figure *self, tb_vec3 world) {
     return tb_scale(tb_sub(world, self->centre), 1 / self->size);
 }
-
-/* Sets that merge. `leaders` starts as 0, 1, 2 and so on, and a set's leader is its least member.
- */
-static inline uint32_t set_leader(uint32_t *leaders, uint32_t member) {
-    while (leaders[member] != member) {
-        member = leaders[member] = leaders[leaders[member]];
-    }
-    return member;
-}
-
-static inline void merge_sets(uint32_t *leaders, uint32_t a, uint32_t b) {
-    a = set_leader(leaders, a);
-    b = set_leader(leaders, b);
-    leaders[a > b ? a : b] = a > b ? b : a;
-}
-
-/* `count` sets of one member each, or NULL. */
-uint32_t *tb_new_sets(tb_arena *arena, uint32_t count);
 
 #endif

@@ -50,15 +50,6 @@ bool tb_figure_has_color(const figure *self, uint32_t part) {
     return material->textures[TB_BASE_MAP].picture < 0 && (!grey || has_paint(self, part));
 }
 
-static int wrapped(float place, tb_wrap wrap, int size) {
-    if (wrap == TB_MIRROR) {
-        place = 1 - fabsf(place - 2 * floorf(place / 2) - 1);
-    } else if (wrap == TB_REPEAT) {
-        place -= floorf(place);
-    }
-    return tb_min_int((int)(tb_saturate(place) * (float)size), size - 1);
-}
-
 static tb_vec4 texel_at(const figure *self, const figure_triangle *triangle, const tb_image *map,
                         const float weights[3]) {
     const figure_part *part = &self->parts[triangle->part];
@@ -68,10 +59,9 @@ static tb_vec4 texel_at(const figure *self, const figure_triangle *triangle, con
         tb_vec2 corner = tb_corner_uv(self->scene, part->mesh, how->uv_set, triangle->corners[k]);
         uv = (tb_vec2){uv.x + weights[k] * corner.x, uv.y + weights[k] * corner.y};
     }
-    float u = how->transform[0][0] * uv.x + how->transform[0][1] * uv.y + how->transform[0][2];
-    float v = how->transform[1][0] * uv.x + how->transform[1][1] * uv.y + how->transform[1][2];
-    return tb_image_texel(map, wrapped(u, how->wrap_u, map->width),
-                          wrapped(v, how->wrap_v, map->height));
+    tb_vec2 place = tb_texture_place(how, uv);
+    return tb_image_texel(map, tb_wrapped_texel(place.x, how->wrap_u, map->width),
+                          tb_wrapped_texel(place.y, how->wrap_v, map->height));
 }
 
 /* A square root is near enough to the sRGB curve for telling colours apart. Vertex colours count

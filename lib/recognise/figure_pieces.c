@@ -1,4 +1,5 @@
 /* What hangs together in a figure. Triangles join where they have a corner at the same place. */
+#include "base/sets.h"
 #include "recognise/figure.h"
 
 /* Hidden and shown runs of one material stay apart. */
@@ -39,9 +40,9 @@ static tb_status merge_triangles(figure *self, uint32_t *pieces, uint32_t *patch
             uint32_t other = link - 1;
             link = earlier[other];
             if (are_alike(self, own->part, self->triangles[other / 3].part)) {
-                merge_sets(pieces, corner / 3, other / 3);
+                tb_sets_merge(pieces, corner / 3, other / 3);
                 found = share_uv(self, corner, other);
-                merge_sets(patches, corner / 3, (found ? other : corner) / 3);
+                tb_sets_merge(patches, corner / 3, (found ? other : corner) / 3);
             }
         }
         if (!found) {
@@ -69,7 +70,7 @@ static figure_piece *list_sets(figure *self, uint32_t *leaders, uint32_t *count)
         sets[i].triangles.items = room;
         room += sets[i].triangles.count;
         sets[i].triangles.count = 0;
-        sets[i].bounds = empty_box();
+        sets[i].bounds = tb_box_empty();
     }
     for (uint32_t i = 0; i < self->triangle_count; i++) {
         figure_piece *set = &sets[leaders[i]];
@@ -77,14 +78,14 @@ static figure_piece *list_sets(figure *self, uint32_t *leaders, uint32_t *count)
         set->triangles.items[set->triangles.count++] = i;
         set->area += self->triangles[i].area;
         for (int k = 0; k < 3; k++) {
-            grow_box(&set->bounds, triangle_point(self, i, k));
+            tb_box_grow(&set->bounds, triangle_point(self, i, k));
         }
     }
     return sets;
 }
 
 static tb_status find_surfaces(figure *self) {
-    uint32_t *surfaces = tb_new_sets(&self->scratch, self->piece_count);
+    uint32_t *surfaces = tb_sets_create(&self->scratch, self->piece_count);
     uint32_t *first = TB_NEW(&self->scratch, uint32_t, self->point_count); /* a piece + 1 */
     if (!surfaces || !first) {
         return tb_out_of_memory(self->log);
@@ -96,19 +97,19 @@ static tb_status find_surfaces(figure *self) {
             uint32_t *met = &first[self->welded[triangle->points[k]]];
             *met = *met ? *met : triangle->piece + 1;
             if (*met - 1 != triangle->piece) {
-                merge_sets(surfaces, *met - 1, triangle->piece);
+                tb_sets_merge(surfaces, *met - 1, triangle->piece);
             }
         }
     }
     for (uint32_t i = 0; i < self->piece_count; i++) {
-        self->pieces[i].surface = set_leader(surfaces, i);
+        self->pieces[i].surface = tb_set_leader(surfaces, i);
     }
     return TB_OK;
 }
 
 tb_status tb_figure_join(figure *self) {
-    uint32_t *pieces = tb_new_sets(&self->scratch, self->triangle_count);
-    uint32_t *patches = tb_new_sets(&self->scratch, self->triangle_count);
+    uint32_t *pieces = tb_sets_create(&self->scratch, self->triangle_count);
+    uint32_t *patches = tb_sets_create(&self->scratch, self->triangle_count);
     if (!pieces || !patches) {
         return tb_out_of_memory(self->log);
     }

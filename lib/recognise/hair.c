@@ -66,7 +66,7 @@ static bool is_skin_colored(const hair_search *self, tb_vec3 color) {
  * locks beside the cheeks, and a hood the fringe. */
 static const struct {
     float yaw;
-    box band;
+    tb_box band;
     int side;
 } glances[] = {
     {0, {{-0.5F, 0.6F}, {0.5F, 1}}, GLANCE_SIDE},
@@ -91,8 +91,8 @@ static tb_status take_votes(hair_search *self, triangle_list worn, triangle_list
         tb_affine frame = face->frame;
         frame.origin = tb_add_scaled(frame.origin, frame.z, -face->width / 2);
         frame = tb_affine_multiply(frame, tb_affine_rotation((tb_vec3){0, 1, 0}, glances[k].yaw));
-        box band = {tb_scale(glances[k].band.low, face->width),
-                    tb_scale(glances[k].band.high, face->width)};
+        tb_box band = {tb_scale(glances[k].band.low, face->width),
+                       tb_scale(glances[k].band.high, face->width)};
         sight view;
         if (!tb_sight_create(&view, frame, band, glances[k].side, face->arena)) {
             return tb_out_of_memory(self->whole->log);

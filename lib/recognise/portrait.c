@@ -45,7 +45,7 @@ static int lowest_row(const sight *profile, int row, int limit) {
     return row;
 }
 
-int tb_find_chins(const figure *whole, triangle_list skin, tb_affine frame, box bounds,
+int tb_find_chins(const figure *whole, triangle_list skin, tb_affine frame, tb_box bounds,
                   tb_arena *arena, tb_vec3 chins[MOST_CHINS]) {
     const int least_rows = 16;
     const float clear_overhang = 0.15F;
@@ -139,7 +139,7 @@ bool tb_portrait_measure(portrait *self, float height) {
     float widened_at = 0;
     const float tip_share = 0.1F; /* of the height: a chin may be as sharp as it likes there */
     sight view;
-    box bounds = {{-height, 0, 0}, {height, height, 0}};
+    tb_box bounds = {{-height, 0, 0}, {height, height, 0}};
     if (!tb_sight_create(&view, self->frame, bounds, MEASURING_SIDE, self->arena)) {
         return false;
     }
@@ -196,8 +196,8 @@ static void bridge_holes(portrait *self) {
 }
 
 bool tb_portrait_draw(portrait *self, int side) {
-    box bounds = {tb_scale((tb_vec3){-0.62F, -0.06F, 0}, self->width),
-                  tb_scale((tb_vec3){0.62F, 1.2F, 0}, self->width)};
+    tb_box bounds = {tb_scale((tb_vec3){-0.62F, -0.06F, 0}, self->width),
+                     tb_scale((tb_vec3){0.62F, 1.2F, 0}, self->width)};
     if (!tb_sight_create(&self->front, self->frame, bounds, side, self->arena)) {
         return false;
     }
@@ -224,9 +224,9 @@ static bool hugs(const portrait *self, const figure_piece *patch) {
 }
 
 static bool may_show(const portrait *self, const figure_piece *patch) {
-    box bounds = patch->bounds;
+
     tb_vec3 middle = tb_add_scaled(self->frame.origin, self->frame.y, self->width / 2);
-    tb_vec3 nearest = tb_min3(tb_max3(middle, bounds.low), bounds.high);
+    tb_vec3 nearest = tb_box_nearest(patch->bounds, middle);
     return !is_hidden(self->whole, patch->part) && tb_length(tb_sub(nearest, middle)) < self->width;
 }
 

@@ -42,7 +42,7 @@ typedef struct portrait {
 } portrait;
 
 static inline tb_vec3 face_point(const portrait *self, tb_vec3 point) {
-    return tb_scale(in_frame(&self->frame, point), 1 / self->width);
+    return tb_scale(tb_point_in_frame(&self->frame, point), 1 / self->width);
 }
 
 /* The place of a pixel's centre. */
@@ -80,7 +80,7 @@ static inline bool in_lower_face(tb_vec2 place) {
 
 /* Places on the midline, in the frame, where the profile falls away as it does under a chin. Their
  * number is returned, or -1 if memory runs out. Only heights within `bounds` are looked at. */
-int tb_find_chins(const figure *whole, triangle_list skin, tb_affine frame, box bounds,
+int tb_find_chins(const figure *whole, triangle_list skin, tb_affine frame, tb_box bounds,
                   tb_arena *arena, tb_vec3 chins[MOST_CHINS]);
 
 /* Sets `width` from the first four fields, or to 0 if the skin has none. It reaches `height` above

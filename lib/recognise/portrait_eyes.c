@@ -115,10 +115,10 @@ static int best_pixel(const spot_map *self) {
 }
 
 /* The box of what is joined to `start` and deeper than `shaved`, grown again by as much. */
-static box spot_around(const spot_map *self, int start, int shaved) {
+static tb_box spot_around(const spot_map *self, int start, int shaved) {
     const portrait *face = self->face;
     int width = face->front.width;
-    box bounds = empty_box();
+    tb_box bounds = tb_box_empty();
     for (int pixel = 0; pixel < pixel_count(face); pixel++) {
         self->taken[pixel] = false;
     }
@@ -128,7 +128,7 @@ static box spot_around(const spot_map *self, int start, int shaved) {
     while (count > 0) {
         int pixel = self->stack[--count];
         tb_vec2 place = face_place(face, pixel);
-        grow_box(&bounds, (tb_vec3){place.x, place.y, 0});
+        tb_box_grow(&bounds, (tb_vec3){place.x, place.y, 0});
         const int beside[] = {pixel - 1, pixel + 1, pixel - width, pixel + width};
         for (size_t i = 0; i < TB_COUNT(beside); i++) {
             if (!self->taken[beside[i]] && self->depths[beside[i]] > shaved) {
@@ -139,13 +139,13 @@ static box spot_around(const spot_map *self, int start, int shaved) {
     }
     float margin = (float)(shaved + 1) / 2 * face->front.step / face->width;
     tb_vec3 grown = {margin, margin, 0};
-    return (box){tb_sub(bounds.low, grown), tb_add(bounds.high, grown)};
+    return (tb_box){tb_sub(bounds.low, grown), tb_add(bounds.high, grown)};
 }
 
-static bool is_eye_shaped(box spot, clue kind) {
+static bool is_eye_shaped(tb_box spot, clue kind) {
     float narrowest = kind == CLUE_HOLE ? 0.09F : 0.04F; /* less is a crack, or a painted dot */
-    tb_vec3 size = box_size(spot);
-    tb_vec3 centre = box_centre(spot);
+    tb_vec3 size = tb_box_size(spot);
+    tb_vec3 centre = tb_box_centre(spot);
     bool sized = size.x > narrowest && size.x < 0.42F && size.y > 0.025F && size.y < 0.45F;
     bool placed = centre.x > 0.1F && centre.x < 0.38F && centre.y > 0.2F && centre.y < 0.92F;
 
@@ -153,10 +153,10 @@ static bool is_eye_shaped(box spot, clue kind) {
 }
 
 /* A painted eye often touches a lash or a brow, and comes free when more is shaved off. */
-static bool shave_spot(const spot_map *self, clue kind, box *spot) {
+static bool shave_spot(const spot_map *self, clue kind, tb_box *spot) {
     measure_depths(self);
     int start = best_pixel(self);
-    *spot = empty_box();
+    *spot = tb_box_empty();
     int first_fifth = kind == CLUE_HOLE ? 0 : 2;
     for (int fifths = first_fifth; start >= 0 && fifths < 4; fifths++) {
         *spot = spot_around(self, start, self->depths[start] * fifths / 5);
@@ -169,7 +169,7 @@ static bool shave_spot(const spot_map *self, clue kind, box *spot) {
 
 /* A painted fringe is thicker than the eyes and may run into them, so the marks are cut off lower
  * and lower until an eye stands free, or what is left under the cut is as high as an eye. */
-static bool find_spot(const spot_map *self, clue kind, box *spot) {
+static bool find_spot(const spot_map *self, clue kind, tb_box *spot) {
     const int cuts = 6;
     mark_spots(self, kind);
     if (shave_spot(self, kind, spot) || kind != CLUE_PAINT) {
@@ -182,12 +182,12 @@ static bool find_spot(const spot_map *self, clue kind, box *spot) {
             bool stays = self->depths[pixel] > 0 && face_place(self->face, pixel).y < ceiling;
             self->depths[pixel] = stays ? UINT8_MAX : 0;
         }
-        box cut_spot;
+        tb_box cut_spot;
         if (shave_spot(self, kind, &cut_spot) &&
-            box_size(cut_spot).y > 0.6F * box_size(cut_spot).x) {
+            tb_box_size(cut_spot).y > 0.6F * tb_box_size(cut_spot).x) {
             *spot = cut_spot;
             found = true;
-            if (spot->high.y < ceiling - 0.02F || box_size(*spot).y < box_size(*spot).x) {
+            if (spot->high.y < ceiling - 0.02F || tb_box_size(*spot).y < tb_box_size(*spot).x) {
                 break;
             }
         }
@@ -196,23 +196,23 @@ static bool find_spot(const spot_map *self, clue kind, box *spot) {
 }
 
 /* The upper lids come down to the eye's lower edge, so they start above its middle. */
-static bool find_lids(const portrait *face, box *spot) {
+static bool find_lids(const portrait *face, tb_box *spot) {
     const figure *whole = face->whole;
-    *spot = empty_box();
+    *spot = tb_box_empty();
     for (uint32_t i = 0; i < 3 * face->skin.count; i++) {
         uint32_t point = whole->triangles[face->skin.items[i / 3]].points[i % 3];
         if (whole->motion[point] & MOVED_BY_BLINK) {
             tb_vec3 at = face_point(face, whole->points[point]);
-            grow_box(spot, (tb_vec3){fabsf(at.x), at.y, 0});
+            tb_box_grow(spot, (tb_vec3){fabsf(at.x), at.y, 0});
         }
     }
     spot->low.y = tb_min(spot->low.y, spot->high.y - usual_eye_size.y);
     return is_eye_shaped(*spot, CLUE_BLINK);
 }
 
-static void set_eyes(portrait *self, box spot, clue kind) {
-    tb_vec3 centre = box_centre(spot);
-    self->eye_size = (tb_vec2){box_size(spot).x, box_size(spot).y};
+static void set_eyes(portrait *self, tb_box spot, clue kind) {
+    tb_vec3 centre = tb_box_centre(spot);
+    self->eye_size = (tb_vec2){tb_box_size(spot).x, tb_box_size(spot).y};
     for (int eye = TB_LEFT_EYE; eye <= TB_RIGHT_EYE; eye++) {
         if (self->clues[eye] != CLUE_USER) {
             self->places[eye] = (tb_vec2){eye == TB_LEFT_EYE ? -centre.x : centre.x, centre.y};
@@ -229,7 +229,7 @@ tb_status tb_portrait_find_eyes(portrait *self) {
     if (!map.depths || !map.taken || !map.stack) {
         return tb_out_of_memory(self->whole->log);
     }
-    box spot;
+    tb_box spot;
     for (size_t i = 0; i < TB_COUNT(kinds) && (self->colored || kinds[i] != CLUE_PAINT); i++) {
         if (self->colored && kinds[i] == CLUE_PIECE) {
             TB_TRY(tb_portrait_cut_out(self));
@@ -246,6 +246,6 @@ tb_status tb_portrait_find_eyes(portrait *self) {
     tb_vec3 half = {usual_eye_size.x / 2, usual_eye_size.y / 2, 0};
 
     tb_vec3 centre = {usual_eye.x, usual_eye.y, 0};
-    set_eyes(self, (box){tb_sub(centre, half), tb_add(centre, half)}, CLUE_PROPORTION);
+    set_eyes(self, (tb_box){tb_sub(centre, half), tb_add(centre, half)}, CLUE_PROPORTION);
     return TB_OK;
 }

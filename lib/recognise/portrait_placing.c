@@ -8,7 +8,7 @@ tb_status tb_portrait_place_chin(portrait *face) {
     if (options->face_width > 0) {
         face->width = tb_clamp(options->face_width / face->whole->size, 1e-4F, 10);
     }
-    box bounds = {{0, -2 * band * face->width, 0}, {0, face->width, 0}};
+    tb_box bounds = {{0, -2 * band * face->width, 0}, {0, face->width, 0}};
     tb_vec3 chins[MOST_CHINS];
     int count = tb_find_chins(face->whole, face->skin, face->frame, bounds, face->arena, chins);
     tb_vec3 nearest = {0, 0, 0};
@@ -32,7 +32,7 @@ tb_status tb_portrait_take_placed(portrait *face, tb_landmark landmark) {
     tb_vec2 typed = whole->options->places[landmark];
     tb_vec3 at = figure_point(whole, (tb_vec3){typed.x, typed.y, 0});
     sight ray;
-    if (!tb_sight_create(&ray, tb_affine_identity(), (box){at, at}, 1, face->arena)) {
+    if (!tb_sight_create(&ray, tb_affine_identity(), (tb_box){at, at}, 1, face->arena)) {
         return tb_out_of_memory(whole->log);
     }
     tb_sight_draw(&ray, whole, face->skin, FRONT_SIDES);

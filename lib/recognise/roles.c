@@ -19,7 +19,7 @@ const char *tb_landmark_name(int landmark) {
     return names[landmark];
 }
 
-tb_role tb_feature_role(tb_feature feature) {
+static tb_role role_of(tb_feature feature) {
     switch (feature) {
     case TB_FEATURE_LASHES:
     case TB_FEATURE_BROWS:
@@ -35,7 +35,7 @@ tb_role tb_feature_role(tb_feature feature) {
 unsigned tb_role_features(tb_role role) {
     unsigned features = 0;
     for (int feature = 0; feature < TB_FEATURE_COUNT; feature++) {
-        features |= (unsigned)(tb_feature_role((tb_feature)feature) == role) << feature;
+        features |= (unsigned)(role_of((tb_feature)feature) == role) << feature;
     }
     return features;
 }
@@ -97,7 +97,7 @@ unsigned tb_material_roles(const tb_anatomy *anatomy, int material) {
     for (size_t i = 0; i < anatomy->part_count; i++) {
         const tb_anatomy_part *part = &anatomy->parts[i];
         for (int feature = 0; feature < TB_FEATURE_COUNT; feature++) {
-            tb_role role = tb_feature_role((tb_feature)feature);
+            tb_role role = role_of((tb_feature)feature);
             float area = part->areas[feature];
             everywhere[role] += area;
             own[role] += part->material == material ? area : 0;

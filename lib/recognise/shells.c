@@ -155,7 +155,7 @@ static bool is_hull(const figure *whole, const group *own, const sight *fronts, 
 
 static tb_status hide_hulls(figure *whole, const group_list *groups) {
     const int most_tried = 64;
-    const box all = {{-0.5F, -0.5F, 0}, {0.5F, 0.5F, 0}};
+    const tb_box all = {{-0.5F, -0.5F, 0}, {0.5F, 0.5F, 0}};
     sight fronts = {0};
     int tried = 0;
     for (uint32_t i = 0; i < groups->count && tried < most_tried; i++) {

@@ -23,10 +23,10 @@ static bool clear(sight *self, tb_arena *arena) {
     return true;
 }
 
-bool tb_sight_create(sight *self, tb_affine frame, box bounds, int side, tb_arena *arena) {
+bool tb_sight_create(sight *self, tb_affine frame, tb_box bounds, int side, tb_arena *arena) {
     const float least_extent = 1e-6F;
-    tb_vec3 size = box_size(bounds);
-    tb_vec3 middle = box_centre(bounds);
+    tb_vec3 size = tb_box_size(bounds);
+    tb_vec3 middle = tb_box_centre(bounds);
     float step = tb_max(tb_max(size.x, size.y), least_extent) / (float)side;
     int width = ((int)tb_clamp(size.x / step, 0, (float)side) + 2) | 1;
     int height = (int)tb_clamp(size.y / step, 0, (float)side) + 2;
@@ -44,7 +44,7 @@ bool tb_sight_create_like(sight *self, const sight *model, tb_arena *arena) {
 TB_INLINE void project(const sight *self, const figure *whole, uint32_t triangle, tb_vec3 at[3]) {
     float scale = 1 / self->step;
     for (int k = 0; k < 3; k++) {
-        tb_vec3 point = in_frame(&self->frame, triangle_point(whole, triangle, k));
+        tb_vec3 point = tb_point_in_frame(&self->frame, triangle_point(whole, triangle, k));
         at[k] = (tb_vec3){(point.x - self->corner.x) * scale - 0.5F,
                           (point.y - self->corner.y) * scale - 0.5F, point.z};
     }

@@ -5,12 +5,6 @@
 
 #include "recognise/figure.h"
 
-/* A place of the figure, along the unit axes of a frame. */
-static inline tb_vec3 in_frame(const tb_affine *frame, tb_vec3 point) {
-    tb_vec3 offset = tb_sub(point, frame->origin);
-    return (tb_vec3){tb_dot(offset, frame->x), tb_dot(offset, frame->y), tb_dot(offset, frame->z)};
-}
-
 /* It looks against the frame's z, so the nearest depth is the greatest. Row 0 is the lowest. */
 typedef struct sight {
     tb_affine frame;
@@ -27,7 +21,7 @@ typedef enum sight_sides { FRONT_SIDES, BOTH_SIDES, SOLID_FRONTS } sight_sides;
 
 /* An empty picture of a box in the frame, of about `side` pixels along its longer side. Its width
  * is odd, so that the box's middle is a column's. False if memory runs out. */
-bool tb_sight_create(sight *self, tb_affine frame, box bounds, int side, tb_arena *arena);
+bool tb_sight_create(sight *self, tb_affine frame, tb_box bounds, int side, tb_arena *arena);
 
 /* Another of the same view. */
 bool tb_sight_create_like(sight *self, const sight *model, tb_arena *arena);

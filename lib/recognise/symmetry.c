@@ -17,20 +17,20 @@
 typedef struct cloud {
     tb_vec3 *points; /* in the frame */
     uint32_t count;
-    box bounds;
+    tb_box bounds;
 } cloud;
 
 /* Each place once. Release the points with free(). */
 static tb_status gather_cloud(const figure *whole, triangle_list triangles, const tb_affine *frame,
                               cloud *self) {
     bool *taken = tb_alloc_zeroed(whole->point_count, sizeof *taken);
-    *self = (cloud){tb_alloc(3 * (size_t)triangles.count, sizeof(tb_vec3)), 0, empty_box()};
+    *self = (cloud){tb_alloc(3 * (size_t)triangles.count, sizeof(tb_vec3)), 0, tb_box_empty()};
     for (uint32_t i = 0; taken && self->points && i < 3 * triangles.count; i++) {
         uint32_t place = whole->welded[whole->triangles[triangles.items[i / 3]].points[i % 3]];
         if (!taken[place]) {
             taken[place] = true;
-            self->points[self->count] = in_frame(frame, whole->points[place]);
-            grow_box(&self->bounds, self->points[self->count++]);
+            self->points[self->count] = tb_point_in_frame(frame, whole->points[place]);
+            tb_box_grow(&self->bounds, self->points[self->count++]);
         }
     }
     bool gathered = taken && self->points;
@@ -38,10 +38,9 @@ static tb_status gather_cloud(const figure *whole, triangle_list triangles, cons
     return gathered ? TB_OK : tb_out_of_memory(whole->log);
 }
 
-static float longest_side(box bounds) {
+static float longest_side(tb_box bounds) {
     const float least = 1e-6F;
-    tb_vec3 size = box_size(bounds);
-    return tb_max(tb_max(size.x, size.y), tb_max(size.z, least));
+    return tb_max(tb_box_longest_side(bounds), least);
 }
 
 typedef struct twin_slot {
@@ -82,16 +81,16 @@ static float vote_on_middle(const cloud *self, twin_slot *slots, size_t capacity
 /* The top of a body is its head, whatever its arms do. */
 static float middle_of_top(const cloud *self) {
     const float top_share = 0.12F;
-    tb_vec3 size = box_size(self->bounds);
+    tb_vec3 size = tb_box_size(self->bounds);
     bool is_body = size.y > 2 * size.z;
     float lowest = is_body ? self->bounds.high.y - top_share * size.y : self->bounds.low.y;
-    box top = empty_box();
+    tb_box top = tb_box_empty();
     for (uint32_t i = 0; i < self->count; i++) {
         if (self->points[i].y >= lowest) {
-            grow_box(&top, self->points[i]);
+            tb_box_grow(&top, self->points[i]);
         }
     }
-    return box_centre(top).x;
+    return tb_box_centre(top).x;
 }
 
 tb_status tb_centre_frame(const figure *whole, triangle_list triangles, tb_affine *frame,
@@ -125,7 +124,7 @@ static tb_affine plane_frame(const cloud *self, plane at) {
     tb_affine frame = tb_affine_multiply(tb_affine_rotation((tb_vec3){0, 1, 0}, at.values[0]),
                                          tb_affine_rotation((tb_vec3){0, 0, 1}, at.values[1]));
     float offset = at.values[2] * longest_side(self->bounds) / 100;
-    frame.origin = tb_add_scaled(box_centre(self->bounds), frame.x, offset);
+    frame.origin = tb_add_scaled(tb_box_centre(self->bounds), frame.x, offset);
     return frame;
 }
 
@@ -137,7 +136,7 @@ static float likeness(const cloud *self, plane at, int cells) {
     float scale = (float)cells / longest_side(self->bounds);
     const float half = GRID / 2.0F;
     for (uint32_t i = 0; i < self->count; i++) {
-        tb_vec3 point = tb_scale(in_frame(&frame, self->points[i]), scale);
+        tb_vec3 point = tb_scale(tb_point_in_frame(&frame, self->points[i]), scale);
         float *row = excess[(int)tb_clamp(point.y + half, 0, GRID - 1)]
                            [(int)tb_clamp(point.z + half, 0, GRID - 1)];
         float out = tb_min(fabsf(point.x), half - 1);
@@ -182,7 +181,7 @@ static bool find_turn(const cloud *self, tb_affine *found) {
     const float clear_gain = 0.1F;
     const float least_likeness = 0.6F;
     const int coarse = GRID / 2;
-    plane start = {{0, 0, -box_centre(self->bounds).x * 100 / longest_side(self->bounds)}};
+    plane start = {{0, 0, -tb_box_centre(self->bounds).x * 100 / longest_side(self->bounds)}};
     plane best = start;
     float score = 0;
     for (int yaw = -2; yaw <= 2; yaw++) {

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "conventions/tag.h"
+#include "image/image.h"
 #include "recognise/texture_details.h"
 #include "recognise/texture_names.h"
 
@@ -14,8 +15,6 @@
 #define LEAST_FACE_SIDE 64
 #define LARGEST_TABLE 1024 /* the side of a ramp, a LUT or a matcap */
 #define BIT(kind) (1U << (kind))
-
-enum { RED, GREEN, BLUE };
 
 const char *tb_texture_kind_name(int kind) {
     static const char *const names[TB_TEXTURE_KIND_COUNT + 1] = {
@@ -57,13 +56,14 @@ static bool looks_like_face(const tb_image *image, const tb_probes *probes) {
 
 static bool is_two_tone(const tb_probes *probes) {
     const float most_varied = 0.1F;
-    return probes->channels[RED].varied < most_varied &&
-           probes->channels[GREEN].varied < most_varied &&
-           probes->channels[BLUE].varied < most_varied;
+    return probes->channels[TB_RED].varied < most_varied &&
+           probes->channels[TB_GREEN].varied < most_varied &&
+           probes->channels[TB_BLUE].varied < most_varied;
 }
 
 static float brightness_at(const tb_probes *probes, int x, int y) {
-    return probes->values[RED][y][x] + probes->values[GREEN][y][x] + probes->values[BLUE][y][x];
+    return probes->values[TB_RED][y][x] + probes->values[TB_GREEN][y][x] +
+           probes->values[TB_BLUE][y][x];
 }
 
 /* A ramp is lit on the right, or if it is upright, opaque and white at the top. */
@@ -71,7 +71,7 @@ static bool runs_to_light(const tb_probes *probes) {
     const int last = TB_PROBES - 1;
     if (tb_probes_run_down(probes)) {
         const float white = 3 * (1 - TB_FAINT);
-        return probes->channels[TB_ALPHA_CHANNEL].low == 1 && brightness_at(probes, 0, 0) > white &&
+        return probes->channels[TB_ALPHA].low == 1 && brightness_at(probes, 0, 0) > white &&
                brightness_at(probes, 0, 0) > brightness_at(probes, 0, last);
     }
     float gain = 0;
@@ -84,7 +84,7 @@ static bool runs_to_light(const tb_probes *probes) {
 static appearance appearance_of_gradient(const tb_image *image, const tb_probes *probes) {
     const float most_jumps = 0.125F;
     bool small = tb_max_int(image->width, image->height) <= LARGEST_TABLE;
-    if (is_strip(image) && probes->channels[RED].jumps < most_jumps) {
+    if (is_strip(image) && probes->channels[TB_RED].jumps < most_jumps) {
         return (appearance){TB_TEXTURE_RAMP, runs_to_light(probes) ? 0 : BIT(TB_TEXTURE_MASK),
                             "it is a thin strip of gradients"};
     }
@@ -98,12 +98,12 @@ static appearance appearance_of_gradient(const tb_image *image, const tb_probes 
     if (looks_like_face(image, probes)) {
         /* A face has an outline. A grey table is one smooth field from edge to edge. */
         bool may_be_table = small && tb_probes_are_grey(probes) &&
-                            probes->channels[RED].jumps == 0 &&
-                            probes->channels[RED].falls * probes->channels[RED].rises == 0;
+                            probes->channels[TB_RED].jumps == 0 &&
+                            probes->channels[TB_RED].falls * probes->channels[TB_RED].rises == 0;
         return (appearance){TB_TEXTURE_FACE, may_be_table ? BIT(TB_TEXTURE_LUT) : 0,
                             "a channel climbs from one side to the other, beside copies or masks"};
     }
-    if (small && tb_probes_slope(probes, RED) > 0 && tb_probes_glow_red(probes)) {
+    if (small && tb_probes_slope(probes, TB_RED) > 0 && tb_probes_glow_red(probes)) {
         return (appearance){TB_TEXTURE_LUT, 0, "it runs from dark to light through a red glow"};
     }
     return (appearance){TB_TEXTURE_UNKNOWN};
@@ -127,7 +127,7 @@ static appearance appearance_of(const tb_image *image, const tb_probes *probes) 
         return (appearance){TB_TEXTURE_MATCAP, 0, "it is a shaded disc that fills a square"};
     }
     if (tb_probes_are_grey(probes)) {
-        bool may_be_cutout = probes->channels[TB_ALPHA_CHANNEL].low < 1;
+        bool may_be_cutout = probes->channels[TB_ALPHA].low < 1;
         return (appearance){TB_TEXTURE_MASK,
                             is_two_tone(probes) && !may_be_cutout ? 0 : BIT(TB_TEXTURE_BASE),
                             "it is grey"};
@@ -145,7 +145,7 @@ static bool can_be(tb_texture_kind kind, const tb_image *image, const tb_probes 
     const float most_lean = 0.1F;
     switch (kind) {
     case TB_TEXTURE_NORMAL: /* B may have been dropped, or hold other data */
-        return fabsf(probes->channels[GREEN].mean - 0.5F) < most_lean &&
+        return fabsf(probes->channels[TB_GREEN].mean - 0.5F) < most_lean &&
                (tb_probes_are_normals(probes) || !tb_probes_are_colours(probes));
     case TB_TEXTURE_FACE:
         return tb_face_guess_from(probes).found || tb_probes_are_grey(probes);

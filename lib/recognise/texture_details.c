@@ -2,13 +2,12 @@
 
 #include "base/text.h"
 #include "conventions/tag.h"
+#include "image/image.h"
 #include "recognise/texture_names.h"
 
 /* The codes to each side of an id that count as it. One game paints its ids five codes high. */
 #define ID_BELOW 4
 #define ID_ABOVE 9
-
-enum { RED, GREEN, BLUE };
 
 const char *tb_ramp_direction_name(int direction) {
     static const char *const names[] = {"rightward", "upward", "downward", NULL};
@@ -38,18 +37,19 @@ static int steadiest_slope(const tb_probes *probes) {
 }
 
 tb_face_guess tb_face_guess_from(const tb_probes *probes) {
-    const unsigned grey = 1U << RED | 1U << GREEN | 1U << BLUE;
+    const unsigned grey = 1U << TB_RED | 1U << TB_GREEN | 1U << TB_BLUE;
     int best = steadiest_slope(probes);
-    tb_face_guess guess = {best >= 0, grey, RED, -1, false, TB_FACE_LINEAR};
+    tb_face_guess guess = {best >= 0, grey, TB_RED, -1, false, TB_FACE_LINEAR};
     if (!guess.found) {
         return guess;
     }
-    int red = tb_probes_slope(probes, RED);
-    if (red != 0 && tb_probes_slope(probes, GREEN) == -red) {
+    int red = tb_probes_slope(probes, TB_RED);
+    if (red != 0 && tb_probes_slope(probes, TB_GREEN) == -red) {
         /* lilToon's B is the share of plain shading, which is 0. Ours marks the island. */
-        bool has_island = probes->channels[BLUE].high > TB_FAINT;
-        return (tb_face_guess){true,  1U << RED, RED,
-                               GREEN, red < 0,   has_island ? TB_FACE_TWO_SIDED : TB_FACE_LILTOON};
+        bool has_island = probes->channels[TB_BLUE].high > TB_FAINT;
+        return (tb_face_guess){true,    1U << TB_RED,
+                               TB_RED,  TB_GREEN,
+                               red < 0, has_island ? TB_FACE_TWO_SIDED : TB_FACE_LILTOON};
     }
     guess.copies = 0;
     for (int channel = 0; channel < 4; channel++) {
@@ -57,7 +57,7 @@ tb_face_guess tb_face_guess_from(const tb_probes *probes) {
     }
     guess.channel = best;
     guess.lit_longest_on_left = tb_probes_slope(probes, best) < 0;
-    guess.target = guess.channel == TB_ALPHA_CHANNEL ? TB_FACE_STARRAIL : TB_FACE_LINEAR;
+    guess.target = guess.channel == TB_ALPHA ? TB_FACE_STARRAIL : TB_FACE_LINEAR;
     return guess;
 }
 
@@ -92,7 +92,7 @@ typedef struct id_fit {
 static id_fit fit_ids(const tb_probes *probes, tb_ramp_layout layout) {
     const int all = TB_PROBES * TB_PROBES;
     const tb_ramp_layout_row *row = tb_ramp_layout_get(layout);
-    const float *alphas = (const float *)probes->values[TB_ALPHA_CHANNEL];
+    const float *alphas = (const float *)probes->values[TB_ALPHA];
     id_fit fit = {0};
     for (int id = 0; id < row->material_count; id++) {
         int near = 0;
@@ -114,7 +114,7 @@ bool tb_alpha_holds_ids(const tb_probes *probes) {
     id_fit best = eight.share > five.share ? eight : five;
     /* A soft edge on a clear ground has most of its probes at one code too. */
     int between = 0;
-    const float *alphas = (const float *)probes->values[TB_ALPHA_CHANNEL];
+    const float *alphas = (const float *)probes->values[TB_ALPHA];
     for (int i = 0; i < TB_PROBES * TB_PROBES; i++) {
         between += alphas[i] > 0 && alphas[i] < 1;
     }
@@ -130,7 +130,7 @@ static bool alpha_holds_lines(const tb_image *image, const tb_probes *probes) {
     int dark = 0;
     int thin = 0;
     for (int i = 0; i < TB_PROBES * TB_PROBES; i++) {
-        if (probes->values[TB_ALPHA_CHANNEL][i / TB_PROBES][i % TB_PROBES] > white) {
+        if (probes->values[TB_ALPHA][i / TB_PROBES][i % TB_PROBES] > white) {
             continue;
         }
         int x = (2 * (i % TB_PROBES) + 1) * image->width / (2 * TB_PROBES);

@@ -36,7 +36,7 @@ static script script_of(char c) {
     if ((unsigned char)c >= 0x80) {
         return WIDE;
     }
-    if (c >= '0' && c <= '9') {
+    if (tb_is_digit(c)) {
         return DIGIT;
     }
     if (!tb_is_letter(c)) {

@@ -1,13 +1,13 @@
 #include "recognise/texture_probes.h"
 
+#include "image/image.h"
+
 #define ALL (TB_PROBES * TB_PROBES)
 #define GENTLE 0.2F  /* of the range: the most that a gradient, even a banded one, steps by */
 #define ONE_WAY 2.5F /* times as many steps one way as the other make a slope */
 #define LEAST_STEP (0.5F / UINT8_MAX)
 #define DITHER (2.5F / UINT8_MAX)
 #define BINS 32
-
-enum { RED, GREEN, BLUE };
 
 static float varied_share(const float *values, float low, float range) {
     int bins[BINS] = {0};
@@ -56,10 +56,10 @@ void tb_probes_take(const tb_image *image, tb_probes *probes) {
         for (int x = 0; x < TB_PROBES; x++) {
             tb_vec4 texel = tb_image_texel(image, (2 * x + 1) * image->width / (2 * TB_PROBES),
                                            (2 * y + 1) * image->height / (2 * TB_PROBES));
-            probes->values[RED][y][x] = usable(texel.x);
-            probes->values[GREEN][y][x] = usable(texel.y);
-            probes->values[BLUE][y][x] = usable(texel.z);
-            probes->values[TB_ALPHA_CHANNEL][y][x] = usable(texel.w);
+            probes->values[TB_RED][y][x] = usable(texel.x);
+            probes->values[TB_GREEN][y][x] = usable(texel.y);
+            probes->values[TB_BLUE][y][x] = usable(texel.z);
+            probes->values[TB_ALPHA][y][x] = usable(texel.w);
         }
     }
     for (int channel = 0; channel < 4; channel++) {
@@ -70,8 +70,8 @@ void tb_probes_take(const tb_image *image, tb_probes *probes) {
 static tb_vec3 color_at(const tb_probes *probes, int index) {
     int x = index % TB_PROBES;
     int y = index / TB_PROBES;
-    return (tb_vec3){probes->values[RED][y][x], probes->values[GREEN][y][x],
-                     probes->values[BLUE][y][x]};
+    return (tb_vec3){probes->values[TB_RED][y][x], probes->values[TB_GREEN][y][x],
+                     probes->values[TB_BLUE][y][x]};
 }
 
 float tb_probes_difference(const tb_probes *probes, int first, int second) {
@@ -122,8 +122,8 @@ bool tb_probes_run_down(const tb_probes *probes) {
 
 bool tb_probes_are_grey(const tb_probes *probes) {
     const float few = 0.005F;
-    return tb_probes_difference(probes, RED, GREEN) < few &&
-           tb_probes_difference(probes, GREEN, BLUE) < few;
+    return tb_probes_difference(probes, TB_RED, TB_GREEN) < few &&
+           tb_probes_difference(probes, TB_GREEN, TB_BLUE) < few;
 }
 
 bool tb_probes_are_normals(const tb_probes *probes) {
@@ -134,8 +134,8 @@ bool tb_probes_are_normals(const tb_probes *probes) {
         tb_vec3 normal = tb_add_scaled((tb_vec3){-1, -1, -1}, color_at(probes, i), 2);
         units += normal.z > 0 && fabsf(tb_length(normal) - 1) < slack;
     }
-    return units > ALL * 4 / 5 && fabsf(probes->channels[RED].mean - 0.5F) < most_lean &&
-           fabsf(probes->channels[GREEN].mean - 0.5F) < most_lean;
+    return units > ALL * 4 / 5 && fabsf(probes->channels[TB_RED].mean - 0.5F) < most_lean &&
+           fabsf(probes->channels[TB_GREEN].mean - 0.5F) < most_lean;
 }
 
 bool tb_probes_are_disc(const tb_probes *probes) {

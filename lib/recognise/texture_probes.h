@@ -5,9 +5,8 @@
 
 #include "image/image.h"
 
-#define TB_PROBES 48       /* along each side */
-#define TB_FAINT 0.02F     /* a difference that compression and rounding can make */
-#define TB_ALPHA_CHANNEL 3 /* after R, G and B */
+#define TB_PROBES 48   /* along each side */
+#define TB_FAINT 0.02F /* a difference that compression and rounding can make */
 
 /* Shares are of all probes. */
 typedef struct tb_channel_survey {

@@ -95,7 +95,6 @@ static tb_status build_tree(const psd_entry *entries, size_t count, tb_psd *psd,
         if (entry->layer.group) {
             adopt(psd, depth > 0 ? starts[--depth] : index, index);
         }
-        psd->layers[index].empty = psd_box_is_empty(record->box);
     }
     *psd_record_of(psd, TB_PSD_ROOT) =
         (psd_record){.opacity = 1, .fill = 1, .first_child = PSD_NONE, .above = PSD_NONE};

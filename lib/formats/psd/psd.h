@@ -16,7 +16,6 @@ typedef struct tb_psd_layer {
     bool group;
     bool hidden;  /* its own eye is off, whatever its groups' are */
     bool clipped; /* to the nearest layer below it in its group that is not */
-    bool empty;   /* it stores no pixels, and nor does any layer in it */
     bool adjusts; /* an adjustment layer: it changes what is below, and is no picture */
 } tb_psd_layer;
 

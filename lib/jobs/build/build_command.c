@@ -1,4 +1,5 @@
 #include "base/session.h"
+#include "conventions/project.h"
 #include "jobs/build/depfile.h"
 #include "jobs/build/failure_page.h"
 #include "jobs/build/leftovers.h"
@@ -37,7 +38,7 @@ static const option options[] = {
 };
 
 static void defaults(void *given) {
-    ((settings *)given)->input = "toonbake.json";
+    ((settings *)given)->input = TB_MANIFEST_NAME;
 }
 
 /* What reading the plan looks at: the manifest, and the folders that its casts search. */

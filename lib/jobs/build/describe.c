@@ -24,7 +24,7 @@ json_t *step_command_line(const build_plan *plan, const build_step *step, json_t
     if (name[group]) {
         json_array_append_new(words, json_string(name + group + 1));
     }
-    option_rows table = {.count = 0};
+    option_rows table;
     options_flatten(step->command->options, &table);
     for (const option *row = table.rows; row < table.rows + table.count; row++) {
         json_t *value = json_object_get(values, row->name);

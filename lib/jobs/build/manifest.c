@@ -1,6 +1,7 @@
 /* From toonbake.json to a plan: plain steps, then a step for each match of each pattern. */
 #include "jobs/build/recipe.h"
 
+#include "conventions/project.h"
 #include "jobs/wildcard.h"
 
 #include <stdlib.h>
@@ -321,7 +322,7 @@ static tb_status unroll(build_plan *plan, const manifest *written) {
 
 tb_status plan_read(job *work, const char *path, build_plan *plan) {
     if (tb_file_stat(path).kind == TB_FOLDER) {
-        path = tb_path_join(&work->arena, path, "toonbake.json");
+        path = tb_path_join(&work->arena, path, TB_MANIFEST_NAME);
     }
     *plan = (build_plan){.work = work,
                          .path = path,

@@ -120,7 +120,6 @@ static tb_status need_path(const ordering *self, build_step *step, json_t *path,
 
 static tb_status need_inputs(const ordering *self, build_step *step, bool firm) {
     option_rows table;
-    table.count = 0;
     options_flatten(step->command->options, &table);
     for (const option *row = table.rows; row < table.rows + table.count; row++) {
         json_t *paths = option_is_input(row) ? json_object_get(step->values, row->name) : NULL;

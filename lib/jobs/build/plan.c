@@ -89,7 +89,6 @@ build_step *plan_owner(const build_plan *plan, const char *key) {
 bool plan_list_outputs(const build_plan *plan, const command *chosen, json_t *values,
                        tb_strings *keys) {
     option_rows table;
-    table.count = 0;
     options_flatten(chosen->options, &table);
     bool in_place = json_is_true(json_object_get(values, "in-place"));
     for (const option *row = table.rows; row < table.rows + table.count; row++) {

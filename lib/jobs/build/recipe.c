@@ -23,7 +23,6 @@ bool command_can_be_step(const command *self) {
 
 tb_status recipe_overlay(const command *chosen, json_t *layer, json_t *values, tb_log *log) {
     option_rows table;
-    table.count = 0;
     options_flatten(chosen->options, &table);
     return options_overlay(&table, layer, values, log);
 }

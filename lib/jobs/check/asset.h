@@ -105,11 +105,6 @@ typedef struct asset {
 /* Whether the extension is that of an image or a model. */
 bool asset_path_is_readable(const char *path);
 
-/* Whether a failure is about the run and not about a file, so that nothing may work around it. */
-static inline bool stops_the_check(tb_status status) {
-    return status == TB_CANCELLED || status == TB_OUT_OF_MEMORY;
-}
-
 /* With no hints, and nothing loaded. */
 asset asset_of(const char *path);
 

@@ -32,7 +32,7 @@ static tb_status check(job *work, const settings *chosen, inspection *done) {
     tb_status status = inspection_run(work, &chosen->inspection, done);
     if (chosen->report && status == TB_OK) {
         status = report_write(work, done, chosen->report);
-    } else if (chosen->report && !stops_the_check(status)) {
+    } else if (chosen->report && !tb_ends_the_run(status)) {
         report_failure(work, chosen->report);
     }
     return status == TB_OK ? inspection_conclude(work, &chosen->inspection, done) : status;

@@ -3,6 +3,7 @@
  * the fix goes to its step. */
 #include "jobs/check/fix.h"
 
+#include "base/json_print.h"
 #include "jobs/job_replace.h"
 #include "jobs/shell_line.h"
 
@@ -54,14 +55,10 @@ static void read_remedy(draft *self, const char *words) {
     }
 }
 
-static const command *command_named(const char *name) {
-    return commands[tb_find_name(command_name, name)];
-}
-
 /* Passes on which parts the user chose, as far as the command has those options. */
 static void offer_model_choice(draft *self, const char *name) {
-    option_rows choosing = {.count = 0};
-    option_rows taken = {.count = 0};
+    option_rows choosing;
+    option_rows taken;
     options_flatten(model_choice_options, &choosing);
     options_flatten(command_named(name)->options, &taken);
     const char *key = NULL;
@@ -251,7 +248,9 @@ static void translate_for_step(draft *self, const char *remedy) {
 }
 
 static const char *tell_step_options(job *work, const asset_origin *origin, json_t *options) {
-    char *keys = tb_arena_adopt(&work->arena, json_dumps(options, JSON_EMBED));
+    tb_buffer text = {0};
+    tb_buffer_print_json(&text, options, JSON_EMBED);
+    const char *keys = tb_buffer_into_text(&text, &work->arena);
     return keys ? tb_arena_format(&work->arena, "In %s, set %s in step '%s', and build again.",
                                   origin->manifest, keys, origin->step)
                 : NULL;
@@ -270,8 +269,7 @@ static void make_command(draft *self, const char *name, fix *made) {
     self->failed |= json_array_append_new(self->work->documents, made->words) != 0;
     tb_buffer line = {0};
     shell_line(made->words, &line);
-    made->text = line.failed ? NULL : tb_arena_text(arena, line.data, line.size);
-    tb_buffer_free(&line);
+    made->text = tb_buffer_into_text(&line, arena);
 }
 
 static void make_for_step(draft *self, const tb_finding *finding, fix *made) {

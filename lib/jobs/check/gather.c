@@ -1,5 +1,6 @@
 /* From the paths that `check` is given to its list of assets. */
 #include "base/session.h"
+#include "conventions/project.h"
 #include "jobs/check/inspection.h"
 
 #include <string.h>
@@ -41,15 +42,9 @@ static bool leads_back(const trail *folder) {
     return folder->depth > TB_MAX_NESTING;
 }
 
-/* Engines pass over these too. */
-static bool is_hidden(const char *path) {
-    const char *name = tb_path_name(path);
-    return name[0] == '.' || name[strlen(name) - 1] == '~';
-}
-
 static tb_status add_tree(job *work, const trail *folder, const asset_hints *hints,
                           inspection *self) {
-    const char *manifest = tb_path_join(&work->arena, folder->path, MANIFEST_NAME);
+    const char *manifest = tb_path_join(&work->arena, folder->path, TB_MANIFEST_NAME);
     if (manifest && job_stat(work, manifest).kind == TB_REGULAR) {
         return inspection_add_manifest(work, manifest, self);
     }
@@ -58,7 +53,7 @@ static tb_status add_tree(job *work, const trail *folder, const asset_hints *hin
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
         TB_TRY(tb_carry_on(&work->log));
-        if (is_hidden(path)) {
+        if (tb_path_is_hidden(path)) {
             continue;
         }
         /* The listing is the input here. What is an asset becomes one too, when it is read. */
@@ -79,7 +74,7 @@ static tb_status add_folder(job *work, const trail *folder, asset_hints hints, i
     TB_TRY(add_tree(work, folder, &hints, self));
     if (self->count == assets_before && self->projects.size == projects_before) {
         return tb_fail(&work->log, TB_BAD_INPUT,
-                       "%s: the folder has no " MANIFEST_NAME ", image or model; name the files",
+                       "%s: the folder has no " TB_MANIFEST_NAME ", image or model; name the files",
                        folder->path);
     }
     return TB_OK;

@@ -90,7 +90,7 @@ static tb_status examine_one(void *context, tb_range range, tb_log *log) {
     own.observer = self->work->observer;
     tb_status status = examine(&own, item);
     asset_unload(item);
-    if (status != TB_OK && !stops_the_check(status)) {
+    if (status != TB_OK && !tb_ends_the_run(status)) {
         tell_trouble(item, status, own.log.error);
         status = TB_OK;
     }

@@ -1,5 +1,6 @@
 #include "jobs/check/origin.h"
 
+#include "conventions/project.h"
 #include "jobs/check/fix.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ static tb_status find_manifest(job *work, const char *path, const char **manifes
     const char *below = tb_path_resolve(arena, path);
     const char *folder = tb_path_folder(arena, below);
     while (folder && strcmp(folder, below) != 0) {
-        const char *candidate = tb_path_join(arena, folder, MANIFEST_NAME);
+        const char *candidate = tb_path_join(arena, folder, TB_MANIFEST_NAME);
         if (candidate && tb_file_stat(candidate).kind == TB_REGULAR) {
             *manifest =
                 tb_path_is_absolute(path) ? candidate : tb_path_relative(arena, ".", candidate);
@@ -52,7 +53,7 @@ static tb_status read_nearby(job *work, const char *manifest, nearby *self) {
     tb_status status = plan_read(work, manifest, &self->plan);
     self->manifest = manifest;
     self->readable = status == TB_OK;
-    if (stops_the_check(status)) {
+    if (tb_ends_the_run(status)) {
         return status;
     }
     work->log = told;

@@ -5,8 +5,6 @@
 #include "jobs/build/plan.h"
 #include "jobs/check/asset.h"
 
-#define MANIFEST_NAME "toonbake.json"
-
 /* Sets the asset's origin, if a step of the plan writes it. The origin outlives the plan. */
 tb_status origin_in_plan(job *work, const build_plan *plan, asset *item);
 

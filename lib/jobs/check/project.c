@@ -56,7 +56,7 @@ tb_status project_apply(project *self, const option *table, json_t *values, void
 }
 
 static void copy_options(const option *table, json_t *from, json_t *to) {
-    option_rows rows = {.count = 0};
+    option_rows rows;
     options_flatten(table, &rows);
     for (size_t i = 0; i < rows.count; i++) {
         json_t *value = json_object_get(from, rows.rows[i].name);

@@ -1,8 +1,8 @@
 /* Opens a project for a target, and gathers the target's files. */
 #include "jobs/export/export.h"
 
+#include "conventions/project.h"
 #include "formats/references.h"
-#include "jobs/check/origin.h"
 #include "jobs/job_output.h"
 #include "render/parts.h"
 #include "render/stage.h"
@@ -11,7 +11,7 @@
 
 static tb_status find_manifest(job *work, const char *project, const char **manifest) {
     bool is_folder = job_stat(work, project).kind == TB_FOLDER;
-    *manifest = is_folder ? tb_path_join(&work->arena, project, MANIFEST_NAME) : project;
+    *manifest = is_folder ? tb_path_join(&work->arena, project, TB_MANIFEST_NAME) : project;
     if (!*manifest) {
         return tb_out_of_memory(&work->log);
     }

@@ -29,7 +29,6 @@ static bool is_used(const option *row, const tb_style *style) {
 
 void export_leave_out_used(exporter *self, const char *const *keys) {
     option_rows table;
-    table.count = 0;
     options_flatten(preview_material_options, &table);
     const tb_parts *parts = &self->shown.parts;
     for (const char *const *key = keys; *key; key++) {

@@ -131,7 +131,7 @@ void look_print_uniforms(const look *self, const char *color_hint, tb_buffer *te
 
 static size_t word_size(const char *text) {
     size_t size = 0;
-    while (tb_is_letter(text[size]) || (text[size] && strchr("_0123456789", text[size]))) {
+    while (tb_is_letter(text[size]) || tb_is_digit(text[size]) || text[size] == '_') {
         size++;
     }
     return size;

@@ -16,7 +16,6 @@ look_camera look_find_camera(const exporter *from) {
                          2 * camera->half_height,
                          tb_max(NEAR_SHARE * lens.nearest, lens.port.near_depth),
                          lens.port.far_depth,
-                         lens.nearest,
                          lens.farthest};
 }
 

@@ -11,8 +11,7 @@ typedef struct look_camera {
     float height; /* of an orthographic view */
     float near_depth;
     float far_depth;
-    float figure_from; /* the depths between which the figure stands */
-    float figure_to;
+    float figure_to; /* the depth at which the figure ends */
 } look_camera;
 
 look_camera look_find_camera(const exporter *from);

@@ -1,8 +1,8 @@
 #include "jobs/export/names.h"
 
+#include "base/json_print.h"
 #include "jobs/job.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define LONGEST_FILE_NAME 64 /* bytes, which leaves room for Windows's limit on a whole path */
@@ -11,8 +11,8 @@ static bool may_stand(char sign, name_use use) {
     if (use == BONE_NAME) {
         return sign != ':' && sign != '/' && (unsigned char)sign >= ' ';
     }
-    bool is_digit = sign >= '0' && sign <= '9';
-    return (unsigned char)sign > '\x7F' || tb_is_letter(sign) || is_digit || sign == '-';
+
+    return (unsigned char)sign > '\x7F' || tb_is_letter(sign) || tb_is_digit(sign) || sign == '-';
 }
 
 static bool is_device_on_windows(const char *name) {
@@ -47,7 +47,7 @@ const char *export_unique_name(tb_arena *arena, json_t *taken, const char *wante
     const char *stem = wanted ? safe_copy(arena, wanted, use) : NULL;
     char *key = stem ? tb_arena_format(arena, "%s", stem) : NULL;
     for (char *at = key; at && *at; at++) {
-        *at = (char)(tb_is_letter(*at) ? *at | ('a' - 'A') : *at);
+        *at = tb_lower(*at);
     }
     if (!key) {
         return NULL;
@@ -64,9 +64,6 @@ const char *export_unique_name(tb_arena *arena, json_t *taken, const char *wante
 
 void export_print_quoted(tb_buffer *text, const char *name) {
     json_t *string = job_json_text(name);
-    char *quoted = json_dumps(string, JSON_ENCODE_ANY);
-    text->failed |= !quoted;
-    tb_buffer_print(text, "%s", quoted ? quoted : "");
-    free(quoted);
+    tb_buffer_print_json(text, string, JSON_ENCODE_ANY);
     json_decref(string);
 }

@@ -1,6 +1,7 @@
 #include "jobs/export/unity.h"
 
 #include "base/session.h"
+#include "conventions/project.h"
 #include "formats/engine/import_file.h"
 #include "formats/unity/write.h"
 #include "jobs/character_files.h"
@@ -165,11 +166,9 @@ static tb_status add_model_meta(unity_export *self, const unity_meta *meta,
 /* The model's own, with no folder or extension. */
 static const char *character_name(const exporter *from) {
     tb_arena *arena = &from->work->arena;
-    const char *file = tb_path_name(from->shown.subject.source);
-    size_t size = (size_t)(tb_path_extension(file) - file);
+    const char *stem = tb_path_stem(arena, from->shown.subject.source);
     json_t *taken = json_object();
-    const char *name =
-        export_unique_name(arena, taken, tb_arena_text(arena, file, size - 1), FILE_NAME);
+    const char *name = export_unique_name(arena, taken, stem, FILE_NAME);
     json_decref(taken);
     return name;
 }
@@ -200,7 +199,7 @@ static tb_status say_next(unity_export *self, const char *model) {
 
 static tb_status add_note(unity_export *self, const char *model) {
     unity_meta meta;
-    TB_TRY(unity_open_meta(self, CHARACTER_EXPORT_NOTE, &meta));
+    TB_TRY(unity_open_meta(self, TB_EXPORT_NOTE, &meta));
     tb_buffer text = {0};
     tb_buffer_print(&text,
                     "toonbake exported this folder. Drag %s into a scene.\n"

@@ -173,8 +173,7 @@ static tb_status store_directions(const conversion *self, const tb_scene *scene,
         tangents[corner] = square_tangent(&frames, corner);
         tb_affine frame = tb_frame_of(tb_attribute_vec3(&to->attributes[TB_NORMAL], corner),
                                       tb_xyz(tangents[corner]), tangents[corner].w);
-        tb_vec3 out = directions[self->hulls[corner]];
-        tb_vec3 vector = {tb_dot(out, frame.x), tb_dot(out, frame.y), tb_dot(out, frame.z)};
+        tb_vec3 vector = tb_vector_in_frame(&frame, directions[self->hulls[corner]]);
         float *value = stored + (size_t)width * corner;
         tb_outline_encode(&encoding, tb_length(vector) > 0 ? vector : (tb_vec3){0, 0, 1}, value);
         if (width == 4) {

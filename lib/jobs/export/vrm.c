@@ -10,10 +10,7 @@ bool export_vrm_part_has(const exporter *self, size_t part, int material) {
 
 tb_vec2 export_vrm_map_place(const stage_part *part, int map, uint32_t vertex) {
     const tb_texture *how = &part->style.maps[map];
-    tb_vec2 uv = part->surface[vertex].uv[how->uv_set];
-    const float(*rows)[3] = how->transform;
-    return (tb_vec2){rows[0][0] * uv.x + rows[0][1] * uv.y + rows[0][2],
-                     rows[1][0] * uv.x + rows[1][1] * uv.y + rows[1][2]};
+    return tb_texture_place(how, part->surface[vertex].uv[how->uv_set]);
 }
 
 tb_status export_vrm_encode(exporter *self, const tb_image *image, tb_span *png) {

@@ -52,7 +52,6 @@ void export_vrm_leave_out(exporter *self) {
     const preview *shown = &self->shown;
     const tb_scene *scene = &shown->subject.model.scene;
     option_rows table;
-    table.count = 0;
     options_flatten(preview_material_options, &table);
     for (size_t i = 0; i < shown->parts.count; i++) {
         const tb_part *part = &shown->parts.items[i];

@@ -8,20 +8,12 @@
 
 static tb_status find_cached(job *work, const cache_kind *kind, const face_canvas_request *request,
                              const void **value) {
-    const model_choice *choice = request->choice;
-    const tb_strings lists[] = {choice->parts, choice->roles, choice->assignments,
-                                choice->hide,  choice->show,  choice->landmarks};
     tb_buffer key = {0};
-    for (size_t list = 0; list < TB_COUNT(lists); list++) {
-        for (size_t i = 0; i < lists[list].count; i++) {
-            const char *item = lists[list].items[i];
-            tb_buffer_print(&key, "%zu %zu:%s", list, strlen(item), item);
-        }
-    }
+    model_choice_print_key(request->choice, &key);
     const char *source = request->source ? request->source : "";
     tb_buffer_print(&key, ";%zu:%s", strlen(source), source);
-    tb_buffer_print(&key, ";%d %d %.9g %d %s", choice->forward, request->size,
-                    (double)request->neck, request->textured, request->path);
+    tb_buffer_print(&key, ";%d %.9g %d %s", request->size, (double)request->neck, request->textured,
+                    request->path);
     tb_status status =
         key.failed ? tb_out_of_memory(&work->log)
                    : job_cached(work, kind, tb_buffer_text(&key), request, value, &work->log);

@@ -30,7 +30,7 @@ tb_status face_character_read(job *work, const char *path, const model_choice *c
 }
 
 bool face_character_is_chosen(const job *work) {
-    option_rows rows = {0};
+    option_rows rows;
     options_flatten(model_choice_options, &rows);
     bool given = false;
     for (size_t i = 0; i < rows.count; i++) {

@@ -1,6 +1,7 @@
 #include "jobs/init/draft.h"
 
 #include "base/json_print.h"
+#include "conventions/project.h"
 #include "jobs/command.h"
 #include "jobs/init/init.h"
 #include "mesh/selection.h"
@@ -12,10 +13,10 @@ json_t *draft_output(draft *self, const char *name) {
 }
 
 void draft_correct(draft *self, const char *command_words, json_t *values) {
-    option_rows corrections = {.count = 0};
-    option_rows taken = {.count = 0};
+    option_rows corrections;
+    option_rows taken;
     options_flatten(model_override_options, &corrections);
-    options_flatten(commands[tb_find_name(command_name, command_words)]->options, &taken);
+    options_flatten(command_named(command_words)->options, &taken);
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(self->work->given, key, value) {
@@ -31,7 +32,7 @@ void draft_correct(draft *self, const char *command_words, json_t *values) {
 /* A step that reads the manifest finds the corrections there. */
 static void correct_step(draft *self, json_t *step) {
     const char *input = json_string_value(json_object_get(step, "input"));
-    if (input && strcmp(tb_path_name(input), INIT_MANIFEST) != 0) {
+    if (input && strcmp(tb_path_name(input), TB_MANIFEST_NAME) != 0) {
         draft_correct(self, json_string_value(json_object_get(step, "command")), step);
     }
 }
@@ -43,7 +44,7 @@ void draft_add(draft *self, json_t *step) {
 
 static const command *command_of(const json_t *step) {
     const char *name = json_string_value(json_object_get(step, "command"));
-    return commands[tb_find_name(command_name, name)];
+    return command_named(name);
 }
 
 typedef struct trial {
@@ -92,7 +93,7 @@ tb_status draft_try(draft *self, json_t *step, bool *added) {
     job_start(&attempt, values, NULL);
     attempt.observer = &observer;
     tb_status status = command_run(command_of(step), &attempt);
-    bool passes_up = status == TB_CANCELLED || status == TB_OUT_OF_MEMORY;
+    bool passes_up = tb_ends_the_run(status);
     bool overlaps = json_number_value(json_object_get(attempt.result, "overlap")) > MOST_OVERLAP;
     *added = (outcome.would_write || status == TB_OK) && !overlaps;
     if (passes_up) {
@@ -129,7 +130,7 @@ void draft_set_material(draft *self, int material, const char *key, const char *
 }
 
 static void rebase_paths(draft *self, const command *runs, json_t *values) {
-    option_rows table = {.count = 0};
+    option_rows table;
     options_flatten(runs->options, &table);
     for (const option *row = table.rows; row < table.rows + table.count; row++) {
         const char *path = json_string_value(json_object_get(values, row->name));
@@ -175,7 +176,7 @@ tb_status draft_print(draft *self, tb_buffer *text) {
         tb_buffer_print(text, "%s\n    ", i > 0 ? "," : "");
         tb_buffer_print_json(text, step, 0);
     }
-    rebase_paths(self, commands[tb_find_name(command_name, "preview")], self->preview);
+    rebase_paths(self, command_named("preview"), self->preview);
     tb_buffer_print(text, "\n  ],\n  \"preview\": {");
     print_preview(text, self->preview, "    ");
     tb_buffer_print(text, "\n  }\n}\n");

@@ -1,5 +1,6 @@
 /* A project for the user's own character. The manifest names none of the character's textures: they
  * are bound at each build, as for `preview` alone. Only a choice that is unsure is written down. */
+#include "conventions/project.h"
 #include "jobs/init/draft.h"
 #include "jobs/init/init.h"
 #include "jobs/job_output.h"
@@ -56,7 +57,7 @@ static tb_status write_project(draft *self, const char *from, const model_choice
                                tb_buffer texts[2]) {
     job *work = self->work;
     tb_output outputs[2] = {{0}};
-    TB_TRY(init_new_path(work, self->folder, INIT_MANIFEST, &outputs[1].path));
+    TB_TRY(init_new_path(work, self->folder, TB_MANIFEST_NAME, &outputs[1].path));
     TB_TRY(init_new_path(work, self->folder, INIT_SCHEMA, &outputs[0].path));
     TB_TRY(character_load(work, from, corrections, NULL, CHARACTER_TEXTURES, &self->subject));
     character_warn_of_missing(&self->subject, &work->log);

@@ -2,9 +2,10 @@
 #ifndef TOONBAKE_JOBS_INIT_INIT_H
 #define TOONBAKE_JOBS_INIT_INIT_H
 
+#include "conventions/project.h"
 #include "jobs/model_choice.h"
 
-#define INIT_MANIFEST "toonbake.json"
+#define INIT_MANIFEST TB_MANIFEST_NAME
 #define INIT_SCHEMA "toonbake.schema.json"
 
 tb_status init_sample(job *work, const char *folder);

@@ -33,7 +33,7 @@ static tb_status run(job *work, const void *given) {
     if (chosen->from) {
         return init_from_corrected(work, chosen->folder, chosen->from, &chosen->corrections);
     }
-    option_rows corrections = {.count = 0};
+    option_rows corrections;
     options_flatten(model_override_options, &corrections);
     for (size_t i = 0; i < corrections.count; i++) {
         if (job_given(work, corrections.rows[i].name)) {

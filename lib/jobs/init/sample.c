@@ -1,6 +1,7 @@
 /* The sample project, whose character and textures are generated. */
 #include "base/parallel.h"
 #include "character/character.h"
+#include "conventions/project.h"
 #include "jobs/init/init.h"
 #include "jobs/job_output.h"
 #include "jobs/reference/reference.h"
@@ -19,7 +20,7 @@ static const char *file_name(int file, tb_arena *arena) {
     static const char *const fixed[FILE_COUNT] = {[FILE_MODEL] = "character.glb",
                                                   [FILE_RAMP] = "ramp.json",
                                                   [FILE_SCHEMA] = INIT_SCHEMA,
-                                                  [FILE_MANIFEST] = INIT_MANIFEST};
+                                                  [FILE_MANIFEST] = TB_MANIFEST_NAME};
     if (fixed[file]) {
         return fixed[file];
     }

@@ -1,5 +1,6 @@
 /* The steps of a character's project. To add one, write a function like those here and list it in
  * draft_choose_steps. It should add nothing where the character has its own of the same. */
+#include "conventions/project.h"
 #include "jobs/init/draft.h"
 #include "jobs/init/init.h"
 #include "jobs/init/lightmap_step.h"
@@ -147,7 +148,7 @@ static tb_status add_face(draft *self) {
 }
 
 static tb_status add_preview_and_check(draft *self) {
-    const char *manifest = tb_path_join(&self->work->arena, self->folder, INIT_MANIFEST);
+    const char *manifest = tb_path_join(&self->work->arena, self->folder, TB_MANIFEST_NAME);
     draft_add(self, json_pack("{ss ss ss so}", "name", "preview", "command", "preview", "input",
                               manifest, "output", draft_output(self, "preview.png")));
     draft_add(self, json_pack("{ss ss ss so}", "name", "check", "command", "check", "input",

@@ -32,7 +32,7 @@ static json_t *tell_face(job *work, character *self) {
     json_t *materials = json_array();
     tb_buffer_print(&work->answer, "\nFace:");
     for (uint32_t i = 0; i < self->model.scene.material_count; i++) {
-        if (tb_material_roles(anatomy, (int)i) >> TB_ROLE_FACE & 1) {
+        if (tb_material_holds_face(anatomy, (int)i)) {
             tb_buffer_print(&work->answer, " %s,", label_of(self, (int)i));
             json_array_append_new(materials, job_json_text(self->model.scene.materials[i].name));
         }

@@ -2,14 +2,13 @@
 #include "jobs/reference/reference.h"
 
 #include "jobs/reference/describe.h"
-#include "jobs/spelling.h"
+#include "toonbake/commands.h"
 
 #include <string.h>
 
 static void flatten_with_common(const command *each, option_rows *table) {
-    table->count = 0;
     options_flatten(each->options, table);
-    options_flatten(common_options, table);
+    options_append(common_options, table);
 }
 
 static bool is_offered(const option *row) {

@@ -38,7 +38,7 @@ static json_t *value_of(const option *row, const void *settings) {
 }
 
 json_t *controls_values(const option *table, const void *settings) {
-    option_rows rows = {.count = 0};
+    option_rows rows;
     options_flatten(table, &rows);
     json_t *values = json_object();
     for (const option *row = rows.rows; row < rows.rows + rows.count; row++) {
@@ -61,7 +61,7 @@ static json_t *control_of(const option *row, const void *defaults) {
 }
 
 static json_t *controls_of(const option *table, const void *defaults, tb_arena *arena) {
-    option_rows rows = {.count = 0};
+    option_rows rows;
     options_flatten(table, &rows);
     json_t *controls = defaults ? json_object() : NULL;
     for (const option *row = rows.rows; controls && row < rows.rows + rows.count; row++) {

@@ -33,7 +33,7 @@ void describe_flag(const option *row, tb_buffer *text) {
 }
 
 void describe_usage(const command *self, tb_buffer *text) {
-    option_rows table = {.count = 0};
+    option_rows table;
     options_flatten(self->options, &table);
     tb_buffer_print(text, "%s", self->name);
     for (const option *row = table.rows; row < table.rows + table.count; row++) {
@@ -118,7 +118,7 @@ static const char *keep(tb_buffer *text, tb_arena *arena, bool *whole) {
 
 static bool describe_options(const option *options, const void *settings, tb_arena *arena,
                              tb_command_info *info) {
-    option_rows table = {.count = 0};
+    option_rows table;
     options_flatten(options, &table);
     tb_option_info *described = TB_NEW(arena, tb_option_info, table.count);
     tb_buffer text = {0};

@@ -2,7 +2,7 @@
 #include "jobs/reference/reference.h"
 
 #include "jobs/reference/describe.h"
-#include "jobs/spelling.h"
+#include "toonbake/commands.h"
 
 #include <string.h>
 
@@ -71,7 +71,7 @@ static const char *default_item(page *self, const option *row) {
 
 static void print_rows(page *self, const option *options, const char *settings,
                        const char *prefix) {
-    option_rows table = {.count = 0};
+    option_rows table;
     options_flatten(options, &table);
     for (const option *row = table.rows; row < table.rows + table.count; row++) {
         tb_buffer name = {0};

@@ -1,9 +1,9 @@
 /* The JSON schema of a manifest, draft 7, which editors use to complete and check it. */
 #include "base/json_print.h"
 #include "jobs/reference/reference.h"
-#include "jobs/spelling.h"
 
 #include "jobs/build/plan.h"
+#include "toonbake/commands.h"
 
 #include <stdlib.h>
 
@@ -68,7 +68,7 @@ static json_t *value_schema(const option *row) {
 }
 
 static json_t *object_schema(const option *options, bool with_required) {
-    option_rows table = {.count = 0};
+    option_rows table;
     options_flatten(options, &table);
     json_t *properties = json_pack("{s:{}}", "//");
     json_t *required = json_array();

@@ -2,7 +2,8 @@
 
 #include "jobs/check/fix.h"
 
-const char *card_grade(const tb_finding *finding) {
+/* "error", "warning", "note" or "waived". */
+static const char *card_grade(const tb_finding *finding) {
     return finding->waived ? "waived" : tb_severity_name((int)tb_code_get(finding->code)->severity);
 }
 
@@ -41,7 +42,7 @@ void card_end_figure(card *self, const char *caption) {
 
 /* Puts the reason in the place of figures that failed, which start at `start`. */
 static void excuse(card *self, size_t start, tb_status status) {
-    if (stops_the_check(status)) {
+    if (tb_ends_the_run(status)) {
         self->stopped = status;
     } else if (status != TB_OK) {
         self->html.size = start;

@@ -24,9 +24,6 @@ typedef struct card {
     tb_buffer html;
 } card;
 
-/* "error", "warning", "note" or "waived". */
-const char *card_grade(const tb_finding *finding);
-
 /* Each fills `html`. A picture that cannot be drawn is replaced by the reason. */
 tb_status card_draw(card *self);
 tb_status card_draw_preview(card *self, const inspection *done);

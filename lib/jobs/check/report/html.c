@@ -2,7 +2,7 @@
 
 #include "formats/base64.h"
 #include "jobs/job.h"
-#include "jobs/spelling.h"
+#include "toonbake/commands.h"
 
 #include <stb_image_write.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 /* A model's figures: the whole with a wide outline, what the bake changed, and each fault. */
+#include "image/image.h"
 #include "jobs/check/report/staging.h"
 #include "jobs/check/report/viewpoints.h"
 
@@ -12,7 +13,6 @@
 #define CELLS (OUTLINE_SIDE / CELL)
 #define CLOSE_CELLS (CLOSE_SIDE / CELL)
 #define RGBA 4
-#define GREEN 1
 #define FAULT_ZOOM 8 /* how many times larger a fault is shown than in the whole model */
 #define FAULT_OUTLINE_WIDTH 10.0F /* pixels, in a picture of twice CLOSE_SIDE */
 #define FAULT_BOX 0.15F           /* half of its mark's side, as a share of the picture */
@@ -25,7 +25,8 @@ static void find_change(const tb_image *before, const tb_image *after, int corne
         const uint8_t *old = tb_image_row(before, y);
         const uint8_t *fresh = tb_image_row(after, y);
         for (int x = 0; x < OUTLINE_SIDE; x++) {
-            change[y / CELL][x / CELL] += abs(old[RGBA * x + GREEN] - fresh[RGBA * x + GREEN]);
+            change[y / CELL][x / CELL] +=
+                abs(old[RGBA * x + TB_GREEN] - fresh[RGBA * x + TB_GREEN]);
         }
     }
     const int places = CELLS - CLOSE_CELLS + 1;

@@ -29,10 +29,8 @@ preview_settings staging_of(const asset *item) {
 }
 
 static tb_status keep_missing(card *self, const char *sentence) {
-    for (size_t i = 0; i < self->missing.count; i++) {
-        if (strcmp(self->missing.items[i], sentence) == 0) {
-            return TB_OK;
-        }
+    if (tb_strings_have(self->missing, sentence)) {
+        return TB_OK;
     }
     tb_arena *arena = &self->work.arena;
     return tb_strings_add(&self->missing, arena, tb_arena_format(arena, "%s", sentence))

@@ -1,6 +1,7 @@
 /* Figures of a texture laid flat, between labelled axes. */
 #include "jobs/check/report/card.h"
 
+#include "image/image.h"
 #include "image/rearrange.h"
 #include "image/resample.h"
 #include "render/careless.h"
@@ -8,7 +9,6 @@
 #define LONGEST_SIDE 512 /* pixels */
 #define MOST_BAND_LABELS 16
 #define LABEL_SIZE 96
-#define ALPHA 3
 
 typedef struct axis {
     const char *title;
@@ -159,9 +159,9 @@ tb_status figure_texture(card *self) {
     }
     if (item->kind == ASSET_LIGHTMAP) {
         const tb_lightmap_channel *channels = tb_lightmap_channels(item->lightmap);
-        for (int i = self->detail == CARD_FULL ? 0 : ALPHA; i <= ALPHA; i++) {
+        for (int i = self->detail == CARD_FULL ? 0 : TB_ALPHA; i <= TB_ALPHA; i++) {
             TB_TRY(draw_channel(self, i, channels[i].meaning,
-                                i == ALPHA)); /* findings are about ids */
+                                i == TB_ALPHA)); /* findings are about ids */
         }
         return TB_OK;
     }

@@ -1,7 +1,9 @@
 #include "jobs/check/report/viewpoints.h"
 
+#include "base/box.h"
 #include "base/session.h"
 #include "mesh/surface.h"
+#include "render/stage.h"
 
 #include <float.h>
 
@@ -67,14 +69,12 @@ static tb_vec3 scaled(const obstacles *self, tb_vec3 point) {
 
 static tb_status plant_tree(obstacles *self, tb_vec3 *corners, size_t count, tb_arena *arena,
                             tb_log *log) {
-    tb_vec3 low = corners[0];
-    tb_vec3 high = corners[0];
-    for (size_t i = 1; i < count; i++) {
-        low = tb_min3(low, corners[i]);
-        high = tb_max3(high, corners[i]);
+    tb_box bounds = tb_box_empty();
+    for (size_t i = 0; i < count; i++) {
+        tb_box_grow(&bounds, corners[i]);
     }
-    self->centre = tb_mix3(low, high, 0.5F);
-    self->radius = tb_max(tb_length(tb_sub(high, self->centre)), FLT_MIN);
+    self->centre = tb_box_centre(bounds);
+    self->radius = tb_max(tb_length(tb_sub(bounds.high, self->centre)), FLT_MIN);
     for (size_t i = 0; i < count; i++) {
         corners[i] = scaled(self, corners[i]);
     }
@@ -87,9 +87,7 @@ tb_status obstacles_create(const tb_scene *scene, const tb_parts *parts, tb_aren
     tb_buffer corners = {0};
     tb_status status = TB_OK;
     for (size_t first = 0, end = 0; status == TB_OK && first < parts->count; first = end) {
-        while (end < parts->count && parts->items[end].node == parts->items[first].node) {
-            end++;
-        }
+        end = node_end(parts, first);
         tb_arena scratch = {0};
         status = add_node(scene, &parts->items[first], end - first, &scratch, &corners, log);
         tb_arena_free(&scratch);

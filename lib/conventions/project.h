@@ -1,0 +1,10 @@
+/* The files by which a project and an export are known. */
+#ifndef TOONBAKE_CONVENTIONS_PROJECT_H
+#define TOONBAKE_CONVENTIONS_PROJECT_H
+
+#define TB_MANIFEST_NAME "toonbake.json"
+
+/* A folder with a file of this name is an export, which other characters do not draw on. */
+#define TB_EXPORT_NOTE "toonbake-export.txt"
+
+#endif
