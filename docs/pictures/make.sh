@@ -24,6 +24,13 @@ for style in rembrandt soft flat; do
     draw "style-$style" toonbake.json --face-map drawn.png --focus face --light 72,10 --view 0,0 \
         --size 220 --zoom 1.4 "${paper[@]}"
 done
+toonbake convert out/face.png --size 64 -o small.png --quiet
+toonbake convert small.png --size 512 --filter nearest -o jagged.png --quiet
+toonbake face refine jagged.png --smooth auto -o smoothed.png --quiet
+for map in jagged smoothed; do
+    draw "face-$map" toonbake.json --face-map "$map.png" --part face --only --pass shadow \
+        --light 60,0 --view 0,0 --size 220 --background '#8890b0'
+done
 tips=(out/character.glb --part hair --only --view '40,-12' --size 400 --outline-width 5 "${paper[@]}")
 draw outline-before "${tips[@]}" --unbaked
 draw outline-after "${tips[@]}"
