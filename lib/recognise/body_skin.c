@@ -1,8 +1,10 @@
 /* Parts what is left into skin and cloth: by the face's colour where colours are known, and
  * otherwise by what is joined to the face, and by names. A patch goes one way as a whole, unless it
  * is clearly both, as a leg with a painted stocking is. */
+#include "recognise/face_zones.h"
 #include "recognise/stages.h"
 
+/* Shares of a patch's area that are like skin. */
 #define ALL_SKIN 0.7F
 #define NO_SKIN 0.25F
 
@@ -22,18 +24,23 @@ static float yellowness(tb_vec3 color) {
 
 /* Skin in painted shade is darker, deeper and pinker, while white cloth has no hue. */
 static bool is_like_skin(tb_vec3 color, tb_vec3 skin) {
+    const float same_color = 0.05F;
     const float same_hue = 0.85F; /* a cosine */
     const float yellower = 0.18F;
-    if (tb_color_gap(color, skin) < 0.05F) {
+    const float palest_share = 0.55F;
+    const float most_deeper = 0.09F;
+    const float most_lighter = 0.1F;
+    const float most_darker = 0.2F;
+    if (tb_color_gap(color, skin) < same_color) {
         return true;
     }
     float depth = tb_length(chroma(color));
     float skin_depth = tb_length(chroma(skin));
     float darker = brightness(skin) - brightness(color);
-    return yellowness(color) < yellowness(skin) + yellower &&
-           tb_dot(chroma(color), chroma(skin)) > same_hue * depth * skin_depth &&
-           depth > 0.55F * skin_depth && depth < skin_depth + 0.09F && darker > -0.1F &&
-           darker < 0.2F;
+    bool hue_fits = yellowness(color) < yellowness(skin) + yellower &&
+                    tb_dot(chroma(color), chroma(skin)) > same_hue * depth * skin_depth;
+    bool depth_fits = depth > palest_share * skin_depth && depth < skin_depth + most_deeper;
+    return hue_fits && depth_fits && darker > -most_lighter && darker < most_darker;
 }
 
 static void decide_by_color(figure *whole, const figure_piece *patch, tb_vec3 skin, bool *likes) {
@@ -87,20 +94,20 @@ static tb_feature named_feature(tb_hint hint, bool has_face, bool has_clothes) {
 static const bool *find_joined(figure *whole) {
     bool *on_face = TB_NEW(&whole->scratch, bool, whole->point_count);
     bool *joined = TB_NEW(&whole->scratch, bool, whole->piece_count);
-    for (int pass = 0; on_face && joined && pass < 2; pass++) {
-        for (uint32_t i = 0; i < whole->triangle_count; i++) {
-            const figure_triangle *triangle = &whole->triangles[i];
-            if (whole->features[i] != (pass == 0 ? TB_FEATURE_FACE : UNDECIDED)) {
-                continue;
-            }
-            for (int k = 0; k < 3; k++) {
-                bool *marked = &on_face[whole->welded[triangle->points[k]]];
-                joined[triangle->piece] |= pass == 1 && *marked;
-                *marked |= pass == 0;
-            }
+    if (!on_face || !joined) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < whole->triangle_count; i++) {
+        for (int k = 0; k < 3 && whole->features[i] == TB_FEATURE_FACE; k++) {
+            on_face[triangle_place(whole, i, k)] = true;
         }
     }
-    return on_face ? joined : NULL;
+    for (uint32_t i = 0; i < whole->triangle_count; i++) {
+        for (int k = 0; k < 3 && whole->features[i] == UNDECIDED; k++) {
+            joined[whole->triangles[i].piece] |= on_face[triangle_place(whole, i, k)];
+        }
+    }
+    return joined;
 }
 
 /* A neck is often painted far darker than the face whose patch it is in. */
@@ -115,7 +122,7 @@ static tb_status decide_neck(figure *whole, const portrait *face) {
     for (uint32_t i = 0; i < whole->triangle_count; i++) {
         if (has_face[whole->triangles[i].patch]) {
             tb_vec3 at = face_point(face, triangle_centre(whole, i));
-            if (fabsf(at.x) < 0.45F && at.y > -0.45F && at.y < 0.4F) {
+            if (in_zone(NECK_ZONE, at)) {
                 decide(whole, i, TB_FEATURE_SKIN, JOINED_TO_FACE);
             }
         }

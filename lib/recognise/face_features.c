@@ -1,5 +1,12 @@
 /* Tells what the small pieces on and under the face's skin are, by where they lie. */
+#include "recognise/face_zones.h"
 #include "recognise/stages.h"
+
+/* Shares of a piece's area. Lengths here are in face widths. */
+#define MOSTLY_IN_EYE 0.55F
+#define MOSTLY_BEHIND 0.7F
+
+#define MIDLINE 0.01F /* half of its width */
 
 /* By area, and with both sides of the face folded onto the right one. */
 typedef struct placing {
@@ -19,10 +26,6 @@ static bool is_within_eye(const portrait *face, tb_vec3 at) {
     float x = 2 * (at.x - eye.x) / face->eye_size.x;
     float y = 2 * (at.y - eye.y) / face->eye_size.y;
     return x * x + y * y < 1;
-}
-
-static bool is_in_reach(tb_vec3 at) {
-    return fabsf(at.x) < 0.68F && at.y > -0.12F && at.y < 1.1F && at.z > -0.95F;
 }
 
 static uint32_t triangle_at(const portrait *face, tb_landmark landmark) {
@@ -45,7 +48,7 @@ static bool place_unit(const portrait *face, const figure_piece *unit, placing *
         uint32_t triangle = unit->triangles.items[i];
         for (int k = 0; k < 3; k++) {
             tb_vec3 corner = face_point(face, triangle_point(whole, triangle, k));
-            if (!is_in_reach(corner)) {
+            if (!in_zone(FEATURE_ZONE, corner)) {
                 return false;
             }
             tb_box_grow(&across, corner);
@@ -69,74 +72,118 @@ static bool place_unit(const portrait *face, const figure_piece *unit, placing *
     }
     self->gap /= over_skin > 0 ? over_skin : 1;
     self->beside = 1 - over_skin;
-    self->crosses = across.low.x < 0.01F && across.high.x > -0.01F;
+    self->crosses = across.low.x < MIDLINE && across.high.x > -MIDLINE;
     return true;
+}
+
+static bool is_in_eye(const placing *at) {
+    return at->in_eye > MOSTLY_IN_EYE;
+}
+
+static bool is_buried(const placing *at) {
+    return at->behind > MOSTLY_BEHIND;
 }
 
 static tb_feature eye_feature(const portrait *face, const placing *at, tb_hint hint) {
     const float lid_height = 0.055F;
+    const float brow_dip = 0.02F;     /* below the eye's top */
+    const float flattest_card = 0.6F; /* its height over its width; a lash is flatter */
+    const float partly_in_eye = 0.3F;
     float eye_top = face->places[TB_RIGHT_EYE].y + face->eye_size.y / 2;
     tb_vec3 size = tb_box_size(at->bounds);
-    bool is_high = at->bounds.low.y > eye_top - 0.02F && at->centre.y > eye_top + lid_height;
+    bool is_high = at->bounds.low.y > eye_top - brow_dip && at->centre.y > eye_top + lid_height;
     if (is_high || (hint == TB_HINT_BROW && at->centre.y > eye_top)) {
         return TB_FEATURE_BROWS;
     }
     if (hint == TB_HINT_LASH || hint == TB_HINT_BROW) {
         return TB_FEATURE_LASHES;
     }
-    if (at->in_eye > 0.55F || (at->behind > 0.7F && at->centre.y < eye_top)) {
+    if (is_in_eye(at) || (is_buried(at) && at->centre.y < eye_top)) {
         return TB_FEATURE_EYES;
     }
-
-    bool is_card = size.y > 0.6F * size.x && at->in_eye > 0.3F;
+    bool is_card = size.y > flattest_card * size.x && at->in_eye > partly_in_eye;
     return is_card ? TB_FEATURE_EYES : TB_FEATURE_LASHES;
+}
+
+/* A blush, and whatever is see-through, may float twice as far off the skin as the rest. */
+static bool hangs_loose(const placing *at, const figure_part *part) {
+    const float most_gap = 0.07F;
+    const float most_widest_gap = 0.16F;
+    const float most_beside = 0.4F;
+    float slack = part->hint >= TB_HINT_BLUSH || part->material->alpha_mode == TB_BLEND ? 2 : 1;
+    return at->gap > most_gap * slack || at->widest_gap > most_widest_gap * slack ||
+           at->beside > most_beside * slack;
+}
+
+static bool is_beyond_temples(const placing *at) {
+    const float temple = 0.4F; /* as far out from the midline as it is behind the chin */
+    const float ear_depth = -0.5F;
+    return at->bounds.high.z < -temple || at->centre.z < ear_depth || at->bounds.low.x > temple;
+}
+
+/* A collar is at the chin, or behind the corner of the jaw. */
+static bool is_under_jaw(const placing *at) {
+    const float chin_top = 0.04F;
+    const tb_vec2 corner = {0.15F, 0.25F};
+    return at->centre.y < chin_top ||
+           (is_buried(at) && at->centre.y < corner.y && at->centre.x > corner.x);
+}
+
+static bool is_at_mouth(const portrait *face, const placing *at) {
+    const float farthest_centre = 0.15F;
+    const float farthest_corner = 0.34F;
+    const float nostrils = 0.02F; /* below the nose's tip */
+    bool under_nose = at->centre.y < face->places[TB_NOSE].y - nostrils;
+    bool is_inside =
+        is_buried(at) && at->centre.y < face->places[TB_RIGHT_EYE].y - face->eye_size.y / 2;
+    return at->centre.x < farthest_centre && at->bounds.high.x < farthest_corner &&
+           (under_nose || is_inside);
+}
+
+/* Or above it, as a brow is. */
+static bool is_at_eye(const portrait *face, const placing *at) {
+    const tb_vec2 margin = {0.1F, 0.035F};
+    tb_vec2 eye = face->places[TB_RIGHT_EYE];
+    return fabsf(at->centre.x - eye.x) < face->eye_size.x / 2 + margin.x &&
+           at->centre.y > eye.y - face->eye_size.y / 2 - margin.y && !at->crosses;
 }
 
 /* UNDECIDED for what only hangs before the face. */
 static tb_feature feature_at(const portrait *face, const placing *at, const figure_part *part) {
-    tb_hint hint = part->hint;
-    float slack = hint >= TB_HINT_BLUSH || part->material->alpha_mode == TB_BLEND ? 2 : 1;
-    tb_vec2 eye = face->places[TB_RIGHT_EYE];
-    bool is_loose =
-        at->gap > 0.07F * slack || at->widest_gap > 0.16F * slack || at->beside > 0.4F * slack;
-    bool is_deep = at->bounds.high.z < -0.4F || at->centre.z < -0.5F || at->bounds.low.x > 0.4F;
-    bool is_under_jaw =
-        at->centre.y < 0.04F || (at->behind > 0.7F && at->centre.y < 0.25F && at->centre.x > 0.15F);
-    if (is_loose || is_deep || is_under_jaw) {
+    if (hangs_loose(at, part) || is_beyond_temples(at) || is_under_jaw(at)) {
         return UNDECIDED;
     }
-    bool under_nose = at->centre.y < face->places[TB_NOSE].y - 0.02F;
-    bool is_inside = at->behind > 0.7F && at->centre.y < eye.y - face->eye_size.y / 2;
-    bool at_mouth = at->centre.x < 0.15F && at->bounds.high.x < 0.34F && (under_nose || is_inside);
-    if (hint >= TB_HINT_BLUSH && at->in_eye < 0.55F) {
+    if (part->hint >= TB_HINT_BLUSH && !is_in_eye(at)) {
         return TB_FEATURE_OVERLAY;
     }
     if (at->holds[TB_LEFT_EYE] || at->holds[TB_RIGHT_EYE]) {
         return TB_FEATURE_EYES;
     }
-    if (at_mouth || at->holds[TB_MOUTH]) {
+    if (is_at_mouth(face, at) || at->holds[TB_MOUTH]) {
         return TB_FEATURE_MOUTH;
     }
-    bool at_eye = fabsf(at->centre.x - eye.x) < face->eye_size.x / 2 + 0.1F &&
-                  at->centre.y > eye.y - face->eye_size.y / 2 - 0.035F;
-    return at_eye && !at->crosses ? eye_feature(face, at, hint) : TB_FEATURE_OVERLAY;
+    return is_at_eye(face, at) ? eye_feature(face, at, part->hint) : TB_FEATURE_OVERLAY;
 }
 
 /* A tuft of the fringe or a clip may lie as close as a brow, but its material is mostly elsewhere
  * and it is not at the eye. */
 static bool is_stray(const portrait *face, const placing *at, tb_feature feature, float look_share,
                      bool has_face_look) {
-    tb_vec2 eye = face->places[TB_RIGHT_EYE];
-    tb_vec3 size = tb_box_size(at->bounds);
-    bool is_buried = at->behind > 0.7F;
-    bool is_upright = size.y > 1.5F * size.x && size.y > 0.15F;
-    bool on_eye =
-        fabsf(at->centre.y - eye.y) < face->eye_size.y / 2 + 0.05F && feature != TB_FEATURE_OVERLAY;
-    if (look_share > 0.5F || is_buried || feature == TB_FEATURE_MOUTH || at->in_eye > 0.55F) {
+    const float tuft_aspect = 1.5F;
+    const float tuft_height = 0.15F;
+    const float lash_reach = 0.05F;
+    const float brow_gap = 0.04F;
+    const float decal_gap = 0.02F;
+    if (look_share > 0.5F || is_buried(at) || feature == TB_FEATURE_MOUTH || is_in_eye(at)) {
         return false;
     }
-    bool is_brow_like = feature == TB_FEATURE_BROWS && size.x > size.y && at->gap < 0.04F;
-    bool is_flat = at->gap < 0.02F && has_face_look && at->bounds.high.y < eye.y;
+    tb_vec2 eye = face->places[TB_RIGHT_EYE];
+    tb_vec3 size = tb_box_size(at->bounds);
+    bool is_upright = size.y > tuft_aspect * size.x && size.y > tuft_height;
+    bool on_eye = fabsf(at->centre.y - eye.y) < face->eye_size.y / 2 + lash_reach &&
+                  feature != TB_FEATURE_OVERLAY;
+    bool is_brow_like = feature == TB_FEATURE_BROWS && size.x > size.y && at->gap < brow_gap;
+    bool is_flat = at->gap < decal_gap && has_face_look && at->bounds.high.y < eye.y;
     return is_upright || !(on_eye || is_brow_like || is_flat);
 }
 

@@ -213,16 +213,19 @@ static uint32_t highest_triangle(const figure *whole, triangle_list list) {
 /* The rig's turn is trusted unless the surface mirrors better along the world's axes. */
 static tb_status try_surface(search *self, surface own, tb_arena *arena) {
     const float mirrored = 0.5F;
+    const float unturned = 0.9999F; /* a cosine */
+    const float chance = 0.05F;     /* the share of vertices that may have a twin by accident */
+
     const figure *whole = self->whole;
     tb_affine plain = tb_affine_rotation((tb_vec3){0, 1, 0}, self->now.yaw);
     tb_affine frame =
         tb_affine_multiply(tb_figure_turn(whole, highest_triangle(whole, own.triangles)), plain);
     float share = 0;
     TB_TRY(tb_centre_frame(whole, own.triangles, &frame, &share));
-    if (share < mirrored && tb_dot(frame.x, plain.x) < 0.9999F) {
+    if (share < mirrored && tb_dot(frame.x, plain.x) < unturned) {
         float plain_share = 0;
         TB_TRY(tb_centre_frame(whole, own.triangles, &plain, &plain_share));
-        frame = plain_share > 2 * share + 0.05F ? plain : frame;
+        frame = plain_share > 2 * share + chance ? plain : frame;
         share = tb_max(plain_share, share);
     }
     if (!self->now.turning) {
@@ -263,9 +266,11 @@ static bool are_apart(const figure *whole, const candidate *a, const candidate *
 
 /* An upper lip overhangs as a chin does, so of two that score alike the lower wins. */
 static bool is_better(const candidate *own, const candidate *other) {
+    const float lowest_lip = 0.1F; /* in widths above the chin */
+    const float highest_lip = 0.35F;
     float lower = other->frame.origin.y - own->frame.origin.y;
-    return own->score > other->score ||
-           (own->score == other->score && lower > 0.1F * own->width && lower < 0.35F * own->width);
+    bool other_is_lip = lower > lowest_lip * own->width && lower < highest_lip * own->width;
+    return own->score > other->score || (own->score == other->score && other_is_lip);
 }
 
 /* The best of those that are not at the same place as `besides`, if that is given; or NULL. */
@@ -335,6 +340,7 @@ static tb_status run_rounds(search *self) {
 
 /* The user's word stands for a face of any shape, unless it is too low to be a whole one. */
 static tb_status take_chosen(search *self, portrait *face) {
+    const float flattest_face = 0.6F; /* its height over its width */
     figure *whole = self->whole;
     bool assigned = false;
     for (uint32_t i = 0; i < whole->triangle_count; i++) {
@@ -346,7 +352,7 @@ static tb_status take_chosen(search *self, portrait *face) {
     face->frame = face->skin.count ? tb_figure_turn(whole, face->skin.items[0]) : face->frame;
     tb_box bounds = bounds_in(whole, face->skin, &face->frame);
     tb_vec3 size = tb_box_size(bounds);
-    if (!(size.x > 0 && size.y > 0) || (!assigned && size.y < 0.6F * size.x)) {
+    if (!(size.x > 0 && size.y > 0) || (!assigned && size.y < flattest_face * size.x)) {
         whole->anatomy->doubt = "the part that was named is not a whole face, from the chin to the "
                                 "forehead; name the rest of it too, or leave out `part`";
         return TB_OK;

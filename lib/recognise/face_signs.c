@@ -49,6 +49,9 @@ static float row_share(const portrait *face, float y, float deepest) {
 static bool has_face_outline(const portrait *face) {
     const float mirror_tolerance = 0.05F;
     const float deepest = -0.3F;
+    const float least_sound = 0.8F;
+    const float brow = 0.6F;
+    const float least_brow = 0.3F; /* of its row */
     int count = 0;
     int sound = 0;
     for (int pixel = 0; pixel < pixel_count(face); pixel++) {
@@ -60,7 +63,13 @@ static bool has_face_outline(const portrait *face) {
                 depth > deepest && fabsf(depth - face_depth(face, -at.x, at.y)) < mirror_tolerance;
         }
     }
-    return (float)sound > 0.8F * (float)count && row_share(face, 0.6F, 2 * deepest) > 0.3F;
+    return (float)sound > least_sound * (float)count &&
+           row_share(face, brow, 2 * deepest) > least_brow;
+}
+
+/* From above the chin to above the eyes, between the eyes' outer corners. */
+static bool in_middle_of_face(tb_vec2 place) {
+    return fabsf(place.x) <= 0.35F && place.y >= 0.06F && place.y <= 0.6F;
 }
 
 /* The signs that are counted over the pixels of the face's middle. */
@@ -73,7 +82,7 @@ static unsigned counted_signs(const judge *self, const portrait *face, uint32_t 
     for (int pixel = 0; pixel < pixel_count(face); pixel++) {
         uint32_t triangle = face->front.triangles[pixel];
         tb_vec2 at = face_place(face, pixel);
-        if (triangle == NO_INDEX || fabsf(at.x) > 0.35F || at.y < 0.06F || at.y > 0.6F) {
+        if (triangle == NO_INDEX || !in_middle_of_face(at)) {
             continue;
         }
         tb_hint hint = part_of(whole, triangle)->hint;
@@ -102,15 +111,18 @@ static unsigned counted_signs(const judge *self, const portrait *face, uint32_t 
 
 /* From porcelain to dark brown, red leads and blue trails. */
 static bool is_skin_tone(tb_vec3 color) {
+    const float faint = 0.03F;
+    const float most_saturation = 0.6F;
     float warmth = color.x - color.z;
-    return color.x > color.y && color.y > color.z - 0.03F && color.y > 0.5F * color.x &&
-           warmth > 0.03F && warmth < 0.6F * color.x;
+    bool green_is_between = color.x > color.y && color.y > color.z - faint && color.y > color.x / 2;
+    return green_is_between && warmth > faint && warmth < most_saturation * color.x;
 }
 
 /* White and grey say nothing: they are make-up, or a texture that is yet to be tinted. */
 static bool is_far_from_skin(tb_vec3 color) {
+    const float clear_hue = 0.2F;
     float grey = (color.x + color.y + color.z) / 3;
-    return !is_skin_tone(color) && tb_color_gap(color, (tb_vec3){grey, grey, grey}) > 0.2F;
+    return !is_skin_tone(color) && tb_color_gap(color, (tb_vec3){grey, grey, grey}) > clear_hue;
 }
 
 /* What was taken for a chin is the foot of a neck if the real chin juts out above it. */
@@ -125,6 +137,13 @@ static bool is_overhung(const portrait *face) {
     return juts;
 }
 
+static bool tapers(const portrait *face) {
+    const float above_chin = 0.07F;
+    const float before_neck = -0.25F;
+    const float widest_chin = 0.75F;
+    return row_share(face, above_chin, before_neck) < widest_chin;
+}
+
 static unsigned seen_signs(const judge *self, const portrait *face) {
     const float tallest_headgear = 2.2F;
     const float lowest_head = 2.5F;
@@ -132,7 +151,7 @@ static unsigned seen_signs(const judge *self, const portrait *face) {
     int eye = face_pixel(face, face->places[TB_RIGHT_EYE].x, face->places[TB_RIGHT_EYE].y);
     bool is_filled = eye >= 0 && face->near.triangles[eye] != NO_INDEX;
     bool is_open = (eyes == CLUE_HOLE && is_filled) || eyes == CLUE_BONE;
-    bool tapers = row_share(face, 0.07F, -0.25F) < 0.75F;
+
     float above = self->shown.high.y - face->frame.origin.y;
     return (unsigned)is_open << OPEN_EYES |
            (unsigned)(!is_open && eyes != CLUE_PROPORTION) << DRAWN_EYES |
@@ -140,8 +159,8 @@ static unsigned seen_signs(const judge *self, const portrait *face) {
            (unsigned)(face->colored && is_skin_tone(face->color)) << SKIN_TONE |
            (unsigned)(face->colored && is_far_from_skin(face->color)) << OTHER_TONE |
            (unsigned)(above < tallest_headgear * face->width) << ON_TOP |
-           (unsigned)(above > lowest_head * face->width) << LOW_DOWN | (unsigned)tapers << TAPER |
-           (unsigned)self->is_aside << FACES_ASIDE;
+           (unsigned)(above > lowest_head * face->width) << LOW_DOWN |
+           (unsigned)tapers(face) << TAPER | (unsigned)self->is_aside << FACES_ASIDE;
 }
 
 static float score_of(unsigned found) {
@@ -152,18 +171,29 @@ static float score_of(unsigned found) {
     return score;
 }
 
-/* With no rig or name to speak for it, a face must narrow to a chin, be round across, carry on up
- * into a brow, and fall away at both temples. */
+/* A level of the upper face is not far behind the chin, has skin out to the eyes, and falls away at
+ * both temples. */
+static bool is_round_at(const portrait *face, float y) {
+    const float deepest_middle = -0.15F;
+    const float eye = 0.3F;
+    const float temple = 0.6F;
+    const float least_fall = 0.2F;
+    float middle = face_depth(face, 0, y);
+    bool holds_eyes = isfinite(face_depth(face, -eye, y) + face_depth(face, eye, y));
+    float temples = tb_max(face_depth(face, -temple, y), face_depth(face, temple, y));
+    return middle > deepest_middle && holds_eyes && temples < middle - least_fall;
+}
+
+/* With no rig or name to speak for it, a face must narrow to a chin, and be round from the cheeks
+ * up to the brow. */
 static bool is_head_shaped(const portrait *face, unsigned found) {
-    bool fits =
-        (found >> TAPER & 1) && face_depth(face, 0, 0.3F) - face_depth(face, 0.33F, 0.3F) > 0.03F;
-    for (int row = 4; row <= 7; row++) {
-        float y = (float)row / 10;
-        float middle = face_depth(face, 0, y);
-        fits = fits && middle > -0.15F &&
-               isfinite(face_depth(face, -0.3F, y) + face_depth(face, 0.3F, y));
-        fits =
-            fits && tb_max(face_depth(face, -0.6F, y), face_depth(face, 0.6F, y)) < middle - 0.2F;
+    const tb_vec2 cheek = {0.33F, 0.3F};
+    const float least_fall = 0.03F;
+    static const float levels[] = {0.4F, 0.5F, 0.6F, 0.7F};
+    bool fits = (found >> TAPER & 1) &&
+                face_depth(face, 0, cheek.y) - face_depth(face, cheek.x, cheek.y) > least_fall;
+    for (size_t i = 0; i < TB_COUNT(levels); i++) {
+        fits = fits && is_round_at(face, levels[i]);
     }
     return (found & VOUCHED) || fits;
 }

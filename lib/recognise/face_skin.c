@@ -2,37 +2,14 @@
  * lashes, the eye sockets and the mouth. What is cut off is of another material or colour, lies
  * under the jaw, is a small island of the texture among the eyes, or cannot be seen from outside.
  */
-#include "base/sets.h"
+#include "recognise/face_zones.h"
 #include "recognise/stages.h"
+#include "recognise/trimming.h"
 
 #define PORTRAIT_SIDE 176
-#define GLANCE_SIDE 96
 
 /* A patch or a material is the face's own if it has this share of the face's front. */
 #define MAIN_SHARE 0.1F
-
-/* As a tb_color_gap. */
-#define LIKE_SKIN 0.08F
-#define UNLIKE_SKIN 0.3F
-
-typedef enum exposure { UNSEEN, SEEN_ASIDE, SEEN_IN_FRONT } exposure;
-
-typedef enum cause { UNCUT, FOREIGN, HOLLOW } cause;
-
-typedef struct trimming {
-    portrait *face;
-    figure *whole;
-    triangle_list head;  /* the surface above the neck */
-    uint8_t *exposures;  /* by triangle */
-    uint8_t *cut;        /* by triangle: a `cause` */
-    float *patch_shares; /* of the face's front */
-    float *look_shares;
-    bool has_main_patch; /* false where each polygon has its own spot on a palette */
-} trimming;
-
-static tb_vec3 centre_of(const portrait *face, uint32_t triangle) {
-    return face_point(face, triangle_centre(face->whole, triangle));
-}
 
 static bool is_assigned(const figure *whole, uint32_t triangle) {
     return whole->features[triangle] == TB_FEATURE_FACE;
@@ -41,24 +18,26 @@ static bool is_assigned(const figure *whole, uint32_t triangle) {
 /* The cut stays under the jaw, which rises toward the ears, and climbs to the nape behind them.
  * Where a head bone carries the face, what it leaves alone down there is the neck too. */
 static bool is_on_head(const portrait *face, uint32_t triangle, bool is_rigged) {
+    const float under_chin = -0.09F;
     const float jaw_slope = 0.25F;
     const float nape_slope = 0.5F;
     const float ear_depth = -0.5F;
     const float nape = 0.35F;
     tb_vec3 at = centre_of(face, triangle);
     float lowest =
-        tb_min(-0.09F - jaw_slope * at.z + nape_slope * tb_max(ear_depth - at.z, 0), nape);
-    if (is_rigged && at.y < nape && at.z < ear_depth / 2 &&
-        !head_bone_moves(face->whole, triangle)) {
+        tb_min(under_chin - jaw_slope * at.z + nape_slope * tb_max(ear_depth - at.z, 0), nape);
+    bool is_low_behind = at.y < nape && at.z < ear_depth / 2;
+    if (is_rigged && is_low_behind && !head_bone_moves(face->whole, triangle)) {
         return false;
     }
-    return at.y > lowest && at.y < 1.8F && fabsf(at.x) < 1.1F && at.z > -1.8F && at.z < 1;
+    return at.y > lowest && in_zone(HEAD_ZONE, at);
 }
 
 /* Lists the skin seen on the jaw, and up the bridge of the nose until something that is not of a
  * piece with it stands before it, as a fringe does. */
 static void list_bare_skin(const portrait *face, triangle_list *seen) {
-    const float jaw_top = 0.27F;
+    const tb_vec2 jaw = {0.2F, 0.27F}; /* half of its width, and its top */
+    const tb_vec2 bridge = {0.1F, 0.6F};
     const float step_out = 0.012F;
     const sight *view = &face->front;
     const figure_triangle *triangles = face->whole->triangles;
@@ -67,9 +46,9 @@ static void list_bare_skin(const portrait *face, triangle_list *seen) {
         for (int pixel = column; pixel < pixel_count(face); pixel += view->width) {
             uint32_t triangle = view->triangles[pixel];
             tb_vec2 at = face_place(face, pixel);
-            bool on_bridge = fabsf(at.x) < 0.1F && at.y >= jaw_top && at.y < 0.6F;
-            if (triangle == NO_INDEX ||
-                !(on_bridge || (in_lower_face(at) && at.y < jaw_top && fabsf(at.x) < 0.2F))) {
+            bool on_jaw = in_lower_face(at) && at.y < jaw.y && fabsf(at.x) < jaw.x;
+            bool on_bridge = fabsf(at.x) < bridge.x && at.y >= jaw.y && at.y < bridge.y;
+            if (triangle == NO_INDEX || !(on_bridge || on_jaw)) {
                 continue;
             }
             if (on_bridge && below >= 0 &&
@@ -99,89 +78,11 @@ static tb_status count_shares(trimming *self) {
     return TB_OK;
 }
 
-/* A triangle may be smaller than a pixel, so it counts as seen unless all the pixels round its
- * centre hold something nearer. */
-static bool is_seen(const sight *view, const portrait *face, uint32_t triangle,
-                    float least_cosine) {
-    const float tolerance = 0.008F;
-    tb_vec3 normal = tb_normalize(triangle_normal(face->whole, triangle));
-    if (tb_dot(normal, view->frame.z) < least_cosine) {
-        return false;
-    }
-    tb_vec3 at = tb_point_in_frame(&view->frame, triangle_centre(face->whole, triangle));
-    float half = view->step / 2;
-    float farthest = tb_min(
-        tb_min(depth_at(view, at.x - half, at.y - half), depth_at(view, at.x + half, at.y - half)),
-        tb_min(depth_at(view, at.x - half, at.y + half), depth_at(view, at.x + half, at.y + half)));
-    return at.z > farthest - tolerance * face->width;
-}
-
-static tb_status find_exposures(trimming *self) {
-    const portrait *face = self->face;
-    const tb_affine *own = &face->frame;
-    tb_vec3 centre = tb_transform_point(own, tb_scale((tb_vec3){0, 0.5F, -0.5F}, face->width));
-
-    static const tb_vec2 views[] = {
-        {90, 0}, {-90, 0}, {180, 0}, {0, -60}, {0, 80}}; /* yaw, pitch */
-    tb_vec3 reach = tb_scale((tb_vec3){0.85F, 0.85F, 0}, face->width);
-    for (uint32_t i = 0; i < self->head.count; i++) {
-        uint32_t triangle = self->head.items[i];
-        self->exposures[triangle] =
-            is_seen(&face->front, face, triangle, 0.2F) ? SEEN_IN_FRONT : UNSEEN;
-    }
-    for (size_t k = 0; k < TB_COUNT(views); k++) {
-        tb_affine frame = tb_affine_multiply(
-            *own, tb_affine_multiply(tb_affine_rotation((tb_vec3){0, 1, 0}, views[k].x),
-                                     tb_affine_rotation((tb_vec3){1, 0, 0}, -views[k].y)));
-        frame.origin = centre;
-        sight view;
-        TB_TRY(tb_carry_on(self->whole->log));
-        if (!tb_sight_create(&view, frame, (tb_box){tb_scale(reach, -1), reach}, GLANCE_SIDE,
-                             face->arena)) {
-            return tb_out_of_memory(self->whole->log);
-        }
-        tb_sight_draw(&view, self->whole, face->skin, BOTH_SIDES);
-        for (uint32_t i = 0; i < face->skin.count; i++) {
-            uint32_t triangle = face->skin.items[i];
-            if (self->exposures[triangle] == UNSEEN && is_seen(&view, face, triangle, 0.3F)) {
-                self->exposures[triangle] = SEEN_ASIDE;
-            }
-        }
-    }
-    return TB_OK;
-}
-
-/* Where eyes, lashes and brows may be, on either side. */
-static bool in_eye_band(tb_vec3 at) {
-    return fabsf(at.x) > 0.03F && fabsf(at.x) < 0.5F && at.y > 0.22F && at.y < 0.98F &&
-           at.z > -0.5F;
-}
-
-static bool in_mouth_zone(tb_vec3 at) {
-    return fabsf(at.x) < 0.28F && at.y > 0.01F && at.y < 0.42F && at.z > -0.6F;
-}
-
-/* Where a colour is unknown, a triangle is neither like the skin nor unlike it. */
-static float gap_from_skin(const portrait *face, uint32_t triangle) {
-    const figure *whole = face->whole;
-    bool known = face->colored && tb_figure_has_color(whole, whole->triangles[triangle].part);
-    return known ? tb_color_gap(tb_xyz(tb_figure_mean_color(whole, triangle)), face->color)
-                 : (LIKE_SKIN + UNLIKE_SKIN) / 2;
-}
-
-static bool is_like_skin(const portrait *face, uint32_t triangle) {
-    return gap_from_skin(face, triangle) < LIKE_SKIN;
-}
-
-static bool is_unlike_skin(const portrait *face, uint32_t triangle) {
-    return gap_from_skin(face, triangle) > UNLIKE_SKIN;
-}
-
 /* What the head's triangles of one patch are like, by area. */
 typedef struct patch_tally {
     float area;
     float unlike_skin;
-    float outside_eye_band;
+    float outside_eye_zone;
     float aloof; /* in front of the face's main patches, or off the skull */
 } patch_tally;
 
@@ -199,11 +100,14 @@ static bool is_foreign(const trimming *self, uint32_t triangle, const patch_tall
         return true;
     }
     if (is_main(self, triangle)) {
-        bool has_hair = tally->unlike_skin > 0.7F * tally->area;
-        bool is_beyond_eyes = at.y > 0.75F || at.z < -0.4F;
+        const float mostly = 0.7F;
+        const float hairline = 0.75F;
+        const float temples = -0.4F;
+        bool has_hair = tally->unlike_skin > mostly * tally->area;
+        bool is_beyond_eyes = at.y > hairline || at.z < temples;
         return has_hair && is_beyond_eyes && is_unlike_skin(self->face, triangle);
     }
-    bool is_eye_island = self->has_main_patch && tally->outside_eye_band == 0;
+    bool is_eye_island = self->has_main_patch && tally->outside_eye_zone == 0;
     return tally->unlike_skin > tally->area / 2 || is_eye_island || tally->aloof > tally->area / 8;
 }
 
@@ -221,7 +125,10 @@ static bool draw_main_patches(trimming *self) {
 /* An egg round a large head. Ears reach out of it, and are kept by their colour if that is known.
  */
 static bool is_off_skull(tb_vec3 at) {
-    tb_vec3 off = {at.x / 0.68F, (at.y - 0.62F) / 0.9F, (at.z + 0.5F) / 0.85F};
+    const tb_vec3 centre = {0, 0.62F, -0.5F};
+    const tb_vec3 radii = {0.68F, 0.9F, 0.85F};
+    tb_vec3 off = tb_sub(at, centre);
+    off = (tb_vec3){off.x / radii.x, off.y / radii.y, off.z / radii.z};
     return tb_dot(off, off) > 1;
 }
 
@@ -249,7 +156,7 @@ static tb_status cut_patches(trimming *self) {
         bool is_aloof = stands_in_front(self->face, at) ||
                         (is_off_skull(at) && !is_like_skin(self->face, triangle));
         tally->aloof += is_aloof ? area : 0;
-        tally->outside_eye_band += in_eye_band(at) ? 0 : area;
+        tally->outside_eye_zone += in_zone(EYE_ZONE, at) ? 0 : area;
     }
     for (uint32_t i = 0; i < self->head.count; i++) {
         uint32_t triangle = self->head.items[i];
@@ -260,49 +167,13 @@ static tb_status cut_patches(trimming *self) {
     return TB_OK;
 }
 
-/* A socket's floor and an open mouth's back are seen from the front, but a wall that is not parts
- * them from the skin around. They are cut off with all that is unseen in their zones. */
-static tb_status cut_hollows(trimming *self) {
-    figure *whole = self->whole;
-    uint32_t *sets = tb_sets_create(&whole->scratch, whole->point_count);
-    bool *reaches_out = TB_NEW(&whole->scratch, bool, whole->point_count);
-    if (!sets || !reaches_out) {
-        return tb_out_of_memory(whole->log);
-    }
-    for (int pass = 0; pass < 3; pass++) {
-        for (uint32_t i = 0; i < self->head.count; i++) {
-            uint32_t triangle = self->head.items[i];
-            const uint32_t *points = whole->triangles[triangle].points;
-            uint32_t first = whole->welded[points[0]];
-            bool in_front = self->exposures[triangle] == SEEN_IN_FRONT;
-            if (self->cut[triangle] || self->exposures[triangle] == SEEN_ASIDE) {
-                continue;
-            }
-            tb_vec3 at = centre_of(self->face, triangle);
-            bool is_hollow_zone = in_eye_band(at) || in_mouth_zone(at);
-            if (pass == 0 && in_front) {
-                tb_sets_merge(sets, first, whole->welded[points[1]]);
-                tb_sets_merge(sets, first, whole->welded[points[2]]);
-            } else if (pass == 1 && in_front && !is_hollow_zone) {
-                reaches_out[tb_set_leader(sets, first)] = true;
-            } else if (pass == 2 && is_hollow_zone) {
-                bool is_outer = in_front && (reaches_out[tb_set_leader(sets, first)] ||
-                                             is_like_skin(self->face, triangle));
-                self->cut[triangle] = is_outer ? UNCUT : HOLLOW;
-            }
-        }
-    }
-    return TB_OK;
-}
-
 static tb_status find_mouth(const trimming *self) {
     bool *in_front = TB_NEW(&self->whole->scratch, bool, self->head.count);
     if (!in_front) {
         return tb_out_of_memory(self->whole->log);
     }
     for (uint32_t i = 0; i < self->head.count; i++) {
-        uint32_t triangle = self->head.items[i];
-        in_front[i] = !self->cut[triangle] && self->exposures[triangle] == SEEN_IN_FRONT;
+        in_front[i] = is_bare_front(self, self->head.items[i]);
     }
     return tb_portrait_find_mouth(self->face, self->head, in_front);
 }
@@ -327,8 +198,9 @@ static tb_status take_back_inlays(trimming *self) {
         const figure_triangle *own = &whole->triangles[self->head.items[i]];
         tb_vec3 at = centre_of(face, self->head.items[i]);
         int pixel = face_pixel(face, at.x, at.y);
-        bool plugs = pixel >= 0 && face->front.triangles[pixel] == NO_INDEX && in_eye_band(at) &&
-                     fabsf(at.z - face_depth(face, at.x, at.y)) < flush && !is_at_eye(face, at, 0);
+        bool in_hole = pixel >= 0 && face->front.triangles[pixel] == NO_INDEX;
+        bool is_flush = fabsf(at.z - face_depth(face, at.x, at.y)) < flush;
+        bool plugs = in_hole && is_flush && in_zone(EYE_ZONE, at) && !is_at_eye(face, at, 0);
         bool is_own_look = self->look_shares[whole->parts[own->part].look] >= MAIN_SHARE;
         balances[own->patch] += plugs && is_own_look ? own->area : -own->area;
     }
@@ -351,10 +223,11 @@ static void decide_head(const trimming *self) {
         tb_vec3 at = centre_of(face, triangle);
 
         bool is_hollow = self->cut[triangle] == HOLLOW;
-        bool in_ear = fabsf(at.x) > 0.38F && at.z < -0.3F;
-        if (is_hollow && is_at_eye(face, at, socket_margin) && in_eye_band(at) && !in_ear) {
+        bool at_socket =
+            is_at_eye(face, at, socket_margin) && in_zone(EYE_ZONE, at) && !in_zone(EAR_ZONE, at);
+        if (is_hollow && at_socket) {
             decide(whole, triangle, TB_FEATURE_EYES, PLACE_ON_FACE);
-        } else if (is_hollow && in_mouth_zone(at)) {
+        } else if (is_hollow && in_zone(MOUTH_ZONE, at)) {
             decide(whole, triangle, TB_FEATURE_MOUTH, PLACE_ON_FACE);
         } else if (!self->cut[triangle] || is_hollow) {
             decide(whole, triangle, TB_FEATURE_FACE, IS_THE_FACE);
@@ -425,8 +298,7 @@ tb_status tb_trim_face(portrait *face) {
     TB_TRY(tb_portrait_read_color(face));
     TB_TRY(cut_to_size(&self));
     TB_TRY(draw_uncut(&self));
-    TB_TRY(find_exposures(&self));
-    TB_TRY(cut_hollows(&self));
+    TB_TRY(tb_cut_hollows(&self));
     TB_TRY(draw_uncut(&self));
     for (int landmark = 0; landmark < TB_CHIN; landmark++) {
         TB_TRY(tb_portrait_take_placed(face, (tb_landmark)landmark));

@@ -190,6 +190,11 @@ static inline tb_vec3 triangle_point(const figure *self, uint32_t triangle, int 
     return self->points[self->triangles[triangle].points[k]];
 }
 
+/* The first of all the points that stand at this corner. */
+static inline uint32_t triangle_place(const figure *self, uint32_t triangle, int k) {
+    return self->welded[self->triangles[triangle].points[k]];
+}
+
 static inline tb_vec3 triangle_centre(const figure *self, uint32_t triangle) {
     tb_vec3 sum = tb_add(triangle_point(self, triangle, 0), triangle_point(self, triangle, 1));
     return tb_scale(tb_add(sum, triangle_point(self, triangle, 2)), 1.0F / 3);

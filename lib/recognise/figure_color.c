@@ -10,7 +10,7 @@ tb_status tb_figure_read_colors(figure *self, triangle_list triangles) {
     }
     bool any = false;
     for (uint32_t i = 0; i < triangles.count; i++) {
-        uint32_t look = self->parts[self->triangles[triangles.items[i]].part].look;
+        uint32_t look = part_of(self, triangles.items[i])->look;
         if (look < count && !self->asked[look]) {
             any = wanted[look] = self->asked[look] = true;
         }

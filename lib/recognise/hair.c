@@ -7,6 +7,7 @@
 /* As tb_color_gap: surely the hair's colour, and one that its own material may still have. */
 #define LIKE_HAIR_GAP 0.2F
 #define HAIR_RANGE 0.6F
+#define LIKE_SKIN_GAP 0.08F
 
 typedef struct hair_search {
     const portrait *face;
@@ -59,7 +60,7 @@ static bool is_on_head(const hair_search *self, const figure_piece *unit, const 
 }
 
 static bool is_skin_colored(const hair_search *self, tb_vec3 color) {
-    return self->face->colored && tb_color_gap(color, self->face->color) < 0.08F;
+    return self->face->colored && tb_color_gap(color, self->face->color) < LIKE_SKIN_GAP;
 }
 
 /* Where hair shows, from which side, and in how many pixels, which is its weight. A hat leaves the
@@ -132,8 +133,14 @@ static tb_status learn_hair(hair_search *self, triangle_list worn) {
     return TB_OK;
 }
 
-/* The shares of a unit's area that are near the hair's colour, in its range, and like skin. */
-static tb_vec3 color_shares(const hair_search *self, const figure_piece *unit) {
+/* Shares of a unit's area. */
+typedef struct color_fit {
+    float near_hair;
+    float in_hair_range;
+    float like_skin;
+} color_fit;
+
+static color_fit color_shares(const hair_search *self, const figure_piece *unit) {
     const uint32_t most_samples = 48;
     uint32_t stride = (unit->triangles.count - 1) / most_samples + 1;
     tb_vec3 shares = {0, 0, 0};
@@ -148,14 +155,19 @@ static tb_vec3 color_shares(const hair_search *self, const figure_piece *unit) {
         shares = tb_add_scaled(shares, fits, area);
         total += area;
     }
-    return tb_scale(shares, total > 0 ? 1 / total : 0);
+    shares = tb_scale(shares, total > 0 ? 1 / total : 0);
+    return (color_fit){shares.x, shares.y, shares.z};
 }
 
 static bool is_hair(const hair_search *self, uint32_t index, reason *why) {
+    const float least_scalp = 0.12F;
+    const float mostly_on_head = 0.7F;
+    const float mostly_skin = 0.6F;
+    const float partly_hair = 0.3F;
     const figure_piece *unit = &self->units.items[index];
     const figure_part *part = &self->whole->parts[unit->part];
-    bool covers = self->votes[part->look] > 0.12F;
-    bool is_hair_look = covers && self->head_shares[part->look] > 0.7F;
+    bool covers = self->votes[part->look] > least_scalp;
+    bool is_hair_look = covers && self->head_shares[part->look] > mostly_on_head;
     *why = covers ? COVERS_HEAD : LIKE_HAIR;
     if (part->hint == TB_HINT_HAIR && self->head_shares[part->look] > 0) {
         *why = covers ? COVERS_HEAD : BY_NAME;
@@ -167,11 +179,11 @@ static bool is_hair(const hair_search *self, uint32_t index, reason *why) {
     if (!self->colored || !tb_figure_has_color(self->whole, unit->part)) {
         return covers && part->hint != TB_HINT_SKIN;
     }
-    tb_vec3 shares = color_shares(self, unit);
-    if (shares.z > 0.6F) {
+    color_fit shares = color_shares(self, unit);
+    if (shares.like_skin > mostly_skin) {
         return false;
     }
-    return shares.x > 0.3F || (is_hair_look && shares.y > 0.5F);
+    return shares.near_hair > partly_hair || (is_hair_look && shares.in_hair_range > 0.5F);
 }
 
 /* Lists what is on the head and may be hair, and notes how much of each material that is. */

@@ -6,7 +6,8 @@ const char *tb_look_name(int look) {
     return names[look];
 }
 
-/* Of the pictures with this use, the one that most materials have, or -1. */
+/* A picture with this use, or -1. If over half of the uses are of one picture, it is that one, by
+ * Boyer and Moore's majority vote. */
 static int commonest(const tb_scene *scene, const tb_binding *bindings, tb_use use) {
     int leader = -1;
     int lead = 0;

@@ -85,8 +85,10 @@ int tb_find_chins(const figure *whole, triangle_list skin, tb_affine frame, tb_b
 /* How many pixels the cheek spans from the midline. It ends where it turns away, so that ears and
  * hair are left out; a dip that comes back is an eye or a mouth. */
 static int cheek_span(const sight *view, int row, int direction) {
-    const float steepest = 3.5F; /* depth for each unit across */
-    const float deepest = 1.25F; /* behind the midline, for each unit from it */
+    const float steepest = 3.5F;    /* depth for each unit across */
+    const float deepest = 1.25F;    /* behind the midline, for each unit from it */
+    const float turned_away = 1.2F; /* a slope */
+    const float flare = 0.6F;       /* the share of that to which it falls again */
     int middle = view->width / 2;
     float front = -INFINITY;
     int span = 0;
@@ -101,7 +103,7 @@ static int cheek_span(const sight *view, int row, int direction) {
         bool continues = fabsf(last - depth) < allowed && front - depth < deepest * across;
         float slope = (last - depth) / (view->step * (float)(out - span));
         if (!is_inner && continues && front - depth > across / 2) {
-            if (steepest_yet > 1.2F && slope < 0.6F * steepest_yet) {
+            if (steepest_yet > turned_away && slope < flare * steepest_yet) {
                 break; /* it flares out again, into an ear */
             }
             steepest_yet = tb_max(slope, steepest_yet);
@@ -174,8 +176,10 @@ float tb_portrait_cheeks(const portrait *self) {
 /* A hole has skin above and below it at a like depth, and is bridged straight across. It need not
  * be closed at the sides, since a large eye may open to the temple. */
 static void bridge_holes(portrait *self) {
+    const float tallest_hole = 0.55F;
+    const float most_step = 0.3F; /* in depth, from its bottom to its top */
     const sight *view = &self->front;
-    float tallest = 0.55F * self->width / view->step;
+    float tallest = tallest_hole * self->width / view->step;
     for (int column = 0; column < view->width; column++) {
         int below = -1;
         for (int row = 0; row < view->height; row++) {
@@ -185,7 +189,7 @@ static void bridge_holes(portrait *self) {
             }
             float start = depth_of(view, column, below);
             bool is_hole =
-                (float)(row - below) < tallest && fabsf(depth - start) < 0.3F * self->width;
+                (float)(row - below) < tallest && fabsf(depth - start) < most_step * self->width;
             for (int between = below + 1; is_hole && between < row; between++) {
                 self->filled[between * view->width + column] =
                     tb_mix(start, depth, (float)(between - below) / (float)(row - below));

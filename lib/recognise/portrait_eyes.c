@@ -36,8 +36,9 @@ static bool is_marked(const portrait *face, clue kind, int pixel) {
 
 /* Highlights and whites are as pale as skin, so a pixel between marked ones counts as marked. */
 static void close_gaps(const spot_map *self) {
+    const float tallest_gap = 0.07F;
     const sight *view = &self->face->front;
-    int widest = (int)(0.07F * self->face->width / view->step);
+    int widest = (int)(tallest_gap * self->face->width / view->step);
     for (int column = view->width / 2; column < view->width; column++) {
         int below = -1;
         for (int row = 0; row < view->height; row++) {
@@ -65,13 +66,19 @@ static void close_gaps(const spot_map *self) {
     }
 }
 
+static bool is_between(tb_vec3 value, tb_vec2 least, tb_vec2 most) {
+    return value.x > least.x && value.x < most.x && value.y > least.y && value.y < most.y;
+}
+
 static void mark_spots(const spot_map *self, clue kind) {
+    const tb_vec2 nearest = {0.03F, 0.08F}; /* to the chin, of the places that are searched */
+    const tb_vec2 farthest = {0.55F, 1.05F};
     const portrait *face = self->face;
     int width = face->front.width;
     for (int pixel = 0; pixel < pixel_count(face); pixel++) {
         tb_vec2 place = face_place(face, pixel);
         int twin = pixel + width - 1 - 2 * (pixel % width);
-        bool in_reach = place.x > 0.03F && place.x < 0.55F && place.y > 0.08F && place.y < 1.05F;
+        bool in_reach = is_between((tb_vec3){place.x, place.y}, nearest, farthest);
         bool marked = in_reach && is_marked(face, kind, pixel) && is_marked(face, kind, twin);
         self->depths[pixel] = marked ? UINT8_MAX : 0;
         self->taken[pixel] = false;
@@ -143,13 +150,17 @@ static tb_box spot_around(const spot_map *self, int start, int shaved) {
 }
 
 static bool is_eye_shaped(tb_box spot, clue kind) {
-    float narrowest = kind == CLUE_HOLE ? 0.09F : 0.04F; /* less is a crack, or a painted dot */
+    const float narrowest =
+        kind == CLUE_HOLE ? 0.09F : 0.04F; /* less is a crack, or a painted dot */
+    const tb_vec2 least_size = {narrowest, 0.025F};
+    const tb_vec2 most_size = {0.42F, 0.45F};
+    const tb_vec2 least_centre = {0.1F, 0.2F};
+    const tb_vec2 most_centre = {0.38F, 0.92F};
+    const float nose_bridge = 0.025F; /* half of its width */
+    const float tallest_aspect = 3;
     tb_vec3 size = tb_box_size(spot);
-    tb_vec3 centre = tb_box_centre(spot);
-    bool sized = size.x > narrowest && size.x < 0.42F && size.y > 0.025F && size.y < 0.45F;
-    bool placed = centre.x > 0.1F && centre.x < 0.38F && centre.y > 0.2F && centre.y < 0.92F;
-
-    return sized && placed && spot.low.x > 0.025F && size.y < 3 * size.x;
+    return is_between(size, least_size, most_size) && size.y < tallest_aspect * size.x &&
+           is_between(tb_box_centre(spot), least_centre, most_centre) && spot.low.x > nose_bridge;
 }
 
 /* A painted eye often touches a lash or a brow, and comes free when more is shaved off. */
@@ -171,23 +182,27 @@ static bool shave_spot(const spot_map *self, clue kind, tb_box *spot) {
  * and lower until an eye stands free, or what is left under the cut is as high as an eye. */
 static bool find_spot(const spot_map *self, clue kind, tb_box *spot) {
     const int cuts = 6;
+    const float first_ceiling = 0.75F;
+    const float cut_depth = 0.06F;
+    const float flattest_eye = 0.6F; /* its height over its width */
+    const float clearance = 0.02F;
     mark_spots(self, kind);
     if (shave_spot(self, kind, spot) || kind != CLUE_PAINT) {
         return is_eye_shaped(*spot, kind);
     }
     bool found = false;
     for (int cut = 0; cut < cuts; cut++) {
-        float ceiling = 0.75F - 0.06F * (float)cut;
+        float ceiling = first_ceiling - cut_depth * (float)cut;
         for (int pixel = 0; pixel < pixel_count(self->face); pixel++) {
             bool stays = self->depths[pixel] > 0 && face_place(self->face, pixel).y < ceiling;
             self->depths[pixel] = stays ? UINT8_MAX : 0;
         }
         tb_box cut_spot;
         if (shave_spot(self, kind, &cut_spot) &&
-            tb_box_size(cut_spot).y > 0.6F * tb_box_size(cut_spot).x) {
+            tb_box_size(cut_spot).y > flattest_eye * tb_box_size(cut_spot).x) {
             *spot = cut_spot;
             found = true;
-            if (spot->high.y < ceiling - 0.02F || tb_box_size(*spot).y < tb_box_size(*spot).x) {
+            if (spot->high.y < ceiling - clearance || tb_box_size(*spot).y < tb_box_size(*spot).x) {
                 break;
             }
         }

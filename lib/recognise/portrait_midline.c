@@ -36,13 +36,16 @@ static float prominence(const portrait *self, float y) {
 /* The lips stand out too, but less far forward. Eyes that nothing shows follow the nose. */
 void tb_portrait_find_nose(portrait *self) {
     const float forward_weight = 0.5F;
+    const float lowest_share = 0.42F; /* of the eyes' height */
+    const float highest_alone = 0.7F; /* in widths, where no eyes show */
+
     if (self->clues[TB_NOSE] == CLUE_USER) {
         return;
     }
     float eyes = eye_height(self);
     bool eyes_known = self->clues[TB_RIGHT_EYE] != CLUE_PROPORTION;
-    float lowest = 0.42F * eyes;
-    float highest = eyes_known ? eyes - self->eye_size.y / 4 : 0.7F;
+    float lowest = lowest_share * eyes;
+    float highest = eyes_known ? eyes - self->eye_size.y / 4 : highest_alone;
     float best = -INFINITY;
     self->places[TB_NOSE] = (tb_vec2){0, USUAL_NOSE * eyes};
     self->clues[TB_NOSE] = CLUE_PROPORTION;

@@ -1,5 +1,6 @@
 /* Finds the parts that only a game's own shader makes sense of. Drawn plainly, they would cover the
  * character. A material is judged as a whole, in each node that shows it. */
+#include "recognise/face_zones.h"
 #include "recognise/stages.h"
 
 #define NEARLY_ALL 0.9F
@@ -202,9 +203,12 @@ tb_status tb_hide_shells(figure *whole) {
 
 /* White or grey, solid, and with no texture named. */
 static bool is_blank(const tb_material *material) {
+    const float faintest_tint = 0.02F;
+    const float black = 0.15F;
     tb_vec4 color = material->base_color;
     bool is_solid = material->alpha_mode == TB_OPAQUE || color.w > NEARLY_ALL;
-    bool is_grey = fabsf(color.x - color.y) + fabsf(color.y - color.z) < 0.02F && color.x > 0.15F;
+    bool is_grey =
+        fabsf(color.x - color.y) + fabsf(color.y - color.z) < faintest_tint && color.x > black;
     return material->textures[TB_BASE_MAP].picture < 0 && is_solid && is_grey;
 }
 
@@ -223,8 +227,7 @@ static fit fit_of(const portrait *face, const group *own) {
         uint32_t triangle = own->triangles.items[i];
         uint8_t feature = whole->features[triangle];
         tb_vec3 at = face_point(face, triangle_centre(whole, triangle));
-        found.on_head = feature != TB_FEATURE_FACE && fabsf(at.x) < 0.7F &&
-                        fabsf(at.y - 0.6F) < 0.8F && at.z > -1.3F;
+        found.on_head = feature != TB_FEATURE_FACE && in_zone(SHEET_ZONE, at);
         float gap = at.z - face_depth(face, at.x, at.y);
         if (fabsf(gap) < tight && (feature == TB_FEATURE_OVERLAY || feature == UNDECIDED)) {
             found.sheet += whole->triangles[triangle].area / (face->width * face->width);
@@ -237,6 +240,7 @@ static fit fit_of(const portrait *face, const group *own) {
 /* A mask that is worn stands out from the face, and one that a shader uses lies in it. */
 static const char *blank_reason(const portrait *face, const group *own, bool others_textured) {
     const float least_sheet = 0.1F;
+    const float flush = 0.005F;
     const figure_part *part = &face->whole->parts[own->part];
     bool blank = is_blank(part->material);
     bool named = part->hint == TB_HINT_EFFECT;
@@ -247,7 +251,7 @@ static const char *blank_reason(const portrait *face, const group *own, bool oth
     if (named && blank && (others_textured || at.on_head)) {
         return "it is named as an effect, and has no texture";
     }
-    if (named && at.on_head && at.standing < 0.005F && part->material->alpha_mode == TB_OPAQUE) {
+    if (named && at.on_head && at.standing < flush && part->material->alpha_mode == TB_OPAQUE) {
         return "it is named as an effect, and lies inside the head";
     }
     bool covers = at.on_head && at.sheet > least_sheet;

@@ -126,7 +126,7 @@ TB_INLINE void fill(sight *self, projected shape, const figure *painted) {
 }
 
 static bool is_cut_by_alpha(const figure *whole, uint32_t triangle) {
-    return whole->parts[whole->triangles[triangle].part].material->alpha_mode != TB_OPAQUE;
+    return part_of(whole, triangle)->material->alpha_mode != TB_OPAQUE;
 }
 
 TB_KERNEL static void draw(sight *self, const figure *whole, triangle_list triangles,

@@ -26,7 +26,7 @@ static tb_status gather_cloud(const figure *whole, triangle_list triangles, cons
     bool *taken = tb_alloc_zeroed(whole->point_count, sizeof *taken);
     *self = (cloud){tb_alloc(3 * (size_t)triangles.count, sizeof(tb_vec3)), 0, tb_box_empty()};
     for (uint32_t i = 0; taken && self->points && i < 3 * triangles.count; i++) {
-        uint32_t place = whole->welded[whole->triangles[triangles.items[i / 3]].points[i % 3]];
+        uint32_t place = triangle_place(whole, triangles.items[i / 3], (int)(i % 3));
         if (!taken[place]) {
             taken[place] = true;
             self->points[self->count] = tb_point_in_frame(frame, whole->points[place]);
