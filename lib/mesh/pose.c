@@ -94,3 +94,27 @@ tb_status tb_node_pose(const tb_scene *scene, const tb_node *node, tb_arena *are
     }
     return tb_parallel_tasks(mesh->vertex_count, TB_ITEMS_PER_RANGE, move_vertices, posed, log);
 }
+
+int tb_strongest_joint(const tb_scene *scene, const tb_node *node, uint32_t vertex) {
+    const tb_influence *influences = scene->meshes[node->mesh].influences;
+    if (node->skin < 0 || !influences) {
+        return -1;
+    }
+    const tb_influence *moved = &influences[vertex];
+    int strongest = 0;
+    for (int k = 1; k < TB_INFLUENCES; k++) {
+        strongest = moved->weights[k] > moved->weights[strongest] ? k : strongest;
+    }
+    const tb_skin *skin = &scene->skins[node->skin];
+    uint32_t joint = moved->joints[strongest];
+    bool usable = joint < skin->joint_count && skin->joints[joint] >= 0;
+    return moved->weights[strongest] > 0 && usable ? (int)joint : -1;
+}
+
+tb_affine tb_joint_transform(const tb_scene *scene, const tb_node *node, int joint) {
+    if (joint < 0) {
+        return tb_affine_multiply(node->world, node->geometry);
+    }
+    const tb_skin *skin = &scene->skins[node->skin];
+    return tb_affine_multiply(scene->nodes[skin->joints[joint]].world, skin->inverse_binds[joint]);
+}

@@ -46,4 +46,10 @@ tb_status tb_node_pose(const tb_scene *scene, const tb_node *node, tb_arena *are
 /* From the mesh's space to the world, at one vertex. Where it mirrors, faces wind the other way. */
 tb_affine tb_posed_transform(const tb_posed_mesh *posed, uint32_t vertex);
 
+/* The joint of the node's skin that moves a vertex most, or -1. */
+int tb_strongest_joint(const tb_scene *scene, const tb_node *node, uint32_t vertex);
+
+/* From the mesh's space to the world, for what follows that joint alone, or with -1 the node. */
+tb_affine tb_joint_transform(const tb_scene *scene, const tb_node *node, int joint);
+
 #endif

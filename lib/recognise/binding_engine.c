@@ -1,57 +1,12 @@
-/* Reads a Unity material without running its shader. Shader authors name their properties alike, so
- * the names tell what each value is for. A material also keeps the values of every shader that it
- * has ever had, so a value counts only where a switch or a texture shows that it is in use. */
-#include "conventions/mtoon.h"
-#include "image/color.h"
+/* Binds a Unity material's textures by the names of its properties. A material keeps the values of
+ * every shader that it has ever had, so a map counts only where its switch shows that it is in use.
+ */
 #include "recognise/binding.h"
-
-/* Unity's numbers for its own shaders. */
-enum {
-    STANDARD_SPECULAR = 45,
-    STANDARD = 46,
-    UNLIT_TRANSPARENT = 10750,
-    UNLIT_CUTOUT = 10751,
-    UNLIT_TEXTURE = 10752
-};
-
-/* Unity's blend factors, and its cull mode for none. */
-enum { ONE_MINUS_SOURCE_ALPHA = 10, CULL_OFF = 0 };
+#include "recognise/engine_values.h"
 
 /* Words that a property's name may have besides its kind. Any other, as in _DetailNormalMap or
  * _OutlineColorTex, makes it the map of some other effect. */
 #define PLAIN_WORDS "main 1 st first packed multi toon body hair face add mt metal specular"
-
-/* The first of several names, parted by spaces, that the material has. */
-static const tb_property *first_of(const tb_engine_material *engine, tb_property_type type,
-                                   const char *names) {
-    while (*names) {
-        size_t length = strcspn(names, " ");
-        for (size_t i = 0; i < engine->property_count; i++) {
-            const tb_property *property = &engine->properties[i];
-            if (property->type == type && strncmp(property->name, names, length) == 0 &&
-                property->name[length] == 0) {
-                return property;
-            }
-        }
-        names += length + (names[length] == ' ');
-    }
-    return NULL;
-}
-
-static float number(const tb_engine_material *engine, const char *names, float otherwise) {
-    const tb_property *found = first_of(engine, TB_NUMBER_PROPERTY, names);
-    return found ? found->value.x : otherwise;
-}
-
-static tb_vec3 linear_color(const tb_engine_material *engine, const char *names,
-                            tb_vec3 otherwise) {
-    const tb_property *found = first_of(engine, TB_COLOR_PROPERTY, names);
-    return found ? tb_srgb_to_linear3(tb_max3(tb_xyz(found->value), (tb_vec3){0})) : otherwise;
-}
-
-static bool is_mtoon(const tb_engine_material *engine) {
-    return first_of(engine, TB_NUMBER_PROPERTY, "_ShadeToony _ShadingToonyFactor") != NULL;
-}
 
 static tb_use use_by_property(const tb_property *property) {
     tb_name_words name = tb_words_of_name(property->name);
@@ -84,7 +39,7 @@ static int use_of(const tb_engine_material *engine, const tb_property *property,
     const float sdf_mask_type = 2; /* lilToon's */
     if (strcmp(property->name, "_ShadowStrengthMask") == 0) {
         *use = TB_USE_FACE_MAP;
-        return number(engine, "_ShadowMaskType", 0) == sdf_mask_type ? 3 : 0;
+        return tb_engine_number(engine, "_ShadowMaskType", 0) == sdf_mask_type ? 3 : 0;
     }
     bool file_decides =
         by_file >= TB_USE_LIGHTMAP && by_file < TB_USE_DETAIL && by_property != TB_USE_BASE;
@@ -152,16 +107,17 @@ static bool is_switched_on(const tb_engine_material *engine, tb_use use) {
     }
     switch (use) {
     case TB_USE_NORMAL:
-        return number(engine, "_UseNormalMap _UseBumpMap _EnableNormalMap", 1) != 0;
+        return tb_engine_number(engine, "_UseNormalMap _UseBumpMap _EnableNormalMap", 1) != 0;
     case TB_USE_MATCAP: /* its blend is unknown but for MToon's, and for those that have a switch */
-        return is_mtoon(engine) || number(engine, "_MatCap", 0) != 0;
+        return tb_engine_is_mtoon(engine) || tb_engine_number(engine, "_MatCap", 0) != 0;
     case TB_USE_EMISSION:
-        return is_mtoon(engine) || number(engine, "_UseEmission _EnableEmission", 0) != 0 ||
+        return tb_engine_is_mtoon(engine) ||
+               tb_engine_number(engine, "_UseEmission _EnableEmission", 0) != 0 ||
                strstr(engine->keywords, " _EMISSION");
     case TB_USE_DETAIL:
         return property_for(engine, TB_USE_LIGHTMAP) != NULL;
     case TB_USE_SHADE:
-        return number(engine, "_Use_BaseAs1st", 0) == 0;
+        return tb_engine_number(engine, "_Use_BaseAs1st", 0) == 0;
     default:
         return true;
     }
@@ -180,9 +136,11 @@ static int face_target_of(const tb_engine_material *engine, const tb_property *m
         }
     }
     if (tb_is_our_material(engine)) {
-        return (int)tb_clamp(number(engine, "_FaceTarget", 0), 0, TB_FACE_TARGET_COUNT - 1);
+        return (int)tb_clamp(tb_engine_number(engine, "_FaceTarget", 0), 0,
+                             TB_FACE_TARGET_COUNT - 1);
     }
-    bool swapped = strcmp(map->name, "_LightMapTex") == 0 && number(engine, "_LightArea", 0) > 0;
+    bool swapped =
+        strcmp(map->name, "_LightMapTex") == 0 && tb_engine_number(engine, "_LightArea", 0) > 0;
     return swapped ? TB_FACE_PRIMOTOON : -1;
 }
 
@@ -211,109 +169,6 @@ static void tile_maps(tb_material *surface, tb_vec4 tiling) {
     const float rows[2][3] = {{tiling.x, 0, tiling.z}, {0, tiling.y, 1 - tiling.y - tiling.w}};
     for (size_t i = 0; i < TB_COUNT(roles); i++) {
         memcpy(surface->textures[roles[i]].transform, rows, sizeof rows);
-    }
-}
-
-static bool is_white(const tb_property *color) {
-    return !color || (color->value.x == 1 && color->value.y == 1 && color->value.z == 1 &&
-                      color->value.w == 1);
-}
-
-static tb_vec4 base_color_of(const tb_engine_material *engine, const tb_property *base_map) {
-    const tb_property *old = first_of(engine, TB_COLOR_PROPERTY, "_Color _MainColor");
-    const tb_property *color = first_of(engine, TB_COLOR_PROPERTY, "_BaseColor _Base_Color");
-    bool old_names = base_map ? strcmp(base_map->name, "_MainTex") == 0 : is_white(color);
-    /* Unity Toon Shader has _BaseColor beside _MainTex. */
-    if (!color || (old && old_names && !first_of(engine, TB_NUMBER_PROPERTY, "_BaseColor_Step"))) {
-        color = old;
-    }
-    bool has_no_tint =
-        engine->built_in_shader >= UNLIT_TRANSPARENT && engine->built_in_shader <= UNLIT_TEXTURE;
-    if (!color || has_no_tint) {
-        return (tb_vec4){1, 1, 1, 1};
-    }
-    tb_vec3 linear = tb_srgb_to_linear3(tb_max3(tb_xyz(color->value), (tb_vec3){0}));
-    return (tb_vec4){linear.x, linear.y, linear.z, tb_saturate(color->value.w)};
-}
-
-/* A tb_alpha_mode, or -1 where the material does not say. */
-static int alpha_mode_of(const tb_engine_material *engine) {
-    const int last_opaque_queue = 2500;
-    int shader = engine->built_in_shader;
-    if (shader == STANDARD || shader == STANDARD_SPECULAR) {
-        float mode = number(engine, "_Mode", 0);
-        return mode == 0 ? -1 : mode == 1 ? TB_CUTOUT : TB_BLEND;
-    }
-    if (shader != 0) {
-        return shader == UNLIT_TRANSPARENT ? TB_BLEND : shader == UNLIT_CUTOUT ? TB_CUTOUT : -1;
-    }
-    float mtoon = is_mtoon(engine) ? number(engine, "_AlphaMode _BlendMode", 0) : -1;
-    if (mtoon >= 0) {
-        return mtoon == 0 ? TB_OPAQUE : mtoon == 1 ? TB_CUTOUT : TB_BLEND;
-    }
-    bool clips =
-        number(engine, "_EnableAlphaClip _UseAlphaClipping _AlphaTest _AlphaClip", 0) != 0 ||
-        number(engine, "_MainTexAlphaUse", 0) == 1 || strstr(engine->keywords, "_ALPHATEST_ON") ||
-        strcmp(engine->render_type, "TransparentCutout") == 0;
-    bool blends = number(engine, "_DstBlend", 0) == ONE_MINUS_SOURCE_ALPHA;
-    /* A late queue alone may only be there to draw brows over the hair. */
-    bool says_no_blend = number(engine, "_DestBlend _DstBlend", 1) == 0 && engine->has_shader;
-    if ((engine->queue > last_opaque_queue && !says_no_blend) ||
-        (blends && (engine->queue < 0 || engine->queue >= TB_ALPHA_TEST_QUEUE))) {
-        return TB_BLEND;
-    }
-    if (clips || engine->queue == TB_ALPHA_TEST_QUEUE) {
-        return TB_CUTOUT;
-    }
-    return engine->queue >= 0 ? TB_OPAQUE : -1;
-}
-
-static void take_alpha(tb_binder *self, int material) {
-    tb_binding *binding = &self->bindings[material];
-    tb_material *surface = &self->scene->materials[material];
-    const tb_engine_material *engine = binding->engine;
-    int mode = alpha_mode_of(engine);
-    binding->alpha_is_stated = mode >= 0;
-    binding->alpha_evidence = tb_binder_text(self, "%s %s", tb_path_name(engine->path),
-                                             mode >= 0 ? "says so" : "asks for no transparency");
-    surface->alpha_mode = mode >= 0 ? (tb_alpha_mode)mode : TB_OPAQUE;
-    surface->base_color.w = mode > TB_OPAQUE ? surface->base_color.w : 1;
-    surface->alpha_cutoff = number(engine, "_MainTexAlphaCutoff _Cutoff", surface->alpha_cutoff);
-    surface->draw_order = engine->queue >= 0 ? engine->queue - TB_TRANSPARENT_QUEUE : 0;
-}
-
-static void take_mtoon(const tb_engine_material *engine, tb_material *surface) {
-    const tb_vec3 black = {0};
-    bool is_old = first_of(engine, TB_NUMBER_PROPERTY, "_ShadingToonyFactor") == NULL;
-    surface->toon = true;
-    surface->shade_color = linear_color(engine, "_ShadeColor", (tb_vec3){1, 1, 1});
-    surface->rim_color = linear_color(engine, "_RimColor", black);
-    surface->rim_power = number(engine, "_RimFresnelPower", surface->rim_power);
-    surface->rim_lift = number(engine, "_RimLift", 0);
-    surface->toony = number(engine, "_ShadingToonyFactor", surface->toony);
-    surface->shade_shift = number(engine, "_ShadingShiftFactor", 0);
-    float mode = number(engine, "_OutlineWidthMode", 0);
-    surface->outline_mode = mode == 1 ? TB_WORLD_WIDTH : mode == 2 ? TB_SCREEN_WIDTH : TB_NO_WIDTH;
-    surface->outline_width = number(engine, "_OutlineWidth", 0);
-    if (is_old) {
-        tb_mtoon_from_old(surface, number(engine, "_ShadeShift", 0),
-                          number(engine, "_ShadeToony", 0));
-    }
-}
-
-/* _RampIndex0 to 4 count rows from 1, and go by falling alpha. */
-static void take_bands(const tb_engine_material *engine, int *bands) {
-    static const char *const names[] = {"_RampIndex4", "_RampIndex3", "_RampIndex2", "_RampIndex1",
-                                        "_RampIndex0"};
-    const int day_bands = (int)TB_COUNT(names);
-    bool has_one_id = number(engine, "_UseCustomMaterialType", 0) != 0;
-    int only = tb_ramp_band_for((tb_ramp_shape){TB_RAMP_BANDS, TB_RAMP_GENSHIN, 2 * day_bands},
-                                number(engine, "_CustomMaterialType", 1), false);
-    for (int id = 0; id < day_bands; id++) {
-        float row = number(engine, names[id], 0);
-        if (has_one_id || (row >= 1 && row <= (float)day_bands)) {
-            bands[id] = has_one_id ? only : (int)row - 1;
-        }
     }
 }
 
@@ -352,21 +207,5 @@ void tb_bind_engine_material(tb_binder *self, int material, const tb_engine_mate
     if (base_map) {
         tile_maps(surface, base_map->value);
     }
-    const tb_property *glow = first_of(engine, TB_COLOR_PROPERTY, "_EmissionColor");
-    bool glows = glow && binding->maps[TB_USE_EMISSION].picture >= 0;
-    surface->emission = glows ? tb_xyz(glow->value) : (tb_vec3){0};
-    surface->base_color = base_color_of(engine, base_map);
-    surface->outline_color =
-        linear_color(engine, "_Outline_Color _OutlineColor", surface->outline_color);
-    bool has_cull_switch = engine->built_in_shader == 0;
-    surface->double_sided =
-        engine->never_culls ||
-        (has_cull_switch &&
-         (number(engine, "_CullMode _Cull _Culling _M_CullMode", 2) == CULL_OFF ||
-          number(engine, "_DoubleSided", 0) != 0));
-    take_alpha(self, material);
-    take_bands(engine, binding->bands);
-    if (is_mtoon(engine)) {
-        take_mtoon(engine, surface);
-    }
+    tb_take_engine_values(self, material, base_map);
 }

@@ -1,4 +1,5 @@
 /* What bones and blend shapes say of a figure's points. */
+#include "mesh/surface.h"
 #include "recognise/figure.h"
 
 #define UNVISITED (-2)
@@ -29,23 +30,6 @@ static void find_heads(const tb_scene *scene, const bool *is_head, int *heads) {
             heads[node] = known < 0 ? -1 : heads[known];
         }
     }
-}
-
-/* The joint of the node's skin that moves a vertex most, or -1. */
-static int strongest_joint(const tb_scene *scene, const tb_node *node, uint32_t vertex) {
-    const tb_influence *influences = scene->meshes[node->mesh].influences;
-    if (node->skin < 0 || !influences) {
-        return -1;
-    }
-    const tb_influence *moved = &influences[vertex];
-    int strongest = 0;
-    for (int k = 1; k < TB_INFLUENCES; k++) {
-        strongest = moved->weights[k] > moved->weights[strongest] ? k : strongest;
-    }
-    const tb_skin *skin = &scene->skins[node->skin];
-    uint32_t joint = moved->joints[strongest];
-    bool usable = joint < skin->joint_count && skin->joints[joint] >= 0;
-    return moved->weights[strongest] > 0 && usable ? (int)joint : -1;
 }
 
 /* Some exporters list every vertex in every shape, most of them with no offset. */
@@ -83,7 +67,7 @@ tb_status tb_figure_read_rig(figure *self) {
         const tb_mesh *mesh = &scene->meshes[node->mesh];
         uint32_t first = self->first_points[i];
         for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-            int joint = strongest_joint(scene, node, vertex);
+            int joint = tb_strongest_joint(scene, node, vertex);
             int bone = joint < 0 ? (int)i : scene->skins[node->skin].joints[joint];
             self->bones[first + vertex] = bone;
             self->motion[first + vertex] = is_eye[bone] ? MOVED_BY_EYE_BONE : 0;
@@ -118,13 +102,7 @@ tb_affine tb_figure_turn(const figure *self, uint32_t triangle) {
     uint32_t index = self->anatomy->parts[self->triangles[triangle].part].node;
     const tb_node *node = &scene->nodes[index];
     uint32_t vertex = self->triangles[triangle].points[0] - self->first_points[index];
-    int joint = strongest_joint(scene, node, vertex);
-    tb_affine moved = tb_affine_multiply(node->world, node->geometry);
-    if (joint >= 0) {
-        const tb_skin *skin = &scene->skins[node->skin];
-        moved =
-            tb_affine_multiply(scene->nodes[skin->joints[joint]].world, skin->inverse_binds[joint]);
-    }
+    tb_affine moved = tb_joint_transform(scene, node, tb_strongest_joint(scene, node, vertex));
     tb_vec3 up = nearest_axis(&moved, (tb_vec3){0, 1, 0});
     tb_vec3 right = tb_normalize(tb_cross(up, nearest_axis(&moved, (tb_vec3){0, 0, 1})));
     return tb_length(right) > 0 ? (tb_affine){right, up, tb_cross(right, up)}

@@ -86,4 +86,7 @@ tb_lightmap_guess tb_recognise_lightmap(const tb_image *image, const char *path)
 tb_ramp_guess tb_recognise_ramp(const tb_image *image, const char *path);
 tb_lut_kind tb_recognise_lut(const tb_image *image, const char *path);
 
+/* The curve from N.L to u that one row of a ramp was painted for. */
+tb_ramp_curve tb_recognise_ramp_curve(const tb_image *ramp, tb_ramp_layout layout, int row);
+
 #endif

@@ -205,3 +205,26 @@ tb_lut_kind tb_recognise_lut(const tb_image *image, const char *path) {
     tb_lut_axes axes;
     return tb_lut_axes_read(image, named, &axes, NULL) == TB_OK ? axes.kind : named;
 }
+
+/* A game's ramp holds the unlit side, and reaches its last colour far to the right. Any other has
+ * its edge near the middle, or is still changing at its end. */
+static bool ends_in_a_late_plateau(const tb_image *ramp, int row) {
+    const float earliest = 0.7F;
+    const float latest = 0.98F;
+    const float level = 1.5F / UINT8_MAX;
+    tb_vec3 lit = tb_xyz(tb_image_texel(ramp, ramp->width - 1, row));
+    int start = ramp->width - 1;
+    while (start > 0 &&
+           tb_length(tb_sub(tb_xyz(tb_image_texel(ramp, start - 1, row)), lit)) < level) {
+        start--;
+    }
+    float u = (float)start / (float)ramp->width;
+    return u > earliest && u < latest && start < ramp->width - 1;
+}
+
+tb_ramp_curve tb_recognise_ramp_curve(const tb_image *ramp, tb_ramp_layout layout, int row) {
+    if (layout == TB_RAMP_PLAIN && !ends_in_a_late_plateau(ramp, row)) {
+        return TB_CURVE_STRAIGHT;
+    }
+    return tb_ramp_layout_get(layout)->curve;
+}

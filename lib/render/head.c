@@ -3,69 +3,13 @@
  * was recognised, take their frame from their own mesh. */
 #include "render/stage.h"
 
+#include "base/box.h"
 #include "mesh/surface.h"
-
-/* Faces whose normals add up to this share of their area tell which way they look. */
-#define CLEAR_FACING 0.3F
+#include "recognise/head_axes.h"
 
 bool tb_part_needs_head(const stage_part *part) {
     return part->triangle_count > 0 &&
            (part->style.model == TB_DIFFUSE_FACE || part->style.face.sphere > 0);
-}
-
-/* Boyer and Moore's majority vote. */
-int tb_head_joint(const tb_scene *scene, const tb_node *node, const tb_mesh_run *run) {
-    const tb_mesh *mesh = &scene->meshes[node->mesh];
-    if (node->skin < 0 || !mesh->influences) {
-        return -1;
-    }
-    const tb_skin *skin = &scene->skins[node->skin];
-    int leader = -1;
-    uint32_t lead = 0;
-    for (uint32_t face = run->first_face; face < run->first_face + run->face_count; face++) {
-        const tb_influence *moved =
-            &mesh->influences[mesh->corner_vertices[tb_face_start(mesh, face)]];
-        int strongest = 0;
-        for (int k = 1; k < TB_INFLUENCES; k++) {
-            strongest = moved->weights[k] > moved->weights[strongest] ? k : strongest;
-        }
-        int joint = moved->joints[strongest];
-        if (moved->weights[strongest] <= 0 || (uint32_t)joint >= skin->joint_count ||
-            skin->joints[joint] < 0) {
-            continue;
-        }
-        if (skin->joints[joint] == scene->head) {
-            return joint;
-        }
-        leader = lead == 0 ? joint : leader;
-        lead = joint == leader ? lead + 1 : lead - 1;
-    }
-    return leader;
-}
-
-static tb_affine head_transform(const tb_scene *scene, uint32_t node_index, int joint) {
-    const tb_node *node = &scene->nodes[node_index];
-    if (joint < 0) {
-        return tb_affine_multiply(node->world, node->geometry);
-    }
-    const tb_skin *skin = &scene->skins[node->skin];
-    return tb_affine_multiply(scene->nodes[skin->joints[joint]].world, skin->inverse_binds[joint]);
-}
-
-/* The axis of the mesh that `transform` takes nearest to `wanted`, square to `taken`. */
-static tb_vec3 nearest_axis(const tb_affine *transform, tb_vec3 wanted, tb_vec3 taken) {
-    static const tb_vec3 axes[] = {{0, 0, 1},  {0, 1, 0},  {1, 0, 0},
-                                   {0, 0, -1}, {0, -1, 0}, {-1, 0, 0}};
-    tb_vec3 best = axes[0];
-    float closest = -INFINITY;
-    for (size_t i = 0; i < TB_COUNT(axes); i++) {
-        float cosine = tb_dot(tb_normalize(tb_transform_vector(transform, axes[i])), wanted);
-        if (cosine > closest && tb_dot(axes[i], taken) == 0) {
-            closest = cosine;
-            best = axes[i];
-        }
-    }
-    return best;
 }
 
 /* The mean of the normals of the parts that need a head, without its share along `up`. */
@@ -86,39 +30,31 @@ static tb_vec3 mean_facing(const tb_mesh *mesh, const tb_parts *parts, const sta
     return area > 0 ? tb_scale(sum, 1 / area) : sum;
 }
 
-/* A head is modelled along its mesh's axes, but files differ in which. Up is the one nearest the
- * world's before posing. Forward is where the faces look, or if they look all round, nearest +Z. */
 static head_frame orient_by_mesh(const tb_scene *rest, const tb_scene *scene, const tb_parts *parts,
                                  const stage_part *built, const tb_part *leader) {
     const tb_node *node = &scene->nodes[leader->node];
     const tb_mesh *mesh = &scene->meshes[node->mesh];
     int joint = tb_head_joint(scene, node, &mesh->runs[leader->run]);
-    tb_affine unposed = head_transform(rest, leader->node, joint);
-    tb_affine posed = head_transform(scene, leader->node, joint);
-    tb_vec3 up = nearest_axis(&unposed, (tb_vec3){0, 1, 0}, grey(0));
-    tb_vec3 facing = mean_facing(mesh, parts, built, up);
-    tb_vec3 ahead = tb_length(facing) > CLEAR_FACING ? tb_transform_vector(&unposed, facing)
-                                                     : (tb_vec3){0, 0, 1};
-    tb_vec3 forward = tb_normalize(tb_transform_vector(&posed, nearest_axis(&unposed, ahead, up)));
+    tb_affine unposed = tb_joint_transform(rest, &rest->nodes[leader->node], joint);
+    tb_affine posed = tb_joint_transform(scene, node, joint);
+    tb_vec3 up = tb_head_up_axis(&unposed);
+    tb_vec3 ahead = tb_head_forward_axis(&unposed, up, mean_facing(mesh, parts, built, up));
+    tb_vec3 forward = tb_normalize(tb_transform_vector(&posed, ahead));
     return (head_frame){forward, tb_normalize(tb_cross(tb_transform_vector(&posed, up), forward))};
 }
 
 /* A face may be only the front of a head, so the sphere touches its foremost point. */
 static void fit_sphere(const stage_part *built, size_t count, head_frame *head) {
     tb_affine axes = {head->right, tb_cross(head->forward, head->right), head->forward, grey(0)};
-    tb_vec3 low = grey(INFINITY);
-    tb_vec3 high = grey(-INFINITY);
+    tb_box bounds = tb_box_empty();
     for (size_t i = 0; i < count; i++) {
         for (uint32_t k = 0; tb_part_needs_head(&built[i]) && k < built[i].vertex_count; k++) {
-            tb_vec3 at = built[i].positions[k];
-            tb_vec3 own = {tb_dot(at, axes.x), tb_dot(at, axes.y), tb_dot(at, axes.z)};
-            low = tb_min3(own, low);
-            high = tb_max3(own, high);
+            tb_box_grow(&bounds, tb_vector_in_frame(&axes, built[i].positions[k]));
         }
     }
-    head->radius = (high.x - low.x) / 2;
-    tb_vec3 middle = tb_mix3(low, high, 0.5F);
-    middle.z = tb_min(middle.z, high.z - head->radius);
+    head->radius = tb_box_size(bounds).x / 2;
+    tb_vec3 middle = tb_box_centre(bounds);
+    middle.z = tb_min(middle.z, bounds.high.z - head->radius);
     head->centre = tb_transform_point(&axes, middle);
 }
 

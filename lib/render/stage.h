@@ -141,10 +141,6 @@ void tb_part_corners(const tb_mesh *mesh, const tb_triangles *triangles, const t
 bool tb_part_needs_tangents(const stage_part *part);
 bool tb_part_needs_head(const stage_part *part);
 
-/* The joint that moves most of a run, or -1. The humanoid's head wins wherever it moves any of it.
- */
-int tb_head_joint(const tb_scene *scene, const tb_node *node, const tb_mesh_run *run);
-
 /* Gives the built parts their heads. `rest` is the scene before posing. */
 void tb_stage_place_heads(const tb_scene *rest, const tb_scene *scene, const tb_parts *parts,
                           stage_part *built);

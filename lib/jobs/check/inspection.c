@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "jobs/check/fix.h"
-#include "jobs/import_settings/sidecar.h"
+#include "jobs/check/sidecar.h"
 #include "jobs/outline/rebake.h"
 
 #include <string.h>

@@ -8,6 +8,7 @@
 #define TOONBAKE_JOBS_EXPORT_LOOK_H
 
 #include "jobs/export/export.h"
+#include "render/shader_fields.h"
 #include "render/stage.h"
 
 #include <string.h>
@@ -21,23 +22,6 @@ extern const char toonbake_surface_hlsl[];
 static inline tb_span look_text(const char *text) {
     return (tb_span){(const uint8_t *)text, strlen(text)};
 }
-
-typedef enum look_type {
-    LOOK_NUMBER,
-    LOOK_SWITCH,
-    LOOK_CHANNEL,
-    LOOK_COLOR,
-    LOOK_COLOR_WITH_ALPHA
-} look_type;
-
-/* A field of TbMaterial that is a style's own, as it stands. */
-typedef struct look_field {
-    const char *name;
-    size_t offset; /* in a tb_style */
-    look_type type;
-} look_field;
-
-extern const look_field look_fields[]; /* up to a zeroed row */
 
 /* A field of TbMaterial, with one material's value. */
 typedef struct look_value {
@@ -56,16 +40,6 @@ typedef struct look_values {
     look_value items[LOOK_MOST_VALUES];
     size_t count;
 } look_values;
-
-/* A sampler of the shader. */
-typedef struct look_map {
-    const char *name;
-    const char *place; /* the field that says where it lies */
-    int role;          /* in a style's `maps` */
-    bool has_mipmaps;
-} look_map;
-
-extern const look_map look_maps[]; /* up to a zeroed row */
 
 /* An 8-bit PNG with no colour chunk. It is sRGB where tb_map_is_color says so, and otherwise data.
  */

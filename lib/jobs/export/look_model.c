@@ -3,6 +3,7 @@
 #include "formats/gltf/encode.h"
 #include "jobs/export/look_mesh.h"
 #include "jobs/export/names.h"
+#include "recognise/head_axes.h"
 
 #include <string.h>
 

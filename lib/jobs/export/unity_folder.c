@@ -1,9 +1,9 @@
 /* The .meta files of an export. One that is there already is the editor's: it keeps its guid, so
  * that scenes keep their links, and all that the user has set. */
 #include "formats/unity/write.h"
+#include "jobs/check/sidecar.h"
 #include "jobs/export/unity.h"
 #include "jobs/import_settings/guid.h"
-#include "jobs/import_settings/sidecar.h"
 
 /* The job patches its .meta files in place, so it lets any input be replaced. No asset may be one.
  */

@@ -1,7 +1,7 @@
 #include "base/parallel.h"
+#include "jobs/check/sidecar.h"
 #include "jobs/command.h"
 #include "jobs/import_settings/guid.h"
-#include "jobs/import_settings/sidecar.h"
 #include "jobs/job_output.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "jobs/command.h"
 #include "jobs/lut/lut_options.h"
 #include "jobs/ramp/atlas_file.h"
+#include "recognise/texture.h"
 
 typedef struct settings {
     const char *output;
@@ -39,29 +40,6 @@ static void defaults(void *memory) {
     chosen->profile.profile = chosen->skin.profile;
 }
 
-/* A game's ramp holds the unlit side, and reaches its last colour far to the right. Any other has
- * its edge near the middle, or is still changing at its end. */
-static bool ends_in_a_late_plateau(const tb_image *ramp, int row) {
-    const float earliest = 0.7F;
-    const float latest = 0.98F;
-    const float level = 1.5F / UINT8_MAX;
-    tb_vec3 lit = tb_xyz(tb_image_texel(ramp, ramp->width - 1, row));
-    int start = ramp->width - 1;
-    while (start > 0 &&
-           tb_length(tb_sub(tb_xyz(tb_image_texel(ramp, start - 1, row)), lit)) < level) {
-        start--;
-    }
-    float u = (float)start / (float)ramp->width;
-    return u > earliest && u < latest && start < ramp->width - 1;
-}
-
-static tb_ramp_curve curve_of(const tb_image *ramp, tb_ramp_layout layout, int row) {
-    if (layout == TB_RAMP_PLAIN && !ends_in_a_late_plateau(ramp, row)) {
-        return TB_CURVE_STRAIGHT;
-    }
-    return tb_ramp_layout_get(layout)->curve;
-}
-
 static tb_status choose_ramp_row(job *work, const settings *chosen, const tb_image *ramp,
                                  tb_skin_lut_options *skin) {
     tb_ramp_shape shape = {.bands = 1};
@@ -83,7 +61,8 @@ static tb_status choose_ramp_row(job *work, const settings *chosen, const tb_ima
         given ? chosen->band : tb_ramp_band_for(shape, tb_ramp_skin_alpha(shape.layout), false);
     skin->ramp = ramp;
     skin->ramp_row = (int)(tb_ramp_band_v(shape, band) * (float)ramp->height);
-    skin->ramp_curve = chosen->curve ? chosen->curve : curve_of(ramp, shape.layout, skin->ramp_row);
+    skin->ramp_curve =
+        chosen->curve ? chosen->curve : tb_recognise_ramp_curve(ramp, shape.layout, skin->ramp_row);
     job_say(work, "Took band %d of the %d in %s, by `ramp-curve` %s.", band, shape.bands,
             chosen->ramp, tb_ramp_curve_name((int)skin->ramp_curve));
     return TB_OK;

@@ -1,7 +1,7 @@
 /* What a character ships with, put into the styles of its parts. */
 #include "jobs/preview/styles.h"
 
-#include "jobs/export/unity_toon.h"
+#include "jobs/preview/unity_style.h"
 #include "render/looks.h"
 #include "render/parts.h"
 

@@ -1,6 +1,6 @@
 /* The file of import settings that an engine keeps beside an asset. */
-#ifndef TOONBAKE_JOBS_IMPORT_SETTINGS_SIDECAR_H
-#define TOONBAKE_JOBS_IMPORT_SETTINGS_SIDECAR_H
+#ifndef TOONBAKE_JOBS_CHECK_SIDECAR_H
+#define TOONBAKE_JOBS_CHECK_SIDECAR_H
 
 #include "formats/engine/import_file.h"
 #include "jobs/check/asset.h"

@@ -1,4 +1,4 @@
-#include "jobs/import_settings/sidecar.h"
+#include "jobs/check/sidecar.h"
 
 #include "check/import.h"
 

@@ -1,6 +1,6 @@
 /* Materials of our URP shader, samples/shaders/unity/Toon.shader, as `preview` reads them back. */
-#ifndef TOONBAKE_JOBS_EXPORT_UNITY_TOON_H
-#define TOONBAKE_JOBS_EXPORT_UNITY_TOON_H
+#ifndef TOONBAKE_JOBS_PREVIEW_UNITY_STYLE_H
+#define TOONBAKE_JOBS_PREVIEW_UNITY_STYLE_H
 
 #include "conventions/engine_material.h"
 #include "render/style.h"
