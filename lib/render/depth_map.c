@@ -71,6 +71,13 @@ tb_status tb_depth_map_create(const tb_stage *stage, const projection *lens, vie
     return status;
 }
 
+void tb_depth_map_free(depth_map *map) {
+    if (!map->lent) {
+        free(map->codes);
+    }
+    *map = (depth_map){0};
+}
+
 /* Where a pixel's codes start. Beyond the picture its border goes on. */
 TB_INLINE uint32_t first_code(const depth_map *map, int x, int y) {
     uint32_t column = (uint32_t)tb_clamp_int(x, 0, map->lens.port.width - 1);

@@ -10,11 +10,25 @@ typedef struct depth_map {
     projection lens;
     int columns;
     float codes_per_metre;
-    uint16_t *codes; /* to free() */
+    uint16_t *codes;
+    bool lent; /* so the codes are not ours to free */
 } depth_map;
 
 tb_status tb_depth_map_create(const tb_stage *stage, const projection *lens, view_content content,
                               depth_map *map, tb_log *log);
+void tb_depth_map_free(depth_map *map);
+
+/* Keeps a stage's depth maps from one picture to the next. */
+typedef struct depth_lender {
+    tb_status (*lend)(const void *context, const projection *lens, view_content content,
+                      depth_map *map, tb_log *log);
+    const void *context;
+} depth_lender;
+
+/* As tb_render_sweep, with its depth maps from `lender` unless that is NULL. */
+tb_status tb_render_borrowing(const tb_stage *stage, const tb_render_options *options,
+                              const depth_lender *lender, const tb_vec2 *directions, size_t count,
+                              tb_image *frames, tb_log *log);
 
 /* For each place, the share of the samples about it that are nearer. Its x and y are pixels from
  * the picture's centre, and z is its depth. */

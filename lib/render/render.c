@@ -3,8 +3,6 @@
 #include "render/post.h"
 #include "render/progress.h"
 
-#include <stdlib.h>
-
 #define LIGHTS_AT_ONCE 36 /* so that a tile's canvases stay in the cache */
 #define SHADOWS_AT_ONCE 4 /* each takes a map */
 #define SMALLEST_SHADOW_MAP 256
@@ -12,6 +10,7 @@
 #define BLOOM_HEIGHT 256 /* bloom is blurred at about this size */
 
 typedef struct preparation {
+    const depth_lender *lender; /* or NULL */
     view seen;
     depth_map depths;
     depth_map hair_depths;
@@ -26,6 +25,13 @@ tb_render_options tb_render_defaults(void) {
                                .bloom_radius = 0.04F,
                                .edge_depth = 0.03F,
                                .edge_normal = 50};
+}
+
+static tb_status find_depths(const tb_stage *stage, const depth_lender *lender,
+                             const projection *lens, view_content content, depth_map *map,
+                             tb_log *log) {
+    return lender ? lender->lend(lender->context, lens, content, map, log)
+                  : tb_depth_map_create(stage, lens, content, map, log);
 }
 
 static tb_status make_edges(const tb_stage *stage, const tb_render_options *options,
@@ -72,10 +78,10 @@ static tb_status prepare(const tb_stage *stage, const tb_render_options *options
     projection lens = tb_camera_project(stage, &options->camera, options->width, options->height);
     lens.port.aliased = options->aliased;
     if (edges || (rims && (color || pass == TB_PASS_RIM))) {
-        TB_TRY(tb_depth_map_create(stage, &lens, SOLIDS_ONLY, &made->depths, log));
+        TB_TRY(find_depths(stage, made->lender, &lens, SOLIDS_ONLY, &made->depths, log));
     }
     if (hair && (color || pass == TB_PASS_SHADOW)) {
-        TB_TRY(tb_depth_map_create(stage, &lens, HAIR_ONLY, &made->hair_depths, log));
+        TB_TRY(find_depths(stage, made->lender, &lens, HAIR_ONLY, &made->hair_depths, log));
     }
     TB_TRY(edges ? make_edges(stage, options, made, log) : TB_OK);
     TB_TRY(bloom && color ? make_bloom(stage, options, &made->bloom, log) : TB_OK);
@@ -84,17 +90,16 @@ static tb_status prepare(const tb_stage *stage, const tb_render_options *options
 }
 
 /* Its texels are about the size of the picture's pixels. */
-static tb_status make_shadow_map(const tb_stage *stage, const tb_render_options *options,
-                                 tb_vec2 direction, depth_map *map, tb_log *log) {
+static projection shadow_lens(const tb_stage *stage, const tb_render_options *options,
+                              tb_vec2 direction) {
     float pixels = stage->radius / options->camera.half_height * (float)options->height;
     int side = (int)tb_clamp(pixels, SMALLEST_SHADOW_MAP, LARGEST_SHADOW_MAP);
     tb_camera light = {direction.x, direction.y, stage->centre, .half_height = stage->radius,
                        .ortho = true};
-    projection lens = tb_camera_project(stage, &light, side, side);
-    return tb_depth_map_create(stage, &lens, SOLIDS_ONLY, map, log);
+    return tb_camera_project(stage, &light, side, side);
 }
 
-static tb_status paint_group(const tb_stage *stage, painting task, const tb_vec2 *directions,
+static tb_status paint_group(const tb_stage *stage, const depth_lender *lender, painting task, const tb_vec2 *directions,
                              bool shadows, tb_log *log) {
     tb_vec3 toward[LIGHTS_AT_ONCE];
     depth_map maps[SHADOWS_AT_ONCE] = {0};
@@ -102,14 +107,15 @@ static tb_status paint_group(const tb_stage *stage, painting task, const tb_vec2
     for (size_t i = 0; status == TB_OK && i < task.count; i++) {
         toward[i] = tb_direction(directions[i].x, directions[i].y);
         if (shadows) {
-            status = make_shadow_map(stage, task.frame.options, directions[i], &maps[i], log);
+            projection lens = shadow_lens(stage, task.frame.options, directions[i]);
+            status = find_depths(stage, lender, &lens, SOLIDS_ONLY, &maps[i], log);
         }
     }
     task.toward_key = toward;
     task.shadow_maps = shadows ? maps : NULL;
     status = status == TB_OK ? tb_paint_pictures(&task, log) : status;
     for (size_t i = 0; i < TB_COUNT(maps); i++) {
-        free(maps[i].codes);
+        tb_depth_map_free(&maps[i]);
     }
     return status;
 }
@@ -136,20 +142,20 @@ static tb_status paint_all(const tb_stage *stage, const tb_render_options *optio
         task.pictures = frames + first;
         progress_share share;
         enter_share(log, &share, (double)first / (double)count, (double)task.count / (double)count);
-        tb_status status = paint_group(stage, task, directions + first, shadows, log);
+        tb_status status = paint_group(stage, made->lender, task, directions + first, shadows, log);
         leave_share(log, &share);
         TB_TRY(status);
     }
     return TB_OK;
 }
 
-tb_status tb_render_sweep(const tb_stage *stage, const tb_render_options *options,
-                          const tb_vec2 *directions, size_t count, tb_image *frames, tb_log *log) {
+tb_status tb_render_borrowing(const tb_stage *stage, const tb_render_options *options,
+const depth_lender *lender,                          const tb_vec2 *directions, size_t count, tb_image *frames, tb_log *log) {
     for (size_t i = 0; i < count; i++) {
         frames[i] = (tb_image){0};
     }
     TB_TRY(tb_image_check_size(options->width, options->height, 4, options->depth, log));
-    preparation made = {0};
+    preparation made = {lender};
     progress_share none; /* the pictures that effects are made from do not count */
     enter_share(log, &none, 0, 0);
     tb_status status = prepare(stage, options, &made, log);
@@ -158,14 +164,19 @@ tb_status tb_render_sweep(const tb_stage *stage, const tb_render_options *option
         status = paint_all(stage, options, &made, directions, count, frames, log);
     }
     tb_view_free(&made.seen);
-    free(made.depths.codes);
-    free(made.hair_depths.codes);
+    tb_depth_map_free(&made.depths);
+    tb_depth_map_free(&made.hair_depths);
     tb_image_free(&made.edges);
     tb_image_free(&made.bloom);
     for (size_t i = 0; status != TB_OK && i < count; i++) {
         tb_image_free(&frames[i]);
     }
     return status;
+}
+
+tb_status tb_render_sweep(const tb_stage *stage, const tb_render_options *options,
+                          const tb_vec2 *directions, size_t count, tb_image *frames, tb_log *log) {
+    return tb_render_borrowing(stage, options, NULL, directions, count, frames, log);
 }
 
 tb_status tb_render(const tb_stage *stage, const tb_render_options *options, tb_image *frame,

@@ -30,6 +30,7 @@ typedef struct preview {
     tb_pose pose;
     unsigned mistakes;
     const tb_stage *stage;    /* shared, and good until the job is freed */
+    const char *stage_key; /* all that it depends on, but for the contents of files */
     tb_render_options render; /* for the first frame */
 } preview;
 
@@ -45,6 +46,9 @@ tb_status preview_load_picture(const preview *self, int picture, int map, tb_ima
  * render/careless.h, damage the files that the settings name. */
 tb_status preview_stage(preview *self, unsigned mistakes);
 void preview_close(preview *self);
+
+/* For a copy whose `work` makes a cached value: the character's files become that job's inputs. */
+tb_status preview_depend_on_character(const preview *self);
 
 /* The number of frames that the settings ask for: turntable × sweep. */
 int preview_frame_count(const preview_settings *settings);

@@ -41,6 +41,11 @@ static tb_status read_mistakes(job *work, tb_strings words, unsigned *mistakes) 
     return TB_OK;
 }
 
+/* Four bytes for each pixel, row by row from the top, and nothing else. */
+static bool is_bare(const char *path) {
+    return tb_path_has_extension(path, "rgba");
+}
+
 static tb_status settle_output(job *work, preview_settings *settings) {
     if (!settings->output) {
         return tb_fail(&work->log, TB_BAD_USAGE, "`output` is missing; add -o preview.png");
@@ -50,6 +55,10 @@ static tb_status settle_output(job *work, preview_settings *settings) {
     if (settings->animate && !apng && !tb_path_has_extension(settings->output, "png")) {
         return tb_fail(&work->log, TB_BAD_USAGE, "%s: an animation needs a .png or .apng output",
                        settings->output);
+    }
+    if (is_bare(settings->output)) {
+        settings->render.depth = TB_U8;
+        return TB_OK;
     }
     tb_image_format format = TB_PNG;
     TB_TRY(apng ? TB_OK : tb_image_format_for(settings->output, &format, &work->log));
@@ -138,15 +147,24 @@ static void free_frames(const plan *made) {
     }
 }
 
+static tb_status write_picture(job *work, const char *path, const tb_image *picture) {
+    if (!is_bare(path)) {
+        return job_write_image(work, path, picture);
+    }
+    work->kind = NULL; /* there is no room for a seal */
+    size_t size = tb_image_row_size(picture) * (size_t)picture->height;
+    return job_write(work, path, (tb_span){picture->pixels, size});
+}
+
 static tb_status write_still(job *work, const char *path, const plan *made) {
     int cells = made->count * made->imports;
     if (cells == 1) {
-        return job_write_image(work, path, made->frames);
+        return write_picture(work, path, made->frames);
     }
     tb_image sheet = {0};
     TB_TRY(tb_contact_sheet(made->frames, cells, made->columns, &sheet, &work->log));
     free_frames(made);
-    tb_status status = job_write_image(work, path, &sheet);
+    tb_status status = write_picture(work, path, &sheet);
     tb_image_free(&sheet);
     return status;
 }

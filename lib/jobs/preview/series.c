@@ -1,6 +1,7 @@
 /* Sweeps and turntables. A sweep's frames share one rasterisation; each turn needs its own. */
 #include "jobs/preview/preview.h"
 
+#include "jobs/preview/depth_maps.h"
 #include "render/progress.h"
 #include "render/sheet.h"
 
@@ -16,16 +17,16 @@ static double signed_angle(float degrees) {
 
 static void label(const preview *self, const char *title, float yaw, float azimuth,
                   tb_image *frame) {
-    char view[LABEL_SIZE] = "";
+    char turn[LABEL_SIZE] = "";
     char light[LABEL_SIZE] = "";
     char text[3 * LABEL_SIZE];
     if (self->settings.turntable > 0) {
-        tb_format(view, sizeof view, "  view %.4g", signed_angle(yaw));
+        tb_format(turn, sizeof turn, "  view %.4g", signed_angle(yaw));
     }
     if (self->settings.sweep > 0) {
         tb_format(light, sizeof light, "  light %.4g", signed_angle(azimuth));
     }
-    tb_format(text, sizeof text, "%s%s%s", title, view, light);
+    tb_format(text, sizeof text, "%s%s%s", title, turn, light);
     tb_span trimmed = tb_trim(tb_span_of(text));
     if (trimmed.size > 0 && !self->settings.no_labels) {
         tb_label_frame(frame, (const char *)trimmed.data);
@@ -47,7 +48,8 @@ static tb_status render_turn(const preview *self, const char *title, float turn,
         directions[i] = options.key.direction;
         directions[i].x += turn + 360 * (float)i / (float)count;
     }
-    TB_TRY(tb_render_sweep(self->stage, &options, directions, (size_t)count, frames,
+    depth_lender lender;
+    TB_TRY(tb_render_borrowing(self->stage, &options, preview_depth_lender(self, &lender), directions, (size_t)count, frames,
                            &self->work->log));
     for (int i = 0; i < count; i++) {
         label(self, title, options.camera.yaw, directions[i].x, &frames[i]);

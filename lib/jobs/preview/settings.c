@@ -147,7 +147,7 @@ const option preview_options[] = {
     {"input", OPTION_INPUT, AT(input), "CHARACTER|IMAGE|toonbake.json",
      "A model or its folder, a baked image to show on a stand-in, or a manifest or its folder",
      .positional = true, .required = true},
-    {"output", OPTION_OUTPUT, AT(output), "IMAGE", "The picture: .png, .apng, .tga, .exr or .jpg",
+    {"output", OPTION_OUTPUT, AT(output), "IMAGE", "The picture: .png, .apng, .tga, .exr or .jpg; or for an editor .rgba, the bare bytes",
      "the manifest's", .letter = 'o'},
     {"camera", OPTION_INCLUDE, .members = camera_options},
     {"parts", OPTION_INCLUDE, AT(choice), .members = model_choice_options},

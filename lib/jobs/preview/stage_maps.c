@@ -1,7 +1,6 @@
 #include "jobs/preview/stage_maps.h"
 
 #include "jobs/cache.h"
-#include "render/stage.h"
 
 static tb_status load_picture(void *context, int picture, int map, tb_image *image,
                               const char **name, tb_log *log) {
@@ -80,6 +79,10 @@ static tb_status share_map(void *context, stage_map *map, tb_log *log) {
         map->shared = true;
     }
     return status;
+}
+
+tb_status preview_depend_on_map(preview *self, const stage_map *map) {
+    return share_map(self, &(stage_map){.picture = map->picture, .role = map->role}, &self->work->log);
 }
 
 tb_status preview_create_stage(preview *self, const tb_parts *parts, tb_stage **stage) {

@@ -28,17 +28,19 @@ static tb_status repeat_tables(preview *self, tb_parts *parts) {
     return TB_OK;
 }
 
+tb_status preview_depend_on_character(const preview *self) {
+    const preview_settings *settings = &self->settings;
+    character again;
+    tb_status status = character_load(self->work, settings->input, &settings->choice,
+                                      &settings->assets, CHARACTER_TEXTURES, &again);
+    character_free(&again);
+    return status;
+}
+
 static tb_status make_stage(job *maker, const void *recipe, void *value, size_t *bytes) {
     preview shown = *(const preview *)recipe;
-    const preview_settings *settings = &shown.settings;
     shown.work = maker;
-    if (!shown.stands_in) { /* it is loaded already; this makes its files the stage's inputs too */
-        character again;
-        tb_status status = character_load(maker, settings->input, &settings->choice,
-                                          &settings->assets, CHARACTER_TEXTURES, &again);
-        character_free(&again);
-        TB_TRY(status);
-    }
+    TB_TRY(shown.stands_in ? TB_OK : preview_depend_on_character(&shown));
     tb_parts parts = shown.parts;
     TB_TRY(shown.mistakes >> TB_MISTAKE_REPEAT & 1 ? repeat_tables(&shown, &parts) : TB_OK);
     tb_stage **stage = value;
@@ -105,10 +107,9 @@ static tb_status find_stage(preview *self) {
     tb_buffer key = {0};
     print_key(&key, self);
     const void *found = NULL;
-    tb_status status = key.failed
-                           ? tb_out_of_memory(log)
-                           : job_cached(self->work, &kind, tb_buffer_text(&key), self, &found, log);
+    self->stage_key = key.failed ? NULL : tb_arena_text(&self->work->arena, key.data, key.size);
     tb_buffer_free(&key);
+    tb_status status = job_cached(self->work, &kind, self->stage_key, self, &found, log);
     self->stage = status == TB_OK ? *(tb_stage *const *)found : NULL;
     return status;
 }

@@ -103,15 +103,16 @@ async function draw() {
     const {pan} = view;
     view.pan = [0, 0];
     const result = await run("preview", {
-        ...view.before ? beforeOptions(options) : options, pan, output: inMemory("frame.png"),
+        ...view.before ? beforeOptions(options) : options, pan, output: inMemory("frame.rgba"),
         locate: marks?.points.length ? marks.points.flat() : undefined});
     view.camera.target = result.camera.target;
     view.warnings = result.warnings;
-    const picture = await createImageBitmap(new Blob([result.bytes]));
+    const {buffer, byteOffset} = result.bytes;
+    const picture = new ImageData(new Uint8ClampedArray(buffer, byteOffset), result.width);
     if (canvas.width !== picture.width || canvas.height !== picture.height) {
         Object.assign(canvas, {width: picture.width, height: picture.height});
     }
-    canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(picture);
+    canvas.getContext("2d")?.putImageData(picture, 0, 0);
     const pixels = (result.located ?? []).map((/** @type {Place | null} */ place) =>
         place && [place[0] * stage.clientWidth, place[1] * stage.clientHeight]);
     byId("overlay").replaceChildren(...marks?.draw(pixels) ?? []);
