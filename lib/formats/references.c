@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "conventions/project.h"
+#include "formats/seal.h"
 
 #include <string.h>
 
@@ -17,6 +18,19 @@ typedef struct search {
 bool tb_reference_is_url(const char *name) {
     size_t scheme = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ+-.");
     return scheme > 1 && name[scheme] == ':';
+}
+
+bool tb_reference_is_bake(const char *path) {
+    tb_arena arena = {0};
+    tb_span bytes = {0};
+    const char *folder = tb_path_folder(&arena, path);
+    bool is_spelt_out = folder && tb_path_name(folder)[0] != '.';
+    folder = is_spelt_out ? folder : tb_path_resolve(&arena, folder);
+    bool is_bake = folder && strcmp(tb_path_name(folder), TB_OUTPUTS_NAME) == 0 &&
+                   tb_file_read(path, &arena, &bytes, NULL) == TB_OK &&
+                   tb_seal_read(path, bytes).state != TB_UNSEALED;
+    tb_arena_free(&arena);
+    return is_bake;
 }
 
 /* Passes on the result of an allocation, and records its failure. */
@@ -149,6 +163,7 @@ static const char *find_by_tail(const search *self, const char *way) {
     const char *found = NULL;
     while (!found && count > 0) {
         found = file_at(self, tails[--count]);
+        found = found && tb_reference_is_bake(found) ? NULL : found;
     }
     return found;
 }

@@ -9,6 +9,9 @@
 /* Whether `name` starts with a scheme such as "https:". A drive letter is none. */
 bool tb_reference_is_url(const char *name);
 
+/* Whether toonbake made this file in an `out` folder. A lost texture may have the same name. */
+bool tb_reference_is_bake(const char *path);
+
 /* A copy in the model's arena, or NULL. */
 char *tb_with_forward_slashes(tb_model *model, const char *name);
 

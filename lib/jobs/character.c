@@ -77,8 +77,9 @@ static tb_status bind_links(loading *self) {
     TB_TRY(rescale(self, unity.scale, unity.scale_evidence));
     self->binder = tb_binder_start(&model->scene, &model->arena);
     if (!self->binder.out_of_memory && lacks_a_file(&model->scene)) {
-        TB_TRY(character_files_list(&self->files, &model->scene));
-        tb_bind_moved_files(&self->binder, &self->files.found);
+        tb_asset_files sources;
+        TB_TRY(character_files_sources(&self->files, &model->scene, &sources));
+        tb_bind_moved_files(&self->binder, &sources);
     }
     if (!self->binder.out_of_memory) {
         TB_TRY(character_unity_bind(&unity, &self->binder));
@@ -120,7 +121,9 @@ static tb_status find_anatomy_and_bases(loading *self) {
     }
     bool bound_any = false;
     tb_picture_source source = {character_read_pictures, &self->images};
-    TB_TRY(tb_bind_bases(&self->binder, &self->files.found, self->made->anatomy, source, &bound_any,
+    tb_asset_files sources;
+    TB_TRY(character_files_sources(&self->files, &self->made->model.scene, &sources));
+    TB_TRY(tb_bind_bases(&self->binder, &sources, self->made->anatomy, source, &bound_any,
                          &self->work->log));
     return bound_any ? find_anatomy(self) : TB_OK;
 }

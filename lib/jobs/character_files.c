@@ -2,6 +2,7 @@
 
 #include "base/session.h"
 #include "conventions/project.h"
+#include "formats/references.h"
 #include "jobs/character.h"
 
 #include <stdlib.h>
@@ -63,7 +64,8 @@ static bool may_enter(walk *self, const char *path, int depth) {
 
 /* What a project has baked is no part of the character that it came from. */
 static bool holds_outputs(const char *path, tb_strings siblings) {
-    for (size_t i = 0; strcmp(tb_path_name(path), "out") == 0 && i < siblings.count; i++) {
+    for (size_t i = 0; strcmp(tb_path_name(path), TB_OUTPUTS_NAME) == 0 && i < siblings.count;
+         i++) {
         if (strcmp(tb_path_name(siblings.items[i]), TB_MANIFEST_NAME) == 0) {
             return true;
         }
@@ -298,5 +300,19 @@ tb_status character_files_list(character_files *self, tb_scene *scene) {
         }
     }
     self->listed = true;
+    return TB_OK;
+}
+
+tb_status character_files_sources(character_files *self, tb_scene *scene, tb_asset_files *sources) {
+    TB_TRY(character_files_list(self, scene));
+    *sources = self->found;
+    sources->images = (tb_strings){0};
+    for (size_t i = 0; i < self->found.images.count; i++) {
+        const char *path = self->found.images.items[i];
+        if (!tb_reference_is_bake(path) &&
+            !tb_strings_add(&sources->images, &self->work->arena, path)) {
+            return tb_out_of_memory(&self->work->log);
+        }
+    }
     return TB_OK;
 }

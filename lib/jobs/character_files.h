@@ -19,4 +19,7 @@ typedef struct character_files {
 /* Fills `found`, and spells the paths of the scene's pictures as they are spelt there. */
 tb_status character_files_list(character_files *self, tb_scene *scene);
 
+/* The same without a project's bakes, which cannot be the textures that a model came with. */
+tb_status character_files_sources(character_files *self, tb_scene *scene, tb_asset_files *sources);
+
 #endif
