@@ -10,6 +10,13 @@ typedef struct verdict {
     size_t failing;
 } verdict;
 
+/* A point is told in the model's own units, whatever scale a validator saw it at. */
+static tb_place place_of(const asset *item, const tb_finding *finding) {
+    tb_place place = finding->place;
+    place.point = tb_scale(place.point, 1 / item->scale);
+    return place;
+}
+
 static json_t *place_json(tb_place place) {
     if (place.kind == TB_AT_TEXELS) {
         return json_pack("{s:i, s:i, s:i, s:i}", "x", place.x, "y", place.y, "width", place.width,
@@ -29,12 +36,12 @@ static const fix *fix_of(const asset *item, const tb_finding *finding) {
 static json_t *finding_json(const asset *item, const tb_finding *finding) {
     const tb_code_row *row = tb_code_get(finding->code);
     const tb_place *place = &finding->place;
-    json_t *told =
-        json_pack("{s:s, s:s, s:o, s:o, s:o?, s:o?, s:o*}", "code", row->name, "severity",
-                  tb_severity_name((int)row->severity), "file", job_json_text(item->path),
-                  "message", job_json_text(finding->message), "place", place_json(*place), "angle",
-                  place->has_angle ? json_real(place->angle) : NULL, "reason",
-                  finding->waived ? job_json_text(finding->waived) : NULL);
+    json_t *told = json_pack("{s:s, s:s, s:o, s:o, s:o?, s:o?, s:o*}", "code", row->name,
+                             "severity", tb_severity_name((int)row->severity), "file",
+                             job_json_text(item->path), "message", job_json_text(finding->message),
+                             "place", place_json(place_of(item, finding)), "angle",
+                             place->has_angle ? json_real(place->angle) : NULL, "reason",
+                             finding->waived ? job_json_text(finding->waived) : NULL);
     fix_describe(fix_of(item, finding), &item->origin, told);
     return told;
 }
@@ -49,8 +56,8 @@ static void print_finding(tb_buffer *text, const asset *item, const tb_finding *
         tb_buffer_print(text, " (%dx%d texels at %d,%d)", place->width, place->height, place->x,
                         place->y);
     } else if (place->kind == TB_AT_POINT) {
-        tb_buffer_print(text, " (at %.3f,%.3f,%.3f)", place->point.x, place->point.y,
-                        place->point.z);
+        tb_vec3 point = place_of(item, finding).point;
+        tb_buffer_print(text, " (at %.3f,%.3f,%.3f)", point.x, point.y, point.z);
     }
     tb_buffer_print(text, "\n    %s %s\n", finding->waived ? "Reason:" : "Fix:",
                     finding->waived ? finding->waived : fix_of(item, finding)->text);

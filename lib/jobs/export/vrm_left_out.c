@@ -33,7 +33,7 @@ static size_t size_of(const option *row) {
 static bool differs(const option *row, const tb_style *style, const tb_style *own) {
     if (row->type == OPTION_INPUT) {
         size_t map = (row->offset - offsetof(preview_material, maps)) / sizeof(const char *);
-        return style->maps[map].picture != own->maps[map].picture;
+        return map < TB_MAP_COUNT && style->maps[map].picture != own->maps[map].picture;
     }
     bool is_in_style = row->offset < sizeof(tb_style); /* which is first in a preview_material */
     return is_in_style && memcmp((const char *)style + row->offset, (const char *)own + row->offset,

@@ -12,7 +12,8 @@ typedef struct depth_recipe {
     view_content content;
 } depth_recipe;
 
-/* Of all the textures, only the base map's alpha can change what is in front. */
+/* Of all the textures, only the base map can change what is in front. It counts for an opaque part
+ * too, which may be a cut-out whose map has no holes yet. */
 static tb_status make_depths(job *maker, const void *given, void *value, size_t *bytes) {
     const depth_recipe *recipe = given;
     preview shown = *recipe->shown;
@@ -20,7 +21,7 @@ static tb_status make_depths(job *maker, const void *given, void *value, size_t 
     TB_TRY(preview_depend_on_character(&shown));
     for (size_t i = 0; i < shown.stage->part_count; i++) {
         const stage_part *part = &shown.stage->parts[i];
-        if (part->style.alpha_mode != TB_OPAQUE && part->maps[TB_BASE_MAP]) {
+        if (part->maps[TB_BASE_MAP]) {
             TB_TRY(preview_depend_on_map(&shown, part->maps[TB_BASE_MAP]));
         }
     }
@@ -37,7 +38,10 @@ static void release_depths(void *value) {
 
 static void print_lens(tb_buffer *key, const projection *lens) {
     const viewport *port = &lens->port;
-    const tb_vec3 numbers[] = {lens->eye, lens->right, lens->up, lens->forward,
+    const tb_vec3 numbers[] = {lens->eye,
+                               lens->right,
+                               lens->up,
+                               lens->forward,
                                {lens->focal, lens->nearest, lens->farthest},
                                {port->near_depth, port->far_depth, 0}};
     tb_buffer_print(key, "%d %d %d %d", port->width, port->height, port->aliased, port->ortho);

@@ -60,6 +60,8 @@ static const option diffuse_options[] = {
     NUMBER("shift-scale", toon.shift_scale, -100, 100, "toon: scales that map"),
     SHARE("toony", toon.toony, "toon: how hard the edge is"),
     MAP("ramp", TB_RAMP, "A ramp atlas or a 2-D ramp"),
+    {"night-ramp", OPTION_INPUT, offsetof(preview_material, night_ramp), "IMAGE",
+     "What takes its place by night, where that is a texture of its own"},
     CHOICE("ramp-layout", ramp.layout, tb_ramp_layout_name, "Its layout", "by the image"),
     CHOICE("ramp-axes", ramp.axes, tb_ramp_axes_name, "What its v means", "by the image"),
     {"ramp-bands", OPTION_INT, AT(ramp.bands), "N", "Its number of bands", "by the image", .low = 1,

@@ -73,14 +73,16 @@ static tb_status read_id_bands(preview *self, const char *text, tb_ramp_style *r
                            TB_MAX_RAMP_IDS);
 }
 
-static tb_status apply_material(preview *self, json_t *values, tb_style *style) {
+static tb_status apply_settings(preview *self, json_t *values, size_t part) {
     job *work = self->work;
+    tb_style *style = &self->parts.items[part].style;
     const char *folder = self->settings.folder ? self->settings.folder : work->folder;
     option_source source = {&work->arena, &work->log, folder ? folder : "."};
     preview_material material = {*style};
     apply_implied(values, &material.style);
     TB_TRY(options_apply(preview_material_options, values, &source, &material));
     *style = material.style;
+    self->night_ramps[part] = material.night_ramp ? material.night_ramp : self->night_ramps[part];
     TB_TRY(material.id_bands ? read_id_bands(self, material.id_bands, &style->ramp) : TB_OK);
     for (int map = 0; map < TB_MAP_COUNT; map++) {
         if (!preview_set_map(self, style, map, material.maps[map])) {
@@ -88,10 +90,6 @@ static tb_status apply_material(preview *self, json_t *values, tb_style *style) 
         }
     }
     return TB_OK;
-}
-
-static tb_status apply_settings(preview *self, json_t *values, size_t part) {
-    return apply_material(self, values, &self->parts.items[part].style);
 }
 
 /* Reads an entry on its own, with no part to apply it to. */
@@ -108,6 +106,29 @@ static tb_status apply_role(preview *self, json_t *values, size_t part) {
     return TB_OK;
 }
 
+static bool marks_skin(const preview *self, const bool *marks) {
+    for (size_t i = 0; i < self->parts.count; i++) {
+        tb_part_kind kind = self->parts.items[i].style.kind;
+        if ((!marks || marks[i]) && (kind == TB_SKIN || kind == TB_FACE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A copy that the job owns, or NULL if memory runs out. */
+static json_t *without_luts(job *work, json_t *values) {
+    json_t *rest = json_copy(values);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(values, key, value) {
+        if (option_key_is(key, "skin-lut") || option_key_is(key, "paint-lut")) {
+            json_object_del(rest, key);
+        }
+    }
+    return json_array_append_new(work->documents, rest) == 0 ? rest : NULL;
+}
+
 typedef tb_status entry_action(preview *self, json_t *values, size_t part);
 
 static tb_status apply_entry(preview *self, const char *key, json_t *values, entry_action *action) {
@@ -118,10 +139,16 @@ static tb_status apply_entry(preview *self, const char *key, json_t *values, ent
     bool *marks = NULL;
     TB_TRY(strcmp(key, "*") == 0 ? TB_OK
                                  : preview_select(self, (tb_strings){&key, 1}, true, &marks));
+    /* A blush or a mouth may share the skin's role or material, and would show under its LUT. */
+    json_t *on_face = marks_skin(self, marks) ? without_luts(self->work, values) : values;
+    if (!on_face) {
+        return tb_out_of_memory(log);
+    }
     bool used = false;
     for (size_t i = 0; i < self->parts.count; i++) {
         if (!marks || marks[i]) {
-            TB_TRY(tb_blame(log, action(self, values, i), key));
+            bool lies_on_face = self->parts.items[i].style.kind == TB_EYE;
+            TB_TRY(tb_blame(log, action(self, lies_on_face ? on_face : values, i), key));
             used = true;
         }
     }
@@ -159,5 +186,16 @@ tb_status preview_apply_roles(preview *self) {
 }
 
 tb_status preview_apply_materials(preview *self) {
-    return blame_materials(self, apply_entries(self, apply_settings));
+    self->night_ramps = TB_NEW(&self->work->arena, const char *, self->parts.count);
+    if (!self->night_ramps) {
+        return tb_out_of_memory(&self->work->log);
+    }
+    TB_TRY(blame_materials(self, apply_entries(self, apply_settings)));
+    for (size_t i = 0; i < self->parts.count; i++) {
+        tb_style *style = &self->parts.items[i].style;
+        if (style->ramp.night && !preview_set_map(self, style, TB_RAMP, self->night_ramps[i])) {
+            return tb_out_of_memory(&self->work->log);
+        }
+    }
+    return TB_OK;
 }

@@ -22,15 +22,16 @@ typedef struct preview {
     character subject;
     bool stands_in; /* for an image */
     tb_parts parts;
-    tb_feature *features; /* by part, as are the next three */
-    bool *shells;         /* those that the anatomy hides */
-    bool *chosen;         /* those that `part` and `role` name, or NULL if neither is given */
-    bool *focus;          /* likewise */
+    tb_feature *features;     /* by part, as are the next four */
+    bool *shells;             /* those that the anatomy hides */
+    bool *chosen;             /* those that `part` and `role` name, or NULL if neither is given */
+    bool *focus;              /* likewise */
+    const char **night_ramps; /* those that `materials` names, or NULL for a part with none */
     tb_strings files; /* the pictures that settings name; their numbers follow the scene's own */
     tb_pose pose;
     unsigned mistakes;
     const tb_stage *stage;    /* shared, and good until the job is freed */
-    const char *stage_key; /* all that it depends on, but for the contents of files */
+    const char *stage_key;    /* all that it depends on, but for the contents of files */
     tb_render_options render; /* for the first frame */
 } preview;
 
@@ -41,6 +42,9 @@ tb_status preview_open(job *work, const preview_settings *settings, preview *sel
  * empty, with a warning, where one of the character's own textures cannot be had. */
 tb_status preview_load_picture(const preview *self, int picture, int map, tb_image *image,
                                const char **name, tb_log *log);
+
+/* The file of one of a style's pictures, or the name of one that is inside the model, or NULL. */
+const char *preview_picture_name(const preview *self, int picture);
 
 /* Reads the textures, poses the model and aims the camera. `mistakes`, as in
  * render/careless.h, damage the files that the settings name. */

@@ -1,6 +1,7 @@
 #include "jobs/command.h"
 #include "jobs/preview/preview.h"
 
+#include "conventions/project.h"
 #include "jobs/job_output.h"
 #include "jobs/preview/questions.h"
 #include "render/careless.h"
@@ -238,7 +239,7 @@ static tb_status prefer_manifest(job *work, const char **input) {
     if (job_stat(work, *input).kind != TB_FOLDER) {
         return TB_OK;
     }
-    const char *manifest = tb_path_join(&work->arena, *input, "toonbake.json");
+    const char *manifest = tb_path_join(&work->arena, *input, TB_MANIFEST_NAME);
     if (!manifest) {
         return tb_out_of_memory(&work->log);
     }

@@ -1,6 +1,7 @@
 #include "jobs/preview/questions.h"
 
 #include "base/session.h"
+#include "jobs/preview/spots.h"
 #include "jobs/preview/styles.h"
 #include "jobs/reference/controls.h"
 #include "render/parts.h"
@@ -73,14 +74,23 @@ static tb_status answer_places(preview *self) {
     return TB_OK;
 }
 
-/* The file of one of a style's pictures, or the name of one that is inside the model. */
-static const char *picture_name(const preview *self, int picture) {
+const char *preview_picture_name(const preview *self, int picture) {
     const tb_scene *scene = &self->subject.model.scene;
     if ((uint32_t)picture >= scene->picture_count) {
         return self->files.items[(uint32_t)picture - scene->picture_count];
     }
     const tb_picture *own = &scene->pictures[picture];
     return own->path ? own->path : own->name;
+}
+
+/* The character's own holds only while its own ramp for the day does. */
+static const char *night_ramp_of(const preview *self, size_t part) {
+    const tb_binding *binding = preview_binding(self, part);
+    int cool = binding ? binding->maps[TB_USE_COOL_RAMP].picture : -1;
+    int ramp = self->parts.items[part].style.maps[TB_RAMP].picture;
+    bool holds = cool >= 0 && (ramp == cool || ramp == binding->maps[TB_USE_RAMP].picture);
+    return holds && !self->night_ramps[part] ? preview_picture_name(self, cool)
+                                             : self->night_ramps[part];
 }
 
 /* In the keys of `materials`. */
@@ -95,10 +105,14 @@ static json_t *settings_of(const preview *self, size_t part) {
     options_flatten(preview_material_options, &rows);
     for (const option *row = rows.rows; row < rows.rows + rows.count; row++) {
         size_t map = (row->offset - offsetof(preview_material, maps)) / sizeof *material.maps;
-        if (row->type == OPTION_INPUT && has_map(&material.style, (int)map)) {
-            const char *name = picture_name(self, material.style.maps[map].picture);
+        if (row->type == OPTION_INPUT && map < TB_MAP_COUNT && has_map(&material.style, (int)map)) {
+            const char *name = preview_picture_name(self, material.style.maps[map].picture);
             json_object_set_new(values, row->name, job_json_text(name ? name : ""));
         }
+    }
+    const char *night = night_ramp_of(self, part);
+    if (night) {
+        json_object_set_new(values, "night-ramp", job_json_text(night));
     }
     return values;
 }
@@ -113,8 +127,8 @@ static void answer_description(const preview *self) {
     job_set(self->work, "parts", parts);
     json_t *shapes = json_array();
     for (const tb_mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++) {
-        for (const tb_shape *shape = mesh->shapes; shape < mesh->shapes + mesh->shape_count;
-             shape++) {
+        for (size_t i = 0; i < mesh->shape_count; i++) {
+            const tb_shape *shape = &mesh->shapes[i];
             json_array_append_new(shapes, json_pack("{so sf}", "name", job_json_text(shape->name),
                                                     "weight", (double)shape->weight));
         }
@@ -133,6 +147,7 @@ tb_status preview_answer(preview *self) {
     if (asked->describe) {
         answer_description(self);
     }
+    TB_TRY(asked->seek ? preview_answer_spots(self) : TB_OK);
     TB_TRY(asked->pick ? answer_picks(self) : TB_OK);
     return asked->locate ? answer_places(self) : TB_OK;
 }

@@ -5,11 +5,12 @@
 #include "jobs/preview/preview.h"
 
 static inline bool preview_is_asked(const preview_settings *settings) {
-    return settings->asked.pick || settings->asked.locate || settings->asked.describe;
+    const preview_questions *asked = &settings->asked;
+    return asked->pick || asked->locate || asked->seek || asked->describe;
 }
 
-/* Adds the camera to the job's result, with "picked", "located", "parts" and "shapes" where they
- * were asked for. The preview must be staged. */
+/* Adds the camera to the job's result, with "picked", "located", "spots", "parts" and "shapes"
+ * where they were asked for. The preview must be staged. */
 tb_status preview_answer(preview *self);
 
 #endif

@@ -49,8 +49,8 @@ static tb_status render_turn(const preview *self, const char *title, float turn,
         directions[i].x += turn + 360 * (float)i / (float)count;
     }
     depth_lender lender;
-    TB_TRY(tb_render_borrowing(self->stage, &options, preview_depth_lender(self, &lender), directions, (size_t)count, frames,
-                           &self->work->log));
+    TB_TRY(tb_render_borrowing(self->stage, &options, preview_depth_lender(self, &lender),
+                               directions, (size_t)count, frames, &self->work->log));
     for (int i = 0; i < count; i++) {
         label(self, title, options.camera.yaw, directions[i].x, &frames[i]);
     }

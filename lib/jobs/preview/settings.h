@@ -44,6 +44,7 @@ typedef struct preview_questions {
     const char *pick;
     tb_strings among;
     const char *locate;
+    json_t *seek;
     bool describe;
 } preview_questions;
 
@@ -86,6 +87,7 @@ void preview_defaults(void *settings);
 typedef struct preview_material {
     tb_style style;
     const char *maps[TB_MAP_COUNT];
+    const char *night_ramp;
     const char *id_bands;
     int role; /* a tb_feature, or PREVIEW_UNSET */
 } preview_material;

@@ -82,7 +82,8 @@ static tb_status share_map(void *context, stage_map *map, tb_log *log) {
 }
 
 tb_status preview_depend_on_map(preview *self, const stage_map *map) {
-    return share_map(self, &(stage_map){.picture = map->picture, .role = map->role}, &self->work->log);
+    return share_map(self, &(stage_map){.picture = map->picture, .role = map->role},
+                     &self->work->log);
 }
 
 tb_status preview_create_stage(preview *self, const tb_parts *parts, tb_stage **stage) {

@@ -48,7 +48,7 @@ static tb_status run(job *work, const void *given) {
     int count = 0;
     TB_TRY(ramp_spec_bands(work, chosen->input, &spec, &bands, &count));
     if (chosen->describe) {
-        band_answer(work, &spec, bands, count);
+        TB_TRY(band_answer(work, &spec, bands, count));
     }
     if (!chosen->output) {
         return TB_OK;
