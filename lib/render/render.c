@@ -99,8 +99,8 @@ static projection shadow_lens(const tb_stage *stage, const tb_render_options *op
     return tb_camera_project(stage, &light, side, side);
 }
 
-static tb_status paint_group(const tb_stage *stage, const depth_lender *lender, painting task, const tb_vec2 *directions,
-                             bool shadows, tb_log *log) {
+static tb_status paint_group(const tb_stage *stage, const depth_lender *lender, painting task,
+                             const tb_vec2 *directions, bool shadows, tb_log *log) {
     tb_vec3 toward[LIGHTS_AT_ONCE];
     depth_map maps[SHADOWS_AT_ONCE] = {0};
     tb_status status = TB_OK;
@@ -150,7 +150,8 @@ static tb_status paint_all(const tb_stage *stage, const tb_render_options *optio
 }
 
 tb_status tb_render_borrowing(const tb_stage *stage, const tb_render_options *options,
-const depth_lender *lender,                          const tb_vec2 *directions, size_t count, tb_image *frames, tb_log *log) {
+                              const depth_lender *lender, const tb_vec2 *directions, size_t count,
+                              tb_image *frames, tb_log *log) {
     for (size_t i = 0; i < count; i++) {
         frames[i] = (tb_image){0};
     }

@@ -40,7 +40,7 @@ def edit_many(studio):
         studio.run("edit", input=root + name, set=f"{place}={number / EDITS / 2}")
         studio.run("build", input=root + "toonbake.json", only=["face draw", "ramp build"])
         assert studio.run("preview", input=root + "toonbake.json", size=128, shadows=False,
-                          output=root + ".toonbake/memory/frame.png")["bytes"]
+                          output=root + ".toonbake/memory/frame.rgba")["bytes"]
         if number in (EDITS // 10, EDITS // 2, EDITS):
             print(f"| The server after {number:,} edits | | {resident_megabytes(studio):.0f} MB "
                   "| | | |", flush=True)

@@ -94,10 +94,61 @@ def test_paths_outside_the_project_are_refused(studio, way):
         response = studio.request("POST", studio.prefix + "run",
                                   json.dumps({"command": command, "options": options}))
         assert b'"error"' in response.body and b"not for the page" not in response.body
-    assert "not among" in studio.run("edit", 403, input=studio.root + "../art-2/new.json",
-                                     text="{}")["error"]
+    assert "lies outside" in studio.run("edit", 403, input=studio.root + "../art-2/new.json",
+                                        text="{}")["error"]
     assert os.listdir("art-2") == ["secret.json"] and os.listdir("models") == ["ball.glb"]
     assert Path("art-2/secret.json").read_text() == SECRET
+
+
+def test_not_even_the_manifest_leads_a_write_out_of_the_project(toonbake):
+    Path("art").mkdir()
+    step = {"command": "lut shadow", "output": "../game/shadow.png"}
+    Path("art/toonbake.json").write_text(json.dumps({"steps": [step]}))
+    toonbake("build", "art")
+    baked = Path("game/shadow.png").read_bytes()
+    Path("art/toonbake.json").write_text(json.dumps({"steps": [{**step, "command": "lut skin"}]}))
+    with started("art") as studio:
+        refused = studio.run("build", 403, input=studio.ask("state")["manifest"])
+    assert "shadow.png lies outside the project's folder" in refused["error"]
+    assert Path("game/shadow.png").read_bytes() == baked
+
+
+@pytest.mark.parametrize("flag", ["in-place", "force", "backup"])
+def test_a_character_in_the_project_is_never_replaced(toonbake, flag):
+    Path("art").mkdir()
+    for name in ("ball", "other"):
+        model(f"art/{name}.glb", ball=sphere(rings=8))
+    own = Path("art/ball.glb").read_bytes()
+    options = {"input": "ball.glb" if flag == "in-place" else "other.glb", "output": "ball.glb"}
+    Path("art/toonbake.json").write_text(json.dumps(
+        {"steps": [{"command": "outline", **options, flag: True}]}))
+    with started("art") as studio:
+        [step] = studio.run("build", input=studio.ask("state")["manifest"])["steps"]
+        assert f'with "{flag}" it may replace your own file' in step["error"]
+        for key in (flag, f" {flag.upper().replace('-', '_')}"):
+            studio.run("outline", 400, input="art/ball.glb", output="art/ball.glb", **{key: True})
+    assert Path("art/ball.glb").read_bytes() == own
+    toonbake("build", "art")
+    assert Path("art/ball.glb").read_bytes() != own
+
+
+def test_an_undoable_run_is_swapped_unless_its_file_has_changed(studio):
+    spec, new = Path("art/ramp.json"), Path("art/new.json")
+    texts, deeds = [spec.read_text()], []
+    for options in ({"set": "/width=8"}, {"set": "/width=16"}, {"input": str(new), "text": "{}"}):
+        deeds.append(studio.ask("run", {"command": "edit", "undoable": True,
+                                        "options": {"input": str(spec), **options}})["deed"])
+        texts.append(spec.read_text())
+    for deed, text in zip(deeds[::-1], texts[2::-1]):
+        studio.ask("swap", {"deed": deed})
+        assert spec.read_text() == text and not new.exists()
+    studio.ask("swap", {"deed": deeds[0]})
+    assert spec.read_text() == texts[1]
+    spec.write_text("{}")
+    assert "has been changed since" in studio.ask("swap", {"deed": deeds[0]}, 409)["error"]
+    assert spec.read_text() == "{}"
+    for deed in (3, -1, "0"):
+        studio.ask("swap", {"deed": deed}, 400)
 
 
 def test_only_the_users_own_manifest_leads_out_of_the_project(studio):

@@ -38,6 +38,12 @@ class Studio:
     def run(self, command, status=200, **options):
         return self.ask("run", {"command": command, "options": options}, status)
 
+    def frame(self, **options):
+        """The project's picture as the page gets it."""
+        state = self.ask("state")
+        return self.run("preview", input=state["manifest"], **options,
+                        output=state["root"] + ".toonbake/memory/frame.rgba")["bytes"]
+
     def browse(self, *words, script="browse_studio.js"):
         """Plays a scene of browse_studio.js, and returns what it saw."""
         browser = shutil.which("chromium") or shutil.which("chromium-browser")

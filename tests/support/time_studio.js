@@ -12,7 +12,7 @@ async function timeDrag(hands, [x, y], moves, button = "left") {
     await hands.rest();
     for (let move = 1; move <= moves; move++) {
         await page.evaluate(() => {
-            window.timed = new Promise(resolve => document.addEventListener("pointermove", moved =>
+            window.timed = new Promise(resolve => document.addEventListener("pointerrawupdate", moved =>
                 document.getElementById("picture").addEventListener("drawn", () =>
                     resolve(performance.now() - moved.timeStamp), {once: true}), {once: true, capture: true}));
         });

@@ -51,34 +51,41 @@ bool files_in_project(const project_files *self, const char *path) {
     return inside;
 }
 
-static void grant(project_files *self, const char *real, const char *folder, bool writes) {
-    bool is_file = tb_file_stat(real).kind == TB_REGULAR;
-    if (writes || is_file || !json_object_get(self->granted, real)) {
-        json_object_set_new_nocheck(self->granted, real, json_boolean(writes || is_file));
-    }
-    if (is_file) {
+static void grant(project_files *self, const char *real, const char *folder) {
+    json_object_set_new_nocheck(self->granted, real, json_true());
+    if (tb_file_stat(real).kind == TB_REGULAR) {
         json_object_set_new_nocheck(self->folders, folder, json_true());
     }
 }
 
-static bool allows(project_files *self, const char *path, bool writes) {
+static bool may_read(project_files *self, const char *path) {
     tb_arena arena = {0};
     const char *real = tb_path_resolve(&arena, path);
     const char *folder = tb_path_folder(&arena, real);
     bool allowed = folder && is_inside(self, &arena, real);
     if (folder && !allowed) {
         if (self->learning) {
-            grant(self, real, folder, writes);
+            grant(self, real, folder);
         }
-        json_t *granted = json_object_get(self->granted, real);
-        allowed =
-            writes ? json_is_true(granted) : granted || json_object_get(self->folders, folder);
+        allowed = json_object_get(self->granted, real) || json_object_get(self->folders, folder);
     }
     if (!allowed) {
         json_object_set_new_nocheck(self->refused, path, json_true());
     }
     tb_arena_free(&arena);
     return allowed;
+}
+
+static bool may_write(project_files *self, const char *path) {
+    if (files_in_project(self, path)) {
+        return true;
+    }
+    self->strayed = true;
+    tb_set_error(&self->trouble,
+                 "%s lies outside the project's folder, and the studio writes only there; choose "
+                 "a place inside it, or use the command line",
+                 path);
+    return false;
 }
 
 static json_int_t state_of(const char *path) {
@@ -94,7 +101,7 @@ static bool watch(project_files *self, const char *path) {
 static void stat_file(void *user, const char *path, tb_file_info *info) {
     project_files *self = user;
     bool known = json_object_get(self->watched, path) != NULL;
-    if (is_under(self, path, MEMORY_FOLDER) || !(known || allows(self, path, false))) {
+    if (is_under(self, path, MEMORY_FOLDER) || !(known || may_read(self, path))) {
         return;
     }
     if (!known) {
@@ -112,7 +119,7 @@ static bool read_file(void *user, const char *path, void *data, size_t size) {
     project_files *self = user;
     tb_arena arena = {0};
     tb_span bytes = {0};
-    bool whole = allows(self, path, false) &&
+    bool whole = may_read(self, path) &&
                  tb_file_read(path, &arena, &bytes, &self->trouble) == TB_OK && bytes.size == size;
     if (whole) {
         memcpy(data, bytes.data, size);
@@ -125,8 +132,7 @@ static bool list_folder(void *user, const char *folder, tb_listing *listing) {
     project_files *self = user;
     tb_arena arena = {0};
     tb_strings paths = {0};
-    bool listed =
-        allows(self, folder, false) && tb_folder_list(folder, &arena, &paths, NULL) == TB_OK;
+    bool listed = may_read(self, folder) && tb_folder_list(folder, &arena, &paths, NULL) == TB_OK;
     for (size_t i = 0; listed && i < paths.count; i++) {
         const char *slash = strrchr(paths.items[i], '/');
         tb_listing_add(listing, slash ? slash + 1 : paths.items[i]);
@@ -142,7 +148,9 @@ static bool write_file(void *user, const char *path, const void *data, size_t si
         tb_buffer_append(&self->memory, data, size);
         return !self->memory.failed;
     }
-    if (!allows(self, path, true)) {
+    if (!may_write(self, path) ||
+        (self->kept &&
+         keepsakes_add(self->kept, path, (tb_span){data, size}, &self->trouble) != TB_OK)) {
         return false;
     }
     tb_status status = data ? tb_file_write(path, (tb_span){data, size}, &self->trouble)
@@ -153,6 +161,20 @@ static bool write_file(void *user, const char *path, const void *data, size_t si
         self->may_learn = self->may_learn && strcmp(path, self->manifest) != 0;
     }
     return status == TB_OK;
+}
+
+tb_status files_swap(project_files *self, keepsakes *kept) {
+    TB_TRY(keepsakes_need_unchanged(kept, &self->trouble));
+    keepsakes replaced = {0};
+    bool whole = true;
+    self->kept = &replaced;
+    for (const keepsake *file = kept->first; whole && file; file = file->next) {
+        whole = write_file(self, file->path, file->before.data, file->before.size);
+    }
+    self->kept = NULL;
+    tb_arena_free(whole ? &kept->arena : &replaced.arena);
+    *kept = whole ? replaced : *kept;
+    return whole ? TB_OK : TB_IO_ERROR;
 }
 
 void files_serve(tb_host *host) {

@@ -159,8 +159,10 @@ static void announce(const struct mg_context *server, const gate *entry, bool br
                          : "Open that address in a browser. Ctrl+C stops the studio.");
 }
 
+/* CivetWeb's threads are left to end with the process, since stopping them takes two seconds. Once
+ * the desk is closed they touch nothing but the gate. */
 static tb_status serve(workshop *shop, const json_t *plan, const tb_host *console, tb_log *log) {
-    gate entry;
+    static gate entry;
     TB_TRY(make_gate(&entry, log));
     char place[HOST_SIZE];
     uint16_t port = (uint16_t)json_integer_value(json_object_get(plan, "port"));
@@ -180,7 +182,6 @@ static tb_status serve(workshop *shop, const json_t *plan, const tb_host *consol
         workshop_learn(shop);
     }
     desk_work(shop);
-    mg_stop(server);
     return TB_OK;
 }
 
@@ -192,7 +193,6 @@ tb_status studio_serve(const char *plan_json, const tb_host *console, tb_log *lo
                  (!manifest || files_open(&shop.files, manifest));
     mg_init_library(0);
     tb_status status = ready ? serve(&shop, plan, console, log) : tb_out_of_memory(log);
-    mg_exit_library();
     workshop_free(&shop);
     json_decref(plan);
     return status;

@@ -4,7 +4,8 @@
 
 #include <toonbake/toonbake.h>
 
-/* Serves until the user stops it. `plan_json` is the library's answer to `studio`, and `console`
+/* Serves until the user stops it; the process must then end.
+ * `plan_json` is the library's answer to `studio`, and `console`
  * gives the threads and takes the messages, of which the first is the address. */
 tb_status studio_serve(const char *plan_json, const tb_host *console, tb_log *log);
 

@@ -2,12 +2,14 @@
 
 #include <toonbake/commands.h>
 
+#include <ctype.h>
 #include <string.h>
 
 #define CACHE_SIZE ((size_t)1 << 30) /* holds a character with a dozen 4K textures */
 #define MOST_NAME_BYTES 100
 #define FLOAT_DIGITS 7
 #define UPLOAD "upload/"
+#define SPARING "spare-sources"
 
 static void keep_message(void *user, tb_message_kind kind, const char *text) {
     workshop *self = user;
@@ -28,19 +30,30 @@ bool workshop_start(workshop *self, int threads, bool (*cancelled)(void *user)) 
     return files_start(&self->files) && self->context;
 }
 
+/* NULL past the last. */
+static keepsakes *deed_at(const workshop *self, size_t number) {
+    return number < self->deeds.size / sizeof(keepsakes) ? (keepsakes *)self->deeds.data + number
+                                                         : NULL;
+}
+
 void workshop_free(workshop *self) {
     tb_context_destroy(self->context);
     files_free(&self->files);
     tb_buffer_free(&self->answer);
     tb_buffer_free(&self->notes);
+    for (size_t i = 0; deed_at(self, i); i++) {
+        tb_arena_free(&deed_at(self, i)->arena);
+    }
+    tb_buffer_free(&self->deeds);
 }
 
 void workshop_learn(workshop *self) {
-    const tb_setting settings[] = {{"input", self->files.manifest}, {"describe", "true"}};
+    const tb_setting building[] = {{"input", self->files.manifest}, {SPARING, "true"}};
+    const tb_setting showing[] = {building[0], {"describe", "true"}};
     self->files.learning = true;
     json_object_clear(self->files.refused);
-    tb_run_settings(self->context, "build", settings, 1, NULL);
-    tb_run_settings(self->context, "preview", settings, 2, NULL);
+    tb_run_settings(self->context, "build", building, 2, NULL);
+    tb_run_settings(self->context, "preview", showing, 2, NULL);
     self->files.learning = self->files.may_learn = false;
 }
 
@@ -97,6 +110,7 @@ static const char *denied_path(const workshop *self, const json_t *result) {
 static json_t *run_once(workshop *self, const char *command, const char *options) {
     self->answer.size = self->notes.size = self->files.memory.size = 0;
     self->files.trouble.error[0] = 0;
+    self->files.strayed = false;
     json_object_clear(self->files.refused);
     char *text = NULL;
     tb_run(self->context, command, options, &text);
@@ -115,7 +129,7 @@ static int run_command(workshop *self, const char *command, const char *options,
         result = run_once(self, command, options);
     }
     const char *denied = denied_path(self, result);
-    if (denied) {
+    if (denied && !files->strayed) {
         tb_set_error(&files->trouble,
                      "%s is not among the project's or the character's files; copy it into the "
                      "project's folder",
@@ -123,24 +137,53 @@ static int run_command(workshop *self, const char *command, const char *options,
     }
     if (json_object_get(result, "error") && files->trouble.error[0]) {
         json_object_set_new(result, "error", json_string(files->trouble.error));
+        json_object_del(result, "steps"); /* whose own errors know nothing of the cause */
     }
     json_object_set_new(result, "answer", json_string(tb_buffer_text(&self->answer)));
     json_object_set_new(result, "notes", json_string(tb_buffer_text(&self->notes)));
     json_object_set_new(result, "changes", json_integer(files->revision - revision));
-    int status = reply_with(denied ? HTTP_FORBIDDEN : HTTP_OK, result, reply);
+    if (files->kept) {
+        json_object_set_new(result, "deed", json_integer(files->kept - deed_at(self, 0)));
+    }
+    int status = reply_with(denied || files->strayed ? HTTP_FORBIDDEN : HTTP_OK, result, reply);
     tb_buffer_append(reply, "", 1);
     tb_buffer_append(reply, files->memory.data, files->memory.size);
     return status;
 }
 
-/* `build` gets no other options: with `watch` it would never answer, and `force` loses work. */
+/* Whether a key's letters spell `word`, whatever their case and whatever lies between them. */
+static bool has_letters(const char *key, const char *word) {
+    for (; *key; key++) {
+        if (isalpha((unsigned char)*key) && tolower((unsigned char)*key) != *word++) {
+            return false;
+        }
+    }
+    return !*word;
+}
+
+/* Only with one of these options does the library replace a file that it did not make. */
+static bool may_replace_work(json_t *options) {
+    static const char *const risky[] = {"force", "backup", "inplace"};
+    bool found = false;
+    const char *key = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(options, key, unused) {
+        for (size_t i = 0; i < sizeof risky / sizeof *risky; i++) {
+            found = found || has_letters(key, risky[i]);
+        }
+    }
+    return found;
+}
+
+/* `build` gets no other options: with `watch` it would never answer. */
 static bool is_offered(const char *command, json_t *options) {
     size_t plain = (json_object_get(options, "input") != NULL) +
                    (size_t)(json_object_get(options, "only") != NULL);
     for (int i = 0; tb_command_name(i); i++) {
         if (strcmp(command, tb_command_name(i)) == 0) {
-            return strcmp(command, "build") == 0 ? plain == json_object_size(options)
-                                                 : strcmp(command, "studio") != 0;
+            return strcmp(command, "build") == 0
+                       ? plain == json_object_size(options)
+                       : strcmp(command, "studio") != 0 && !may_replace_work(options);
         }
     }
     return false;
@@ -153,11 +196,33 @@ static int answer_run(workshop *self, json_t *request, tb_buffer *reply) {
         return refuse(HTTP_BAD_REQUEST, "the studio runs no such command", reply);
     }
     tb_buffer text = {0};
+    if (strcmp(command, "build") == 0) {
+        text.failed |= json_object_set_new(options, SPARING, json_true()) != 0;
+    }
+    if (json_is_true(json_object_get(request, "undoable"))) {
+        tb_buffer_append(&self->deeds, &(keepsakes){0}, sizeof(keepsakes));
+        text.failed |= self->deeds.failed;
+        self->files.kept = deed_at(self, self->deeds.size / sizeof(keepsakes) - 1);
+    }
     text.failed |= json_dump_callback(options, append_piece, &text, JSON_COMPACT) != 0;
     int status = text.failed ? refuse(HTTP_FAILED, "out of memory", reply)
                              : run_command(self, command, tb_buffer_text(&text), reply);
+    self->files.kept = NULL;
     tb_buffer_free(&text);
     return status;
+}
+
+static int answer_swap(workshop *self, json_t *request, tb_buffer *reply) {
+    project_files *files = &self->files;
+    json_t *number = json_object_get(request, "deed");
+    keepsakes *deed =
+        json_is_integer(number) ? deed_at(self, (size_t)json_integer_value(number)) : NULL;
+    if (!deed) {
+        return refuse(HTTP_BAD_REQUEST, "there is no such deed to undo", reply);
+    }
+    files->trouble.error[0] = 0;
+    return files_swap(files, deed) == TB_OK ? reply_with(HTTP_OK, json_object(), reply)
+                                            : refuse(HTTP_CONFLICT, files->trouble.error, reply);
 }
 
 static int answer_begin(workshop *self, json_t *request, tb_buffer *reply) {
@@ -209,12 +274,18 @@ int workshop_answer(workshop *self, const char *action, tb_span body, tb_buffer 
     if (strncmp(action, UPLOAD, strlen(UPLOAD)) == 0) {
         return answer_upload(self, action + strlen(UPLOAD), body, reply);
     }
-    bool runs = strcmp(action, "run") == 0;
-    if (!runs && strcmp(action, "begin") != 0) {
-        return refuse(HTTP_NOT_FOUND, "the studio has no such action", reply);
+    static const struct {
+        const char *name;
+        int (*answer)(workshop *self, json_t *request, tb_buffer *reply);
+    } actions[] = {{"run", answer_run}, {"swap", answer_swap}, {"begin", answer_begin}};
+    for (size_t i = 0; i < sizeof actions / sizeof *actions; i++) {
+        if (strcmp(action, actions[i].name) == 0) {
+            json_t *request =
+                json_loadb((const char *)body.data, body.size, JSON_REJECT_DUPLICATES, NULL);
+            int status = actions[i].answer(self, request, reply);
+            json_decref(request);
+            return status;
+        }
     }
-    json_t *request = json_loadb((const char *)body.data, body.size, JSON_REJECT_DUPLICATES, NULL);
-    int status = runs ? answer_run(self, request, reply) : answer_begin(self, request, reply);
-    json_decref(request);
-    return status;
+    return refuse(HTTP_NOT_FOUND, "the studio has no such action", reply);
 }

@@ -22,6 +22,7 @@ typedef struct workshop {
     bool was_begun; /* the project was begun in the page: it takes files until it has a manifest */
     tb_buffer answer; /* what this run would print */
     tb_buffer notes;
+    tb_buffer deeds; /* keepsakes, for each run that can be undone */
 } workshop;
 
 /* `self` must not move afterwards. Call workshop_free whatever the result. */
@@ -34,6 +35,8 @@ void workshop_learn(workshop *self);
 /* Returns an HTTP status. The actions, with their bodies:
  *   state    none                       the project, and the count of changes to its files
  *   run      {"command", "options"}     the result of tb_run
+ *            with "undoable": true, and the number of its "deed"
+ *   swap     {"deed"}                   undoes that run, or does it again
  *   begin    {"name"}                   a new folder in the working one becomes the project
  *   upload/PATH   the file              adds a dropped file to that */
 int workshop_answer(workshop *self, const char *action, tb_span body, tb_buffer *reply);

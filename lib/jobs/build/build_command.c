@@ -13,6 +13,7 @@ typedef struct settings {
     const char *input;
     bool watch;
     bool force;
+    bool spare_sources;
     bool dry_run;
     tb_strings only;
     const char *depfile;
@@ -26,6 +27,8 @@ static const option options[] = {
      .help = "Keep running, and build again whenever an input is saved"},
     {"force", OPTION_FLAG, offsetof(settings, force),
      .help = "Run every step, and replace outputs that were edited by hand"},
+    {"spare-sources", OPTION_FLAG, offsetof(settings, spare_sources),
+     .help = "Fail a step that asks to replace a file that it did not make, as `in-place` does"},
     {"dry-run", OPTION_FLAG, offsetof(settings, dry_run),
      .help = "Print the commands that would run, in order, and write nothing"},
     {"only", OPTION_TEXTS, offsetof(settings, only), "NAME",
@@ -140,6 +143,7 @@ static tb_status build_once(job *work, const settings *chosen, planning *looks) 
                      .watched = &looks->watched,
                      .listings = {.plan = &plan},
                      .force = chosen->force,
+                     .spares_sources = chosen->spare_sources,
                      .dry = chosen->dry_run};
     tb_status status = prepare(work, chosen, looks, &run);
     status = status == TB_OK ? run_steps(&run, &chosen->only) : status;

@@ -189,9 +189,25 @@ static void note_written(performance *self) {
     listings_forget(&self->run->listings);
 }
 
+static tb_status spare_sources(performance *self) {
+    static const char *const flags[] = {"in-place", "force", "backup"};
+    for (size_t i = 0; i < TB_COUNT(flags); i++) {
+        json_t *value = json_object_get(self->step->values, flags[i]);
+        if (value && !json_is_false(value) && !json_is_null(value)) {
+            return tb_fail(
+                &self->work.log, TB_BAD_USAGE,
+                "with \"%s\" it may replace your own file; give it an output of its own, "
+                "or run a plain 'toonbake build'",
+                flags[i]);
+        }
+    }
+    return TB_OK;
+}
+
 static tb_status build(performance *self, record_reader before) {
     job *work = &self->work;
     const command *chosen = self->step->command;
+    TB_TRY(self->run->spares_sources ? spare_sources(self) : TB_OK);
     json_object_clear(self->result->inputs);
     json_object_clear(self->result->outputs);
     work->log.warning_count = 0;

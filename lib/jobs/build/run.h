@@ -36,6 +36,7 @@ typedef struct build_run {
     tb_buffer order; /* the number (size_t) of each step, as they finish */
     size_t pending;
     bool force;
+    bool spares_sources;
     bool dry;
 } build_run;
 

@@ -1,5 +1,6 @@
 /* The library's share of `studio`: its options, and the project that they lead to. The server is in
  * the executable, which runs this first. */
+#include "conventions/project.h"
 #include "jobs/character.h"
 #include "jobs/command.h"
 #include "jobs/init/init.h"
@@ -45,7 +46,7 @@ static tb_status project_for_character(job *work, const char *input, const char 
     TB_TRY(character_find(work, input, &model));
     const char *stem = tb_path_stem(arena, model);
     const char *folder = stem ? tb_arena_format(arena, "%s-toonbake", stem) : NULL;
-    for (int number = 2; (*manifest = tb_path_join(arena, folder, INIT_MANIFEST)); number++) {
+    for (int number = 2; (*manifest = tb_path_join(arena, folder, TB_MANIFEST_NAME)); number++) {
         if (job_stat(work, folder).kind == TB_MISSING) {
             work->kind = "init";
             return init_from_character(work, folder, model);
@@ -65,7 +66,7 @@ static tb_status find_project(job *work, const char *input, const char **manifes
         return tb_fail(&work->log, TB_IO_ERROR, "%s: no such file or folder; check the path",
                        start);
     }
-    *manifest = kind == TB_FOLDER ? tb_path_join(&work->arena, start, INIT_MANIFEST) : start;
+    *manifest = kind == TB_FOLDER ? tb_path_join(&work->arena, start, TB_MANIFEST_NAME) : start;
     if (!*manifest) {
         return tb_out_of_memory(&work->log);
     }

@@ -20,25 +20,27 @@ const LUTS = [
 
 /**
  * Adds a spec and its step, and gives the atlas to the materials of some parts.
- * @param {Survey} found @param {string} text @param {Json[]} users
+ * @param {Survey} found @param {string} text @param {Json[]} users @param {string} use "ramp" or "night-ramp"
  */
-async function addRamp({parts, keyOf}, text, users) {
-    const input = relative(await create(`${served.root}ramp`, text));
-    const {change, output} = newStep("ramp", {command: "ramp build", input});
+async function addRamp({parts, keyOf}, text, users, use = "ramp") {
+    const input = relative(await create(served.root + use, text));
+    const {change, output} = newStep(use, {command: "ramp build", input});
     const entry = (/** @type {string} */ key) => ["preview", "materials", key];
     const materials = new Map(users.map(part => [part.material, part.settings]));
     // A shipped ramp is read by its game's curve, and a face keeps its map though its material has a ramp.
     const holdsFace = parts.some(part => materials.has(part.material) && part.settings.model === "face");
     await save([change, ...[...materials].flatMap(([name, settings]) => [
-        {keys: [...entry(keyOf(name)), "ramp"], value: output},
+        // Naming a ramp for the day would set the character's own for the night aside.
+        ...Object.entries({"night-ramp": settings["night-ramp"] && relative(settings["night-ramp"]), [use]: output})
+            .map(([key, value]) => ({keys: [...entry(keyOf(name)), key], value})),
         {keys: [...entry(keyOf(name)), "ramp-curve"], value: settings.ramp && settings["ramp-curve"]}]),
     ...holdsFace ? [{keys: [...entry("role:face"), "model"], value: "face"}] : []]);
 }
 
-/** @param {Survey} found @param {string} atlas */
-async function takeOverRamp(found, atlas) {
+/** @param {Survey} found @param {string} atlas @param {string} use */
+async function takeOverRamp(found, atlas, use) {
     const {bytes} = await run("ramp extract", {input: atlas, output: inMemory("ramp.json")});
-    await addRamp(found, new TextDecoder().decode(bytes), found.parts.filter(part => part.settings.ramp === atlas));
+    await addRamp(found, new TextDecoder().decode(bytes), found.parts.filter(part => part.settings[use] === atlas), use);
 }
 
 /** @param {string} path of the spec @param {Json} band as `ramp build` describes it */
@@ -54,11 +56,18 @@ async function bandEditor(path, band) {
     if (band.tint) {
         return [remark("This night band is its day band under a tint."),
                 control("night tint", {type: "color"}, band.tint, (night, gesture) => save([isText
-                    ? {keys: at, value: {[band.plain ? "stops" : "file"]: item, night}}
+                    ? {keys: at, value: {[band.file ? "file" : "stops"]: item, night}}
                     : {keys: [...at, "night"], value: night}], gesture, path))];
     }
-    return band.plain ? gradientEditor(band, write) : [remark(
-        `This band is more than plain stops. Edit it in ${relative(path)}, and it shows here once saved.`)];
+    if (band.plain) {
+        return gradientEditor(band, write);
+    }
+    const kept = isText ? {} : {name: item.name, material: item.material, night: item.night};
+    const strip = make("div", {className: "gradient fixed"});
+    strip.style.background = asBackground(band.colors);
+    return [strip, remark("This band comes from a file or a formula. Stops can match it, and the file stays as it is."),
+            button("Turn it into stops", () => act(() =>
+                save([{keys: at, value: {...kept, stops: band.fitted, blend: "srgb"}}], {}, path)), "primary")];
 }
 
 /** @param {import("./project.mjs").Step} step */
@@ -78,7 +87,8 @@ async function atlasEditor({options}) {
 /** @param {Survey} found @returns {Promise<import("./dom.mjs").Child[]>} */
 async function rampEditor(found) {
     const {picked} = found;
-    const atlas = picked?.settings.ramp;
+    const use = view.night && picked?.settings["night-ramp"] ? "night-ramp" : "ramp";
+    const atlas = picked?.settings[use];
     const step = picked ? stepFor(atlas) : steps("ramp build")[0];
     if (step?.options.command === "ramp build") {
         return atlasEditor(step);
@@ -88,7 +98,7 @@ async function rampEditor(found) {
     }
     return atlas
         ? [remark(`Its shade comes from ${relative(atlas)}, which stays as it is.`),
-           button("Edit a copy of this ramp", () => act(() => takeOverRamp(found, atlas)), "primary")]
+           button("Edit a copy of this ramp", () => act(() => takeOverRamp(found, atlas, use)), "primary")]
         : [materialControl(picked, "shadow-color", "shade colour"), picked.settings.model !== "face" &&
            button("Shade it with a gradient", () => act(() => addRamp(found, FIRST_SPEC, [{...picked, material: picked.name}])))];
 }

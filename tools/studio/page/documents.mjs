@@ -1,13 +1,13 @@
 // The project's JSON files, the edits to them, and their history. The files are the only state:
 // every edit is saved at once, by the library's `edit`.
-import {Failure, run} from "./server.mjs";
+import {Failure, ask, run} from "./server.mjs";
 
 /** @typedef {import("./server.mjs").Json} Json */
 /** @typedef {(string | number)[]} Keys */
 /** A value to set, or with none to remove. @typedef {{keys: Keys, value?: Json, insert?: boolean}} Change */
 /** As `edit` takes it. @typedef {{at: string, value?: Json, was?: Json, insert?: boolean}} Splice */
 /** @typedef {{path: string, before: string, after: string, forth: Splice[], back: Splice[]}} Edit */
-/** All that one gesture did. @typedef {{gesture: unknown, edits: Edit[]}} Deed */
+/** All that one gesture did; `run` is the server's number for a command. @typedef {{gesture: unknown, edits: Edit[], run?: number}} Deed */
 
 const MOST_DEEDS = 500;
 
@@ -110,6 +110,14 @@ export async function replace(path, text, gesture) {
     remember(gesture, {path, before, after: text, forth: [], back: []});
 }
 
+/** Runs a command whose files Undo puts back. @param {string} command @param {Json} options @returns {Promise<Json>} */
+export async function runUndoably(command, options) {
+    const result = await ask("run", JSON.stringify({command, options, undoable: true}));
+    history.done.push({gesture: {}, edits: [], run: result.deed});
+    history.undone = [];
+    return result;
+}
+
 /**
  * Writes STEM.json, or STEM-2.json if another file has that name. Undo leaves the file.
  * @param {string} stem @param {string} text @returns {Promise<string>} its path
@@ -139,8 +147,12 @@ async function turn(path, from, to, changes) {
     await edit(path, text === from || !changes.length ? {text: to, was: from} : {changes});
 }
 
+/** @param {Deed | undefined} deed */
+const swapFiles = deed => deed?.run !== undefined && ask("swap", JSON.stringify({deed: deed.run}));
+
 export async function undo() {
     const deed = history.done.pop();
+    await swapFiles(deed);
     for (const made of [...deed?.edits ?? []].reverse()) {
         await turn(made.path, made.after, made.before, made.back);
     }
@@ -149,6 +161,7 @@ export async function undo() {
 
 export async function redo() {
     const deed = history.undone.pop();
+    await swapFiles(deed);
     for (const made of deed?.edits ?? []) {
         await turn(made.path, made.before, made.after, made.forth);
     }

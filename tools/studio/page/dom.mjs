@@ -29,6 +29,24 @@ export function shape(tag, attributes, ...children) {
     return element;
 }
 
+/** A pointermove waits for the screen's next frame, so drags follow the earlier event where there is one. */
+const MOVE = "onpointerrawupdate" in window ? "pointerrawupdate" : "pointermove";
+
+/**
+ * Follows a drag from its press, wherever the pointer goes.
+ * @param {HTMLElement} element @param {PointerEvent} press @param {(event: PointerEvent) => void} move @param {() => void} release
+ */
+export function follow(element, press, move, release) {
+    const ended = new AbortController();
+    const {signal} = ended;
+    element.setPointerCapture(press.pointerId);
+    element.addEventListener(MOVE, event => move(/** @type {PointerEvent} */ (event)), {signal});
+    element.addEventListener("lostpointercapture", () => {
+        ended.abort();
+        release();
+    }, {signal});
+}
+
 /** An element of index.html. @param {string} id */
 export const byId = id => /** @type {HTMLInputElement} */ (document.getElementById(id));
 

@@ -1,8 +1,8 @@
 import {control, manifestControl} from "./controls.mjs";
 import {button, byId, choices, make, remark, row, section} from "./dom.mjs";
-import {chooseStyle, curveKeys, faceStep, keysOf, readRig, saveRig} from "./face_rig.mjs";
-import {faceTool, hand, isBrush, lightAngle} from "./face_tool.mjs";
-import {act, save, stale, tables} from "./project.mjs";
+import {chooseStyle, curveKeys, faceStep, keysOf, readRig, saveLandmarks, saveRig} from "./face_rig.mjs";
+import {faceTool, hand, isBrush, lightAngle, lightSide} from "./face_tool.mjs";
+import {act, stale, tables} from "./project.mjs";
 import {setLight} from "./steering.mjs";
 import {frame, view} from "./viewport.mjs";
 
@@ -38,7 +38,7 @@ function trackRow({name, keys}) {
         const label = `${name} at ${angle}°`;
         const mark = make("button", {title: label, ariaLabel: label, value: String(angle), onclick: () => act(() => {
             hand.curve = name === "strokes" ? hand.curve : name;
-            setLight(angle);
+            setLight(lightSide() * angle);
         })});
         mark.style.left = `${angle / 1.8}%`;
         return mark;
@@ -49,7 +49,8 @@ function trackRow({name, keys}) {
 /** @param {Track[]} tracks */
 function timeline(tracks) {
     const slider = make("input", {id: "angle", type: "range", min: "0", max: "180", ariaLabel: "Light angle"});
-    slider.oninput = () => setLight(slider.valueAsNumber);
+    const side = lightSide(); // kept, since a drag may pass through 0
+    slider.oninput = () => setLight(side * slider.valueAsNumber);
     slider.onchange = () => act();
     const removers = tracks.flatMap(({name, at, keys, least}) => {
         const index = keys.map(key => Math.round(key.angle)).lastIndexOf(lightAngle());
@@ -70,7 +71,7 @@ const handControl = (label, option, key) => control(label, option, hand[key], va
 });
 
 /** @param {Track[]} tracks @param {import("./project.mjs").Step} step */
-function modeControls(tracks, {keys, options}) {
+function modeControls(tracks, {options}) {
     if (isBrush()) {
         return [handControl("brush size", {type: "number", low: 0.01, high: 0.4}, "radius"),
                 handControl("fades over", {type: "integer", low: 1, high: 180, reach: 90,
@@ -79,11 +80,11 @@ function modeControls(tracks, {keys, options}) {
     }
     if (hand.mode === "landmarks") {
         return [remark("Drag the eyes, nose, mouth and chin to where they are. The curves follow."),
-                options.landmark && row(button("Find them again", () => act(() => save([{keys: [...keys, "landmark"]}]))))];
+                options.landmark && row(button("Find them again", () => act(() => saveLandmarks(undefined))))];
     }
     const names = ["all", ...tracks.slice(0, -1).map(track => track.name)];
     return [handControl("curve", {type: "choice", choices: names}, "curve"),
-            remark("Drag a dot. Between keys, that makes a new key. The curves show with the light on the right, and the left mirrors them.")];
+            remark("Drag a dot. Between keys, that makes a new key. Light from the left and the right share one rig, mirrored.")];
 }
 
 byId("picture").addEventListener("drawn", showAngle);
@@ -96,7 +97,7 @@ export const facePanel = {
     async enter() {
         await frame(true);
         const [azimuth] = view.camera.light;
-        setLight(azimuth > 0 ? Math.round(azimuth) : FIRST_ANGLE);
+        setLight(Math.round(azimuth) || FIRST_ANGLE);
     },
     shown: showAngle,
     async render() {

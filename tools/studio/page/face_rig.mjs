@@ -1,7 +1,7 @@
 // The face's rig in the project: its step, its file, and the edits that the hand makes.
 import {create, read, replace} from "./documents.mjs";
 import {clamp, rounded} from "./dom.mjs";
-import {newStep, save, setting, sourceModel, stale, steps} from "./project.mjs";
+import {modelSteps, newStep, respelt, save, setting, sourceModel, stale, steps} from "./project.mjs";
 import {absolute, inMemory, relative, run, served} from "./server.mjs";
 import {pick} from "./viewport.mjs";
 
@@ -11,6 +11,7 @@ import {pick} from "./viewport.mjs";
 
 const DECIMALS = 3;
 const EXTENT = 3; // of a rig's units
+const CORRECTIONS = ["assign", "forward", "landmark"]; // of what was recognised in the model
 
 /** The `face draw` step whose map the preview shows. */
 export function faceStep() {
@@ -21,10 +22,12 @@ export function faceStep() {
 
 /** Runs `face draw` with the step's options. @param {Json} more */
 function drawFace(more) {
-    const options = faceStep()?.options;
-    return run("face draw", {...options, name: undefined, command: undefined, output: undefined,
-                             input: absolute(options.input), rig: options.rig && absolute(options.rig), ...more});
+    const options = respelt("face draw", faceStep()?.options, absolute);
+    return run("face draw", {...options, "//": undefined, name: undefined, command: undefined, output: undefined, ...more});
 }
+
+/** The step that gives a model's face UVs of its own, if there is one. @param {string} [model] */
+const projection = model => modelSteps(model).find(step => step.options.command === "face project");
 
 /** @type {{key: string, answer: Json}} */
 let lastCurves = {key: "", answer: undefined};
@@ -62,7 +65,10 @@ async function ownRig(gesture) {
 
 /** Adds a step, and shows its map wherever another was shown. The old step stays. @param {string} style */
 function startDrawing(style) {
-    const {change, output} = newStep("face-drawn", {command: "face draw", input: sourceModel(), style});
+    const projected = projection()?.options.output;
+    const {change, output} = newStep("face-drawn", {
+        command: "face draw", input: projected ?? sourceModel(), character: projected && sourceModel(), style,
+        ...Object.fromEntries(CORRECTIONS.map(name => [name, setting("preview", name)]))});
     const users = Object.keys(setting("preview", "materials") ?? {})
         .map(name => ["preview", "materials", name]).filter(keys => setting(...keys, "face-map"));
     const looks = users.length ? users : [["preview"]];
@@ -120,11 +126,18 @@ export async function moveHandle(curve, index, shift, angle, gesture) {
         : {keys: [...keysOf(curve.shape), before], value: {angle: wanted, points}, insert: true}], gesture);
 }
 
+/** Projected UVs are laid out by the landmarks too. @param {string[] | undefined} value @param {unknown} [gesture] */
+export function saveLandmarks(value, gesture) {
+    const step = faceStep();
+    return save([step, projection(step?.options.input)].flatMap(each =>
+        (each ? [{keys: [...each.keys, "landmark"], value}] : [])), gesture);
+}
+
 /** @param {string} name @param {Place} place @param {unknown} gesture */
 export async function moveLandmark(name, place, gesture) {
-    const {keys, options} = /** @type {import("./project.mjs").Step} */ (faceStep());
+    const options = faceStep()?.options;
     const [{point}] = await pick([place], "role:face");
     const others = [options.landmark ?? []].flat().filter(each => !each.startsWith(`${name}=`));
     const [x, y] = point.map((/** @type {number} */ value) => Number(value.toPrecision(5)));
-    await save([{keys: [...keys, "landmark"], value: [...others, `${name}=${x},${y}`]}], gesture);
+    await saveLandmarks([...others, `${name}=${x},${y}`], gesture);
 }

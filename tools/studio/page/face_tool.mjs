@@ -11,6 +11,7 @@ import {stage, view} from "./viewport.mjs";
 
 const HANDLE_PIXELS = 5;
 const MOST_STROKE_POINTS = 1024;
+const LEAST_MOVE = 0.002; // of the picture
 const STROKE_SPACING = 0.3; // of the brush's radius
 
 export const hand = {
@@ -25,7 +26,14 @@ export const isBrush = () => hand.mode.startsWith("paint");
 
 /** The rig is drawn for light from the right, and the left is its mirror image. */
 export const lightAngle = () => Math.abs(Math.round(view.camera.light?.[0] ?? 0));
-const isLitFromLeft = () => view.camera.light?.[0] < 0;
+export const lightSide = () => (view.camera.light?.[0] < 0 ? -1 : 1);
+
+/** A point of the world as it lies with the light on this side. @param {number[]} point @param {Json} frame the head's */
+function onLitSide(point, {origin, x}) {
+    const along = (/** @type {number[]} */ way) => way.reduce((sum, value, axis) => sum + value * x[axis], 0);
+    const across = (along(point) - along(origin)) / along(x);
+    return point.map((value, axis) => value + (lightSide() - 1) * across * x[axis]);
+}
 
 /** What dragging each mark does. @type {WeakMap<Element, (start: Place) => Drag>} */
 const grips = new WeakMap();
@@ -42,17 +50,19 @@ function handle(at, classes, name, grip) {
 /** @param {Json} curve @param {number} index @param {number} angle @returns {(start: Place) => Drag} */
 const handleGrip = (curve, index, angle) => start => {
     const gesture = {};
+    const side = lightSide();
     return {move: place => perform(async () => {
         const [from, to] = (await locate([start, place])).map(hit => hit.place);
-        await moveHandle(curve, index, [to[0] - from[0], to[1] - from[1]], angle, gesture);
+        await moveHandle(curve, index, [side * (to[0] - from[0]), to[1] - from[1]], angle, gesture);
     }, gesture)};
 };
 
-/** @param {Json[]} all @param {number} angle @returns {import("./viewport.mjs").Marks} */
-function curveMarks(all, angle) {
+/** @param {Json[]} all @param {Json} frame @param {number} angle @returns {import("./viewport.mjs").Marks} */
+function curveMarks(all, frame, angle) {
     const curves = all.filter(curve => [curve.name, "all"].includes(hand.curve));
     return {
-        points: curves.flatMap(curve => [...curve.world, ...curve.handles.map((/** @type {Json} */ each) => each.world)]),
+        points: curves.flatMap(curve => [...curve.world, ...curve.handles.map((/** @type {Json} */ each) => each.world)])
+            .map(point => onLitSide(point, frame)),
         draw: at => curves.flatMap(curve => [
             shape(curve.shape === null ? "polyline" : "polygon",
                   {class: curve.kind, points: at.splice(0, curve.world.length).filter(Boolean).join(" ")}),
@@ -86,10 +96,11 @@ function brushMarks({origin, y}) {
 
 /** The stroke is saved as it grows. @param {Place} start @returns {Drag} */
 function startStroke(start) {
-    const side = isLitFromLeft() ? -1 : 1;
+    const side = lightSide();
     const stroke = {kind: hand.mode.replace("paint ", ""), angle: lightAngle(), radius: hand.radius,
                     carry: hand.carry, points: /** @type {number[][]} */ ([])};
     const fresh = [start];
+    let last = start;
     let index = -1;
     const extend = async () => {
         const count = stroke.points.length;
@@ -111,8 +122,11 @@ function startStroke(start) {
     };
     perform(extend);
     return {move(place) {
-        fresh.push(place);
-        perform(extend);
+        // A fast mouse reports far more places than a stroke keeps.
+        if (Math.hypot(place[0] - last[0], place[1] - last[1]) > LEAST_MOVE) {
+            fresh.push(last = place);
+            perform(extend);
+        }
     }};
 }
 
@@ -132,7 +146,7 @@ export const faceTool = {
         if (isBrush()) {
             return brushMarks(frame);
         }
-        return hand.mode === "landmarks" ? landmarkMarks(landmarks) : curveMarks(isLitFromLeft() ? [] : curves, angle);
+        return hand.mode === "landmarks" ? landmarkMarks(landmarks) : curveMarks(curves, frame, angle);
     },
     press: (place, target) => (isBrush() && faceStep() ? startStroke(place) : grips.get(target)?.(place)),
     hover(event) {

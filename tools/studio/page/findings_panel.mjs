@@ -1,54 +1,43 @@
 import {button, byId, make, remark, row, section, shape} from "./dom.mjs";
-import {notify} from "./notices.mjs";
-import {act, refresh, save, setting, stale, tables} from "./project.mjs";
-import {run, served, shorten} from "./server.mjs";
+import {fixFor} from "./fixes.mjs";
+import {act, modelSteps, setting, stale} from "./project.mjs";
+import {absolute, run, served, shorten} from "./server.mjs";
 import {setLight} from "./steering.mjs";
-import {describe, frame, view} from "./viewport.mjs";
+import {frame, view} from "./viewport.mjs";
 
 /** @typedef {import("./server.mjs").Json} Json */
 
 const MARK_PIXELS = 10;
-const FAULT_ZOOM = 5;
+const FAULT_ZOOM = 4;
+const AT_REST = {pose: {bones: {}, shapes: {}}}; // as findings lie on the model
 
-/** Each has `point`, in the picture's world, if it lies at one. @type {Json[]} */
+/** Each has a `spot`, as `preview` finds it, if it lies on the model. @type {Json[]} */
 let findings = [];
+
+/** A point may be on another member of the cast. @param {Json} finding */
+const mayBeShown = ({file, place}) => !place?.point || !setting("cast") ||
+    modelSteps().some(step => absolute(step.options.output) === absolute(file));
 
 async function check() {
     findings = (await run("check", {input: served.manifest})).findings;
-    const {scale} = await describe(); // findings are in the model's own units
-    for (const finding of findings) {
-        finding.point = finding.place?.point?.map((/** @type {number} */ value) => value * scale);
+    const sought = findings.filter(mayBeShown);
+    if (sought.length) {
+        const seek = sought.map(({file, place}) => ({file, place}));
+        const {spots} = await run("preview", {input: served.manifest, ...AT_REST, seek});
+        sought.forEach((finding, index) => (finding.spot = spots[index]));
     }
     stale.picture = true;
 }
 
 /** @param {Json} finding */
-function stepIndex({step}) {
-    return step ? (setting("steps") ?? []).findIndex((/** @type {Json} */ each) =>
-        step.name === (each.name ?? each.output)) : -1;
-}
-
-/** A baked file is mended in its step, and any other by the fix's command. @param {Json} finding */
-async function fix(finding) {
-    const index = stepIndex(finding);
-    if (index >= 0) {
-        const table = tables[setting("steps", index, "command")];
-        await save(Object.entries(finding.step.options).map(([name, text]) => {
-            const isNumber = ["integer", "number"].includes(table[name]?.type) && /^[\d.-]+$/.test(text);
-            return {keys: ["steps", index, name], value: isNumber ? Number(text) : text ?? undefined};
-        }));
-        return;
+async function show({spot, angle}) {
+    await frame(!spot || angle !== null);
+    if (spot && angle === null) {
+        view.camera.view = spot.view;
+        await frame();
     }
-    const {notes} = await run(finding.command, finding.options);
-    notify("fix", "note", shorten(notes) || "The fix has run.");
-    await refresh();
-}
-
-/** @param {Json} finding */
-async function show({point, angle}) {
-    await frame(!point);
-    if (point) {
-        view.camera.target = point;
+    if (spot?.exact && angle === null) {
+        view.camera.target = spot.point;
         view.zoom = FAULT_ZOOM;
     }
     if (angle !== null) {
@@ -58,27 +47,27 @@ async function show({point, angle}) {
 
 /** @param {Json} finding @param {number} index */
 function card(finding, index) {
-    const canFix = finding.step ? stepIndex(finding) >= 0 : finding.command;
+    const fix = fixFor(finding);
     return make("div", {className: `finding ${finding.severity}`, id: `finding-${index}`, tabIndex: -1},
         make("span", {className: "badge", title: finding.severity}, String(index + 1)),
-        make("p", {}, shorten(finding.message)),
-        remark(`${shorten(finding.file)} · ${finding.code}\n${shorten(finding.fix)}`),
-        row(canFix && button("Fix", () => act(() => fix(finding)), "primary"),
-            (finding.point || finding.angle !== null) && button("Show", () => act(() => show(finding)))));
+        make("p", {className: "message"}, shorten(finding.message)),
+        remark(`${shorten(finding.file)} · ${finding.code}\n${shorten(fix ? finding.advice : finding.fix)}`),
+        row(fix && button("Fix", () => act(fix), "primary"),
+            (finding.spot || finding.angle !== null) && button("Show", () => act(() => show(finding)))));
 }
 
 /** @type {import("./viewport.mjs").Tool} */
 const tool = {
-    options: () => ({pose: {bones: {}, shapes: {}}}), // findings lie on the model at rest
+    options: () => AT_REST,
     async marks() {
-        const marked = findings.flatMap((finding, index) => (finding.point ? [{...finding, index}] : []));
+        const marked = findings.flatMap((finding, index) => (finding.spot ? [{...finding, index}] : []));
         return {
-            points: marked.map(finding => finding.point),
-            draw: at => marked.flatMap(({severity, index}, number) => {
+            points: marked.map(finding => finding.spot.point),
+            draw: at => marked.flatMap(({severity, spot, index}, number) => {
                 const [left, y] = at[number] ?? [];
                 const sharers = at.slice(0, number).filter(other => String(other) === String(at[number]));
                 const x = left + 2 * MARK_PIXELS * sharers.length;
-                return y === undefined ? [] : [shape("g", {class: `mark ${severity}`, "data-finding": index},
+                return y === undefined ? [] : [shape("g", {class: `mark ${severity}${spot.exact ? "" : " rough"}`, "data-finding": index},
                     shape("circle", {cx: x, cy: y, r: MARK_PIXELS}), shape("text", {x, y}, String(index + 1)))];
             }),
         };
@@ -86,7 +75,7 @@ const tool = {
     press(_place, target) {
         const mark = target.closest(".mark");
         if (mark) {
-            byId(`finding-${mark.getAttribute("data-finding")}`).scrollIntoView();
+            byId(`finding-${mark.getAttribute("data-finding")}`).focus();
         }
         return mark ? {move() {}} : undefined;
     },
@@ -97,7 +86,7 @@ let checkedAt = -1;
 /** @type {import("./main.mjs").Panel} */
 export const findingsPanel = {
     title: "Findings",
-    hint: "Numbers mark where a finding lies on the model",
+    hint: "A number marks where a finding lies, or with a dashed rim, a part that its file shades",
     tool,
     async render() {
         if (checkedAt !== stale.bakes) {

@@ -1,6 +1,6 @@
 // The editor for one band's colour stops.
 import {control} from "./controls.mjs";
-import {button, clamp, make, remark, rounded} from "./dom.mjs";
+import {button, clamp, follow, make, remark, rounded} from "./dom.mjs";
 import {act} from "./project.mjs";
 import {perform} from "./tasks.mjs";
 
@@ -46,15 +46,10 @@ export function gradientEditor({stops, colors}, write) {
             const gesture = {};
             const grip = shareAt(press) - stop.at;
             chosen = index;
-            knob.setPointerCapture(press.pointerId);
-            knob.onpointermove = event => {
+            follow(knob, press, event => {
                 place(index, shareAt(event) - grip);
                 perform(() => store(gesture), gesture);
-            };
-        };
-        knob.onlostpointercapture = () => {
-            knob.onpointermove = null;
-            act();
+            }, act);
         };
         knob.onkeydown = event => {
             const step = {ArrowLeft: -KEY_STEP, ArrowRight: KEY_STEP}[event.key];

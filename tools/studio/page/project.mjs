@@ -35,11 +35,11 @@ export const steps = command =>
 export const stepFor = path => allSteps().find(({options}) =>
     path && typeof options.output === "string" && absolute(options.output) === absolute(path));
 
-/** The steps that the preview's model has been through, the last first. @returns {Step[]} */
-export function modelSteps() {
+/** The steps that a model has been through, the last first. @param {string} [model] @returns {Step[]} */
+export function modelSteps(model = setting("preview", "input")) {
     /** @type {Step[]} */
     const chain = [];
-    let step = stepFor(setting("preview", "input"));
+    let step = stepFor(model);
     while (step && chain.length < allSteps().length) {
         chain.push(step);
         step = stepFor([step.options.input].flat()[0]);
@@ -55,14 +55,33 @@ export const sourceModel = () =>
  * A new last step, with a name and an output that no other has.
  * @param {string} name @param {Json} options @returns {{change: Change, output: string}}
  */
-export function newStep(name, options) {
-    const output = `out/${name}.png`;
+export function newStep(name, options, extension = "png") {
+    const output = `out/${name}.${extension}`;
     if (stepFor(output) || allSteps().some(step => step.options.name === name)) {
-        return newStep(`${name}-new`, options);
+        return newStep(`${name}-new`, options, extension);
     }
     const value = {name, ...options, output};
     return {output, change: setting("steps") ? {keys: ["steps", allSteps().length], value, insert: true}
                                              : {keys: ["steps"], value: [value]}};
+}
+
+/**
+ * A command's options with each file that it reads spelt another way.
+ * @param {string} command @param {Json} options @param {(path: string) => string} spell
+ */
+export function respelt(command, options, spell) {
+    return Object.fromEntries(Object.entries(options).map(([name, value]) => {
+        const isPath = value && (name === "input" || tables[command][name]?.type === "file");
+        return [name, isPath ? (Array.isArray(value) ? value.map(spell) : spell(value)) : value];
+    }));
+}
+
+/** Where the preview names a file. @param {string} path @returns {Keys[]} */
+export function usesOf(path) {
+    const entries = Object.keys(setting("preview", "materials") ?? {}).map(name => ["preview", "materials", name]);
+    return [["preview"], ...entries].flatMap(keys => Object.entries(setting(...keys))
+        .filter(([, value]) => typeof value === "string" && absolute(value) === absolute(path))
+        .map(([name]) => [...keys, name]));
 }
 
 /** Runs the steps that the picture may need. Reports and pictures wait for `toonbake build`. */

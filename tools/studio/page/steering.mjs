@@ -1,5 +1,5 @@
 // The mouse in the picture, and the bar below it: the camera and the light.
-import {byId, clamp, rounded} from "./dom.mjs";
+import {byId, clamp, follow, rounded} from "./dom.mjs";
 import {act} from "./project.mjs";
 import {frame, previewOptions, redraw, select, stage, view} from "./viewport.mjs";
 
@@ -50,8 +50,7 @@ function startDrag(press) {
     const plain = press.button === 0 && !press.shiftKey && !press.altKey && !view.before;
     const drag = plain ? view.tool.press?.(placeOf(press), /** @type {Element} */ (press.target)) : undefined;
     let last = press;
-    stage.setPointerCapture(press.pointerId);
-    stage.onpointermove = event => {
+    follow(stage, press, event => {
         const [right, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
         if (last === press && Math.hypot(right, down) < CLICK_PIXELS) {
             return;
@@ -62,12 +61,10 @@ function startDrag(press) {
         } else {
             steer(press, right / stage.clientHeight, down / stage.clientHeight);
         }
-    };
-    stage.onlostpointercapture = () => {
-        stage.onpointermove = null;
+    }, () => {
         const isClick = plain && !drag && last === press;
         act(() => isClick && select({...previewOptions(), pick: placeOf(press)}));
-    };
+    });
 }
 
 export function togglePlay() {

@@ -1,5 +1,5 @@
 // The first screen, where there is no project yet.
-import {byId} from "./dom.mjs";
+import {byId, make} from "./dom.mjs";
 import {complain, dismiss} from "./notices.mjs";
 import {ask, run} from "./server.mjs";
 
@@ -7,6 +7,7 @@ import {ask, run} from "./server.mjs";
 
 const MANIFEST = "toonbake.json";
 const LONGEST_NAME = 30;
+const MODEL = /(^|\/)[^/@]+\.(vrm|gltf|glb|fbx|pmx|obj)$/i; // Unity takes MODEL@CLIP.fbx for an animation
 
 /** @param {FileSystemEntry} entry @returns {Promise<Upload[]>} */
 async function filesOf(entry) {
@@ -33,6 +34,16 @@ async function begin(name) {
     return (await ask("begin", JSON.stringify({name: plain || "character"}))).root;
 }
 
+/** Asks which is the character, the largest first. @param {Upload[]} models @returns {Promise<string>} "" for none */
+function askWhich(models) {
+    const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("which"));
+    byId("models").replaceChildren(...models.sort((a, b) => b.file.size - a.file.size).map(({path, file}) =>
+        make("button", {value: path}, file.name, make("small", {className: "faint"}, path.slice(0, -file.name.length)))));
+    dialog.returnValue = "";
+    dialog.showModal();
+    return new Promise(resolve => (dialog.onclose = () => resolve(dialog.returnValue)));
+}
+
 /** A dropped project is copied as it is, and anything else becomes a new one's character. @param {Upload[]} dropped */
 async function openFiles(dropped) {
     const uploads = dropped.filter(({path}) => !/(^|\/)\./.test(path));
@@ -41,6 +52,11 @@ async function openFiles(dropped) {
     }
     const [top] = uploads[0].path.split("/");
     const manifest = uploads.find(({path}) => path === `${top}/${MANIFEST}`);
+    const models = manifest ? [] : uploads.filter(({path}) => MODEL.test(path) && !path.includes("__MACOSX/"));
+    const chosen = models.length > 1 ? await askWhich(models) : undefined;
+    if (chosen === "" || (!manifest && !models.length)) {
+        throw new Error(models.length ? "No model was chosen." : "That holds no VRM, glTF, GLB, FBX, PMX or OBJ model.");
+    }
     const root = await begin(top.replace(/\.\w+$/, ""));
     // The manifest goes last, since a project that has one takes no more files.
     const ordered = [...uploads.filter(each => each !== manifest), ...manifest ? [manifest] : []];
@@ -51,7 +67,7 @@ async function openFiles(dropped) {
     }
     byId("progress").textContent = "Finding the face, the hair and the textures…";
     if (!manifest) {
-        await run("init", {folder: root, from: `${root}character`});
+        await run("init", {folder: root, from: `${root}character${chosen ? `/${chosen}` : ""}`});
     }
 }
 
