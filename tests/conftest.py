@@ -2,6 +2,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -30,6 +31,19 @@ class Toonbake:
                               encoding="utf-8", errors="replace", timeout=900, **options)
         assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stderr}"
         return done
+
+    def as_printed(self, lines):
+        """Runs lines that the tool has printed, in the shell that they are for."""
+        if not project.ON_WINDOWS:
+            define = f'toonbake() {{ {shlex.join(self.command)} "$@"; }}\n'
+            done = subprocess.run(["sh", "-ec", define + lines], capture_output=True)
+            assert done.returncode == 0, (lines, done.stderr)
+            return
+        for line in lines.splitlines():
+            done = subprocess.run(
+                [*self.command[:-1], project.TOONBAKE.with_name("shell.exe")], capture_output=True,
+                env={**os.environ, "LINE": line, "WINEPATH": str(project.TOONBAKE.parent)})
+            assert done.returncode == 0, (line, done.stdout, done.stderr)
 
     def json(self, *words, status=0, **options):
         return json.loads(self(*words, "--json", status=status, **options).stdout)
@@ -74,3 +88,13 @@ def sample(toonbake, tmp_path_factory):
     toonbake("init", folder)
     toonbake("build", folder)
     return folder
+
+
+@pytest.fixture(params=[None, *project.corpus_files(
+    "characters/farmgurl", "characters/gene", "characters/query-chan-sd")])
+def character(request, sample):
+    """A copy of the sample's model with its textures, and of a real VRM, PMX and FBX."""
+    if request.param:
+        return shutil.copytree(request.param, "character")
+    shutil.copytree(sample / "textures", "character/textures")
+    return shutil.copy(sample / "character.glb", "character")

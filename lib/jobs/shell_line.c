@@ -69,13 +69,14 @@ static bool needs_quotes(const char *word) {
 
 #ifdef _WIN32
 
-/* For cmd.exe. A caret outside the quotes keeps %NAME% from being a variable. Programs read a
- * doubled quote as one, and halve the backslashes before a quote. */
+/* For cmd.exe. Three signs go outside the quotes: there a percent sign starts no variable's name, a
+ * backtick no option's, and a quote can be escaped for both cmd.exe and the program. Programs halve
+ * the backslashes before a quote. */
 static void quote(const char *word, tb_buffer *line) {
     tb_buffer_print(line, "\"");
     size_t backslashes = 0;
     for (const char *at = word;; at++) {
-        bool quote_follows = *at == 0 || *at == '"' || *at == '%';
+        bool quote_follows = *at == 0 || strchr("%`\"", *at);
         for (size_t i = 0; quote_follows && i < backslashes; i++) {
             tb_buffer_print(line, "\\");
         }
@@ -84,7 +85,7 @@ static void quote(const char *word, tb_buffer *line) {
         }
         backslashes = *at == '\\' ? backslashes + 1 : 0;
         if (quote_follows) {
-            tb_buffer_print(line, "%s", *at == '%' ? "\"^%\"" : "\"\"");
+            tb_buffer_print(line, "\"%s%c\"", *at == '"' ? "\\^" : "", *at);
         } else {
             tb_buffer_append(line, at, 1);
         }

@@ -118,15 +118,13 @@ def test_only_takes_a_step_and_its_needs(toonbake, chain):
     assert "did you mean 'c'" in toonbake("build", "--only", "cc", status=2).stderr
 
 
-@pytest.mark.skipif("TOONBAKE_RUNNER" in os.environ, reason="needs the system's own shell")
 def test_a_dry_run_prints_commands_that_do_the_same(toonbake):
     name = "it's $(a) b;.png"
     paint(name, 10)
     write_manifest(convert("out/b.png", "out/c.png", depth=16), convert(name, "out/b.png"))
     script = toonbake("build", "--dry-run").stdout
     assert sorted(os.listdir()) == [name, "toonbake.json"]
-    path = f"{Path(toonbake.command[0]).parent}:{os.environ['PATH']}"
-    subprocess.run(["sh", "-e", "-c", script], check=True, env={**os.environ, "PATH": path})
+    toonbake.as_printed(script)
     by_hand = Path("out/c.png").read_bytes()
     shutil.rmtree("out")
     toonbake("build")

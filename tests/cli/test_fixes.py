@@ -5,7 +5,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +17,8 @@ from face_sets import face_masks, write_set
 from findings import BY_HAND, faults
 from manifests import paint_masks, write_manifest
 from pictures import read_codes, to_codes, write_image
+from project import ON_WINDOWS
 
-ON_WINDOWS = bool(os.environ.get("TOONBAKE_RUNNER"))
 AWKWARD = "-a b's & (c) $HOME; `part` %PATH% \N{HIRAGANA LETTER A}" + ("" if ON_WINDOWS else ' "*?')
 
 
@@ -29,11 +28,7 @@ def found(toonbake, words, code):
 
 
 def run_as_printed(toonbake, finding):
-    if ON_WINDOWS:  # the line is for cmd.exe, and this shell is not that
-        return toonbake(*finding["words"][1:])
-    define = f'toonbake() {{ {shlex.join(toonbake.command)} "$@"; }}\n'
-    done = subprocess.run(["sh", "-c", define + finding["fix"]], capture_output=True)
-    assert done.returncode == 0, (finding["fix"], done.stderr)
+    toonbake.as_printed(finding["fix"])
 
 
 def contents():

@@ -8,6 +8,7 @@ BUILD = Path(os.environ.get("TOONBAKE_BUILD", ROOT / "build"))
 TOONBAKE = Path(os.environ.get("TOONBAKE", BUILD / "toonbake"))
 CORPUS = Path(os.environ["TOONBAKE_CORPUS"]).resolve() if "TOONBAKE_CORPUS" in os.environ else None
 NODE_MODULES = ROOT / "tests" / "node_modules"
+ON_WINDOWS = TOONBAKE.suffix == ".exe"  # run through TOONBAKE_RUNNER, which is Wine
 SANITIZED = "TOONBAKE_SANITIZED" in os.environ
 
 
