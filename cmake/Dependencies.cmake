@@ -2,6 +2,9 @@
 # Each is the system's, or else a pinned release that is fetched and compiled. To use a copy on disk
 # instead, set FETCHCONTENT_SOURCE_DIR_<NAME>.
 include(FetchContent)
+if(POLICY CMP0135)
+  cmake_policy(SET CMP0135 NEW) # unpacked files get the time of their unpacking
+endif()
 find_package(OpenMP REQUIRED COMPONENTS C)
 set(TOONBAKE_DEPENDENCIES OpenMP::OpenMP_C -pthread m)
 

@@ -1,11 +1,12 @@
 # What `cmake --install` and CPack take. Nothing installed names its own prefix, so it can move.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
+include(cmake/Notices.cmake)
 
 install(TARGETS toonbake EXPORT toonbake)
 install(DIRECTORY samples/shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/toonbake OPTIONAL)
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE ${TOONBAKE_NOTICES} TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN *.sh EXCLUDE)
 
 function(toonbake_install_reference form name destination)
   set(file ${PROJECT_BINARY_DIR}/reference/${form}/${name})

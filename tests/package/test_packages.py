@@ -1,25 +1,15 @@
 """The packages and FetchContent, used outside the checkout. Run by `./run package`."""
-import os
+import re
 import shlex
 import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import project
+from packages import assert_complete, call, newest
 from pictures import read_codes
-
-
-def call(*words, **options):
-    done = subprocess.run(list(map(str, words)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def newest(pattern):
-    return max(project.BUILD.glob(pattern), key=os.path.getmtime)
 
 
 def unpack(kind):
@@ -50,12 +40,29 @@ def test_a_package_builds_and_checks_a_project_through_cmake(kind):
     call("ninja", "-C", "made")
     call(prefix / "bin/toonbake", "check", "game/art/toonbake.json", "--fail-on", "warning")
     assert_library_bakes_like_the_tool("made/bake_face")
-    assert list((prefix / "share/toonbake/shaders").rglob("*.hlsl"))
+
+
+@pytest.mark.parametrize("kind", ["deb", "tar"])
+def test_a_package_is_complete(kind):
+    prefix = unpack(kind)
+    assert_complete(prefix, "libtoonbake.so", ["Sean Barrett"])
+    for pattern in ("lib*/**/libtoonbake.so", "lib*/**/libtoonbake.a", "share/man/man1/*.1",
+                    "share/toonbake/*.schema.json", "share/bash-completion/*/toonbake",
+                    "share/zsh/*/_toonbake", "share/fish/*/toonbake.fish"):
+        assert next(prefix.glob(pattern)).stat().st_size > 0
+    call(prefix / "bin/toonbake", "init", "art")
+    call(prefix / "bin/toonbake", "build", "art")
+    call(prefix / "bin/toonbake", "export", "art", "--to", "godot", "-o", "game")
+    assert list(Path("game").rglob("*.gdshader"))
 
 
 def test_the_deb_names_the_libraries_that_it_needs():
     needs = call("dpkg-deb", "--field", newest("toonbake_*.deb"), "Depends")
-    assert all(name in needs for name in ("libdeflate", "libjansson", "libtinyexr", "libgomp"))
+    linked = re.findall(r"NEEDED +(lib\S+)", call("objdump", "-p", unpack("deb") / "bin/toonbake"))
+    assert any("civetweb" in name for name in linked)
+    for name in linked:
+        owners = re.findall(r"^[^:]+", call("dpkg-query", "--search", f"*/{name}"), re.MULTILINE)
+        assert set(owners) & set(re.findall(r"[^ ,]+", needs)), name
 
 
 def test_pkg_config_links_the_library_and_every_header_stands_alone():
@@ -71,7 +78,8 @@ def test_pkg_config_links_the_library_and_every_header_stands_alone():
 
 def test_the_man_page_and_completions_work():
     share = unpack("tar") / "share"
-    assert "face bake" in call("man", "--warnings", "--local-file", share / "man/man1/toonbake.1")
+    page = call("man", "--warnings", "--local-file", share / "man/man1/toonbake.1")
+    assert all(name in page for name in ("face bake", "face draw", "export", "studio"))
     assert call("bash", "-c", f"""source {share}/bash-completion/completions/toonbake
         COMP_WORDS=(toonbake face bake --target l) COMP_CWORD=4; _toonbake; echo ${{COMPREPLY[*]}}
         COMP_WORDS=(toonbake ramp re) COMP_CWORD=2; _toonbake; echo ${{COMPREPLY[*]}}"""
