@@ -49,3 +49,10 @@ if(TOONBAKE_CAN_ZERO_LOCALS)
   set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/formats/image/stb_image.c
     APPEND PROPERTY COMPILE_OPTIONS -ftrivial-auto-var-init=zero)
 endif()
+
+# A fuzzer learns a format from its parser's comparisons. In the bakers they would only take its time.
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+  toonbake_sources(baker_sources
+    lib/check lib/face lib/image lib/lightmap lib/mesh lib/normals lib/outline lib/recognise lib/render)
+  set_property(SOURCE ${baker_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+endif()

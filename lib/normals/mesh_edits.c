@@ -90,7 +90,8 @@ static tb_status turn_range(void *context, tb_range corners, tb_log *log) {
 }
 
 static bool shapes_turn(const tb_mesh *mesh, const bool *vertices) {
-    for (const tb_shape *shape = mesh->shapes; shape < mesh->shapes + mesh->shape_count; shape++) {
+    for (uint32_t k = 0; k < mesh->shape_count; k++) {
+        const tb_shape *shape = &mesh->shapes[k];
         for (uint32_t i = 0; shape->normal_offsets && i < shape->count; i++) {
             if (vertices[shape->vertices[i]] && tb_has_direction(shape->normal_offsets[i])) {
                 return true;

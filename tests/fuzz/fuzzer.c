@@ -1,15 +1,19 @@
-/* libFuzzer's entry. TOONBAKE_FUZZ_TARGET names the target.
+/* libFuzzer's entry. TOONBAKE_FUZZ_TARGET names the target, and TOONBAKE_FUZZ_SECONDS may give the
+ * processor time after which to stop, which a busy machine does not shorten.
  *
  * Nearly any change of bytes breaks JSON before our code sees it, so JSON is mostly changed value
- * by value, with the words of the dictionary "words" in the working folder. */
+ * by value, with the words of the dictionary "words" in the working folder. Other text is often
+ * changed line by line. */
 #include "memory_files.h"
 #include "targets.h"
 
 #include "base/json_print.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
@@ -22,6 +26,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         _Exit(TB_BAD_USAGE);
     }
     fuzz_run(target, (tb_span){data, size});
+    const char *seconds = getenv("TOONBAKE_FUZZ_SECONDS");
+    if (seconds && clock() / CLOCKS_PER_SEC >= strtol(seconds, NULL, 10)) {
+        raise(SIGUSR1); /* libFuzzer then prints its figures and ends */
+    }
     return 0;
 }
 
@@ -123,6 +131,38 @@ static void change(json_t *root) {
     }
 }
 
+/* With its line end. */
+static tb_span any_line(const uint8_t *data, size_t size) {
+    size_t at = below(size);
+    const uint8_t *before = memrchr(data, '\n', at);
+    const uint8_t *end = memchr(data + at, '\n', size - at);
+    const uint8_t *start = before ? before + 1 : data;
+    return (tb_span){start, (size_t)((end ? end + 1 : data + size) - start)};
+}
+
+/* Drops a line, puts another before it, or gives it a new value after its last sign. */
+static void change_line(const uint8_t *data, size_t size, tb_buffer *changed) {
+    static const char *const values[] = {
+        "0",           "1",  "-1", "1e29", "1e-40", "65536", "2147483647",
+        "-2147483648", "[]", "{}", "",     "\"\\u", "'"};
+    tb_span line = any_line(data, size);
+    size_t action = below(4);
+    size_t kept = action < 2 ? 0 : line.size;
+    while (kept > 0 && !strchr(":=[", line.data[kept - 1])) {
+        kept--;
+    }
+    tb_buffer_append(changed, data, (size_t)(line.data - data) + kept);
+    if (action == 1) {
+        tb_span other = any_line(data, size);
+        tb_buffer_append(changed, other.data, other.size);
+        line.size = 0;
+    } else if (action > 1) {
+        tb_buffer_print(changed, " %s\n", values[below(TB_COUNT(values))]);
+    }
+    const uint8_t *rest = line.data + line.size;
+    tb_buffer_append(changed, rest, (size_t)(data + size - rest));
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
     state = seed;
     const uint8_t *mark = memmem(data, size, MEMORY_FILE_MARK, strlen(MEMORY_FILE_MARK));
@@ -134,6 +174,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
         tb_buffer_print_json(&changed, root, JSON_COMPACT);
         tb_buffer_append(&changed, data + length, size - length);
         json_decref(root);
+    } else if (length > 0 && !memchr(data, 0, length) && below(3) == 0) {
+        change_line(data, size, &changed);
     }
     bool fits = changed.size > 0 && changed.size <= room;
     if (fits) {

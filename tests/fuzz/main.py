@@ -1,4 +1,4 @@
-"""main.py [SECONDS] [NAME...] runs each fuzz target in turn, and prints a table.
+"""main.py [SECONDS] [NAME...] gives each fuzz target that much processor time, and prints a table.
 
 What a target has learnt, its log and its findings stay in the build folder, under fuzz/NAME.
 """
@@ -8,7 +8,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
@@ -33,16 +32,32 @@ def write_seeds(name, folder):
             (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
 
 
+def sources(name):
+    return {file for pattern in TARGETS[name][2] for file in project.ROOT.glob(f"{pattern}.c")}
+
+
 def write_dictionary(name, path):
     """The short strings in the parser's source are the keywords of its format."""
-    sources = (file for folder in TARGETS[name][2] for file in (project.ROOT / folder).glob("*.c"))
-    words = {word for file in sources for word in
-             re.findall(r'"[\w#{*][\w :|#{}*/-]{0,27}"', file.read_text("utf-8"), re.ASCII)}
+    words = {word for file in sources(name) for word in
+             re.findall(r'"[\w#{*][\w :|#{}*/.-]{0,31}"', file.read_text("utf-8"), re.ASCII)}
     path.write_text("\n".join(sorted(words)))
 
 
+def coverage(name, log):
+    """How many edges of the parser's own source were taken, and how many there are."""
+    own = sources(name)
+    edges = [(int(taken), int(count)) for taken, count, file in
+             re.findall(r"COVERED_FUNC: .* edges: (\d+)/(\d+) .* (\S+):\d+$", log, re.MULTILINE)
+             if Path(file).resolve() in own]
+    return sum(taken for taken, _ in edges), sum(count for _, count in edges)
+
+
+def processor_time():
+    return os.times().children_user + os.times().children_system
+
+
 def fuzz(name, seconds):
-    """Starts again after each finding. Returns the executions and the kinds of finding."""
+    """Starts again after each finding. Returns the seconds, the log and the kinds of finding."""
     folder = project.BUILD.resolve() / "fuzz" / name
     (folder / "inputs").mkdir(parents=True, exist_ok=True)
     write_seeds(name, folder / "inputs")
@@ -50,34 +65,40 @@ def fuzz(name, seconds):
     environment = {**os.environ, "TOONBAKE_FUZZ_TARGET": name, "OMP_NUM_THREADS": "1",
                    "UBSAN_OPTIONS": "print_stacktrace=1",
                    "ASAN_OPTIONS": "malloc_context_size=6:quarantine_size_mb=32"}
-    executions, findings = 0, set()
-    end = time.monotonic() + seconds
-    with open(folder / "log", "w") as log:
-        while (left := round(end - time.monotonic())) > 0:
-            done = subprocess.run(
-                [project.BUILD.resolve() / "tests" / "fuzzer", "inputs", "-dict=words", *LIMITS,
-                 f"-max_total_time={left}", "-print_final_stats=1",
-                 "-entropic_scale_per_exec_time=1"], cwd=folder, env=environment,
-                stderr=subprocess.PIPE, text=True, errors="replace")
-            print(done.stderr, file=log, flush=True)
-            executions += sum(map(int, re.findall(r"executed_units: (\d+)", done.stderr)))
-            if done.returncode != 0:
-                cause = re.search(r"\S+ broken promise.*|SUMMARY.*", done.stderr)
-                findings.add(cause[0] if cause else f"exit {done.returncode}")
-                if "INITED" not in done.stderr:
-                    break  # it would fail on the same seed again
-    return round(seconds - max(left, 0)), executions, findings
+    log, findings = "", set()
+    start = processor_time()
+    while (left := round(seconds - (processor_time() - start))) > 0:
+        done = subprocess.run(
+            [project.BUILD.resolve() / "tests" / "fuzzer", "inputs", "-dict=words", *LIMITS,
+             "-print_final_stats=1", "-print_coverage=1", "-print_funcs=0",
+             "-entropic_scale_per_exec_time=1"],
+            cwd=folder, env={**environment, "TOONBAKE_FUZZ_SECONDS": str(left)},
+            stderr=subprocess.PIPE, text=True, errors="replace")
+        log += done.stderr
+        (folder / "log").write_text(log)
+        if done.returncode == 0:
+            break
+        cause = re.search(r"\S+ broken promise.*|SUMMARY.*", done.stderr)
+        cause = cause[0] if cause else f"exit {done.returncode}"
+        stuck = cause in findings or "INITED" not in done.stderr  # on one fault, or on a seed
+        findings.add(cause)
+        if stuck:
+            break
+    return round(processor_time() - start), log, findings
 
 
 def main(words):
     seconds = int(words.pop(0)) if words and words[0].isdigit() else 300
     if unknown := set(words) - set(TARGETS):
         sys.exit(f"No target {', '.join(unknown)}; choose from {', '.join(TARGETS)}")
-    print("| Target | Seconds | Executions | Findings |\n|---|---|---|---|")
+    print("| Target | Seconds | Executions | Edges taken | Findings |\n|---|---|---|---|---|")
     failed = False
     for name in words or TARGETS:
-        spent, executions, findings = fuzz(name, seconds)
-        print(f"| {name} | {spent} | {executions:,} | {len(findings)} |", flush=True)
+        spent, log, findings = fuzz(name, seconds)
+        executions = sum(map(int, re.findall(r"executed_units: (\d+)", log)))
+        taken, edges = coverage(name, log.rpartition("COVERAGE:")[2])
+        print(f"| {name} | {spent} | {executions:,} | {taken:,} of {edges:,} | {len(findings)} |",
+              flush=True)
         for finding in sorted(findings):
             print(f"{finding}\n  see {project.BUILD}/fuzz/{name}/log", file=sys.stderr)
             failed = True

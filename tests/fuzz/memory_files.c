@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define MOST_NAMED 8 /* the rest of the room is for outputs */
+#define MOST_NAMED 24 /* the rest of the room is for outputs */
 
 typedef struct memory_file {
     const char *name;

@@ -1,12 +1,18 @@
 """Small valid inputs for each fuzz target, made by the tests' own writers in the working folder."""
+import json
 import re
+import subprocess
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+import engine_files
 import fbx_files
 import project
+import rough_figure
+import unity_projects
+import vrm_files
 from dds_files import write_dds
 from gltf_files import Gltf
 from gradient_files import GGR, rgb, stop, write_grd
@@ -15,6 +21,7 @@ from pmx_files import pmx_bone, pmx_material, pmx_vertex, write_pmx
 from psd_files import COMPRESSIONS, Layer, write_psd
 
 QUAD = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0.5]])
+MODEL_GUID = b"0123456789abcdef0123456789abcdef"  # that unity.c seeks in a prefab
 PIXELS = (np.arange(6 * 9 * 4).reshape(6, 9, 4) // 7 * 8).astype(np.uint8)
 
 
@@ -101,9 +108,14 @@ def image():
             ("RGBA", "bmp", {}), ("P", "tga", {}), ("RGBA", "tga", {"rle": True})]:
         Image.fromarray(PIXELS).convert(mode).save(f"picture.{suffix}", **options)
         yield Path(f"picture.{suffix}").read_bytes()
-    for form in ({"code": b"DXT1"}, {"dxgi": 83}, {"dxgi": 10},
-                 {"bits": 16, "flags": 0x40, "masks": (0xF800, 0x7E0, 0x1F, 0)}):
-        yield write_dds("picture.dds", 5, 5, range(200), **form).read_bytes()
+
+
+def dds():
+    for form in (*({"code": code} for code in (b"DXT1", b"DXT3", b"DXT5", b"ATI1")),
+                 *({"dxgi": number} for number in (2, 10, 11, 29, 83, 98)),
+                 {"bits": 16, "flags": 0x40, "masks": (0xF800, 0x7E0, 0x1F, 0)},
+                 {"bits": 16, "flags": 0x20001, "masks": (0xFF, 0, 0, 0xFF00)}):
+        yield write_dds("picture.dds", 5, 3, range(240), **form).read_bytes()
 
 
 def exr():
@@ -123,44 +135,136 @@ def gradient():
         "#803030, rgb(1, 2, 3) 80%, #fff"])
 
 
-def examples(*pages):
-    for page in pages:
-        text = (project.ROOT / "docs" / page).read_text(encoding="utf-8")
-        yield from map(str.encode, re.findall(r"```json\n(.*?)```", text, re.DOTALL))
+def examples(*keys):
+    """The manual's JSON that has any of these keys."""
+    for page in sorted((project.ROOT / "docs").rglob("*.md")):
+        for text in re.findall(r"```json\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+            if any(f'"{key}"' in text for key in keys):
+                yield text.encode()
 
 
 def spec():
-    for text in examples("ramp.md", "lut.md", "preview.md"):
-        yield text
+    yield from examples("bands", "preview", "materials", "spots", "layers")
     yield joined(b'{"bands": ["a.ggr", {"file": "a.png", "row": 1}]}',
                  {"a.ggr": GGR.encode(), "a.png": small_png()})
 
 
 def rig():
-    yield from examples("face-rig.md")
+    yield from examples("shapes", "strokes")
     for path in sorted((project.ROOT / "lib" / "jobs" / "face").glob("rig_*.json")):
         yield path.read_bytes()
+    yield json.dumps({
+        "version": 1, "roundness": 0.5,
+        "terminator": [{"angle": 90, "points": [[0, 1], [0.1, 0, 1], [0, -1]]}],
+        "strokes": [{"kind": kind, "angle": 60, "radius": 0.2, "carry": 20, "points": points}
+                    for kind, points in [("light", [[0, 0], [0.5, 0.2]]), ("shadow", [[1, 0]])]],
+    }).encode()
+
+
+def unity_folder(old):
+    """The files around model.obj, by name. Its own .meta file is the first."""
+    tools = unity_projects
+    tools.write_model_meta("model.obj", {"Face": "Face.mat"}, 2, file_scale=old, legacy=old,
+                           names={4300000: "Hair", 4300002: "'B''ody'"})
+    tools.write_meta(tools.write_text("toon.shader", """Shader "Toon" { // a note
+Properties { _MainTex ("Base", 2D) = "white" {} /* and */ _Color ("Tint", Color) = (1,1,1,1) }
+SubShader { Tags { "Queue" = "AlphaTest" } Pass { Cull Off } } }"""))
+    Path(tools.write_meta("a.png")).write_bytes(small_png())
+    tools.write_material(
+        "Face.mat", dict.fromkeys(["_MainTex", "_LightMap", "_ShadeTexture"], "a.png"),
+        {"_Cutoff": 0.5, "_OutlineWidth": 0.1, "_Cull": 0, "_Mode": 1}, {"_Color": (1, 0, 1, 1)},
+        shader="toon.shader" if old else 46, old=old)
+    tools.write_material("Hair.mat", queue=3000, parent="Face.mat")
+    if old:
+        tools.write_instance("a.prefab", "model.obj", {4300000: "Face.mat", 4300002: "Hair.mat"})
+    else:
+        tools.write_unpacked("a.prefab", "model.obj", {"Hair": "Hair.mat", "顔": "Face.mat"})
+    names = sorted(Path().glob("*"), key=lambda path: (path.name != "model.obj.meta", path))
+    return {path.name: path.read_bytes() for path in names if path.name != "small.png"}
 
 
 def unity():
-    guid = "0123456789abcdef0123456789abcdef"
-    link = f"{{fileID: 2100000, guid: {guid}, type: 2}}"
+    for old in False, True:
+        for text in unity_folder(old).values():
+            yield text.replace(unity_projects.guid("model.obj").encode(), MODEL_GUID)
+    yield unity_folder(False)["model.obj.meta"].replace(b'"Face"', rb'"\u9854 \xe9\"a"')
+
+
+def for_each_command(main, named, count=7):
+    """An input's size chooses its command: see commands.c."""
+    return (joined(main + b"\n" * padding, named) for padding in range(count))
+
+
+def unity_project():
+    model = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n" + "".join(
+        f"o {name}\nusemtl {name}\nf 1/1 2/2 3/3\n" for name in unity_projects.MATERIALS)
+    for old in False, True:
+        files = {**unity_folder(old), "model.obj": model.encode()}
+        yield from for_each_command(files.pop("model.obj.meta"), files)
+
+
+def import_settings():
     yield from map(str.encode, [
-        f"fileFormatVersion: 2\nguid: {guid}\nModelImporter:\n  externalObjects:\n  - first:\n"
-        f"      type: UnityEngine:Material\n      name: Face\n    second: {link}\n"
-        "  meshes:\n    globalScale: 1\n",
-        f"%YAML 1.1\n--- !u!21 &2100000\nMaterial:\n  m_Name: Face\n  m_Shader: {link}\n"
-        f"  m_SavedProperties:\n    m_TexEnvs:\n    - _MainTex:\n        m_Texture: {link}\n"
-        "    m_Floats:\n    - _Cutoff: 0.5\n    m_Colors:\n"
-        "    - _Color: {r: 1, g: 1, b: 1, a: 1}\n",
-        "%YAML 1.1\n--- !u!1 &1\nGameObject:\n  m_Name: Head\n--- !u!137 &2\nSkinnedMeshRenderer:\n"
-        f"  m_GameObject: {{fileID: 1}}\n  m_Materials:\n  - {link}\n  m_Mesh: {link}\n",
-        'Shader "Toon" { Properties { _MainTex ("Base", 2D) = "white" {} } }'])
+        engine_files.unity_texture(engine_files.platform("Android", 512, 4, overridden=1)),
+        engine_files.unity_plug_in(engine_files.GLTFAST), "",
+        *(text for text in vars(engine_files).values()
+          if isinstance(text, str) and "\n" in text)])
+    yield unity_folder(False)["model.obj.meta"]
+
+
+def seal():
+    small_png()
+    for suffix in "png", "tga", "exr":
+        subprocess.run([project.TOONBAKE, "lut", "skin", "--size", "4", "-o", f"a.{suffix}"],
+                       check=True, capture_output=True)
+    for path in Path().glob("a.*"):
+        yield path.read_bytes()[-2000:]
+        yield path.read_bytes()[-2000:].replace(b"toonbake-seal", b"another-thing")
+    yield "toonbake-seal=outline:00000000".encode("utf-16-le")
+
+
+def small_vrm(version, names=("Face", "Hair", "Skirt")):
+    parts = rough_figure.parts(cells=4)
+    model = rough_figure.gltf_of({name: parts[name] for name in names})
+    texture = {"index": model.add_texture(small_png())}
+    for material in model.json["materials"]:
+        material["pbrMetallicRoughness"] = {"baseColorTexture": texture}
+        material["extensions"] = {vrm_files.MTOON: {
+            "shadeColorFactor": [0.5, 0.4, 0.4], "shadeMultiplyTexture": texture,
+            "shadingShiftFactor": -0.1, "shadingToonyFactor": 0.9, "matcapTexture": texture,
+            "outlineWidthMode": "worldCoordinates", "outlineWidthFactor": 0.001}}
+    return {"0.x": vrm_files.make_old, "1.0": vrm_files.make_current}[version](model)
+
+
+def vrm():
+    """A model with no face is far quicker to run."""
+    for model in [small_vrm(version, names) for version in ("0.x", "1.0")
+                  for names in (["Face", "Hair"], ["Skirt"])]:
+        text = model.save("model.gltf").read_bytes()
+        yield from for_each_command(text, {"model.bin": Path("model.bin").read_bytes(),
+                                           "a.png": small_png()})
+
+
+def look():
+    files = {"model.vrm": small_vrm("1.0").save("model.glb").read_bytes(), "a.png": small_png()}
+    maps = dict.fromkeys(["ramp", "lightmap", "lines-map"], "a.png")
+    settings = {
+        "input": "model.vrm", "landmark": ["nose=0,2.9", "left-eye=0.06,2.98", "width=0.4"],
+        "assign": ["Face=face"], "forward": "+z", "scale": 2, "view": [10, 3], "light": [52, 22],
+        "lights": [{"direction": [0, 9], "color": "#123", "weight": 1}], "focus": "face",
+        "pose": {"shapes": {"smile": 0.5}, "bones": {"head": [0, 0, 5]}}, "materials": {
+            "*": {"outline-units": "share", "outline-width": 0.002},
+            "face": {"face-map": "a.png", "hair-shadow": 0.008, "skin-lut": "a.png"},
+            "hair": {**maps, "hair-band": 0.15, "depth-rim": 0.25}}}
+    yield from for_each_command(json.dumps({"preview": settings}).encode(), files)
+    files["model.vrm"] = small_vrm("0.x", ["Skirt"]).save("model.glb").read_bytes()
+    settings = {"input": "model.vrm", "materials": {"*": settings["materials"]["hair"]}}
+    yield from for_each_command(json.dumps({"preview": settings}).encode(), files)
 
 
 def manifest():
     yield (project.ROOT / "samples" / "character" / "toonbake.json").read_bytes()
-    for text in examples("build.md"):
+    for text in examples("steps", "cast"):
         yield joined(re.sub(rb"props/|characters/|{path}/(?=\*)", b"", text),
                      {"rin": b"", "robot": b"", "a.fbx": b""})
 
@@ -174,26 +278,39 @@ def request():
 def edit():
     for place in (b"/steps/0/size", b"/steps/1", b"/preview/materials/a~1b/rim"):
         yield place + b"\n" + next(manifest())
+    for padding in range(3):  # the size chooses between setting, inserting and removing
+        yield b'/a/0\n\xef\xbb\xbf{\r\n "a": [],\r\n "b\\"": {}}' + b" " * padding
 
 
-# For each target: its seeds, the corpus's files that suit it, and where its keywords are spelt.
+# For each target: its seeds, the corpus's files that suit it, and its parser's C files, which give
+# the keywords and are what coverage is counted in.
 TARGETS = {
-    "pmx": (pmx, ["pmx/*.pmx"], ["lib/formats/pmx"]),
-    "obj": (obj, ["obj/*.obj"], ["lib/formats/obj"]),
-    "fbx-ascii": (lambda: fbx("ascii"), ["fbx/*_ascii.fbx"], ["lib/formats/fbx"]),
+    "pmx": (pmx, ["pmx/*.pmx"], ["lib/formats/pmx/*"]),
+    "obj": (obj, ["obj/*.obj"], ["lib/formats/obj/*"]),
+    "fbx-ascii": (lambda: fbx("ascii"), ["fbx/*_ascii.fbx"], ["lib/formats/fbx/*"]),
     "fbx-binary": (lambda: fbx("7400", "7700", "plain", "big-endian"), ["fbx/*_binary.fbx"],
-                   ["lib/formats/fbx"]),
-    "gltf": (gltf, ["gltf/**/*.glb", "gltf/**/*Embedded/*.gltf", "vrm/*"], ["lib/formats/gltf"]),
-    "image": (image, ["png/*", "tga/*"], ["lib/formats/image"]),
-    "exr": (exr, ["exr/*"], ["lib/formats/image"]),
-    "psd": (psd, ["psd/*"], ["lib/formats/psd"]),
-    "gradient": (gradient, [], ["lib/formats/gradients", "lib/image"]),
+                   ["lib/formats/fbx/*"]),
+    "gltf": (gltf, ["gltf/**/*.glb", "gltf/**/*Embedded/*.gltf", "vrm/*"], ["lib/formats/gltf/*"]),
+    "image": (image, ["png/*", "tga/*"], ["lib/formats/image/*"]),
+    "exr": (exr, ["exr/*"], ["lib/formats/image/exr*"]),
+    "dds": (dds, [], ["lib/formats/image/dds"]),
+    "psd": (psd, ["psd/*"], ["lib/formats/psd/*"]),
+    "gradient": (gradient, [], ["lib/formats/gradients/*", "lib/image/*"]),
     "spec": (spec, [],
-             ["lib/jobs/ramp", "lib/jobs/lut", "lib/jobs/preview", "lib/conventions"]),
-    "rig": (rig, [], ["lib/jobs/face"]),
-    "unity": (unity, ["characters/**/*.mat", "characters/**/*.fbx.meta"], ["lib/formats/unity"]),
-    "request": (request, [], ["tools/studio"]),
-    "edit": (edit, [], ["lib/jobs/edit"]),
-    "manifest": (manifest, [], ["lib/jobs"]),
-    "commands": (gltf, ["gltf/**/*.glb"], ["lib/formats/gltf"]),
+             ["lib/jobs/ramp/*", "lib/jobs/lut/*", "lib/jobs/preview/*", "lib/conventions/*"]),
+    "rig": (rig, [], ["lib/jobs/face/rig_file", "lib/face/rig_[co]*", "lib/face/rig_field"]),
+    "unity": (unity, ["characters/**/*.mat", "characters/**/*.fbx.meta"],
+              ["lib/formats/unity/[mpsy]*"]),
+    "unity-project": (unity_project, [], ["lib/jobs/character_[gpu]*",
+                                          "lib/recognise/binding_engine"]),
+    "import": (import_settings, ["characters/**/*.fbx.meta"], ["lib/formats/engine/*"]),
+    "seal": (seal, [], ["lib/formats/seal", "lib/formats/origin"]),
+    "vrm": (vrm, [], ["lib/formats/gltf/vrm*", "lib/formats/gltf/materials",
+                      "lib/formats/gltf/gltf", "lib/jobs/export/vrm*"]),
+    "look": (look, [], ["lib/jobs/preview/*", "lib/jobs/model_choice", "lib/jobs/export/look*"]),
+    "request": (request, [], ["tools/studio/workshop", "tools/studio/files"]),
+    "edit": (edit, [], ["lib/jobs/edit/json_splice"]),
+    "manifest": (manifest, [], ["lib/jobs/build/manifest", "lib/jobs/build/plan",
+                                "lib/jobs/build/recipe", "lib/jobs/option*", "lib/jobs/wildcard"]),
+    "commands": (gltf, ["gltf/**/*.glb"], ["lib/formats/gltf/*"]),
 }

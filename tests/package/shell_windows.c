@@ -1,4 +1,5 @@
-/* Hands the variable LINE to cmd.exe as it is. Wine would quote the words of a command line again. */
+/* Hands the variable LINE to cmd.exe as it is. Wine would quote the words of a command line again.
+ */
 #include <stdlib.h>
 
 int main(void) {
