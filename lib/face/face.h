@@ -36,11 +36,17 @@ tb_status tb_face_mend(const tb_image *source, tb_face_convention from,
                        const tb_face_mending *mending, const tb_face_output *output, tb_image *map,
                        tb_log *log);
 
-/* Changes `base` only about the strokes that were painted on masks cut from it. `sets` are as for
- * tb_face_bake. Of `options` it takes the depth, the ease and the mesh. `painted` receives the area
- * of each mask's strokes. */
+/* One side of the map that masks were cut from, as floats. */
+typedef struct tb_face_origin {
+    tb_image plane;
+    tb_face_target_id target;
+} tb_face_origin;
+
+/* Changes `base` only about the strokes that were painted on masks. They were cut from their side's
+ * origin, or from `base` where that has no pixels. `sets` are as for tb_face_bake. Of `options` it
+ * takes the depth, the ease and the mesh. `painted` receives the area that each mask changes. */
 tb_status tb_face_repaint(const tb_image *base, tb_face_convention convention,
-                          const tb_face_set sets[2], const tb_face_options *options, tb_image *map,
+                          const tb_face_set sets[2], const tb_face_origin origins[2], const tb_face_options *options, tb_image *map,
                           size_t painted[2][TB_MAX_KEYS], tb_log *log);
 
 #endif

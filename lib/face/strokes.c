@@ -15,6 +15,8 @@ typedef struct search {
     const tb_face_set *set;
     tb_face_strokes *found;
     tb_keys cuts;
+    tb_keys old_cuts; /* of the origin; none if the masks were cut from the plane itself */
+    tb_image old_cut;
     tb_image carried; /* all strokes of one kind so far, as coverage */
     tb_image mask;
     tb_image cut;
@@ -36,9 +38,28 @@ static tb_status draw(const tb_contours *contours, const tb_image *like, tb_imag
     return status;
 }
 
+/* Makes the mask what it would be if its strokes had been painted on the new cut. */
+static void move_strokes(search *self) {
+    uint8_t *restrict mask = self->mask.pixels;
+    const uint8_t *cut = self->cut.pixels;
+    const uint8_t *old_cut = self->old_cut.pixels;
+    size_t count = texels_of(&self->mask);
+    for (size_t i = 0; i < count; i++) {
+        int change = mask[i] - old_cut[i];
+        int least = change >= LEAST_SHIFT ? mask[i] : 0;
+        int most = change <= -LEAST_SHIFT ? mask[i] : UINT8_MAX;
+        mask[i] = (uint8_t)tb_clamp_int(cut[i], least, most);
+    }
+}
+
 static tb_status draw_pair(search *self, int key, tb_log *log) {
     TB_TRY(draw(&self->set->masks[key].contours, &self->carried, &self->mask, log));
-    return draw(&self->cuts.contours[key], &self->carried, &self->cut, log);
+    TB_TRY(draw(&self->cuts.contours[key], &self->carried, &self->cut, log));
+    if (self->old_cuts.count > 0) {
+        TB_TRY(draw(&self->old_cuts.contours[key], &self->carried, &self->old_cut, log));
+        move_strokes(self);
+    }
+    return TB_OK;
 }
 
 /* Marks the mask's strokes with their kind, and returns their area. */
@@ -122,7 +143,7 @@ static void settle_kinds(tb_image *painted, tb_log *log) {
 }
 
 static tb_status find(search *self, const tb_image *plane, const tb_face_target *target,
-                      tb_log *log) {
+                      const tb_face_origin *origin, tb_log *log) {
     tb_keys *keys = &self->found->keys;
     keys->count = self->set->count;
     keys->texel = 1;
@@ -130,6 +151,10 @@ static tb_status find(search *self, const tb_image *plane, const tb_face_target 
         keys->angles[key] = self->set->masks[key].angle;
     }
     TB_TRY(tb_keys_cut(plane, target, keys->angles, keys->count, &self->cuts, log));
+    if (origin->plane.pixels) {
+        TB_TRY(tb_keys_cut(&origin->plane, tb_face_target_get(origin->target), keys->angles,
+                           keys->count, &self->old_cuts, log));
+    }
     TB_TRY(tb_image_create(&self->carried, plane->width, plane->height, 1, TB_U8, log));
     TB_TRY(tb_image_create(&self->found->painted, plane->width, plane->height, 1, TB_U8, log));
     TB_TRY(carry_lights(self, log));
@@ -139,10 +164,12 @@ static tb_status find(search *self, const tb_image *plane, const tb_face_target 
 }
 
 tb_status tb_face_strokes_find(const tb_image *plane, const tb_face_target *target,
-                               const tb_face_set *set, tb_face_strokes *strokes, tb_log *log) {
+                               const tb_face_set *set, const tb_face_origin *origin, tb_face_strokes *strokes, tb_log *log) {
     search self = {set, strokes};
-    tb_status status = find(&self, plane, target, log);
+    tb_status status = find(&self, plane, target, origin, log);
     tb_keys_free(&self.cuts);
+    tb_keys_free(&self.old_cuts);
+    tb_image_free(&self.old_cut);
     tb_image_free(&self.carried);
     tb_image_free(&self.mask);
     tb_image_free(&self.cut);

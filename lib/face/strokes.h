@@ -11,10 +11,11 @@ typedef struct tb_face_strokes {
     size_t texels[TB_MAX_KEYS]; /* by mask: how many were painted */
 } tb_face_strokes;
 
-/* Compares each mask with the cut of a float plane at its angle. A light stroke carries to the
+/* Compares each mask with the cut of a float plane at its angle. Where `origin` has pixels, only
+ * what differs from its cut counts as painted. A light stroke carries to the
  * masks before its own, and a shadow to those after. Free the strokes whatever the result. */
 tb_status tb_face_strokes_find(const tb_image *plane, const tb_face_target *target,
-                               const tb_face_set *set, tb_face_strokes *strokes, tb_log *log);
+                               const tb_face_set *set, const tb_face_origin *origin, tb_face_strokes *strokes, tb_log *log);
 void tb_face_strokes_free(tb_face_strokes *strokes);
 
 /* Fills a zeroed float plane of any size with how much the strokes count: 1 under them, fading to 0

@@ -1,10 +1,12 @@
 """The painting loop: `face masks`, a stroke, and `face bake --base`. And masks with screentone."""
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from face_sets import centres, coverage, face_masks, shader_lit, shows_at, write_set
+from heads import write_head
 from pictures import read_codes, read_image, to_codes, write_image
 
 SIDE = 256
@@ -88,15 +90,76 @@ def test_the_base_must_stay_and_must_be_the_masks_own(toonbake):
     assert "baked for linear" in toonbake(*words, "a.png", "--target", "cosine", status=2).stderr
     paint(4, 7 - np.hypot(X - 190, Y - 100), 0)
     toonbake(*words, "new.png")
+    Path("masks/.base.png").unlink()
     assert "not painted on" in toonbake("face", "bake", "masks", "--base", "new.png", "-o", "a.png",
                                         status=3).stderr
     write_image("base.png", read_codes("base.png")[:100])
     assert "not cut from it" in toonbake(*words, "a.png", status=3).stderr
 
 
+def change_the_base(toonbake, target="linear"):
+    """The masks' shadows cross from the left, and the new base's from the top."""
+    write_image("base.png", to_codes(X / SIDE, np.uint16))
+    for masks in ("masks", "masks.psd"):
+        toonbake("face", "masks", "base.png", "-o", masks)
+    write_image("down.png", to_codes(Y / SIDE, np.uint16))
+    toonbake("face", "refine", "down.png", "--from", "linear", "--target", target, "-o", "base.png",
+             "--force")
+    return read_image("base.png")
+
+
+@pytest.mark.parametrize("masks", ["masks", "masks.psd"])
+def test_unpainted_masks_leave_a_changed_base_as_it_is(toonbake, masks):
+    change_the_base(toonbake)
+    result = toonbake.json("face", "bake", masks, "--base", "base.png", "-o", "new.png")
+    assert result["painted"] == [] and result["base_changed"] and "skipped" not in result
+    assert Path("new.png").read_bytes() == Path("base.png").read_bytes()
+
+
+@pytest.mark.parametrize("target", ["linear", "cosine"])
+def test_the_strokes_alone_carry_over_to_a_changed_base(toonbake, target):
+    base = change_the_base(toonbake, target)
+    dark, light = 9 - np.hypot(X - 200, Y - 200), 9 - np.hypot(X - 50, Y - 50)
+    paint(5, dark, 0)
+    paint(5, light, 1)
+    new, painted = repaint(toonbake)
+    assert painted == ["05.png"]
+    sure = (np.abs(dark) > 0.5) & (np.abs(light) > 0.5)
+    expected = ((Y > SIDE / 2) & (dark < 0)) | (light > 0)
+    assert np.array_equal(shader_lit(target, new, 90)[sure], expected[sure])
+    far = np.maximum(dark, light) < -40
+    assert np.array_equal(new[far], base[far])
+
+
+def test_a_damaged_copy_of_the_map_is_refused_only_where_it_is_needed(toonbake):
+    write_image("first.png", to_codes(X / SIDE, np.uint16))
+    toonbake("face", "masks", "first.png", "-o", "masks.psd")
+    document = Path("masks.psd").read_bytes()
+    row = bytes(range(SIDE // 2 - 16, SIDE // 2))  # the high bytes of that ramp
+    Path("masks.psd").write_bytes(document.replace(row, row[::-1], 1))
+    words = "face", "bake", "masks.psd", "-o", "new.png", "--base"
+    assert toonbake.json(*words, "first.png")["painted"] == []
+    write_image("other.png", to_codes(Y / SIDE, np.uint16))
+    assert "cut new masks" in toonbake(*words, "other.png", status=3).stderr
+
+
+def test_masks_with_no_copy_of_their_map_say_when_most_of_them_differ(toonbake):
+    change_the_base(toonbake)
+    shutil.rmtree("masks")
+    write_set("masks", [to_codes(X / SIDE > share) for share in np.linspace(0, 1, 9)])
+    assert "keep no copy" in toonbake("face", "bake", "masks", "--base", "base.png", "-o",
+                                      "new.png").stderr
+
+
+def test_masks_that_are_drawn_on_a_model_drop_the_copy_of_an_older_set(toonbake):
+    make_base(toonbake)
+    toonbake("face", "masks", write_head("head.glb"), "-o", "masks", "--size", 64)
+    assert not Path("masks/.base.png").exists()
+
+
 def test_a_document_goes_round_unchanged_and_is_not_replaced_once_it_is_saved(toonbake):
     make_base(toonbake)
-    for count in (7, 9):
+    for count in (2, 7, 9):
         toonbake("face", "masks", "base.png", "-o", "masks.psd", "--count", count)
         result = toonbake.json("face", "bake", "masks.psd", "--base", "base.png", "-o", "new.png")
         angles = [row["angle"] for row in result["masks"]]
@@ -113,7 +176,7 @@ def test_a_shorter_set_removes_its_own_leftovers_but_no_painting(toonbake, befor
     write_image("base.png", to_codes(X / SIDE, np.uint16)[::8, ::8])
     toonbake("face", "masks", "base.png", "-o", "masks", "--count", before)
     toonbake("face", "masks", "base.png", "-o", "masks", "--count", 7)
-    assert sorted(path.name for path in Path("masks").iterdir()) == [f"0{i}.png" for i in "1234567"]
+    assert sorted(path.name for path in Path("masks").glob("0*")) == [f"0{i}.png" for i in "1234567"]
     write_image("masks/07.png", read_codes("masks/02.png"))
     kept = {path: path.read_bytes() for path in Path("masks").iterdir()}
     refusal = toonbake("face", "masks", "base.png", "-o", "masks", "--count", 5, status=3)

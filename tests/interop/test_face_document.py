@@ -31,7 +31,7 @@ def masks(toonbake):
     toonbake("face", "bake", write_set("first", face_masks(WIDTH, HEIGHT)), "-o", "base.png")
     toonbake("face", "masks", "base.png", "-o", "cut")
     toonbake("face", "masks", "base.png", "--mesh", "head.glb", "-o", "masks.psd")
-    return [read_codes(path)[..., 0] for path in sorted(Path("cut").iterdir())]
+    return [read_codes(path)[..., 0] for path in sorted(Path("cut").glob("0*"))]
 
 
 def pixels(layer):
@@ -40,7 +40,8 @@ def pixels(layer):
 
 def test_ag_psd_finds_the_masks_under_the_guides(masks):
     document = json.loads(project.node("read_psd.js", "masks.psd"))
-    group, texture, lines = document["children"]
+    group, base, texture, lines = document["children"]
+    assert base["hidden"]
     keys = group["children"][::-1]
     assert [key["name"] for key in keys[:3]] == ["01 (0°)", "02 (22.5°)", "03 (45°)"]
     assert [key["hidden"] for key in keys] == [i != 4 for i in range(9)]
@@ -64,7 +65,8 @@ def test_imagemagick_reads_every_mask(masks):
         assert np.array_equal(read_codes(f"{number}.png")[..., 0], mask)
 
 
-def test_a_stroke_that_another_program_saved_is_applied(toonbake, masks):
+@pytest.mark.parametrize("base_changes", [False, True])
+def test_a_stroke_that_another_program_saved_is_applied(toonbake, masks, base_changes):
     group, *guides = json.loads(project.node("read_psd.js", "masks.psd"))["children"]
     spot = np.hypot(X - 230, Y - 90) < 8
     keys = [Layer(key["name"], pixels(key), hidden=key["hidden"]) for key in group["children"]]
@@ -72,6 +74,10 @@ def test_a_stroke_that_another_program_saved_is_applied(toonbake, masks):
     write_with_ag_psd("saved.psd", [Layer("Masks", children=keys),
                                     *(Layer(guide["name"], pixels(guide)) for guide in guides)],
                       (WIDTH, HEIGHT))
+    lit = masks[4] >= 128
+    if base_changes:
+        write_image("base.png", to_codes(1 - Y / HEIGHT / 1.5, np.uint16))
+        lit = Y < 0.75 * HEIGHT
     result = toonbake.json("face", "bake", "saved.psd", "--base", "base.png", "-o", "new.png")
     assert [row["texels"] for row in result["painted"]] == [spot.sum()] and "skipped" not in result
-    assert np.array_equal(read_image("new.png")[..., 0] > 0.5, (masks[4] >= 128) & ~spot)
+    assert np.array_equal(read_image("new.png")[..., 0] > 0.5, lit & ~spot)

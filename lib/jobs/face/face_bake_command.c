@@ -4,6 +4,7 @@
 #include "jobs/face/map_file.h"
 #include "jobs/face/mask_files.h"
 #include "jobs/face/mask_options.h"
+#include "jobs/face/mask_origin.h"
 #include "jobs/job_replace.h"
 
 #define MASKS_KIND "face-masks" /* that `face masks` seals its pictures with */
@@ -55,7 +56,7 @@ static const option options[] = {
      "shading",
      .low = 0, .high = 1},
     {"base", OPTION_INPUT, offsetof(settings, base), "MAP",
-     "The map that the masks were cut from; only what was painted on them changes it"},
+     "The map that the masks were cut from, or a newer one; only their strokes change it"},
     {"into", OPTION_INPUT, offsetof(settings, into), "IMAGE",
      "A texture to copy, with only the target's channels replaced"},
     {"in-place", OPTION_FLAG, offsetof(settings, in_place), NULL,
@@ -78,6 +79,7 @@ typedef struct bake_run {
     tb_image into;
     mask_files files[2];
     tb_face_set sets[2];
+    tb_face_origin origins[2]; /* only for masks that were cut from another map than the base */
     tb_image map;
 } bake_run;
 
@@ -104,6 +106,7 @@ static tb_status check_options(job *work, const settings *chosen) {
 static tb_status read_side(bake_run *self, mask_request request, tb_face_arrangement how,
                            int side) {
     mask_files *files = &self->files[side];
+    request.side = (tb_face_side)side;
     TB_TRY(mask_files_read(self->work, &request, files));
     tb_status status =
         tb_face_arrange(files->masks, files->count, &how, &self->sets[side], &self->work->log);
@@ -131,7 +134,7 @@ static tb_status read_sides(bake_run *self) {
     how.repainted = chosen->base != NULL;
     const char *texture = chosen->base ? chosen->base : chosen->into;
     mask_request request = {
-        chosen->inputs, chosen->masks.layers, {texture, chosen->output}, how.invert};
+        chosen->inputs, chosen->masks.layers, {texture, chosen->output}, how.invert, how.repainted};
     TB_TRY(read_side(self, request, how, side));
     if (chosen->other_side.count == 0 && !chosen->other_layers) {
         return TB_OK;
@@ -177,33 +180,68 @@ static tb_status bake_anew(bake_run *self) {
     return TB_OK;
 }
 
-/* A mask that nobody has edited can differ from the base only if it was cut from another map. All
- * that the two maps differ in would then pass for strokes. */
-static tb_status require_own_base(bake_run *self, const tb_face_set *set, const size_t *painted) {
+static tb_status recall_origin(bake_run *self, int side) {
+    const mask_files *files = &self->files[side];
+    if (!files->origin.tag.text[0]) {
+        return TB_OK;
+    }
+    tb_log *log = &self->work->log;
+    tb_status status = mask_origin_recall(&files->origin, &self->base, self->chosen->base,
+                                          (tb_face_side)side, &self->origins[side], log);
+    TB_TRY(tb_blame(log, status, files->document ? files->document : files->masks->name));
+    if (self->origins[side].plane.pixels) {
+        job_say(self->work,
+                "%s is not the map that the masks were cut from, so their strokes alone were "
+                "carried over. Look at any that moved a shadow's edge, which may now lie elsewhere.",
+                self->chosen->base);
+        job_set(self->work, "base_changed", json_true());
+    }
+    return TB_OK;
+}
+
+/* Masks with no copy of their map are compared with the base, and if they were cut from another
+ * map, all that the two differ in passes for strokes. That is sure if a file that nobody has edited
+ * differs, and likely if most masks do. */
+static tb_status require_own_base(bake_run *self, int side, const size_t *painted) {
     const size_t specks = 16;
+    const mask_files *files = &self->files[side];
+    const tb_face_set *set = &self->sets[side];
+    int differing = 0;
     for (int i = 0; i < set->count; i++) {
+        const char *path = files->document ? files->document : set->masks[i].name;
         bool unedited = false;
         if (painted[i] > specks) {
-            TB_TRY(job_is_own_output(self->work, set->masks[i].name, MASKS_KIND, &unedited));
+            differing++;
+            TB_TRY(job_is_own_output(self->work, path, MASKS_KIND, &unedited));
         }
         if (unedited) {
             return tb_fail(&self->work->log, TB_BAD_INPUT,
                            "%s was not painted on, yet differs from %s; give as `base` the map "
-                           "that the masks were cut from",
-                           set->masks[i].name, self->chosen->base);
+                           "that the masks were cut from, or cut new ones with face masks",
+                           path, self->chosen->base);
         }
+    }
+    if (!files->origin.tag.text[0] && 2 * differing > set->count) {
+        tb_warn(&self->work->log,
+                "%d of the %d masks differ from %s, and they keep no copy of the map that they were "
+                "cut from; if it has changed since, its old shadows were taken for strokes, so cut "
+                "new masks with face masks",
+                differing, set->count, self->chosen->base);
     }
     return TB_OK;
 }
 
 static tb_status apply_strokes(bake_run *self) {
     job *work = self->work;
+    for (int side = 0; side < 2; side++) {
+        TB_TRY(recall_origin(self, side));
+    }
     size_t painted[2][TB_MAX_KEYS] = {{0}};
-    tb_status status = tb_face_repaint(&self->base.image, self->base.convention, self->sets,
+    tb_status status = tb_face_repaint(&self->base.image, self->base.convention, self->sets, self->origins,
                                        &self->options, &self->map, painted, &work->log);
     TB_TRY(tb_blame(&work->log, status, self->chosen->base));
     for (int side = 0; side < 2; side++) {
-        TB_TRY(require_own_base(self, &self->sets[side], painted[side]));
+        TB_TRY(require_own_base(self, side, painted[side]));
     }
     tb_face_report report = {{0}};
     json_t *strokes = json_array();
@@ -224,7 +262,7 @@ static tb_status apply_strokes(bake_run *self) {
         }
     }
     if (json_array_size(strokes) == 0) {
-        job_say(work, "Nothing was painted, so the map is the same as %s.", self->chosen->base);
+        job_say(work, "No stroke changes anything, so the map is the same as %s.", self->chosen->base);
     }
     job_set(work, "painted", strokes);
     return TB_OK;
@@ -282,7 +320,8 @@ static tb_status run(job *work, const void *given) {
     bake_run self = {work, chosen, chosen->bake};
     tb_status status = bake(&self);
     for (int side = 0; side < 2; side++) {
-        tb_face_masks_free(self.files[side].masks, self.files[side].count);
+        mask_files_free(&self.files[side]);
+        tb_image_free(&self.origins[side].plane);
     }
     tb_image_free(&self.map);
     tb_image_free(&self.into);

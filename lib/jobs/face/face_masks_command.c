@@ -1,6 +1,6 @@
 #include "formats/psd/psd.h"
 #include "jobs/command.h"
-#include "jobs/face/map_file.h"
+#include "jobs/face/mask_origin.h"
 #include "jobs/face/mask_output.h"
 #include "jobs/face/rig_file.h"
 
@@ -76,12 +76,15 @@ static tb_status cut_map(job *work, const settings *chosen, tb_image *masks) {
                              chosen->count, masks, &work->log);
         tb_blame(&work->log, status, chosen->input);
     }
+    if (status == TB_OK) {
+        status = mask_origin_make(&map, side_of(chosen), masks, &masks[chosen->count], &work->log);
+    }
     tb_image_free(&map.image);
     return status;
 }
 
 static tb_status make_masks(job *work, const settings *chosen, face_character *face,
-                            tb_image *masks) {
+                            new_masks *masks) {
     const char *input = chosen->input;
     bool layered = tb_is_psd_path(chosen->output);
     bool from_model = tb_is_model_path(input) || job_stat(work, input).kind == TB_FOLDER;
@@ -96,27 +99,26 @@ static tb_status make_masks(job *work, const settings *chosen, face_character *f
     if (chosen->mesh) {
         TB_TRY(face_character_read(work, chosen->mesh, &chosen->model, CHARACTER_TEXTURES, face));
     }
-    TB_TRY(from_model ? draw_masks(work, chosen, layered, &guide, masks)
-                      : cut_map(work, chosen, masks));
-    int count = chosen->count;
-    TB_TRY(layered ? mask_output_document(work, chosen->output, masks, count, guide)
-                   : mask_output_folder(work, chosen->output, masks, count));
-    job_set(work, "count", json_integer(count));
+    TB_TRY(from_model ? draw_masks(work, chosen, layered, &guide, masks->images)
+                      : cut_map(work, chosen, masks->images));
+    TB_TRY(layered ? mask_output_document(work, chosen->output, masks, guide)
+                   : mask_output_folder(work, chosen->output, masks));
+    job_set(work, "count", json_integer(masks->count));
     job_say(work,
             from_model ? "Wrote %d masks of %dx%d to %s, from 0 to 180 degrees. Paint on them, "
                          "then run face bake."
                        : "Wrote %d masks of %dx%d to %s, from 0 to 180 degrees. Paint on them, "
                          "then run face bake with this map as `base`.",
-            count, masks->width, masks->height, chosen->output);
+            masks->count, masks->images->width, masks->images->height, chosen->output);
     return TB_OK;
 }
 
 static tb_status run(job *work, const void *given) {
     face_character face = {0};
-    tb_image masks[TB_MAX_KEYS] = {{0}};
-    tb_status status = make_masks(work, given, &face, masks);
-    for (size_t i = 0; i < TB_COUNT(masks); i++) {
-        tb_image_free(&masks[i]);
+    new_masks masks = {.count = ((const settings *)given)->count};
+    tb_status status = make_masks(work, given, &face, &masks);
+    for (size_t i = 0; i < TB_COUNT(masks.images); i++) {
+        tb_image_free(&masks.images[i]);
     }
     character_free(&face.loaded);
     return status;

@@ -1,10 +1,13 @@
 #include "jobs/face/mask_files.h"
 
 #include "base/parallel.h"
+#include "conventions/tag.h"
 #include "formats/psd/psd.h"
 #include "jobs/face/mask_layers.h"
-#include "jobs/face/mask_output.h"
+#include "jobs/face/mask_origin.h"
 #include "jobs/picture_kinds.h"
+
+#include <string.h>
 
 #define MOST_FILES (2 * TB_MAX_KEYS) /* with strays; more cannot be within the limit of keys */
 
@@ -12,7 +15,6 @@ typedef struct reader {
     job *work;
     const mask_request *request;
     tb_psd psd; /* has layers if the masks are its */
-    const char *psd_path;
     int layers[MOST_FILES];
     tb_face_ground grounds[MOST_FILES];
     mask_files *files;
@@ -41,8 +43,12 @@ static tb_status add_mask(reader *self, const char *name, const char *label) {
     return TB_OK;
 }
 
+static bool is_origin_file(const char *path) {
+    return strcmp(tb_path_name(path), MASK_ORIGIN_FILE) == 0;
+}
+
 static tb_status add_file(reader *self, const char *path) {
-    return add_mask(self, path, tb_path_stem(&self->work->arena, path));
+    return is_origin_file(path) ? TB_OK : add_mask(self, path, tb_path_stem(&self->work->arena, path));
 }
 
 bool mask_files_same(const char *path, const char *other) {
@@ -79,7 +85,7 @@ static tb_status add_layers(reader *self, const char *path) {
 static tb_status add_document(reader *self, const char *path) {
     job *work = self->work;
     tb_span bytes = {0};
-    self->psd_path = path;
+    self->files->document = path;
     TB_TRY(job_read(work, path, &work->arena, &bytes, &work->log));
     TB_TRY(tb_blame(&work->log, tb_psd_open(bytes, &work->arena, &self->psd, &work->log), path));
     return self->psd.layer_count > 0
@@ -141,6 +147,9 @@ static tb_status add_folder(reader *self, const char *folder) {
     TB_TRY(job_list_folder(work, folder, &paths));
     size_t before = self->files->count;
     for (size_t i = 0; i < paths.count; i++) {
+        if (is_origin_file(paths.items[i])) {
+            continue;
+        }
         const char *reason = why_no_picture(self, paths.items[i]);
         if (reason) {
             mask_files_skip(work, paths.items[i], reason);
@@ -188,7 +197,7 @@ static tb_status reduce(reader *self, size_t index, tb_log *log) {
     tb_image image = {0};
     if (self->psd.layer_count > 0) {
         TB_TRY(tb_blame(log, tb_psd_render(&self->psd, self->layers[index], &image, log),
-                        self->psd_path));
+                        self->files->document));
     } else {
         tb_status read = job_read_image(self->work, mask->name, &image, log);
         /* A damaged file under the output's name is a failed bake, and no mask. */
@@ -220,6 +229,52 @@ static tb_status reduce_again(void *context, tb_range mask, tb_log *log) {
     return self->grounds[mask.first] == TB_GROUND_AUTO ? TB_OK : reduce(self, mask.first, log);
 }
 
+static tb_status read_origin_layer(reader *self) {
+    tb_image *origin = &self->files->origin;
+    for (int i = 0; i < self->psd.layer_count; i++) {
+        const char *name = self->psd.layers[i].name;
+        if (!tb_starts_ignoring_case(name, MASK_ORIGIN_LAYER)) {
+            continue;
+        }
+        tb_tag tag = tb_tag_from(tb_span_of(name + strlen(MASK_ORIGIN_LAYER)));
+        if (mask_origin_is_for(&tag, self->request->side)) {
+            tb_log *log = &self->work->log;
+            tb_status status = tb_psd_render(&self->psd, i, origin, log);
+            origin->tag = tag;
+            if (status == TB_UNSUPPORTED) { /* its pixels may well not be needed */
+                log->error[0] = 0;
+                return TB_OK;
+            }
+            return tb_blame(log, status, self->files->document);
+        }
+    }
+    return TB_OK;
+}
+
+/* It lies beside the first mask. */
+static tb_status read_origin_file(reader *self) {
+    job *work = self->work;
+    tb_image *origin = &self->files->origin;
+    const char *folder = tb_path_folder(&work->arena, self->files->masks->name);
+    const char *path = folder ? tb_path_join(&work->arena, folder, MASK_ORIGIN_FILE) : NULL;
+    if (!path) {
+        return tb_out_of_memory(&work->log);
+    }
+    if (job_stat(work, path).kind == TB_REGULAR) {
+        TB_TRY(job_read_image(work, path, origin, &work->log));
+    }
+    if (!mask_origin_is_for(&origin->tag, self->request->side)) {
+        tb_image_free(origin);
+        *origin = (tb_image){0};
+    }
+    return TB_OK;
+}
+
+void mask_files_free(mask_files *files) {
+    tb_face_masks_free(files->masks, files->count);
+    tb_image_free(&files->origin);
+}
+
 tb_status mask_files_read(job *work, const mask_request *request, mask_files *files) {
     *files = (mask_files){TB_NEW(&work->arena, tb_face_mask, MOST_FILES), 0};
     if (!files->masks) {
@@ -227,6 +282,9 @@ tb_status mask_files_read(job *work, const mask_request *request, mask_files *fi
     }
     reader self = {work, request, .files = files};
     TB_TRY(add_inputs(&self));
+    if (request->repainted && files->count > 0) {
+        TB_TRY(self.psd.layer_count > 0 ? read_origin_layer(&self) : read_origin_file(&self));
+    }
     TB_TRY(tb_parallel_tasks((uint32_t)files->count, 1, reduce_first, &self, &work->log));
     for (size_t i = 0; i < files->count; i++) {
         self.grounds[i] = tb_face_mask_ground(files->masks, files->count, i);

@@ -1,12 +1,13 @@
 #include "jobs/face/mask_layers.h"
 
 #include "base/text.h"
+#include "jobs/face/mask_origin.h"
 
 #include <string.h>
 
 bool mask_layer_is_key(const tb_psd *psd, int layer, int group) {
     const tb_psd_layer *own = &psd->layers[layer];
-    return own->parent == group && !own->adjusts;
+    return own->parent == group && !own->adjusts && !tb_starts_ignoring_case(own->name, MASK_GUIDE);
 }
 
 /* How many keys a group has, with or without those that are clipped to another. */

@@ -9,7 +9,7 @@
 tb_status mask_layers_choose(const tb_psd *psd, const char *name, int *group, bool *clipped,
                              tb_log *log);
 
-/* Whether a layer is a picture, or a group of them, directly in `group`. */
+/* Whether a layer is a picture, or a group of them, directly in `group`, and no guide. */
 bool mask_layer_is_key(const tb_psd *psd, int layer, int group);
 
 #endif

@@ -4,6 +4,7 @@
 #include "formats/seal.h"
 #include "image/rearrange.h"
 #include "image/resample.h"
+#include "jobs/face/mask_origin.h"
 #include "jobs/job_output.h"
 #include "jobs/job_replace.h"
 
@@ -34,7 +35,8 @@ static tb_status find_leftovers(job *work, const char *folder, int count, tb_str
     return TB_OK;
 }
 
-tb_status mask_output_folder(job *work, const char *folder, const tb_image *masks, int count) {
+tb_status mask_output_folder(job *work, const char *folder, const new_masks *masks) {
+    int count = masks->count;
     tb_strings leftovers = {0};
     TB_TRY(find_leftovers(work, folder, count, &leftovers));
     for (size_t i = 0; i < leftovers.count; i++) {
@@ -47,11 +49,15 @@ tb_status mask_output_folder(job *work, const char *folder, const tb_image *mask
                            leftovers.items[i], count);
         }
     }
-    const char *paths[TB_MAX_KEYS];
+    const char *paths[TB_MAX_KEYS + 1];
     for (int i = 0; i < count; i++) {
         paths[i] = mask_path(work, folder, digits_for(count), i + 1);
     }
-    TB_TRY(job_write_images(work, paths, masks, (size_t)count));
+    paths[count] = tb_path_join(&work->arena, folder, MASK_ORIGIN_FILE);
+    TB_TRY(paths[count] ? TB_OK : tb_out_of_memory(&work->log));
+    bool has_origin = masks->images[count].pixels != NULL;
+    TB_TRY(job_write_images(work, paths, masks->images, (size_t)count + has_origin));
+    TB_TRY(has_origin ? TB_OK : job_remove_output(work, paths[count], MASK_ORIGIN_KIND, NULL));
     for (size_t i = 0; i < leftovers.count; i++) {
         TB_TRY(job_remove_output(work, leftovers.items[i], work->kind, NULL));
     }
@@ -62,7 +68,7 @@ tb_status mask_output_folder(job *work, const char *folder, const tb_image *mask
 }
 
 typedef struct document {
-    tb_psd_new_layer layers[TB_MAX_KEYS + 3]; /* with their group and the two guides */
+    tb_psd_new_layer layers[TB_MAX_KEYS + 4]; /* with their group, origin and two guides */
     int count;
     tb_image texture;
     tb_image lines;
@@ -81,6 +87,16 @@ static tb_status add_masks(job *work, const tb_image *masks, int count, document
             (tb_psd_new_layer){name, &masks[i], .opacity = UINT8_MAX, .hidden = i != count / 2};
     }
     self->layers[self->count++] = (tb_psd_new_layer){"Masks", NULL, count, UINT8_MAX};
+    return TB_OK;
+}
+
+static tb_status add_origin(job *work, const tb_image *origin, document *self) {
+    const char *name = tb_arena_format(&work->arena, MASK_ORIGIN_LAYER "%s", origin->tag.text);
+    if (!name) {
+        return tb_out_of_memory(&work->log);
+    }
+    self->layers[self->count++] =
+        (tb_psd_new_layer){name, origin, .opacity = UINT8_MAX, .hidden = true, .locked = true};
     return TB_OK;
 }
 
@@ -123,12 +139,16 @@ static tb_status write_document(job *work, const char *path, document *self) {
     return job_write(work, path, tb_buffer_span(&self->bytes));
 }
 
-tb_status mask_output_document(job *work, const char *path, const tb_image *masks, int count,
+tb_status mask_output_document(job *work, const char *path, const new_masks *masks,
                                const face_character *face) {
     document self = {0};
-    tb_status status = add_masks(work, masks, count, &self);
+    tb_status status = add_masks(work, masks->images, masks->count, &self);
+    const tb_image *origin = &masks->images[masks->count];
+    if (status == TB_OK && origin->pixels) {
+        status = add_origin(work, origin, &self);
+    }
     if (status == TB_OK && face) {
-        status = add_guides(work, face, masks, &self);
+        status = add_guides(work, face, masks->images, &self);
     }
     if (status == TB_OK) {
         status = write_document(work, path, &self);
