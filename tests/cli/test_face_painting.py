@@ -1,4 +1,5 @@
 """The painting loop: `face masks`, a stroke, and `face bake --base`. And masks with screentone."""
+import json
 import shutil
 from pathlib import Path
 
@@ -129,6 +130,15 @@ def test_the_strokes_alone_carry_over_to_a_changed_base(toonbake, target):
     assert np.array_equal(shader_lit(target, new, 90)[sure], expected[sure])
     far = np.maximum(dark, light) < -40
     assert np.array_equal(new[far], base[far])
+
+
+def test_a_project_whose_base_changed_passes_its_check(toonbake):
+    change_the_base(toonbake)
+    step = {"command": "face bake", "input": "masks.psd", "base": "base.png", "output": "new.png"}
+    Path("toonbake.json").write_text(json.dumps({"steps": [step]}))
+    toonbake("build")
+    found = toonbake.json("check", "toonbake.json", status=None)["findings"]
+    assert "face-mask-mismatch" not in [each["code"] for each in found]
 
 
 def test_a_damaged_copy_of_the_map_is_refused_only_where_it_is_needed(toonbake):

@@ -1,6 +1,7 @@
 /* The assets of a manifest, each with what its step says of it. */
 #include "jobs/check/project.h"
 
+#include "jobs/outline/destinations.h"
 #include "jobs/wildcard.h"
 
 #include <string.h>
@@ -70,8 +71,8 @@ static void copy_options(const option *table, json_t *from, json_t *to) {
 static tb_status hints_of(project *self, const build_step *step, asset_hints *hints) {
     json_t *values = json_object();
     json_t *mesh = json_object_get(step->values, runs(step, "face draw") ? "input" : "mesh");
-    bool bakes_face = runs(step, "face bake");
-    if (bakes_face) {
+    /* A map with a base takes only the masks' strokes, and need not match the rest of them. */
+    if (runs(step, "face bake") && !json_object_get(step->values, "base")) {
         json_object_set(values, "masks", json_object_get(step->values, "input"));
         copy_options(mask_options, step->values, values);
     }
@@ -121,8 +122,40 @@ static void note_kind(const build_step *step, asset_hints *hints) {
     }
 }
 
-/* Renders, specs and folders of masks or channels only have to be there. */
-static tb_status add_output(project *self, const build_step *step, const char *key) {
+static const char *first_output(const build_step *step) {
+    return step->outputs.count > 0 ? step->outputs.items[0] : "";
+}
+
+/* Marks the steps whose models go into this one, directly or by way of other copies. */
+static void mark_sources(const build_plan *plan, const build_step *step, bool *marks) {
+    const size_t *needs = (const void *)step->needs.data;
+    for (size_t i = 0; i < step->needs.size / sizeof *needs; i++) {
+        const build_step *source = &plan->steps[needs[i]];
+        if (!marks[needs[i]] && !runs(source, "outline") &&
+            tb_is_model_path(first_output(source))) {
+            marks[needs[i]] = true;
+            mark_sources(plan, source, marks);
+        }
+    }
+}
+
+/* By step, whether its model is on its way to an outline step, so that any outline that it has is
+ * not the one that is shipped. NULL if memory runs out. */
+static bool *find_interim_models(const project *self) {
+    const build_plan *plan = &self->plan;
+    bool *marks = TB_NEW(&self->work->arena, bool, plan->step_count + 1);
+    for (size_t i = 0; marks && i < plan->step_count; i++) {
+        const build_step *step = &plan->steps[i];
+        if (runs(step, "outline") && !outline_is_image_path(first_output(step))) {
+            mark_sources(plan, step, marks);
+        }
+    }
+    return marks;
+}
+
+/* Renders, specs, interim models and folders of masks or channels only have to be there. */
+static tb_status add_output(project *self, const build_step *step, const char *key,
+                            bool is_interim) {
     const char *path = tb_path_join(&self->work->arena, self->plan.folder, key);
     if (!path) {
         return tb_out_of_memory(&self->work->log);
@@ -131,7 +164,7 @@ static tb_status add_output(project *self, const build_step *step, const char *k
     if (kind == TB_FOLDER) {
         return runs(step, "outline") ? add_models(self, step, path) : TB_OK;
     }
-    bool is_asset = asset_path_is_readable(path) && !runs(step, "preview");
+    bool is_asset = asset_path_is_readable(path) && !runs(step, "preview") && !is_interim;
     if (kind != TB_MISSING && !is_asset) {
         return TB_OK;
     }
@@ -174,10 +207,14 @@ static void pair_ramp(const project *self, const build_step *maker) {
 static tb_status add_assets(project *self) {
     const build_plan *plan = &self->plan;
     tb_log *log = &self->work->log;
+    const bool *interim = find_interim_models(self);
+    if (!interim) {
+        return tb_out_of_memory(log);
+    }
     for (size_t i = 0; i < plan->step_count; i++) {
         const build_step *step = &plan->steps[i];
         for (size_t k = 0; !runs(step, "check") && k < step->outputs.count; k++) {
-            TB_TRY(add_output(self, step, step->outputs.items[k]));
+            TB_TRY(add_output(self, step, step->outputs.items[k], interim[i]));
         }
     }
     TB_TRY(plan->preview ? tb_blame(log, project_add_preview(self, plan->preview), "\"preview\"")

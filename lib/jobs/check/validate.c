@@ -65,7 +65,7 @@ static tb_status validate_face(job *work, asset *item) {
     face_character face = {0};
     mask_files files = {0};
     tb_status status = validate_face_with(work, item, &face, &files);
-    tb_face_masks_free(files.masks, files.count);
+    mask_files_free(&files);
     character_free(&face.loaded);
     return status;
 }
