@@ -82,6 +82,21 @@ def test_painted_colours_and_overlapping_uvs_still_build(toonbake):
     assert read_tag("project/out/face.png")["uv"] == "1"
 
 
+@pytest.mark.parametrize("alpha", [1, 0.5])
+def test_painted_widths_are_kept_and_init_says_so(toonbake, alpha):
+    unity.write_figure(MODEL, colors=lambda points: np.tile([1, 1, 1, alpha], (len(points), 1)))
+    said = toonbake("init", "project", "--from", MODEL).stderr
+    has_auto = '"width": "auto"' in Path("project/toonbake.json").read_text()
+    assert (has_auto, "keeps the widths" in said) == (alpha == 1, alpha != 1)
+
+
+def test_only_the_model_that_leaves_the_outline_step_is_checked(toonbake):
+    unity.write_figure(MODEL, mirrored=True)
+    assert {"face-uvs", "normals", "outline"} <= set(start(toonbake, MODEL))
+    checked = [each["file"] for each in toonbake.json("check", "project")["files"]]
+    assert [Path(path) for path in checked if path.endswith(".fbx")] == [Path("project/out/Rin.fbx")]
+
+
 def test_a_face_whose_uvs_overlap_in_part_gets_new_ones(toonbake, sample):
     model = Gltf(sample / "character.glb")
     face = next(each for each in model.primitives()

@@ -26,22 +26,22 @@ static const char *output_of_last(const draft *self) {
     return json_string_value(json_object_get(last, "output"));
 }
 
-/* A texture or the vertex colours' alpha may say how wide the line is. */
-static bool has_own_widths(const tb_scene *scene) {
+/* Where the model says how wide its line is, or NULL if it does not. */
+static const char *own_widths(const tb_scene *scene) {
     for (uint32_t i = 0; i < scene->material_count; i++) {
         if (scene->materials[i].textures[TB_OUTLINE_WIDTH_MAP].picture >= 0) {
-            return true;
+            return "a width texture";
         }
     }
     for (uint32_t i = 0; i < scene->mesh_count; i++) {
         const tb_attribute *colors = &scene->meshes[i].attributes[TB_COLOR];
         for (size_t k = 0; colors->values && k < colors->count; k++) {
             if (colors->values[4 * k + 3] != 1) {
-                return true;
+                return scene->edge_scales ? "its edge scales" : "its vertex colours' alpha";
             }
         }
     }
-    return false;
+    return NULL;
 }
 
 /* An OBJ has no room for a bake that follows a pose. */
@@ -89,25 +89,36 @@ static tb_status add_normals(draft *self) {
 }
 
 /* `store` auto takes a place that is free, so that nothing that was painted is lost. */
+static tb_status try_outline(draft *self, const char *width, bool *added) {
+    self->refusal[0] = 0;
+    return draft_try(self,
+                     json_pack("{ss ss ss ss sb ss* so}", "name", "outline", "command", "outline",
+                               "input", self->model, "store", "auto", "across-meshes", true,
+                               "width", width, "output", draft_output(self, baked_name(self))),
+                     added);
+}
+
 static tb_status add_outline(draft *self) {
-    const char *name = baked_name(self);
+    const char *painted_in = own_widths(&self->subject.model.scene);
+    bool has_widths = false;
+    TB_TRY(painted_in ? TB_OK : try_outline(self, "auto", &has_widths));
     /* A format may have room for directions and none for widths. */
-    static const char *const widths[] = {"auto", NULL};
-    bool added = false;
-    for (size_t i = has_own_widths(&self->subject.model.scene); i < TB_COUNT(widths) && !added;
-         i++) {
-        self->refusal[0] = 0;
-        TB_TRY(
-            draft_try(self,
-                      json_pack("{ss ss ss ss sb ss* so}", "name", "outline", "command", "outline",
-                                "input", self->model, "store", "auto", "across-meshes", true,
-                                "width", widths[i], "output", draft_output(self, name)),
-                      &added));
-    }
-    if (added) {
-        self->model = output_of_last(self);
-    } else {
+    char why_not[TB_MESSAGE_SIZE];
+    tb_format(why_not, sizeof why_not, "%s", self->refusal);
+    bool added = has_widths;
+    TB_TRY(added ? TB_OK : try_outline(self, NULL, &added));
+    if (!added) {
         leave_out(self, "the outline", self->refusal);
+        return TB_OK;
+    }
+    self->model = output_of_last(self);
+    if (painted_in) {
+        job_say(self->work,
+                "The outline keeps the widths that the model has in %s. To remove stray ink from "
+                "them too, add \"width\": \"auto\" to its step.",
+                painted_in);
+    } else if (!has_widths) {
+        job_say(self->work, "The outline has one width all over: %s", why_not);
     }
     return TB_OK;
 }
@@ -124,7 +135,6 @@ static tb_status add_face(draft *self) {
     }
     if (self->subject.anatomy->doubt) {
         leave_out(self, "a face map", self->subject.anatomy->doubt);
-        job_say(self->work, "For init, pass `assign` NAME=face in place of `part`.");
         return TB_OK;
     }
     bool added = false;
