@@ -326,3 +326,18 @@ def test_bad_inputs_are_named(toonbake):
     for content in (b"", whole[:len(whole) // 2], b"\x89PNG\r\n\x1a\n" + bytes(50)):
         Path("bad.glb").write_bytes(content)
         assert "bad.glb" in toonbake.refuses("outline", "bad.glb", output="out.glb", status=3)
+
+
+@pytest.mark.parametrize("command", ["outline", "curvature"])
+def test_a_folder_stands_for_its_model(toonbake, command):
+    Path("ann/models").mkdir(parents=True)
+    write_cube("ann/models/ann.glb")
+    toonbake(command, "ann", "-o", "from-folder.glb")
+    toonbake(command, "ann/models/ann.glb", "-o", "from-file.glb")
+    assert Path("from-folder.glb").read_bytes() == Path("from-file.glb").read_bytes()
+
+
+def test_a_target_that_reads_a_texture_says_so(toonbake):
+    message = toonbake.refuses("outline", write_cube("cube.glb"), "--target", "unity-toon",
+                               output="out.glb", status=2)
+    assert "unity-toon reads its outline normals from a texture" in message

@@ -43,8 +43,8 @@ static const char *units_name(int physical) {
 }
 
 static const option options[] = {
-    {"input", OPTION_INPUT, offsetof(settings, input), "MESH", "The model to measure",
-     .positional = true, .required = true},
+    {"input", OPTION_INPUT, offsetof(settings, input), "MESH",
+     "The model to measure, or its folder", .positional = true, .required = true},
     {"output", OPTION_OUTPUT, offsetof(settings, output), "MESH|IMAGE",
      "The model with a new vertex channel, or a texture", .letter = 'o', .required = true},
     {"model", OPTION_INCLUDE, offsetof(settings, model), .members = model_part_options},
@@ -158,7 +158,9 @@ static tb_status write_texture(job *work, const settings *chosen, measured *self
 
 /* Where the user speaks in 1/mm, that is at the size that the character has in its engine. */
 static tb_status read_model(job *work, const settings *chosen, measured *self) {
-    TB_TRY(model_choice_open(work, chosen->input, &chosen->model, false, &self->model));
+    const char *path = NULL;
+    TB_TRY(character_find(work, chosen->input, &path));
+    TB_TRY(model_choice_open(work, path, &chosen->model, false, &self->model));
     bool by_role = chosen->model.roles.count > 0;
     bool by_size = chosen->physical || chosen->scale > 0;
     if (by_role || by_size) {

@@ -23,8 +23,8 @@ static const char *channel_name(int index) {
 
 static const option options[] = {
     {"input", OPTION_INPUTS, offsetof(settings, inputs), "MESH",
-     "The models to bake: .fbx, .glb, .gltf, .vrm, .pmx or .obj", .positional = true,
-     .required = true},
+     "The models to bake, or their folders: .fbx, .glb, .gltf, .vrm, .pmx or .obj",
+     .positional = true, .required = true},
     {"output", OPTION_OUTPUT, offsetof(settings, output), "MESH",
      "The model to write, an image for the texture store or the width, or a folder", .letter = 'o'},
     {"in-place", OPTION_FLAG, offsetof(settings, in_place), NULL, "Replace each input"},
@@ -156,10 +156,38 @@ static tb_status bake_all(job *self, const settings *chosen) {
     return TB_OK;
 }
 
+static tb_status find_models(job *self, tb_strings *inputs) {
+    tb_strings models = {0};
+    for (size_t i = 0; i < inputs->count; i++) {
+        const char *path = NULL;
+        TB_TRY(character_find(self, inputs->items[i], &path));
+        if (!tb_strings_add(&models, &self->arena, path)) {
+            return tb_out_of_memory(&self->log);
+        }
+    }
+    *inputs = models;
+    return TB_OK;
+}
+
+/* A target that reads a texture surprises those who named a model to write. */
+static tb_status require_image_for_target(job *self, const settings *chosen) {
+    bool implied = chosen->bake.encoding.store == TB_STORE_TEXTURE &&
+                   tb_outline_target_at(chosen->choice.target)->encoding.store == TB_STORE_TEXTURE;
+    if (!implied || (chosen->output && !tb_is_model_path(chosen->output))) {
+        return TB_OK;
+    }
+    return tb_fail(&self->log, TB_BAD_USAGE,
+                   "the target %s reads its outline normals from a texture, and the model stays as "
+                   "it is; name an image to write, as in -o outline.png",
+                   tb_outline_target_name(chosen->choice.target));
+}
+
 static tb_status run(job *self, const void *given) {
     settings chosen = *(const settings *)given;
     self->in_place = chosen.in_place;
     outline_choose(self, &chosen.choice, &chosen.bake.encoding);
+    TB_TRY(require_image_for_target(self, &chosen));
+    TB_TRY(find_models(self, &chosen.inputs));
     chosen.measures = job_given(self, "width") && !(chosen.bake.width >= 0);
     chosen.draws_widths = chosen.measures && chosen.bake.encoding.store != TB_STORE_TEXTURE &&
                           chosen.output && outline_is_image_path(chosen.output);
