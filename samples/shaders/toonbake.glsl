@@ -44,10 +44,17 @@ bool tb_face_has_both_sides(int target) {
     return target == TB_FACE_LILTOON || target == TB_FACE_TWO_SIDED;
 }
 
+// A face may be unwrapped in another tile than 0 to 1, where its colours repeat and its map is
+// clamped. This brings it back, but leaves what only grazes the border.
+vec2 tb_face_home(vec2 uv) {
+    return uv - floor(uv) * step(0.5 + 1.0 / 256.0, abs(uv - 0.5));
+}
+
 // `mirror_u` is the face's midline: 0.5, unless the map's tag has a `mirror`.
 vec2 tb_face_uv(int target, vec2 uv, float angle, float mirror_u) {
     bool mirrored = angle < 0.0 && !tb_face_has_both_sides(target);
-    return vec2(mirrored ? 2.0 * mirror_u - uv.x : uv.x, uv.y);
+    vec2 home = tb_face_home(uv);
+    return vec2(mirrored ? 2.0 * mirror_u - home.x : home.x, home.y);
 }
 
 float tb_face_value(int target, vec4 tap, float angle) {

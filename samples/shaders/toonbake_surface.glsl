@@ -472,7 +472,7 @@ vec4 tb_face_tap(TbMaterial m, vec2 uv) {
 vec4 tb_face_sides(TbMaterial m, TbFragment f) {
     vec2 sides = vec2(0.0, 0.0);
     if (m.face_map_uv > 0.0) {
-        vec2 uv = tb_place(m, f.uvs, m.face_map_uv);
+        vec2 uv = tb_face_home(tb_place(m, f.uvs, m.face_map_uv));
         vec2 other = tb_face_uv(int(m.face_target), uv, -1.0, m.face_mirror);
         sides = vec2(tb_face_tap(m, uv).r, tb_face_tap(m, other).g);
     }
