@@ -46,7 +46,8 @@ typedef struct tb_face_origin {
  * origin, or from `base` where that has no pixels. `sets` are as for tb_face_bake. Of `options` it
  * takes the depth, the ease and the mesh. `painted` receives the area that each mask changes. */
 tb_status tb_face_repaint(const tb_image *base, tb_face_convention convention,
-                          const tb_face_set sets[2], const tb_face_origin origins[2], const tb_face_options *options, tb_image *map,
+                          const tb_face_set sets[2], const tb_face_origin origins[2],
+                          const tb_face_options *options, tb_image *map,
                           size_t painted[2][TB_MAX_KEYS], tb_log *log);
 
 #endif

@@ -5,6 +5,10 @@
 #include "recognise/anatomy.h"
 #include "toonbake/face_target.h"
 
+/* How each refusal of a face's UVs ends. */
+#define FACE_PROJECT_ADVICE                                                                        \
+    "run face project, which adds a UV set for the map to a copy of the model"
+
 /* A face in its saved pose. It lives in an arena, and threads may share it. */
 typedef struct tb_face_mesh {
     tb_vec3 centre;  /* a point of the symmetry plane, in the world */

@@ -10,9 +10,6 @@
 /* Points this near count as one, in the units below. */
 #define FACE_SAME_POINT 2e-5F
 
-#define FACE_PROJECT_ADVICE                                                                        \
-    "run face project, which adds a UV set for the map to a copy of the model"
-
 /* Where rays start: outside the surface in any direction. */
 #define FACE_OUTSIDE 2.0F
 

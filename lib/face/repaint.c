@@ -61,8 +61,8 @@ static tb_status find_change(repainter *self, const tb_face_set *set, int side, 
         plane = &self->small;
     }
     tb_face_strokes strokes = {0};
-    tb_status status = tb_face_strokes_find(plane, tb_face_target_get(self->convention.target), set, &self->origins[side],
-                                            &strokes, log);
+    tb_status status = tb_face_strokes_find(plane, tb_face_target_get(self->convention.target), set,
+                                            &self->origins[side], &strokes, log);
     bool any = false;
     for (int i = 0; i < set->count; i++) {
         painted[i] = strokes.texels[i];
@@ -168,7 +168,8 @@ static tb_status repaint(repainter *self, const tb_face_set sets[2], tb_image *m
 }
 
 tb_status tb_face_repaint(const tb_image *base, tb_face_convention convention,
-                          const tb_face_set sets[2], const tb_face_origin origins[2], const tb_face_options *options, tb_image *map,
+                          const tb_face_set sets[2], const tb_face_origin origins[2],
+                          const tb_face_options *options, tb_image *map,
                           size_t painted[2][TB_MAX_KEYS], tb_log *log) {
     *map = (tb_image){0};
     repainter self = {base, convention, origins, options};

@@ -164,7 +164,8 @@ static tb_status find(search *self, const tb_image *plane, const tb_face_target 
 }
 
 tb_status tb_face_strokes_find(const tb_image *plane, const tb_face_target *target,
-                               const tb_face_set *set, const tb_face_origin *origin, tb_face_strokes *strokes, tb_log *log) {
+                               const tb_face_set *set, const tb_face_origin *origin,
+                               tb_face_strokes *strokes, tb_log *log) {
     search self = {set, strokes};
     tb_status status = find(&self, plane, target, origin, log);
     tb_keys_free(&self.cuts);

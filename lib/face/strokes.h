@@ -15,7 +15,8 @@ typedef struct tb_face_strokes {
  * what differs from its cut counts as painted. A light stroke carries to the
  * masks before its own, and a shadow to those after. Free the strokes whatever the result. */
 tb_status tb_face_strokes_find(const tb_image *plane, const tb_face_target *target,
-                               const tb_face_set *set, const tb_face_origin *origin, tb_face_strokes *strokes, tb_log *log);
+                               const tb_face_set *set, const tb_face_origin *origin,
+                               tb_face_strokes *strokes, tb_log *log);
 void tb_face_strokes_free(tb_face_strokes *strokes);
 
 /* Fills a zeroed float plane of any size with how much the strokes count: 1 under them, fading to 0

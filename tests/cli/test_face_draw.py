@@ -1,5 +1,6 @@
 """`face draw`, its rigs, and `face project`."""
 import json
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -305,3 +306,17 @@ def test_a_face_whose_shade_is_its_light_still_shows_the_map(toonbake):
              "lit.png")
     picture = read_image("lit.png")
     assert picture[24, 20, 1] < 0.9 * picture[24, 44, 1]
+
+
+@pytest.mark.parametrize("command, output", [("draw", "new maps/map.png"), ("masks", "masks")])
+def test_the_commands_that_a_refusal_prints_work_as_printed(toonbake, command, output):
+    Path("Ann's head").mkdir()
+    write_head("Ann's head/head.glb", **MIRRORED)
+    message = toonbake("face", command, "Ann's head", "-o", output, "--size", 32, "--part", "face",
+                       status=3).stderr
+    lines = [shlex.split(line) for line in message.splitlines()[1:]]
+    assert [words[:3] for words in lines] == [["toonbake", "face", "project"],
+                                              ["toonbake", "face", command]]
+    for words in lines:
+        toonbake(*words[1:])
+    assert read_image(output if command == "draw" else "masks/01.png").shape[:2] == (32, 32)

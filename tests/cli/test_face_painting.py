@@ -186,7 +186,7 @@ def test_a_shorter_set_removes_its_own_leftovers_but_no_painting(toonbake, befor
     write_image("base.png", to_codes(X / SIDE, np.uint16)[::8, ::8])
     toonbake("face", "masks", "base.png", "-o", "masks", "--count", before)
     toonbake("face", "masks", "base.png", "-o", "masks", "--count", 7)
-    assert sorted(path.name for path in Path("masks").glob("0*")) == [f"0{i}.png" for i in "1234567"]
+    assert sorted(Path("masks").glob("0*")) == [Path(f"masks/0{i}.png") for i in "1234567"]
     write_image("masks/07.png", read_codes("masks/02.png"))
     kept = {path: path.read_bytes() for path in Path("masks").iterdir()}
     refusal = toonbake("face", "masks", "base.png", "-o", "masks", "--count", 5, status=3)

@@ -94,7 +94,8 @@ def test_only_the_model_that_leaves_the_outline_step_is_checked(toonbake):
     unity.write_figure(MODEL, mirrored=True)
     assert {"face-uvs", "normals", "outline"} <= set(start(toonbake, MODEL))
     checked = [each["file"] for each in toonbake.json("check", "project")["files"]]
-    assert [Path(path) for path in checked if path.endswith(".fbx")] == [Path("project/out/Rin.fbx")]
+    models = [Path(path) for path in checked if path.endswith(".fbx")]
+    assert models == [Path("project/out/Rin.fbx")]
 
 
 def test_a_face_whose_uvs_overlap_in_part_gets_new_ones(toonbake, sample):

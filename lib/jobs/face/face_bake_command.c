@@ -190,10 +190,11 @@ static tb_status recall_origin(bake_run *self, int side) {
                                           (tb_face_side)side, &self->origins[side], log);
     TB_TRY(tb_blame(log, status, files->document ? files->document : files->masks->name));
     if (self->origins[side].plane.pixels) {
-        job_say(self->work,
-                "%s is not the map that the masks were cut from, so their strokes alone were "
-                "carried over. Look at any that moved a shadow's edge, which may now lie elsewhere.",
-                self->chosen->base);
+        job_say(
+            self->work,
+            "%s is not the map that the masks were cut from, so their strokes alone were "
+            "carried over. Look at any that moved a shadow's edge, which may now lie elsewhere.",
+            self->chosen->base);
         job_set(self->work, "base_changed", json_true());
     }
     return TB_OK;
@@ -222,11 +223,12 @@ static tb_status require_own_base(bake_run *self, int side, const size_t *painte
         }
     }
     if (!files->origin.tag.text[0] && 2 * differing > set->count) {
-        tb_warn(&self->work->log,
-                "%d of the %d masks differ from %s, and they keep no copy of the map that they were "
-                "cut from; if it has changed since, its old shadows were taken for strokes, so cut "
-                "new masks with face masks",
-                differing, set->count, self->chosen->base);
+        tb_warn(
+            &self->work->log,
+            "%d of the %d masks differ from %s, and they keep no copy of the map that they were "
+            "cut from; if it has changed since, its old shadows were taken for strokes, so cut "
+            "new masks with face masks",
+            differing, set->count, self->chosen->base);
     }
     return TB_OK;
 }
@@ -237,8 +239,9 @@ static tb_status apply_strokes(bake_run *self) {
         TB_TRY(recall_origin(self, side));
     }
     size_t painted[2][TB_MAX_KEYS] = {{0}};
-    tb_status status = tb_face_repaint(&self->base.image, self->base.convention, self->sets, self->origins,
-                                       &self->options, &self->map, painted, &work->log);
+    tb_status status =
+        tb_face_repaint(&self->base.image, self->base.convention, self->sets, self->origins,
+                        &self->options, &self->map, painted, &work->log);
     TB_TRY(tb_blame(&work->log, status, self->chosen->base));
     for (int side = 0; side < 2; side++) {
         TB_TRY(require_own_base(self, side, painted[side]));
@@ -262,7 +265,8 @@ static tb_status apply_strokes(bake_run *self) {
         }
     }
     if (json_array_size(strokes) == 0) {
-        job_say(work, "No stroke changes anything, so the map is the same as %s.", self->chosen->base);
+        job_say(work, "No stroke changes anything, so the map is the same as %s.",
+                self->chosen->base);
     }
     job_set(work, "painted", strokes);
     return TB_OK;

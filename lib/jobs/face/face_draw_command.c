@@ -1,5 +1,6 @@
 #include "jobs/command.h"
 #include "jobs/face/map_file.h"
+#include "jobs/face/project_advice.h"
 #include "jobs/face/rig_answer.h"
 #include "jobs/face/rig_file.h"
 
@@ -72,7 +73,8 @@ static tb_status run(job *work, const void *given) {
     tb_rig rig;
     TB_TRY(rig_file_read(work, &chosen->rig, &document, &rig));
     if (chosen->output && !tb_path_has_extension(chosen->output, "json")) {
-        return draw_map(work, chosen, &rig);
+        return project_advice_add(work, command_named("face draw"), chosen->input, chosen->output,
+                                  draw_map(work, chosen, &rig));
     }
     const face_head *head = NULL;
     TB_TRY(face_head_read(

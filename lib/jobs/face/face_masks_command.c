@@ -2,6 +2,7 @@
 #include "jobs/command.h"
 #include "jobs/face/mask_origin.h"
 #include "jobs/face/mask_output.h"
+#include "jobs/face/project_advice.h"
 #include "jobs/face/rig_file.h"
 
 #define USUAL_COUNT 9
@@ -55,10 +56,12 @@ static tb_status draw_masks(job *work, const settings *chosen, bool layered,
     TB_TRY(rig_file_read(work, &chosen->rig, &document, &rig));
     int size = chosen->size > 0 ? chosen->size : FACE_USUAL_SIZE;
     const face_canvas *drawn = NULL;
-    TB_TRY(face_canvas_read(
+    tb_status status = face_canvas_read(
         work,
         &(face_canvas_request){chosen->input, &chosen->model, NULL, size, .textured = layered},
-        &drawn));
+        &drawn);
+    TB_TRY(project_advice_add(work, command_named("face masks"), chosen->input, chosen->output,
+                              status));
     *face = &drawn->face;
     /* As `face bake` has it, the right of a face that is unwrapped in mirror image is the image's.
      */

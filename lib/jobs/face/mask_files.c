@@ -48,7 +48,8 @@ static bool is_origin_file(const char *path) {
 }
 
 static tb_status add_file(reader *self, const char *path) {
-    return is_origin_file(path) ? TB_OK : add_mask(self, path, tb_path_stem(&self->work->arena, path));
+    return is_origin_file(path) ? TB_OK
+                                : add_mask(self, path, tb_path_stem(&self->work->arena, path));
 }
 
 bool mask_files_same(const char *path, const char *other) {
