@@ -41,7 +41,7 @@ endif()
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 list(FILTER fuzz_sources EXCLUDE REGEX "/fuzzer\\.c$")
 add_library(fuzz_targets OBJECT ${fuzz_sources}
-  ../tools/studio/files.c ../tools/studio/workshop.c)
+  ../tools/studio/files.c ../tools/studio/keepsakes.c ../tools/studio/workshop.c)
 target_link_libraries(fuzz_targets PUBLIC toonbake_internal)
 target_include_directories(fuzz_targets PUBLIC fuzz)
 toonbake_configure(fuzz_targets)

@@ -270,9 +270,21 @@ def manifest():
 
 
 def request():
-    yield from (b"state\n", b'begin\n{"name": "a"}', b"upload/a/../b.png\nbytes",
-                b'run\n{"command": "build", "options": {"input": "/dev/null/a", "only": ["a"]}}',
-                b'run\n{"command": "edit", "options": {"input": "a.json", "text": "{}"}}')
+    def run(command, **options):
+        return {"command": command, "options": options, "undoable": True}
+    swap = {"action": "swap", "deed": 0}
+    change = {"at": "/steps/-", "value": {"command": "lut shadow", "size": 4, "output": "a.png"}}
+    talks = [
+        [run("edit", input="art/a.json", text="{}"), swap, swap, {"action": "state"}],
+        [run("edit", input="art/toonbake.json", changes=[change]),
+         run("build", input="art/toonbake.json", only=["a"])],
+        [run("edit", input="art/toonbake.json", set="/a=1", was='{"steps": []}')],
+        [run("edit", input="art/../private/a.json", text="[]"), run("inspect", input="art")],
+        [run("lut shadow", size=4, output="art/.toonbake/memory/a.png")],
+        [{"action": "begin", "name": "a"}, {"action": "upload/b/../a.json"},
+         {"action": "upload/../private/b"}]]
+    for text in b"state\n", b'begin\n{"name": "a"}', *(json.dumps(talk).encode() for talk in talks):
+        yield from (text, text + b" ")  # with a project and without
 
 
 def edit():
@@ -308,7 +320,8 @@ TARGETS = {
     "vrm": (vrm, [], ["lib/formats/gltf/vrm*", "lib/formats/gltf/materials",
                       "lib/formats/gltf/gltf", "lib/jobs/export/vrm*"]),
     "look": (look, [], ["lib/jobs/preview/*", "lib/jobs/model_choice", "lib/jobs/export/look*"]),
-    "request": (request, [], ["tools/studio/workshop", "tools/studio/files"]),
+    "request": (request, [], ["tools/studio/workshop", "tools/studio/files",
+                              "tools/studio/keepsakes", "lib/jobs/edit/edit_command"]),
     "edit": (edit, [], ["lib/jobs/edit/json_splice"]),
     "manifest": (manifest, [], ["lib/jobs/build/manifest", "lib/jobs/build/plan",
                                 "lib/jobs/build/recipe", "lib/jobs/option*", "lib/jobs/wildcard"]),
