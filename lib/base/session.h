@@ -43,6 +43,11 @@ static inline tb_status tb_carry_on(tb_log *log) {
     return tb_cancelled() ? tb_fail(log, TB_CANCELLED, "cancelled") : TB_OK;
 }
 
+/* For work that can be done without: TB_OK however it went, unless memory ran out or the run was
+ * cancelled. */
+static inline tb_status tb_forgive(tb_status status, tb_log *log) {
+    return status == TB_OUT_OF_MEMORY ? tb_out_of_memory(log) : tb_carry_on(log);
+}
 /* Brackets a call to the current session's host. The thread has no session meanwhile, so that a
  * callback may use the library itself. */
 tb_session *tb_callback_begin(void);

@@ -1,8 +1,7 @@
-/* A model's outlines: which parts to judge, by which encoding, and what to say of them. */
+/* What to say of a model's outlines, once they have been surveyed. */
 #include "check/outline_meshes.h"
 #include "conventions/curvature_store.h"
 #include "mesh/surface.h"
-#include "outline/directions.h"
 
 #include <string.h>
 
@@ -10,134 +9,17 @@
  * sides that nobody sees. */
 #define REVERSED_PERCENT 8.0
 
-typedef struct outline_check {
-    const tb_outline_subject *subject;
-    tb_findings *findings;
-    tb_arena arena;
-    tb_anatomy anatomy;
-    tb_parts parts;
-    outline_mesh *meshes;
-} outline_check;
-
 static tb_place place_of(outline_check *self, uint32_t number, uint32_t corner) {
     const tb_scene *scene = self->subject->scene;
     const tb_node *node = self->meshes[number].node;
     tb_posed_mesh posed;
-    if (!node || tb_node_pose(scene, node, &self->arena, &posed, NULL) != TB_OK) {
+    tb_status status = node ? tb_node_pose(scene, node, &self->arena, &posed, NULL) : TB_BAD_INPUT;
+    self->out_of_memory |= status == TB_OUT_OF_MEMORY;
+    if (status != TB_OK) {
         return (tb_place){0};
     }
     tb_vec3 point = posed.positions[scene->meshes[number].corner_vertices[corner]];
     return isfinite(point.x + point.y + point.z) ? tb_place_point(point) : (tb_place){0};
-}
-
-static tb_status open_reader(outline_check *self, const tb_mesh *mesh, tb_outline_reader *reader,
-                             tb_log *log) {
-    const tb_outline_subject *subject = self->subject;
-    const tb_outline_encoding *encoding = subject->stated;
-    tb_outline_encoding found;
-    if (!encoding && !tb_outline_find(mesh, &found)) {
-        encoding = tb_recognise_outline(mesh, &found) ? &found : subject->assumed;
-    }
-    return tb_outline_open(subject->scene, mesh, encoding, NULL, &self->arena, reader, log);
-}
-
-/* On entry `judged` marks the runs that are drawn with an outline. */
-static tb_status survey_mesh(outline_check *self, uint32_t number, tb_log *log) {
-    const tb_mesh *mesh = &self->subject->scene->meshes[number];
-    const bool *selected = self->subject->selection->runs[number];
-    outline_mesh *item = &self->meshes[number];
-    TB_TRY(open_reader(self, mesh, &item->reader, log));
-    bool any = false;
-    for (uint32_t i = 0; i < mesh->run_count; i++) {
-        item->covered[i] = tb_outline_covers(&item->reader, &mesh->runs[i]);
-        item->judged[i] = selected && selected[i] &&
-                          (item->covered[i] || (item->judged[i] && !self->subject->bakes_only));
-        any = any || item->judged[i];
-    }
-    if (!any || mesh->corner_count == 0) {
-        return TB_OK;
-    }
-    tb_outline_options options = tb_outline_defaults();
-    size_t two_sided = 0;
-    TB_TRY(tb_smooth_mesh(mesh, &options, &self->arena, &item->ideal, &two_sided, log));
-    tb_arena scratch = {0};
-    tb_status status = tb_outline_survey(item, &scratch, log);
-    tb_arena_free(&scratch);
-    /* Tangents that only look like directions may serve a normal map, or nothing at all. */
-    if (!item->reader.tagged && !self->subject->stated &&
-        item->reader.encoding.store == TB_STORE_TANGENT) {
-        item->found[FAULT_FLIPPED].count = item->found[FAULT_NOT_UNIT].count =
-            item->found[FAULT_INWARD].count = 0;
-    }
-    return status;
-}
-
-/* A bake that was welded across meshes is held against directions that were too. */
-static tb_status smooth_joined(outline_check *self, tb_log *log) {
-    const tb_scene *scene = self->subject->scene;
-    if (scene->mesh_count < 2) {
-        return TB_OK;
-    }
-    tb_attribute *joined = TB_NEW(&self->arena, tb_attribute, scene->mesh_count);
-    if (!joined) {
-        return tb_out_of_memory(log);
-    }
-    tb_outline_options options = tb_outline_defaults();
-    size_t two_sided = 0;
-    TB_TRY(tb_smooth_across(scene, &options, &self->arena, joined, &two_sided, log));
-    for (uint32_t i = 0; i < scene->mesh_count; i++) {
-        self->meshes[i].joined = joined[i];
-    }
-    return TB_OK;
-}
-
-static bool is_mtoon(const tb_scene *scene, const tb_part *part) {
-    const tb_node *node = &scene->nodes[part->node];
-    int material = tb_run_material(node, &scene->meshes[node->mesh].runs[part->run]);
-    return material >= 0 && scene->materials[material].toon;
-}
-
-/* In a VRM, only MToon draws an outline. */
-static bool draws_outline(const tb_scene *scene, const tb_part *part) {
-    return (!scene->vrm || is_mtoon(scene, part)) && part->style.lines.outline != TB_NO_OUTLINE;
-}
-
-static tb_status survey_meshes(outline_check *self, tb_log *log) {
-    const tb_scene *scene = self->subject->scene;
-    TB_TRY(tb_scene_parts(scene, &self->arena, &self->parts, log));
-    self->meshes = TB_NEW(&self->arena, outline_mesh, scene->mesh_count);
-    bool allocated = self->meshes != NULL;
-    for (uint32_t i = 0; allocated && i < scene->mesh_count; i++) {
-        self->meshes[i].judged = TB_NEW(&self->arena, bool, scene->meshes[i].run_count);
-        self->meshes[i].covered = TB_NEW(&self->arena, bool, scene->meshes[i].run_count);
-        allocated = self->meshes[i].judged && self->meshes[i].covered;
-    }
-    if (!allocated) {
-        return tb_out_of_memory(log);
-    }
-    for (size_t i = 0; i < self->parts.count; i++) {
-        const tb_part *part = &self->parts.items[i];
-        self->meshes[scene->nodes[part->node].mesh].judged[part->run] |=
-            draws_outline(scene, part) || self->subject->assumed;
-    }
-    for (uint32_t i = 0; i < scene->node_count; i++) {
-        const tb_node *node = &scene->nodes[i];
-        const tb_node **shown = node->mesh >= 0 ? &self->meshes[node->mesh].node : NULL;
-        if (shown && (!*shown || (*shown)->hidden)) {
-            *shown = node;
-        }
-    }
-    TB_TRY(tb_anatomy_find(scene, &(tb_anatomy_options){.face_only = true}, &self->arena,
-                           &self->anatomy, log));
-    for (size_t i = 0; i < self->anatomy.part_count; i++) {
-        const tb_anatomy_part *part = &self->anatomy.parts[i];
-        self->meshes[scene->nodes[part->node].mesh].judged[part->run] &= !part->hidden;
-    }
-    TB_TRY(smooth_joined(self, log));
-    for (uint32_t i = 0; i < scene->mesh_count; i++) {
-        TB_TRY(survey_mesh(self, i, log));
-    }
-    return TB_OK;
 }
 
 /* The sum over the meshes where a fault is more than a trace, placed in the one with the most. */
@@ -319,7 +201,7 @@ static void tell_channels(outline_check *self) {
             continue;
         }
         tints = tints || (item->reader.encoding.store == TB_STORE_COLOR && scene->tangents_used &&
-                          !is_mtoon(scene, part));
+                          !tb_part_is_mtoon(scene, part));
         const char *use = clashed ? NULL : other_use(item, part);
         if (use) {
             clashed = true;
@@ -340,7 +222,7 @@ static void tell_channels(outline_check *self) {
 
 tb_status tb_check_outline(const tb_outline_subject *subject, tb_findings *findings, tb_log *log) {
     outline_check self = {subject, findings};
-    tb_status status = survey_meshes(&self, log);
+    tb_status status = tb_survey_outlines(&self, log);
     if (status == TB_OK) {
         tell_vectors(&self);
         tell_channels(&self);
@@ -353,5 +235,5 @@ tb_status tb_check_outline(const tb_outline_subject *subject, tb_findings *findi
                  ? tb_check_stray_ink(subject->scene, &self.anatomy, self.meshes, findings, log)
                  : status;
     tb_arena_free(&self.arena);
-    return status;
+    return self.out_of_memory ? tb_out_of_memory(log) : status;
 }

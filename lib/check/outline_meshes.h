@@ -49,6 +49,20 @@ typedef struct outline_mesh {
     faults found[FAULT_KIND_COUNT];
 } outline_mesh;
 
+typedef struct outline_check {
+    const tb_outline_subject *subject;
+    tb_findings *findings;
+    tb_arena arena;
+    tb_anatomy anatomy;
+    tb_parts parts;
+    outline_mesh *meshes;
+    bool out_of_memory; /* while a finding was given its place */
+} outline_check;
+
+/* Fills in the anatomy, the parts and the meshes, with their faults. */
+tb_status tb_survey_outlines(outline_check *self, tb_log *log);
+
+bool tb_part_is_mtoon(const tb_scene *scene, const tb_part *part);
 /* Fills `found`, but for the mesh's number. `ideal` becomes `joined` if the bake is nearer that. */
 tb_status tb_outline_survey(outline_mesh *self, tb_arena *arena, tb_log *log);
 

@@ -70,17 +70,17 @@ uint32_t tb_channels_checksum(const tb_mesh *mesh, tb_slot slot, const char *bak
     tb_channels channels = tb_channels_of(attribute, bake);
     coverage parts = tb_channels_coverage(attribute, bake);
     uint32_t *hashes = tb_alloc(attribute->count, sizeof *hashes);
-    if (!hashes) {
-        return 0; /* which reads as painted over, the safe side */
+    if (hashes) { /* only for speed */
+        tb_parallel_ranges(attribute->count, TB_ITEMS_PER_RANGE, hash_values,
+                           &(hashing){attribute, channels, hashes});
     }
-    tb_parallel_ranges(attribute->count, TB_ITEMS_PER_RANGE, hash_values,
-                       &(hashing){attribute, channels, hashes});
     uint32_t sum = 0;
     for (uint32_t i = 0; i < mesh->run_count; i++) {
         tb_mesh_run run = run_after(mesh, i, edit);
         uint32_t end = covers(&parts, &run, slot) ? tb_run_end(mesh, &run) : 0;
         for (uint32_t corner = tb_run_start(mesh, &run); corner < end; corner++) {
-            sum += hashes[tb_attribute_index(attribute, corner)];
+            sum += hashes ? hashes[tb_attribute_index(attribute, corner)]
+                          : hash_value(tb_attribute_at(attribute, corner), &channels);
         }
     }
     free(hashes);

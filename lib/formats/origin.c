@@ -119,8 +119,5 @@ tb_status tb_origin_of(const char *path, tb_span bytes, const char *likely, tb_s
     }
     tb_status status = tb_is_model_path(path) ? judge_model(path, likely, origin, NULL)
                                               : judge_picture(path, bytes, origin, NULL);
-    if (status == TB_OUT_OF_MEMORY) {
-        return tb_out_of_memory(log);
-    }
-    return status == TB_CANCELLED ? tb_carry_on(log) : TB_OK; /* what we cannot read is not ours */
+    return tb_forgive(status, log); /* what we cannot read is not ours */
 }

@@ -244,7 +244,8 @@ tb_status job_cached(job *work, const cache_kind *kind, const char *key, const v
         } else if (log) {
             log->error[0] = 0;
         }
-        if (status == TB_OK && cache && !self->unsettled) {
+        /* A maker that got around a cancelled read has made a value with something missing. */
+        if (status == TB_OK && cache && !self->unsettled && !tb_cancelled()) {
 #pragma omp critical(job_cache)
             put_first(cache, self);
         }

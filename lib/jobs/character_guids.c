@@ -47,9 +47,7 @@ tb_status unity_guid_of(unity_project *self, guid_index *index, size_t number, c
         tb_status status = path ? job_read(work, path, &scratch, &text, NULL) : TB_OUT_OF_MEMORY;
         status = status == TB_OK ? tb_unity_read_guid(text, &work->arena, &found, NULL) : status;
         tb_arena_free(&scratch);
-        if (status == TB_OUT_OF_MEMORY) {
-            return tb_out_of_memory(&work->log);
-        }
+        TB_TRY(tb_forgive(status, &work->log));
         index->guids[number] = found ? found : "";
     }
     *guid = index->guids[number];

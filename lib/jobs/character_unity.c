@@ -211,11 +211,8 @@ static tb_status bind_by_base_maps(character_unity *self, tb_binder *binder, con
         tb_arena scratch = {0};
         tb_span text = {0};
         tb_status status = job_read(work, files.items[i], &scratch, &text, NULL);
-        if (status == TB_OK) {
-            status = offer(self, binder, i, text, guids, best);
-        } else {
-            status = status == TB_OUT_OF_MEMORY ? tb_out_of_memory(&work->log) : TB_OK;
-        }
+        status = status == TB_OK ? offer(self, binder, i, text, guids, best)
+                                 : tb_forgive(status, &work->log);
         tb_arena_free(&scratch);
         TB_TRY(status);
     }

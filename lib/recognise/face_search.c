@@ -373,12 +373,12 @@ static const char *doubt_about(const search *self, const candidate *best, const 
     tb_arena *arena = self->whole->arena;
     if (!best) {
         return "no face was found: nothing has a face's outline. If there is one, name it with "
-               "`part`";
+               "`assign` NAME=face";
     }
     if (best->score < PLAUSIBLE) {
         return tb_arena_format(arena,
                                "no face was found: '%.100s' is nearest to one, but shows too few "
-                               "signs of it. If it is the face, name it with `part`",
+                               "signs of it. If it is the face, name it with `assign` NAME=face",
                                name_of(self, best));
     }
     const figure *whole = self->whole;
@@ -389,7 +389,7 @@ static const char *doubt_about(const search *self, const candidate *best, const 
     }
     return tb_arena_format(arena,
                            "there is more than one face: '%.100s' in '%.100s', and '%.100s' in "
-                           "'%.100s'. Name one with `part`, or the other with `hide`",
+                           "'%.100s'. Name one with `assign` NAME=face, or the other with `hide`",
                            name_of(self, best), nodes[0], name_of(self, rival), nodes[1]);
 }
 

@@ -1,6 +1,6 @@
 /* The JSON that people type. No step of a manifest is run. */
-#include "jobs/build/plan.h"
 #include "jobs/lut/paint_spec.h"
+#include "jobs/manifest/plan.h"
 #include "jobs/preview/settings.h"
 #include "jobs/ramp/spec.h"
 #include "targets.h"

@@ -4,7 +4,7 @@
 #ifndef TOONBAKE_JOBS_BUILD_LEDGER_H
 #define TOONBAKE_JOBS_BUILD_LEDGER_H
 
-#include "jobs/build/plan.h"
+#include "jobs/manifest/plan.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #ifndef TOONBAKE_JOBS_CHECK_ORIGIN_H
 #define TOONBAKE_JOBS_CHECK_ORIGIN_H
 
-#include "jobs/build/plan.h"
 #include "jobs/check/asset.h"
+#include "jobs/manifest/plan.h"
 
 /* Sets the asset's origin, if a step of the plan writes it. The origin outlives the plan. */
 tb_status origin_in_plan(job *work, const build_plan *plan, asset *item);

@@ -49,7 +49,7 @@ static tb_status survey_model(void *context, tb_range range, tb_log *log) {
     status = status == TB_OK ? list_uses(&own, &subject, self->uses[range.first]) : status;
     character_free(&subject);
     job_free(&own);
-    return status == TB_OUT_OF_MEMORY ? tb_out_of_memory(log) : tb_carry_on(log);
+    return tb_forgive(status, log);
 }
 
 static tb_status hand_out(job *work, const json_t *uses, inspection *self) {

@@ -23,11 +23,12 @@ static float recoded_value(const face_recoding *how, float value) {
     return (float)tb_face_encode(tb_face_target_get(how->target), angle);
 }
 
-static void recode_rows(const void *context, uint32_t first, uint32_t end) {
+static tb_status recode_rows(void *context, tb_range rows, tb_log *log) {
+    (void)log;
     const face_recoding *how = context;
     const tb_image *to = how->to;
     const float aside = how->sides_swapped ? -TB_FACE_BACK / 2 : TB_FACE_BACK / 2;
-    for (int y = (int)first; y < (int)end; y++) {
+    for (int y = (int)rows.first; y < (int)rows.end; y++) {
         for (int x = 0; x < to->width; x++) {
             float u = ((float)x + 0.5F) / (float)to->width;
             float v = ((float)y + 0.5F) / (float)to->height;
@@ -38,6 +39,7 @@ static void recode_rows(const void *context, uint32_t first, uint32_t end) {
             tb_samples_store(codes, TB_U16, texel, (size_t)to->channels);
         }
     }
+    return TB_OK;
 }
 
 /* A map with a channel for each side, so that nothing of its own convention is left to tell. */
@@ -48,8 +50,7 @@ static tb_status make_face_map(const unity_export *self, const stage_part *part,
                          self->shader == UNITY_LILTOON ? TB_FACE_LILTOON : TB_FACE_TWO_SIDED, map};
     TB_TRY(tb_image_create(map, how.from->width, how.from->height,
                            tb_face_target_get(how.target)->channels, TB_U16, log));
-    tb_parallel_ranges((uint32_t)map->height, tb_rows_per_range((size_t)map->width), recode_rows,
-                       &how);
+    TB_TRY(tb_image_fill_rows(map, recode_rows, &how, log));
     tb_face_tag_write((tb_face_convention){how.target, 0.5F}, &map->tag);
     return how.target == TB_FACE_TWO_SIDED ? tb_face_pack(map, log) : TB_OK;
 }

@@ -5,6 +5,10 @@ bool outline_is_image_path(const char *path) {
     return tb_image_format_for(path, &format, NULL) == TB_OK;
 }
 
+static bool is_lossless_path(const char *path) {
+    tb_image_format format = TB_PNG;
+    return tb_image_format_for(path, &format, NULL) == TB_OK && format != TB_JPEG;
+}
 static tb_status check_output(job *self, size_t input_count, const char *output, bool to_texture,
                               bool *folder) {
     tb_log *log = &self->log;
@@ -24,8 +28,7 @@ static tb_status check_output(job *self, size_t input_count, const char *output,
         return tb_fail(log, TB_BAD_USAGE, "%s: %zu inputs need a folder as their output", output,
                        input_count);
     }
-    if (!*folder && to_texture &&
-        (!outline_is_image_path(output) || tb_path_has_extension(output, "jpg"))) {
+    if (!*folder && to_texture && !is_lossless_path(output)) {
         return tb_fail(log, TB_BAD_USAGE,
                        "%s: a bake needs a lossless image; end the name in .png, .tga "
                        "or .exr",

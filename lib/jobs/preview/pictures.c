@@ -15,10 +15,7 @@ static tb_status load_own_picture(const preview *self, int picture, tb_image *im
     tb_log failure = {0};
     tb_status status =
         character_image(self->work, &self->subject.model, picture, &shared, &failure);
-    if (status == TB_OUT_OF_MEMORY) {
-        return tb_out_of_memory(log);
-    }
-    TB_TRY(tb_carry_on(log));
+    TB_TRY(tb_forgive(status, log));
     if (status != TB_OK) {
         tb_warn(log, "%s: a texture is drawn as a flat colour: %s", self->settings.input,
                 failure.error);

@@ -2,7 +2,7 @@
 #include "base/json_print.h"
 #include "jobs/reference/reference.h"
 
-#include "jobs/build/plan.h"
+#include "jobs/manifest/plan.h"
 #include "toonbake/commands.h"
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
  *
  * A key is a path as the manifest would spell it: from the manifest's folder, with forward slashes
  * and no "." in it. */
-#ifndef TOONBAKE_JOBS_BUILD_PLAN_H
-#define TOONBAKE_JOBS_BUILD_PLAN_H
+#ifndef TOONBAKE_JOBS_MANIFEST_PLAN_H
+#define TOONBAKE_JOBS_MANIFEST_PLAN_H
 
 #include "jobs/command.h"
 

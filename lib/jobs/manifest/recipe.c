@@ -1,4 +1,4 @@
-#include "jobs/build/recipe.h"
+#include "jobs/manifest/recipe.h"
 
 #include <string.h>
 

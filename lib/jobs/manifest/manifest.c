@@ -1,5 +1,5 @@
 /* From toonbake.json to a plan: plain steps, then a step for each match of each pattern. */
-#include "jobs/build/recipe.h"
+#include "jobs/manifest/recipe.h"
 
 #include "conventions/project.h"
 #include "jobs/wildcard.h"

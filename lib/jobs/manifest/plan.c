@@ -1,5 +1,5 @@
 /* The steps of a plan and the paths that they own. */
-#include "jobs/build/plan.h"
+#include "jobs/manifest/plan.h"
 
 #include <string.h>
 

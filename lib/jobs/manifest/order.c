@@ -1,7 +1,7 @@
 /* Which step waits for which. A path that an option spells is a firm need. The outputs that a
  * folder or a pattern takes in are needed unless that would close a cycle: a picture made from a
  * face map is no mask of that map, wherever it is saved. */
-#include "jobs/build/plan.h"
+#include "jobs/manifest/plan.h"
 
 #include "jobs/preview/channel_file.h"
 #include "jobs/wildcard.h"

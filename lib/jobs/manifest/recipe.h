@@ -1,8 +1,8 @@
 /* A step as the manifest writes it, before it is applied to each match of a pattern. */
-#ifndef TOONBAKE_JOBS_BUILD_RECIPE_H
-#define TOONBAKE_JOBS_BUILD_RECIPE_H
+#ifndef TOONBAKE_JOBS_MANIFEST_RECIPE_H
+#define TOONBAKE_JOBS_MANIFEST_RECIPE_H
 
-#include "jobs/build/plan.h"
+#include "jobs/manifest/plan.h"
 
 typedef struct recipe {
     const char *name; /* these two may be NULL */
