@@ -5,7 +5,6 @@
 #include "conventions/project.h"
 #include "jobs/model_choice.h"
 
-#define INIT_MANIFEST TB_MANIFEST_NAME
 #define INIT_SCHEMA "toonbake.schema.json"
 
 tb_status init_sample(job *work, const char *folder);
