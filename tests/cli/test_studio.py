@@ -1,6 +1,7 @@
 """The studio's server, over plain HTTP: who may ask, what it may touch, and what it keeps."""
 import json
 import os
+import shlex
 import shutil
 import socket
 from pathlib import Path
@@ -8,9 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import project
 from pictures import write_image
 from preview_scenes import model, sphere
-from studios import started
+from studios import running, started
+from unity_projects import write_figure, write_texture
 
 native = pytest.mark.skipif("TOONBAKE_RUNNER" in os.environ, reason="it needs the system's links")
 SECRET = '{"private": "not for the page"}'
@@ -205,6 +208,39 @@ def test_a_frame_is_the_previews_own_and_follows_other_programs(toonbake, studio
         toonbake("preview", "art/toonbake.json", "-o", "a.png")
         assert frame(studio) == Path("a.png").read_bytes()
     assert not Path("art/.toonbake/memory").exists()
+
+
+def test_a_folder_on_the_way_to_a_texture_is_not_watched():
+    write_figure("far/models/rin.fbx", textures={"Body": "../../far/paint/body.png"})
+    write_texture("far/paint/body.png", meta=False)
+    Path("art").mkdir()
+    Path("art/toonbake.json").write_text('{"preview": {"input": "../far/models/rin.fbx"}}')
+    with started("art") as studio:
+        assert studio.frame(size=8)
+        revision = studio.ask("state")["revision"]
+        Path("download.zip").touch()
+        assert studio.ask("state")["revision"] == revision
+        Path("far/models/Body_Lightmap.png").touch()
+        assert studio.ask("state")["revision"] > revision
+
+
+@native
+def test_the_browser_gets_the_address_and_a_clone_takes_the_callers_paths():
+    Path("bin").mkdir()
+    Path("clone/build").mkdir(parents=True)
+    os.symlink(project.TOONBAKE, "clone/build/toonbake")
+    shutil.copy(project.ROOT / "run", "clone")
+    os.mkfifo("opened")
+    opener = f'echo "$@" > {shlex.quote(str(Path("opened").resolve()))}'
+    for name, line in {"xdg-open": opener, "open": opener, "cmake": "", "sudo": "", "apt-get": "",
+                       "dpkg-query": "printf installed"}.items():
+        Path("bin", name).write_text(f"#!/bin/sh\n{line}\n")
+        Path("bin", name).chmod(0o755)
+    model("ball.glb", ball=sphere(rings=8))
+    mocked = {**os.environ, "PATH": f"{Path('bin').resolve()}{os.pathsep}{os.environ['PATH']}"}
+    with running(["clone/run", "studio", "ball.glb"], env=mocked) as studio:
+        assert Path("opened").read_text() == studio.address + "\n"
+        assert Path(studio.ask("state")["root"]).samefile("ball-toonbake")
 
 
 def test_a_clash_keeps_the_other_edit(studio):

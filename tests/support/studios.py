@@ -52,13 +52,16 @@ class Studio:
 
 
 @contextlib.contextmanager
-def started(*words):
-    runner = shlex.split(os.environ.get("TOONBAKE_RUNNER", ""))
-    command = [*runner, project.TOONBAKE, "studio", "--no-browser", *map(str, words)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+def running(command, **options):
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
         try:
             yield Studio(process)
         finally:
             was_running = process.poll() is None
             process.terminate()
-        assert process.wait(60) == 0 or not was_running or runner
+        assert process.wait(60) == 0 or not was_running or "TOONBAKE_RUNNER" in os.environ
+
+
+def started(*words):
+    runner = shlex.split(os.environ.get("TOONBAKE_RUNNER", ""))
+    return running([*runner, project.TOONBAKE, "studio", "--no-browser", *map(str, words)])

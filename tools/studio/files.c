@@ -104,10 +104,12 @@ static void stat_file(void *user, const char *path, tb_file_info *info) {
     if (is_under(self, path, MEMORY_FOLDER) || !(known || may_read(self, path))) {
         return;
     }
-    if (!known) {
-        watch(self, path);
-    }
     *info = tb_file_stat(path);
+    /* A folder that is only passed through, such as the user's home, may change all the time. */
+    if (!known && info->kind != TB_FOLDER) {
+        watch(self, path);
+        *info = tb_file_stat(path); /* so that it is never older than what is watched for */
+    }
     /* The library keeps nothing of a file that has only just changed, in case its writer goes on.
      * Ours are whole at once. */
     if (json_integer_value(json_object_get(self->written, path)) == info->changed) {
@@ -132,7 +134,11 @@ static bool list_folder(void *user, const char *folder, tb_listing *listing) {
     project_files *self = user;
     tb_arena arena = {0};
     tb_strings paths = {0};
-    bool listed = may_read(self, folder) && tb_folder_list(folder, &arena, &paths, NULL) == TB_OK;
+    bool allowed = may_read(self, folder);
+    if (allowed && !json_object_get(self->watched, folder)) {
+        watch(self, folder);
+    }
+    bool listed = allowed && tb_folder_list(folder, &arena, &paths, NULL) == TB_OK;
     for (size_t i = 0; listed && i < paths.count; i++) {
         const char *slash = strrchr(paths.items[i], '/');
         tb_listing_add(listing, slash ? slash + 1 : paths.items[i]);
