@@ -4,7 +4,7 @@ import {button, choices, make, remark, section} from "./dom.mjs";
 import {asBackground, gradientEditor} from "./gradient.mjs";
 import {materialControl, survey} from "./materials.mjs";
 import {act, newStep, save, stepFor, steps, tables} from "./project.mjs";
-import {absolute, inMemory, relative, run, served} from "./server.mjs";
+import {absolute, fileName, inMemory, relative, run, served} from "./server.mjs";
 import {select, view} from "./viewport.mjs";
 
 /** @typedef {import("./server.mjs").Json} Json */
@@ -97,7 +97,7 @@ async function rampEditor(found) {
         return [remark("Click the character to colour its shade there.")];
     }
     return atlas
-        ? [remark(`Its shade comes from ${relative(atlas)}, which stays as it is.`),
+        ? [remark(`Its shade comes from ${fileName(atlas)}, which stays as it is.`),
            button("Edit a copy of this ramp", () => act(() => takeOverRamp(found, atlas, use)), "primary")]
         : [materialControl(picked, "shadow-color", "shade colour"), picked.settings.model !== "face" &&
            button("Shade it with a gradient", () => act(() => addRamp(found, FIRST_SPEC, [{...picked, material: picked.name}])))];
@@ -120,7 +120,7 @@ function lutSection({name, title, options}, parts) {
         const value = added?.output ?? ready.options.output;
         return save([...added ? [added.change] : [], {keys: ["preview", "materials", "role:skin", `${name}-lut`], value}]);
     };
-    return section(title, used && remark(`It comes from ${relative(used)}.`),
+    return section(title, used && remark(`It comes from ${fileName(used)}.`),
                    button(`Use a ${name} LUT on the skin`, () => act(use)));
 }
 

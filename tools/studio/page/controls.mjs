@@ -1,5 +1,5 @@
 // Controls, made from the rows of the library's option tables.
-import {make, present} from "./dom.mjs";
+import {make, present, remark} from "./dom.mjs";
 import {act, save, setting, stale} from "./project.mjs";
 import {perform} from "./tasks.mjs";
 
@@ -120,4 +120,26 @@ export function manifestControl(keys, option, otherwise = option.default, label 
     const stated = setting(...keys);
     return control(label, {...option, group: keys.join(" ")}, stated ?? otherwise,
                    (value, gesture) => save([{keys, value}], gesture), stated !== undefined);
+}
+
+/** What was typed in each search, which outlasts the panel's redrawing. @type {Record<string, string>} */
+const searches = {};
+
+/**
+ * A search field, and the list that it fills.
+ * @param {string} name @param {string} placeholder @param {(wanted: string) => HTMLElement[]} find gets small letters
+ */
+export function searchList(name, placeholder, find) {
+    const list = make("div", {className: `list ${name}`});
+    const search = make("input", {id: `search-${name}`, type: "search", value: searches[name] ?? "",
+                                  ariaLabel: `Search the ${name}`, placeholder});
+    const fill = () => {
+        searches[name] = search.value;
+        const wanted = search.value.trim().toLowerCase();
+        const found = find(wanted);
+        list.replaceChildren(...wanted && !found.length ? [remark("Nothing has those words.")] : found);
+    };
+    search.oninput = fill;
+    fill();
+    return [search, list];
 }

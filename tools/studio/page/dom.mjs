@@ -56,8 +56,11 @@ export const section = (title, ...children) => make("section", {}, make("h2", {}
 /** @param {...Child} children */
 export const row = (...children) => make("div", {className: "row"}, ...children);
 
+/** The library names an option between backticks. @param {string} text */
+export const prose = text => text.split(/`([\w-]+)`/).map((piece, index) => (index % 2 ? make("code", {}, piece) : piece));
+
 /** @param {string} text */
-export const remark = text => make("p", {className: "faint"}, text);
+export const remark = text => make("p", {className: "faint"}, ...prose(text));
 
 /** @param {string} label @param {() => unknown} onclick */
 export const button = (label, onclick, className = "") => make("button", {onclick, className}, label);

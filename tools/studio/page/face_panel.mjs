@@ -12,6 +12,8 @@ import {frame, view} from "./viewport.mjs";
 const MODES = ["curves", "landmarks", "paint light", "paint shadow"];
 const FIRST_ANGLE = 72; // where the nose's shadow and the light on the cheek both show
 
+let wasEntered = false;
+
 /** @param {Json} rig @returns {Track[]} */
 function tracksOf(rig) {
     const shapes = [null, ...(rig.shapes ?? []).keys()];
@@ -96,8 +98,8 @@ export const facePanel = {
     tool: faceTool,
     async enter() {
         await frame(true);
-        const [azimuth] = view.camera.light;
-        setLight(Math.round(azimuth) || FIRST_ANGLE);
+        setLight(wasEntered ? Math.round(view.camera.light[0]) : lightSide() * FIRST_ANGLE);
+        wasEntered = true;
     },
     shown: showAngle,
     async render() {

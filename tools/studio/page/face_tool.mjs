@@ -57,6 +57,12 @@ const handleGrip = (curve, index, angle) => start => {
     }, gesture)};
 };
 
+/** Its halo shows it on dark hair too. @param {Json} curve @param {(number[] | null)[]} pixels */
+function line(curve, pixels) {
+    const points = pixels.filter(Boolean).join(" ");
+    return ["halo", curve.kind].map(name => shape(curve.shape === null ? "polyline" : "polygon", {class: name, points}));
+}
+
 /** @param {Json[]} all @param {Json} frame @param {number} angle @returns {import("./viewport.mjs").Marks} */
 function curveMarks(all, frame, angle) {
     const curves = all.filter(curve => [curve.name, "all"].includes(hand.curve));
@@ -64,8 +70,7 @@ function curveMarks(all, frame, angle) {
         points: curves.flatMap(curve => [...curve.world, ...curve.handles.map((/** @type {Json} */ each) => each.world)])
             .map(point => onLitSide(point, frame)),
         draw: at => curves.flatMap(curve => [
-            shape(curve.shape === null ? "polyline" : "polygon",
-                  {class: curve.kind, points: at.splice(0, curve.world.length).filter(Boolean).join(" ")}),
+            ...line(curve, at.splice(0, curve.world.length)),
             ...at.splice(0, curve.handles.length).map((pixel, index) => handle(
                 pixel, curve.kind + (curve.on_key ? " key" : ""), curve.name, handleGrip(curve, index, angle)))]),
     };

@@ -1,4 +1,4 @@
-import {button, byId, make, remark, row, section, shape} from "./dom.mjs";
+import {button, byId, make, prose, remark, row, section, shape} from "./dom.mjs";
 import {fixFor} from "./fixes.mjs";
 import {act, modelSteps, setting, stale} from "./project.mjs";
 import {absolute, run, served, shorten} from "./server.mjs";
@@ -50,7 +50,7 @@ function card(finding, index) {
     const fix = fixFor(finding);
     return make("div", {className: `finding ${finding.severity}`, id: `finding-${index}`, tabIndex: -1},
         make("span", {className: "badge", title: finding.severity}, String(index + 1)),
-        make("p", {className: "message"}, shorten(finding.message)),
+        make("p", {className: "message"}, ...prose(shorten(finding.message))),
         remark(`${shorten(finding.file)} · ${finding.code}\n${shorten(fix ? finding.advice : finding.fix)}`),
         row(fix && button("Fix", () => act(fix), "primary"),
             (finding.spot || finding.angle !== null) && button("Show", () => act(() => show(finding)))));

@@ -56,6 +56,8 @@ async function renderIfStale() {
     if (!isHeld) {
         byId("panel").replaceChildren(...present(children));
         document.getElementById(focused ?? "")?.focus({preventScroll: true});
+        // The end of a path says more than its start.
+        byId("panel").querySelectorAll("[list=textures]").forEach(field => (field.scrollLeft = field.scrollWidth));
         current.shown?.();
     }
 }

@@ -1,5 +1,5 @@
-import {words} from "./controls.mjs";
-import {make, remark, section} from "./dom.mjs";
+import {searchList, words} from "./controls.mjs";
+import {section} from "./dom.mjs";
 import {materialControl, materialMenu, survey, textureList} from "./materials.mjs";
 import {setting, tables} from "./project.mjs";
 
@@ -9,30 +9,14 @@ const SURFACE = ["role", "model", "hidden", "double-sided", "alpha"];
 const COLOURS = ["base-color", "shadow-color", "shift", "toony", "rim", "specular", "emission"];
 const TEXTURES = ["base-map", "lightmap", "ramp", "normal-map"];
 
-let filter = "";
-
 /** Those that the project states, or else those that the search finds. @param {Material} material @param {string[]} names */
 function moreSettings(material, names) {
     const table = tables.preview.materials.members;
-    const list = make("div", {className: "list"});
-    const fill = () => {
-        const wanted = filter.trim().toLowerCase();
-        const found = names.filter(name => (wanted
-            ? `${name} ${words(name)} ${table[name].help}`.toLowerCase().includes(wanted)
-            : setting("preview", "materials", material.key, name) !== undefined));
-        list.replaceChildren(...found.map(name => materialControl(material, name)));
-        if (wanted && !found.length) {
-            list.append(remark("No setting has those words."));
-        }
-    };
-    const search = make("input", {id: "search", type: "search", value: filter, ariaLabel: "Search the settings",
-                                  placeholder: `Search ${names.length} more: hair, rim, matcap…`});
-    search.oninput = () => {
-        filter = search.value;
-        fill();
-    };
-    fill();
-    return section("More", search, list);
+    const isFound = (/** @type {string} */ name, /** @type {string} */ wanted) => (wanted
+        ? `${name} ${words(name)} ${table[name].help}`.toLowerCase().includes(wanted)
+        : setting("preview", "materials", material.key, name) !== undefined);
+    return section("More", ...searchList("settings", `Search ${names.length} more: hair, rim, matcap…`, wanted =>
+        names.filter(name => isFound(name, wanted)).map(name => materialControl(material, name))));
 }
 
 /** @type {import("./main.mjs").Panel} */

@@ -1,5 +1,5 @@
 // Errors and questions, over the picture. Each topic has one at a time.
-import {button, byId, make, row} from "./dom.mjs";
+import {button, byId, make, prose, row} from "./dom.mjs";
 
 /** @type {Map<string, HTMLElement>} */
 const shown = new Map();
@@ -19,7 +19,7 @@ export function notify(topic, tone, text, answers = {Close: () => {}}) {
         dismiss(topic);
         answer();
     }));
-    const notice = make("div", {className: `panel ${tone}`}, make("p", {}, text), row(...buttons));
+    const notice = make("div", {className: `panel ${tone}`}, make("p", {}, ...prose(text)), row(...buttons));
     dismiss(topic);
     shown.set(topic, notice);
     byId("notices").append(notice);

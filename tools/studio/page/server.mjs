@@ -10,6 +10,9 @@ export const served = {root: "", manifest: "", revision: 0};
 /** Paths in the project, as its user knows them. @param {string} text */
 export const shorten = text => (served.root ? text.replaceAll(served.root, "") : text);
 
+/** @param {string} path */
+export const fileName = path => path.replace(/.*[/\\]/, "");
+
 export class Failure extends Error {
     /** @param {Json} result */
     constructor(result) {

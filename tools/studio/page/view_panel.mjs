@@ -1,10 +1,12 @@
-import {control, manifestControl} from "./controls.mjs";
+import {control, manifestControl, searchList} from "./controls.mjs";
 import {button, make, remark, section} from "./dom.mjs";
 import {act, save, setting, stale, tables} from "./project.mjs";
 import {shorten} from "./server.mjs";
 import {describe, view} from "./viewport.mjs";
 
 /** @typedef {import("./server.mjs").Json} Json */
+
+const FEW_SHAPES = 8;
 
 /** A control for how the user looks, which saves nothing. @param {string} label @param {Json} option @param {Json} value @param {(value: Json) => void} set */
 function viewControl(label, option, value, set) {
@@ -17,10 +19,14 @@ function viewControl(label, option, value, set) {
 /** @param {{name: string, weight: number}[]} shapes */
 function shapeControls(shapes) {
     const saved = new Map(shapes.map(({name, weight}) => [name, weight]));
-    return [...saved].map(([name, weight]) => viewControl(
-        name, {type: "number", low: 0, high: 1, group: "shape"},
-        view.shapes[name] ?? setting("preview", "pose", "shapes")?.[name] ?? weight,
-        value => Object.assign(view.shapes, {[name]: value})));
+    const slider = (/** @type {string} */ name) => viewControl(
+        name, {type: "number", low: 0, high: 1, group: "shape", help: name},
+        view.shapes[name] ?? setting("preview", "pose", "shapes")?.[name] ?? saved.get(name),
+        value => Object.assign(view.shapes, {[name]: value}));
+    const [search, list] = searchList("shapes", `Search ${saved.size} shapes`, wanted =>
+        [...saved.keys()].filter(name => name.toLowerCase().includes(wanted)).map(slider));
+    const reset = button("Reset the shapes", () => act(() => (view.shapes = {})));
+    return [saved.size > FEW_SHAPES && search, Object.keys(view.shapes).length > 0 && reset, list];
 }
 
 function keepView() {
