@@ -8,6 +8,7 @@ import harness
 import project
 from bench_build import once
 from gltf_files import Gltf
+from pictures import read_codes, write_image
 from studios import started
 
 TRIANGLES = 50_000
@@ -39,8 +40,7 @@ def edit_many(studio):
         name, place = places[number % len(places)]
         studio.run("edit", input=root + name, set=f"{place}={number / EDITS / 2}")
         studio.run("build", input=root + "toonbake.json", only=["face draw", "ramp build"])
-        assert studio.run("preview", input=root + "toonbake.json", size=128, shadows=False,
-                          output=root + ".toonbake/memory/frame.rgba")["bytes"]
+        assert studio.frame(size=128, light=[number % 180, 20])
         if number in (EDITS // 10, EDITS // 2, EDITS):
             print(f"| The server after {number:,} edits | | {resident_megabytes(studio):.0f} MB "
                   "| | | |", flush=True)
@@ -49,8 +49,10 @@ def edit_many(studio):
 def run():
     harness.heading("studio: the median from the pointer to the picture, 50,000 triangles at 768²")
     make_project()
+    texture = "studio/textures/hair.png"
+    versions = [write_image(f"{shift}.png", read_codes(texture) >> shift) for shift in (1, 0)]
     with started("studio", "--quiet") as studio:
-        seen = studio.browse(MOVES, script="time_studio.js")
+        seen = studio.browse(MOVES, texture, *versions, script="time_studio.js")
         assert seen["notices"] == seen["complaints"] == []
         again = harness.toonbake("preview", "studio/toonbake.json", "--size", 768, "-o", "a.png")
         for case, milliseconds in seen["medians"].items():

@@ -119,13 +119,17 @@ const scenes = {
     work: async open => work(await open()),
 
     // Chromium takes a drop of real files from its own protocol.
-    async drop(open, path) {
+    async drop(open, path, choice) {
         const hands = await open();
         const protocol = await hands.page.context().newCDPSession(hands.page);
         const [x, y] = await hands.at("#drop");
         for (const type of ["dragEnter", "dragOver", "drop"]) {
             await protocol.send("Input.dispatchDragEvent",
                 {type, x, y, data: {items: [], files: [path], dragOperationsMask: 1}});
+        }
+        if (choice) {
+            await hands.page.locator("#which").getByRole("button", {name: choice}).click();
+            await shoot(hands, "which");
         }
         await hands.page.locator("#panel section, #notices p").first().waitFor();
         await hands.press("Materials", "tab");
@@ -181,15 +185,97 @@ const scenes = {
         return {clash, errors};
     },
 
-    async mend(open, code) {
+    // Fixes each finding, undoes all that and does it again, and reads `watched` in between.
+    async mend(open, watched, ...codes) {
         const hands = await open();
         await hands.press("Findings", "tab");
-        const listed = () => hands.page.locator(".finding .faint").allTextContents();
-        const seen = {before: await listed(), marks: await hands.page.locator(".mark").count()};
+        const look = async () => ({findings: (await hands.page.locator(".finding .faint").allTextContents()).join(),
+                                   text: fs.readFileSync(watched, "utf8")});
+        const card = code => hands.page.locator(".finding").filter({hasText: code}).first();
+        const before = await look();
+        const marked = [];
         await shoot(hands, "faults");
-        await hands.page.locator(".finding").filter({hasText: code}).getByRole("button", {name: "Fix"}).click();
+        for (const code of codes) {
+            const number = await card(code).locator(".badge").textContent();
+            marked.push(await hands.page.locator(".mark").filter({hasText: new RegExp(`^${number}$`)}).count());
+            await card(code).getByRole("button", {name: "Fix"}).click();
+            await hands.rest();
+        }
+        const after = await look();
+        const turns = [];
+        for (const name of ["Undo", "Redo"]) {
+            for (let count = 0; count < codes.length; count++) {
+                await hands.press(name);
+            }
+            turns.push(await look());
+        }
+        assert.deepEqual(turns, [before, after]);
+        return {before, after, marked};
+    },
+
+    async playAndDie(open, server) {
+        const hands = await open();
+        const {page} = hands;
         await hands.rest();
-        return {...seen, after: await listed()};
+        await page.keyboard.press("Space");
+        await page.waitForFunction(() => document.getElementById("azimuth").valueAsNumber > 60);
+        await hands.key("Space");
+        await changesPicture(hands, "a blend shape", () => hands.slide("smile", 0.97));
+        const still = await hands.picture();
+        await hands.press("Keep this view");
+        assert.equal(await hands.picture(), still);
+        const light = await page.locator("#azimuth").evaluate(slider => slider.valueAsNumber);
+        process.kill(Number(server), "SIGKILL");
+        await page.locator("#notices p").waitFor();
+        return {light, notices: await hands.notices()};
+    },
+
+    async fromTheLeft(open) {
+        const hands = await open();
+        await hands.press("Face", "tab");
+        const handle = hands.handles("terminator").nth(3);
+        await hands.drag(await hands.at(handle), 10, 0);
+        const [right] = await hands.at(handle);
+        await hands.page.locator("#azimuth").fill("-72");
+        await hands.rest();
+        const from = await hands.at(handle);
+        await changesPicture(hands, "a handle", () => hands.drag(from, 24, 0));
+        const moved = (await hands.at(handle))[0] - from[0];
+        await hands.page.locator("#azimuth").fill("72");
+        await hands.rest();
+        const mirrored = (await hands.at(handle))[0] - right;
+        const offCentre = (right + from[0]) / 2 - (await hands.at("#stage"))[0];
+        await hands.press("landmarks");
+        await changesPicture(hands, "a landmark", async () => hands.drag(await hands.at(hands.handles("nose")), 0, -10));
+        return {pixels: [offCentre, moved, mirrored]};
+    },
+
+    async night(open) {
+        const hands = await open();
+        await hands.press("Colour", "tab");
+        await hands.click(await hands.at("#stage", 0.5, 0.6));
+        const pictureAt = async time => hands.press(time).then(() => hands.picture());
+        for (const [time, other, color] of [["day", "night", "#20c060"], ["night", "day", "#6020c0"]]) {
+            const before = await pictureAt(other);
+            await hands.press(time);
+            await hands.press("Edit a copy of this ramp");
+            await changesPicture(hands, time, () => hands.fill("stop colour", color));
+            assert.equal(await pictureAt(other), before, `${other} stays its own`);
+        }
+        return {};
+    },
+
+    async stopsAndVrm(open) {
+        const hands = await open();
+        await hands.press("Colour", "tab");
+        await hands.press("Turn it into stops");
+        await changesPicture(hands, "a stop", () => hands.fill("stop colour", "#20c060"));
+        await hands.press("night");
+        await hands.press("Give night stops of its own");
+        await changesPicture(hands, "a stop by night", () => hands.fill("stop colour", "#6020c0"));
+        await hands.press("Export", "tab");
+        await hands.press("Export for VRM");
+        return {notices: await hands.notices()};
     },
 };
 

@@ -1,8 +1,11 @@
 // Times the studio from the pointer's move to the picture on its canvas, and prints JSON.
-// Arguments: the browser, the address, and the moves of each kind.
+// Arguments: the browser, the address, the moves of each kind, and a texture with two files to
+// save over it in turn.
+const fs = require("node:fs");
 const {withStudio} = require("./studio_hands.js");
 
 const SIDE = 768;
+const SAVES = 8;
 
 async function timeDrag(hands, [x, y], moves, button = "left") {
     const {page} = hands;
@@ -25,7 +28,25 @@ async function timeDrag(hands, [x, y], moves, button = "left") {
     return times.sort((a, b) => a - b)[moves >> 1];
 }
 
-async function timeAll(hands, moves) {
+// The saves fall at all places between two of the page's looks for changes.
+async function timeSaves(hands, saves, [texture, ...versions]) {
+    const {page} = hands;
+    const times = [];
+    for (let save = 0; save < saves; save++) {
+        await page.waitForTimeout(300 + 37 * save);
+        await page.evaluate(() => {
+            window.timed = new Promise(resolve =>
+                document.getElementById("picture").addEventListener("drawn", () => resolve(Date.now()), {once: true}));
+        });
+        fs.copyFileSync(versions[save % versions.length], texture);
+        const start = Date.now();
+        times.push(await page.evaluate(() => window.timed) - start);
+        await hands.rest();
+    }
+    return Math.max(...times);
+}
+
+async function timeAll(hands, moves, files) {
     const {page} = hands;
     const box = await page.locator("#stage").boundingBox();
     const {width, height} = page.viewportSize();
@@ -43,8 +64,9 @@ async function timeAll(hands, moves) {
     medians["A rig handle"] = await timeDrag(hands, await hands.at(hands.handles("terminator").nth(2)), moves);
     await hands.press("paint shadow");
     medians["A brush stroke"] = await timeDrag(hands, await hands.at("#stage", 0.62, 0.68), moves);
+    medians["A texture saved by another program, at worst"] = await timeSaves(hands, SAVES, files);
     return {medians, notices: await hands.notices()};
 }
 
-const [browser, address, moves] = process.argv.slice(2);
-withStudio(browser, address, {width: 1280, height: 800}, async open => timeAll(await open(), Number(moves)));
+const [browser, address, moves, ...files] = process.argv.slice(2);
+withStudio(browser, address, {width: 1280, height: 800}, async open => timeAll(await open(), Number(moves), files));

@@ -5,7 +5,7 @@ import {asBackground, gradientEditor} from "./gradient.mjs";
 import {materialControl, survey} from "./materials.mjs";
 import {act, newStep, save, stepFor, steps, tables} from "./project.mjs";
 import {absolute, fileName, inMemory, relative, run, served} from "./server.mjs";
-import {select, view} from "./viewport.mjs";
+import {select, selectAnything, view} from "./viewport.mjs";
 
 /** @typedef {import("./server.mjs").Json} Json */
 /** @typedef {Awaited<ReturnType<typeof survey>>} Survey */
@@ -17,6 +17,13 @@ const LUTS = [
     {name: "paint", title: "Painted skin",
      options: ["sky", "skin", "rim", "terminator", "softness", "rim-power", "rim-strength", "highlight", "impasto"]},
 ];
+
+/** The band under the last click changes with the ramp and the time of day. */
+async function selectAgain() {
+    if (view.picked?.options) {
+        await select(view.picked.options);
+    }
+}
 
 /**
  * Adds a spec and its step, and gives the atlas to the materials of some parts.
@@ -35,12 +42,31 @@ async function addRamp({parts, keyOf}, text, users, use = "ramp") {
             .map(([key, value]) => ({keys: [...entry(keyOf(name)), key], value})),
         {keys: [...entry(keyOf(name)), "ramp-curve"], value: settings.ramp && settings["ramp-curve"]}]),
     ...holdsFace ? [{keys: [...entry("role:face"), "model"], value: "face"}] : []]);
+    await selectAgain();
 }
 
-/** @param {Survey} found @param {string} atlas @param {string} use */
-async function takeOverRamp(found, atlas, use) {
-    const {bytes} = await run("ramp extract", {input: atlas, output: inMemory("ramp.json")});
-    await addRamp(found, new TextDecoder().decode(bytes), found.parts.filter(part => part.settings[use] === atlas), use);
+/** An atlas as the text of a spec. @param {string} atlas */
+async function extract(atlas) {
+    return new TextDecoder().decode((await run("ramp extract", {input: atlas, output: inMemory("ramp.json")})).bytes);
+}
+
+/** @param {Survey} found @param {string} atlas @param {string} use what it is now @param {string} [newUse] and its copy */
+async function takeOverRamp(found, atlas, use, newUse = use) {
+    await addRamp(found, await extract(atlas), found.parts.filter(part => part.settings[use] === atlas), newUse);
+}
+
+/**
+ * A spec whose bands name their materials takes one more for the night. Any other is copied.
+ * @param {Survey} found @param {import("./project.mjs").Step} step @param {Json} band @param {number} row
+ */
+async function giveNightStops(found, {options}, band, row) {
+    const [path, atlas] = [options.input, options.output].map(absolute);
+    const {bands} = await read(path);
+    const value = JSON.parse(await extract(atlas)).bands[row];
+    if (band.tint && bands[band.item].material && value.material) {
+        return save([{keys: ["bands", bands.length], value: {...value, blend: "srgb"}, insert: true}], {}, path);
+    }
+    return takeOverRamp(found, found.picked?.settings.ramp, "ramp", "night-ramp");
 }
 
 /** @param {string} path of the spec @param {Json} band as `ramp build` describes it */
@@ -70,8 +96,9 @@ async function bandEditor(path, band) {
                 save([{keys: at, value: {...kept, stops: band.fitted, blend: "srgb"}}], {}, path)), "primary")];
 }
 
-/** @param {import("./project.mjs").Step} step */
-async function atlasEditor({options}) {
+/** @param {Survey} found @param {import("./project.mjs").Step} step */
+async function atlasEditor(found, step) {
+    const {options} = step;
     const path = absolute(options.input);
     const {rows} = await run("ramp build", {input: path, layout: options.layout, describe: true});
     const chosen = Math.min(view.picked?.band ?? 0, rows.length - 1);
@@ -81,7 +108,13 @@ async function atlasEditor({options}) {
         swatch.style.background = asBackground(band.colors);
         return swatch;
     });
-    return [rows.length > 1 && make("div", {className: "bands"}, ...bands), ...await bandEditor(path, rows[chosen])];
+    const mayPart = view.night && found.picked && !found.picked.settings["night-ramp"];
+    const parting = button("Give night stops of its own", () => act(() => giveNightStops(found, step, rows[chosen], chosen)));
+    if (mayPart && view.picked.hasNight === false) {
+        return [remark("This band is the same by day and by night."), parting];
+    }
+    return [rows.length > 1 && make("div", {className: "bands"}, ...bands), ...await bandEditor(path, rows[chosen]),
+            mayPart && rows[chosen].tint && parting];
 }
 
 /** @param {Survey} found @returns {Promise<import("./dom.mjs").Child[]>} */
@@ -91,7 +124,7 @@ async function rampEditor(found) {
     const atlas = picked?.settings[use];
     const step = picked ? stepFor(atlas) : steps("ramp build")[0];
     if (step?.options.command === "ramp build") {
-        return atlasEditor(step);
+        return atlasEditor(found, step);
     }
     if (!picked) {
         return [remark("Click the character to colour its shade there.")];
@@ -127,15 +160,14 @@ function lutSection({name, title, options}, parts) {
 /** @param {string} time */
 async function setTime(time) {
     view.night = time === "night";
-    if (view.picked?.options) {
-        await select(view.picked.options);
-    }
+    await selectAgain();
 }
 
 /** @type {import("./main.mjs").Panel} */
 export const colourPanel = {
     title: "Colour",
     hint: "Click the character to edit the band that shades it there",
+    enter: selectAnything,
     async render() {
         const found = await survey();
         return [

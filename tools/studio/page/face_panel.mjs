@@ -2,9 +2,10 @@ import {control, manifestControl} from "./controls.mjs";
 import {button, byId, choices, make, remark, row, section} from "./dom.mjs";
 import {chooseStyle, curveKeys, faceStep, keysOf, readRig, saveLandmarks, saveRig} from "./face_rig.mjs";
 import {faceTool, hand, isBrush, lightAngle, lightSide} from "./face_tool.mjs";
+import {materialControl} from "./materials.mjs";
 import {act, stale, tables} from "./project.mjs";
 import {setLight} from "./steering.mjs";
-import {frame, view} from "./viewport.mjs";
+import {describe, frame, view} from "./viewport.mjs";
 
 /** @typedef {import("./server.mjs").Json} Json */
 /** A row of the timeline. @typedef {{name: string, at: import("./documents.mjs").Keys, keys: {angle: number}[], least: number}} Track */
@@ -89,6 +90,12 @@ function modeControls(tracks, {options}) {
             remark("Drag a dot. Between keys, that makes a new key. Light from the left and the right share one rig, mirrored.")];
 }
 
+/** Many models hide their face's shadow by making it pale. */
+async function shadeControl() {
+    const face = (await describe()).parts.find((/** @type {Json} */ part) => part.settings.model === "face");
+    return face && !face.settings.ramp && materialControl({key: "role:face", settings: face.settings}, "shadow-color", "shade colour");
+}
+
 byId("picture").addEventListener("drawn", showAngle);
 
 /** @type {import("./main.mjs").Panel} */
@@ -116,7 +123,8 @@ export const facePanel = {
         return [
             section("Style", styles,
                 step.options.rig && remark(`Your own, in ${step.options.rig}. A style replaces its curves.`),
-                ...["roundness", "nose"].map(name => manifestControl([...step.keys, name], table[name], rig[name]))),
+                ...["roundness", "nose"].map(name => manifestControl([...step.keys, name], table[name], rig[name])),
+                await shadeControl()),
             section("Edit", choices(MODES, hand.mode, mode => act(() => (hand.mode = mode))),
                 ...modeControls(tracks, step), handControl("hide the hair", {type: "switch"}, "hideHair")),
             timeline(tracks),

@@ -2,6 +2,7 @@ import {searchList, words} from "./controls.mjs";
 import {section} from "./dom.mjs";
 import {materialControl, materialMenu, survey, textureList} from "./materials.mjs";
 import {setting, tables} from "./project.mjs";
+import {selectAnything} from "./viewport.mjs";
 
 /** @typedef {import("./materials.mjs").Material} Material */
 
@@ -23,6 +24,7 @@ function moreSettings(material, names) {
 export const materialsPanel = {
     title: "Materials",
     hint: "Click the character to pick a material",
+    enter: selectAnything,
     async render() {
         const {parts, textures, picked} = await survey();
         if (!picked) {

@@ -21,6 +21,8 @@ import {perform} from "./tasks.mjs";
 const MOST_PIXELS = 1600 * 1000; // beyond this a frame is stretched, to keep up with the hand
 const CLOSE_UP = 0.72;
 const WHOLE = 0.86; // leaves room for the hint and the bar
+/** @type {Place[]} */
+const FIRST_PICKS = [0.2, 0.3, 0.15, 0.4, 0.5, 0.6, 0.7, 0.8].map(down => [0.5, down]);
 const KEPT_BEFORE = ["fov", "ortho", "focus", "forward", "scale", "look", "hide", "show", "shadows"];
 
 /** How the user looks at the character. None of it is an edit. */
@@ -73,8 +75,22 @@ export async function pick(places, among) {
 
 /** @param {Json} [options] those of an earlier pick, to make it again */
 export async function select(options) {
-    const [hit] = (await run("preview", {...options, night: view.night})).picked;
-    view.picked = hit.part === null ? undefined : {...hit, options};
+    const [day] = (await run("preview", {...options, night: false})).picked;
+    const [night] = (await run("preview", {...options, night: true})).picked;
+    view.picked = day.part === null ? undefined : {...view.night ? night : day, hasNight: night.band !== day.band, options};
+}
+
+/** So that a panel does not open empty: something near the middle, with a ramp if there is one. */
+export async function selectAnything() {
+    if (view.picked || !view.camera.target) {
+        return;
+    }
+    const hits = await pick(FIRST_PICKS);
+    const banded = hits.findIndex(hit => typeof hit.band === "number" && hit.role !== "face");
+    const index = banded >= 0 ? banded : hits.findIndex(hit => hit.part !== null);
+    if (index >= 0) {
+        await select({...previewOptions(), pick: FIRST_PICKS[index]});
+    }
 }
 
 /** Each part's settings as they are drawn, and the blend shapes. @returns {Promise<Json>} */
