@@ -45,6 +45,10 @@ void tb_mend_utf8(char *text);
 tb_span tb_trim(tb_span text);
 tb_span tb_span_of(const char *text);
 
+/* The ending of an English noun that there are `count` of. */
+static inline const char *tb_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
 /* Lists the names of a table's rows: NULL past the last. */
 typedef const char *(*tb_names)(int index);
 

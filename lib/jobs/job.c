@@ -54,6 +54,10 @@ json_t *job_json_text(const char *text) {
     return whole;
 }
 
+json_t *job_json_vector(tb_vec3 v) {
+    return json_pack("[fff]", (double)v.x, (double)v.y, (double)v.z);
+}
+
 void job_set(job *self, const char *key, json_t *value) {
     json_object_set_new(self->result, key, value);
 }

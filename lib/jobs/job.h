@@ -58,6 +58,7 @@ void job_say(job *self, const char *format, ...) TB_PRINTF(2, 3);
 
 /* Adds to the result. JSON must be UTF-8, so other bytes of `text` become U+FFFD. */
 json_t *job_json_text(const char *text);
+json_t *job_json_vector(tb_vec3 v);
 void job_set(job *self, const char *key, json_t *value);
 
 /* These are safe on several threads, each with its own `log`. Errors name the file. */

@@ -244,10 +244,8 @@ tb_status model_choice_select(job *work, const model_choice *choice, const tb_an
 static tb_status load_for_roles(job *work, const char *path, const model_choice *choice,
                                 character *subject) {
     unsigned features = 0;
-
     TB_TRY(read_roles(work, choice->roles, &features));
     unsigned of_face = tb_role_features(TB_ROLE_FACE) | tb_role_features(TB_ROLE_EYES);
-
     return character_load(work, path, choice, NULL,
                           features & ~of_face ? CHARACTER_ANATOMY : CHARACTER_FACE, subject);
 }

@@ -1,6 +1,7 @@
 #include "jobs/picture_kinds.h"
 
 #include "formats/psd/psd.h"
+#include "toonbake/image_file.h"
 
 picture_kind picture_kind_of(const char *path) {
     static const char *const flat[] = {"png", "tga", "jpg", "jpeg", "bmp", "exr", "dds", NULL};
@@ -22,4 +23,14 @@ tb_status picture_refuse(const char *path, tb_log *log) {
                    "%s: it seems to belong with the pictures beside it, but .%s files cannot be "
                    "read; save it as PNG, TGA, EXR or PSD, or move it away",
                    path, tb_path_extension(path));
+}
+
+bool picture_is_writable(const char *path) {
+    tb_image_format format = TB_PNG;
+    return tb_image_format_for(path, &format, NULL) == TB_OK;
+}
+
+bool picture_is_lossless(const char *path) {
+    tb_image_format format = TB_PNG;
+    return tb_image_format_for(path, &format, NULL) == TB_OK && format != TB_JPEG;
 }

@@ -16,4 +16,8 @@ picture_kind picture_kind_of(const char *path);
 /* Fails with TB_BAD_INPUT, for an UNREAD_PICTURE that the result would be wrong without. */
 tb_status picture_refuse(const char *path, tb_log *log);
 
+/* Whether the extension names a format that is written, and one that loses nothing. */
+bool picture_is_writable(const char *path);
+bool picture_is_lossless(const char *path);
+
 #endif

@@ -48,14 +48,12 @@ typedef struct tb_lightmap_guess {
     tb_ramp_layout materials; /* whose id codes fit the alpha best; TB_RAMP_PLAIN for `ilm` */
 } tb_lightmap_guess;
 
-/* The way from unlit to lit. */
-typedef enum tb_ramp_direction { TB_RIGHTWARD, TB_UPWARD, TB_DOWNWARD } tb_ramp_direction;
-
-const char *tb_ramp_direction_name(int direction); /* NULL past the last */
+/* The way from unlit to lit, such as "upward". NULL past the last tb_ramp_course. */
+const char *tb_ramp_direction_name(int direction);
 
 typedef struct tb_ramp_guess {
     tb_ramp_shape shape; /* one band, for a ramp that stands upright */
-    tb_ramp_direction direction;
+    tb_ramp_course direction;
 } tb_ramp_guess;
 
 typedef struct tb_texture_guess {

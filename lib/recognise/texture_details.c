@@ -174,14 +174,13 @@ tb_lightmap_guess tb_recognise_lightmap(const tb_image *image, const char *path)
 }
 
 tb_ramp_guess tb_recognise_ramp(const tb_image *image, const char *path) {
-    tb_ramp_guess guess = {.direction = TB_RIGHTWARD};
+    tb_ramp_guess guess = {.direction = TB_RAMP_ACROSS};
     if (tb_ramp_shape_of(image, &guess.shape) == TB_RAMP_TAGGED) {
         return guess;
     }
     tb_ramp_course course = tb_ramp_course_of(image);
     if (course != TB_RAMP_ACROSS) {
-        return (tb_ramp_guess){{TB_RAMP_BANDS, TB_RAMP_PLAIN, 1},
-                               course == TB_RAMP_LIT_AT_TOP ? TB_UPWARD : TB_DOWNWARD};
+        return (tb_ramp_guess){{TB_RAMP_BANDS, TB_RAMP_PLAIN, 1}, course};
     }
     /* Neighbouring bands may be equal, or blurred by compression, so the game's names count too. */
     tb_name_words name = tb_words_of_file(path);

@@ -9,17 +9,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from folders import contents
 from pictures import read_image
 
 
 def document(glb):
     data = Path(glb).read_bytes()
     return json.loads(data[20:20 + struct.unpack_from("<I", data, 12)[0]])
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes()
-            for path in Path(folder).rglob("*") if path.is_file()}
 
 
 def edit_manifest(folder, change):

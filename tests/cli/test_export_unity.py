@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import fbx_files
+from folders import contents
 from pictures import read_image
 from unity_exports import Material, guids, links, load, shader_properties
 
@@ -35,11 +36,6 @@ def small_project(folder=".", **keys):
 
 def export(toonbake, source, folder, *words, **options):
     return toonbake("export", source, "--to", "unity", "-o", folder, *words, **options)
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes()
-            for path in Path(folder).rglob("*") if path.is_file()}
 
 
 @pytest.mark.parametrize("shader", SHADERS)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from face_sets import (TARGETS, centres, coverage, face_masks, shader_lit, shows_at, write_set)
-from pictures import read_codes, read_image, read_tag, to_codes, write_image
+from pictures import read_codes, read_image, read_tag, rms, to_codes, write_image
 
 SIZE = 320
 X, Y = centres(SIZE)
@@ -21,10 +21,6 @@ def bake_levels(toonbake, field, levels, *options, hard=False):
     """The map of masks that are lit where `field` is above each level."""
     masks = [to_codes(field > level if hard else coverage(field - level)) for level in levels]
     return bake(toonbake, masks, "--ends", "painted", *options)[..., 0]
-
-
-def rms(errors):
-    return np.sqrt(np.mean(np.square(errors)))
 
 
 def slanted(degrees):

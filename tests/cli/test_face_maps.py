@@ -5,11 +5,7 @@ import numpy as np
 import pytest
 
 from face_sets import TARGETS, centres, coverage, face_masks, shader_lit, shows_at, write_set
-from pictures import read_codes, read_image, read_tag, to_codes, write_image
-
-
-def rms(errors):
-    return np.sqrt(np.mean(np.square(errors)))
+from pictures import read_codes, read_image, read_tag, rms, to_codes, write_image
 
 
 @pytest.fixture(params=["dome", "drawn", "nine-1024", "three-512", "finished"])

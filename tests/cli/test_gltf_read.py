@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 from gltf_files import FAN, STRIP, Gltf
 from model_probes import COLOR, NORMAL, UV0, corner_positions, corner_values, read_scene, refusal
+from pictures import srgb_to_linear
 
 POINTS = np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0], [0, 2, 0]])
 
@@ -16,10 +17,6 @@ def triangle(**members):
     gltf = Gltf()
     gltf.add_mesh(gltf.primitive([0, 1, 2], POSITION=POINTS, **members))
     return gltf
-
-
-def srgb_to_linear(value):
-    return ((value + 0.055) / 1.055) ** 2.4
 
 
 @pytest.mark.parametrize("name, embed", [("a.glb", False), ("a b.GLTF", False), ("a.gltf", True)])

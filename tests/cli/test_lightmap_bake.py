@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 import dolls
+from pictures import rms
 from shadow_scenes import SQUARE, ball, beside_ball, floor_places, quad, under_roof, write
 
 SIZE = 96
@@ -27,10 +28,6 @@ def bake(toonbake, model, *words, part="floor"):
 
 def occlusion(toonbake, model, *words, distance=10):
     return bake(toonbake, model, "--map", "occlusion", "--distance", distance, *words)
-
-
-def rms(error):
-    return np.sqrt(np.mean(error ** 2))
 
 
 @pytest.mark.parametrize("scale", [1, 0.001, 1000])

@@ -18,6 +18,7 @@ from PIL import Image
 
 import fbx_files
 import project
+from folders import contents
 from gltf_files import Gltf
 from gradient_files import write_grd
 from manifests import paint_masks
@@ -39,10 +40,6 @@ def capped(toonbake, line, memory=256 * MIB, file_size=None, **options):
             resource.setrlimit(resource.RLIMIT_FSIZE, (file_size, file_size))
     return toonbake(*line.split(), "--threads", 1, status=None, **options,
                     preexec_fn=None if "TOONBAKE_RUNNER" in os.environ else cap)
-
-
-def contents(folder="."):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
 def assert_refused(toonbake, line, cause, status=5):

@@ -315,6 +315,7 @@ def test_a_file_with_nothing_to_bake_is_passed_through(toonbake):
     ("--store normal --space tangent", "out.glb"), ("--store tangent --channels rg", "out.glb"),
     ("--channels ba --width 1", "out.glb"), ("--width 2", "out.glb"), ("--target lil", "out.glb"),
     ("--store texture", "out.glb"), ("--store texture", "out.jpg"),
+    ("--store texture", "out.jpeg"),
     ("--store texture --miter", "out.png"), ("", "out.png"), ("", "out.fbx")])
 def test_options_that_do_not_fit(toonbake, words, output):
     assert toonbake.refuses("outline", write_cube(), *words.split(), output=output, status=2)

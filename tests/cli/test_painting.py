@@ -17,6 +17,7 @@ from PIL import Image, PngImagePlugin
 
 import fbx_files
 import project
+from folders import contents
 from gltf_files import write_glb
 from pictures import read_codes
 from pmx_files import pmx_material, pmx_vertex, write_pmx
@@ -63,10 +64,6 @@ def write_model(path):
 
 def bake(source, *more):
     return "outline", source, "--store", "normal", *more
-
-
-def contents(folder="."):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
 def assert_refused(toonbake, *words):

@@ -140,3 +140,7 @@ def srgb_to_linear(encoded):
 def linear_to_srgb(linear):
     linear = np.asarray(linear, np.float64)
     return np.where(linear > 0.0031308, 1.055 * np.abs(linear) ** (1 / 2.4) - 0.055, linear * 12.92)
+
+
+def rms(errors):
+    return np.sqrt(np.mean(np.square(errors)))

@@ -89,7 +89,7 @@ typedef struct asset {
     tb_head head; /* of the model that a face map was judged on; zeroed without one */
     float scale;  /* of the model as it was judged, which `head` and the findings' points have */
     tb_ramp_shape ramp;
-    tb_ramp_direction ramp_direction;
+    tb_ramp_course ramp_direction;
     tb_lut_axes lut;
     tb_lightmap_layout lightmap;
     bool has_outline;            /* a model has a bake, or the image is one */

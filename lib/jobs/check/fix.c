@@ -5,6 +5,7 @@
 
 #include "base/json_print.h"
 #include "jobs/job_replace.h"
+#include "jobs/picture_kinds.h"
 #include "jobs/shell_line.h"
 
 #include <string.h>
@@ -76,8 +77,7 @@ static void offer_model_choice(draft *self, const char *name) {
 typedef const char *completion(draft *self);
 
 static const char *complete_image(draft *self) {
-    tb_image_format format = TB_PNG;
-    if (tb_image_format_for(self->item->path, &format, NULL) != TB_OK || format == TB_JPEG) {
+    if (!picture_is_lossless(self->item->path)) {
         return "This format cannot be rewritten without loss: use a copy saved as PNG, and check "
                "that.";
     }

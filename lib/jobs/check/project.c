@@ -1,7 +1,7 @@
 /* The assets of a manifest, each with what its step says of it. */
 #include "jobs/check/project.h"
 
-#include "jobs/outline/destinations.h"
+#include "jobs/picture_kinds.h"
 #include "jobs/wildcard.h"
 
 #include <string.h>
@@ -146,7 +146,7 @@ static bool *find_interim_models(const project *self) {
     bool *marks = TB_NEW(&self->work->arena, bool, plan->step_count + 1);
     for (size_t i = 0; marks && i < plan->step_count; i++) {
         const build_step *step = &plan->steps[i];
-        if (runs(step, "outline") && !outline_is_image_path(first_output(step))) {
+        if (runs(step, "outline") && !picture_is_writable(first_output(step))) {
             mark_sources(plan, step, marks);
         }
     }

@@ -93,7 +93,7 @@ static tb_status validate_outline(job *work, asset *item) {
 
 /* An EXR is read again, as the sRGB values that ramps are judged by. */
 static tb_status validate_ramp(job *work, asset *item) {
-    bool has_one_band = item->ramp_direction != TB_RIGHTWARD; /* so nothing can bleed */
+    bool has_one_band = item->ramp_direction != TB_RAMP_ACROSS; /* so nothing can bleed */
     if (!tb_check_finite(&item->image, TB_CODE_FILE_NON_FINITE, &item->findings) || has_one_band) {
         return TB_OK;
     }

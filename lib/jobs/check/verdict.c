@@ -87,10 +87,6 @@ static json_t *list_findings(job *work, const inspection *self, bool waived, tb_
     return list;
 }
 
-static const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 /* Says what was guessed of an image that the user named, or that was judged by its looks. */
 static void tell_guess(job *work, const asset *item) {
     bool guessed = !item->tagged && item->hints.as == ASSET_UNSTATED && item->looks.kind;
@@ -123,9 +119,9 @@ tb_status inspection_conclude(job *work, const inspection_settings *settings,
     job_set(work, "files", list_files(work, self));
     const size_t *counts = sum.counts;
     job_say(work, "Checked %zu file%s: %zu error%s, %zu warning%s, %zu note%s, %zu waived.",
-            self->count, plural(self->count), counts[TB_ERROR], plural(counts[TB_ERROR]),
-            counts[TB_WARNING], plural(counts[TB_WARNING]), counts[TB_NOTE],
-            plural(counts[TB_NOTE]), sum.waived);
+            self->count, tb_plural(self->count), counts[TB_ERROR], tb_plural(counts[TB_ERROR]),
+            counts[TB_WARNING], tb_plural(counts[TB_WARNING]), counts[TB_NOTE],
+            tb_plural(counts[TB_NOTE]), sum.waived);
     for (const asset *item = self->assets; item < self->assets + self->count; item++) {
         if (item->trouble != TB_OK) {
             return tb_fail(&work->log, item->trouble, "%s",
@@ -137,5 +133,6 @@ tb_status inspection_conclude(job *work, const inspection_settings *settings,
     }
     return tb_fail(&work->log, TB_CHECK_FAILED,
                    "%zu finding%s failed the check, starting with %s in %s", sum.failing,
-                   plural(sum.failing), tb_code_name((int)sum.first_code), sum.first_failing->path);
+                   tb_plural(sum.failing), tb_code_name((int)sum.first_code),
+                   sum.first_failing->path);
 }

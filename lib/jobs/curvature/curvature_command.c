@@ -1,6 +1,7 @@
 #include "jobs/character.h"
 #include "jobs/command.h"
 #include "jobs/job_output.h"
+#include "jobs/picture_kinds.h"
 #include "lut/curvature_bake.h"
 #include "mesh/uv_raster.h"
 
@@ -177,8 +178,7 @@ static tb_status read_model(job *work, const settings *chosen, measured *self) {
 
 static tb_status bake(job *work, const settings *chosen, measured *self, tb_image *texture) {
     bool to_model = tb_is_model_path(chosen->output);
-    tb_image_format format = TB_PNG;
-    if (!to_model && tb_image_format_for(chosen->output, &format, NULL) != TB_OK) {
+    if (!to_model && !picture_is_writable(chosen->output)) {
         return tb_fail(&work->log, TB_BAD_USAGE,
                        "%s: the extension picks the format; use the model's, .png, .tga or .exr",
                        chosen->output);

@@ -11,12 +11,8 @@ static json_t *json_place(tb_vec2 place) {
     return json_pack("[ff]", round(place.x * steps) / steps, round(place.y * steps) / steps);
 }
 
-static json_t *json_vector(tb_vec3 v) {
-    return json_pack("[fff]", (double)v.x, (double)v.y, (double)v.z);
-}
-
 static json_t *json_world(const face_head *head, tb_vec2 place) {
-    return json_vector(
+    return job_json_vector(
         tb_transform_point(&head->frame.to_world, tb_rig_point_at(&head->frame, place)));
 }
 
@@ -31,18 +27,18 @@ void rig_answer_head(job *work, const face_head *head) {
     for (int row = 0; row <= TB_RIG_FRAME_ROWS; row += ROWS_PER_LEVEL) {
         float height = tb_mix(-TB_RIG_EXTENT, TB_RIG_EXTENT, (float)row / TB_RIG_FRAME_ROWS);
         tb_vec3 level = {height, frame->rows[row].y, frame->rows[row].scale};
-        json_array_append_new(levels, json_vector(level));
+        json_array_append_new(levels, job_json_vector(level));
     }
     job_set(work, "frame",
-            json_pack("{so so so so so}", "origin", json_vector(frame->to_world.origin), "x",
-                      json_vector(frame->to_world.x), "y", json_vector(frame->to_world.y), "z",
-                      json_vector(frame->to_world.z), "levels", levels));
+            json_pack("{so so so so so}", "origin", job_json_vector(frame->to_world.origin), "x",
+                      job_json_vector(frame->to_world.x), "y", job_json_vector(frame->to_world.y),
+                      "z", job_json_vector(frame->to_world.z), "levels", levels));
     json_t *landmarks = json_object();
     for (int i = 0; i < TB_LANDMARK_COUNT; i++) {
         tb_vec3 world = head->landmarks.points[i];
-        json_object_set_new(
-            landmarks, tb_landmark_name(i),
-            json_pack("{so so}", "world", json_vector(world), "place", json_place_of(head, world)));
+        json_object_set_new(landmarks, tb_landmark_name(i),
+                            json_pack("{so so}", "world", job_json_vector(world), "place",
+                                      json_place_of(head, world)));
     }
     job_set(work, "landmarks", landmarks);
 }

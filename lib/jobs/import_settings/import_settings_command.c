@@ -150,7 +150,7 @@ static tb_status write_changes(const batch *all, guid_maker *guids) {
     job_set(work, "written", json_integer((json_int_t)changed));
     job_set(work, "unchanged", json_integer((json_int_t)right));
     job_say(work, "Wrote %zu %s file%s; %zu needed no change.", changed,
-            tb_engine_suffix(chosen->engine), changed == 1 ? "" : "s", right);
+            tb_engine_suffix(chosen->engine), tb_plural(changed), right);
     return TB_OK;
 }
 

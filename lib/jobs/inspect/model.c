@@ -13,8 +13,7 @@ static json_t *tell_landmarks(job *work, const tb_landmarks *landmarks, json_t *
         const char *why = landmarks->evidence[i];
         tb_buffer_print(&work->answer, "  %-10s %7.3f %7.3f %7.3f  %s\n", tb_landmark_name(i),
                         (double)at.x, (double)at.y, (double)at.z, why ? why : "");
-        json_object_set_new(told, tb_landmark_name(i),
-                            json_pack("[fff]", (double)at.x, (double)at.y, (double)at.z));
+        json_object_set_new(told, tb_landmark_name(i), job_json_vector(at));
         json_object_set_new(evidence, tb_landmark_name(i), inspect_text(why));
     }
     tb_buffer_print(&work->answer, "  %-10s %7.3f\n", "width", (double)landmarks->width);

@@ -38,7 +38,7 @@ static void tell_ramp(job *work, const tb_ramp_guess *ramp, json_t *told) {
     const char *direction = tb_ramp_direction_name((int)ramp->direction);
     if (shape.axes == TB_RAMP_BANDS) {
         tb_buffer_print(&work->answer, " of %d band%s, layout %s", shape.bands,
-                        shape.bands == 1 ? "" : "s", layout);
+                        tb_plural(shape.bands), layout);
     } else {
         tb_buffer_print(&work->answer, " over %s", axes);
     }

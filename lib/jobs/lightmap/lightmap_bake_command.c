@@ -288,7 +288,7 @@ static void tell(baking *self) {
     }
     job_set(work, "sets", sets);
     job_set(work, "distance", json_real(tb_bake_distance(&self->subject, &self->chosen.bake)));
-    const char *plural = self->sets.count == 1 ? "" : "s";
+    const char *plural = tb_plural(self->sets.count);
     if (self->to_layers) {
         job_say(work,
                 "Wrote the layers of %d texture set%s in %s. Paint on them, and give a set's "

@@ -55,7 +55,7 @@ static tb_status choose_ramp_row(job *work, const settings *chosen, const tb_ima
     if (given ? chosen->band >= shape.bands : shape.bands > 1 && !has_skin) {
         return tb_fail(&work->log, given ? TB_BAD_USAGE : TB_BAD_INPUT,
                        "it holds %d band%s; choose one with `band`, from 0 at the top to %d",
-                       shape.bands, shape.bands == 1 ? "" : "s", shape.bands - 1);
+                       shape.bands, tb_plural(shape.bands), shape.bands - 1);
     }
     int band =
         given ? chosen->band : tb_ramp_band_for(shape, tb_ramp_skin_alpha(shape.layout), false);

@@ -1,14 +1,7 @@
 #include "jobs/outline/destinations.h"
 
-bool outline_is_image_path(const char *path) {
-    tb_image_format format = TB_PNG;
-    return tb_image_format_for(path, &format, NULL) == TB_OK;
-}
+#include "jobs/picture_kinds.h"
 
-static bool is_lossless_path(const char *path) {
-    tb_image_format format = TB_PNG;
-    return tb_image_format_for(path, &format, NULL) == TB_OK && format != TB_JPEG;
-}
 static tb_status check_output(job *self, size_t input_count, const char *output, bool to_texture,
                               bool *folder) {
     tb_log *log = &self->log;
@@ -21,20 +14,20 @@ static tb_status check_output(job *self, size_t input_count, const char *output,
                                         "`output` is missing; add -o MESH, or `in-place` to "
                                         "replace the input");
     }
-    bool file = tb_is_model_path(output) || outline_is_image_path(output);
+    bool file = tb_is_model_path(output) || picture_is_writable(output);
     *folder = !tb_path_name(output)[0] || tb_file_stat(output).kind == TB_FOLDER ||
               (input_count > 1 && !file);
     if (input_count > 1 && !*folder) {
         return tb_fail(log, TB_BAD_USAGE, "%s: %zu inputs need a folder as their output", output,
                        input_count);
     }
-    if (!*folder && to_texture && !is_lossless_path(output)) {
+    if (!*folder && to_texture && !picture_is_lossless(output)) {
         return tb_fail(log, TB_BAD_USAGE,
                        "%s: a bake needs a lossless image; end the name in .png, .tga "
                        "or .exr",
                        output);
     }
-    if (!*folder && !to_texture && outline_is_image_path(output)) {
+    if (!*folder && !to_texture && picture_is_writable(output)) {
         return tb_fail(
             log, TB_BAD_USAGE,
             "%s: to write an image, add `store` texture, or `width` auto for a width texture",

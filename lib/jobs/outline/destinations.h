@@ -4,8 +4,6 @@
 
 #include "jobs/job.h"
 
-bool outline_is_image_path(const char *path);
-
 /* One path for each input: itself in place, `output`, or its name in the folder `output`. Refuses
  * paths that would overwrite each other or another input. */
 tb_status outline_destinations(job *self, const tb_strings *inputs, const char *output,

@@ -4,6 +4,7 @@
 #include "jobs/outline/destinations.h"
 #include "jobs/outline/telling.h"
 #include "jobs/outline/width_image.h"
+#include "jobs/picture_kinds.h"
 
 typedef struct settings {
     tb_strings inputs;
@@ -190,7 +191,7 @@ static tb_status run(job *self, const void *given) {
     TB_TRY(find_models(self, &chosen.inputs));
     chosen.measures = job_given(self, "width") && !(chosen.bake.width >= 0);
     chosen.draws_widths = chosen.measures && chosen.bake.encoding.store != TB_STORE_TEXTURE &&
-                          chosen.output && outline_is_image_path(chosen.output);
+                          chosen.output && picture_is_writable(chosen.output);
     tb_image width_map = {0};
     if (chosen.width_map) {
         TB_TRY(job_read_image(self, chosen.width_map, &width_map, &self->log));

@@ -96,13 +96,13 @@ static void tell_of_counts(job *self, const tb_outline_counts *counts) {
         job_say(self,
                 "Left out %zu part%s that viewers would tint, for lack of MToon; `target` univrm "
                 "colours all.",
-                counts->uncolored, counts->uncolored == 1 ? "" : "s");
+                counts->uncolored, tb_plural(counts->uncolored));
     }
     if (counts->unfaded > 0) {
         job_say(self,
                 "Gave no width to %zu see-through part%s, since glTF would take it for opacity; "
                 "naming a shader's `target` writes it.",
-                counts->unfaded, counts->unfaded == 1 ? "" : "s");
+                counts->unfaded, tb_plural(counts->unfaded));
     }
     if (counts->redone > 0) {
         job_say(self, "Redid the earlier bakes whose normals or tangents have changed.");

@@ -189,7 +189,7 @@ static void report_look(const preview *shown) {
         job_say(work,
                 "Left out %zu hidden part%s or effect shell%s; 'toonbake inspect' says why, and "
                 "`show` draws one.",
-                shells, shells == 1 ? "" : "s", shells == 1 ? "" : "s");
+                shells, tb_plural(shells), tb_plural(shells));
     }
 }
 
@@ -213,7 +213,7 @@ static tb_status draw(preview *shown, plan *made) {
     job_set(work, "rows", json_integer(made->rows));
     job_set(work, "triangles", json_integer((json_int_t)triangles));
     job_say(work, "Wrote %s: %dx%d, %d frame%s of %zu triangles.", settings->output, width, height,
-            made->count, made->count == 1 ? "" : "s", triangles);
+            made->count, tb_plural(made->count), triangles);
     return TB_OK;
 }
 

@@ -12,10 +12,6 @@ static json_t *json_pair(tb_vec2 v) {
     return json_pack("[ff]", (double)v.x, (double)v.y);
 }
 
-static json_t *json_point(tb_vec3 v) {
-    return json_pack("[fff]", (double)v.x, (double)v.y, (double)v.z);
-}
-
 static json_t *material_name(const preview *self, size_t part) {
     const tb_scene *scene = &self->subject.model.scene;
     int material = tb_part_material(scene, &self->parts.items[part]);
@@ -33,10 +29,11 @@ static tb_status read_numbers(job *work, const char *name, const char *text, siz
 
 static json_t *describe_pick(const preview *self, tb_pick found) {
     if (found.part < 0) {
-        return json_pack("{sn so?}", "part", "point", json_point(found.point));
+        return json_pack("{sn so?}", "part", "point", job_json_vector(found.point));
     }
-    return json_pack("{si so? so ss so? so?}", "part", found.part, "point", json_point(found.point),
-                     "material", material_name(self, (size_t)found.part), "role",
+    return json_pack("{si so? so ss so? so?}", "part", found.part, "point",
+                     job_json_vector(found.point), "material",
+                     material_name(self, (size_t)found.part), "role",
                      tb_feature_name((int)self->features[found.part]), "uv", json_pair(found.uv),
                      "band", found.band >= 0 ? json_integer(found.band) : NULL);
 }
@@ -101,7 +98,7 @@ static json_t *settings_of(const preview *self, size_t part) {
         material.style.ramp.curve = (int)tb_part_ramp_curve(staged);
     }
     json_t *values = controls_values(preview_material_options, &material);
-    option_rows rows = {.count = 0};
+    option_rows rows;
     options_flatten(preview_material_options, &rows);
     for (const option *row = rows.rows; row < rows.rows + rows.count; row++) {
         size_t map = (row->offset - offsetof(preview_material, maps)) / sizeof *material.maps;
@@ -142,8 +139,8 @@ tb_status preview_answer(preview *self) {
     const tb_camera *camera = &self->render.camera;
     job_set(self->work, "camera",
             json_pack("{so? so? so? so?}", "view", json_pair((tb_vec2){camera->yaw, camera->pitch}),
-                      "target", json_point(camera->target), "distance", json_real(camera->distance),
-                      "light", json_pair(self->render.key.direction)));
+                      "target", job_json_vector(camera->target), "distance",
+                      json_real(camera->distance), "light", json_pair(self->render.key.direction)));
     if (asked->describe) {
         answer_description(self);
     }

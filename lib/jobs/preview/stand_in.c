@@ -1,6 +1,7 @@
 /* An image as the input: what it is, and what to show it on. */
 #include "jobs/preview/styles.h"
 
+#include "jobs/picture_kinds.h"
 #include "recognise/texture.h"
 #include "render/stand_in.h"
 
@@ -30,8 +31,7 @@ static preview_asset asset_of(const tb_texture_guess *guess) {
 static tb_status read_input(job *work, const char *path, tb_image *image) {
     tb_log attempt = {0};
     tb_status status = job_read_image(work, path, image, &attempt);
-    tb_image_format format = TB_PNG;
-    if (status == TB_BAD_INPUT && tb_image_format_for(path, &format, NULL) != TB_OK) {
+    if (status == TB_BAD_INPUT && !picture_is_writable(path)) {
         return tb_fail(&work->log, status,
                        "%s; or for a model, export GLB, glTF, VRM, FBX, PMX or OBJ", attempt.error);
     }

@@ -108,7 +108,7 @@ tb_status ramp_write(job *work, const char *path, tb_image *ramp) {
     char contents[64];
     if (shape.axes == TB_RAMP_BANDS) {
         tb_format(contents, sizeof contents, "%d band%s, layout %s", shape.bands,
-                  shape.bands == 1 ? "" : "s", layout);
+                  tb_plural(shape.bands), layout);
     } else {
         tb_format(contents, sizeof contents, "a 2-D %s ramp", axes);
     }

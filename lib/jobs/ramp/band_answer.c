@@ -6,11 +6,8 @@
 #define SAMPLES 48
 
 static json_t *json_color(tb_vec4 color) {
-    tb_buffer text = {0};
-    describe_color(&(option){.count = 4}, (float[]){color.x, color.y, color.z, color.w}, &text);
-    json_t *value = json_string(tb_buffer_text(&text));
-    tb_buffer_free(&text);
-    return value;
+    return describe_color_as_json(&(option){.count = 4},
+                                  (float[]){color.x, color.y, color.z, color.w});
 }
 
 /* A band shares its stops with the item that it was made from. -1 for an unused place. */

@@ -86,7 +86,7 @@ static tb_status extract(job *work, const settings *chosen, const tb_image *atla
                 atlas->height, tb_ramp_default_height(shape.bands));
     }
     job_say(work, "Wrote %s: %zu stops in %d band%s. Edit it, and run 'toonbake ramp build' on it.",
-            chosen->output, stops, shape.bands, shape.bands == 1 ? "" : "s");
+            chosen->output, stops, shape.bands, tb_plural(shape.bands));
     return TB_OK;
 }
 

@@ -55,7 +55,7 @@ static void report(job *work, const tb_ramp_analysis *found, int height, bool gu
         job_say(work,
                 "Best of %d fit%s: %d bands in %d rows, resized by %s in %s. Taps were up to %d "
                 "codes off; the restored bands should be within %d.",
-                found->fits, found->fits == 1 ? "" : "s", found->shape.bands, found->source_height,
+                found->fits, tb_plural(found->fits), found->shape.bands, found->source_height,
                 kernel, how->linear_light ? "linear light" : "sRGB", found->damage,
                 found->uncertainty);
     }

@@ -8,14 +8,6 @@ static const char *const type_names[OPTION_JSON + 1] = {
     [OPTION_FLAG] = "switch", [OPTION_INT] = "integer",   [OPTION_FLOAT] = "number",
     [OPTION_COLOR] = "color", [OPTION_CHOICE] = "choice", [OPTION_INPUT] = "file"};
 
-static json_t *color_value(const option *row, const float *color) {
-    tb_buffer text = {0};
-    describe_color(row, color, &text);
-    json_t *value = json_string(tb_buffer_text(&text));
-    tb_buffer_free(&text);
-    return value;
-}
-
 /* NULL where the field is unset, or of another type. */
 static json_t *value_of(const option *row, const void *settings) {
     const void *field = (const char *)settings + row->offset;
@@ -29,7 +21,7 @@ static json_t *value_of(const option *row, const void *settings) {
     case OPTION_FLOAT:
         return json_real(*(const float *)field);
     case OPTION_COLOR:
-        return color_value(row, field);
+        return describe_color_as_json(row, field);
     case OPTION_CHOICE:
         return *(const int *)field >= 0 ? json_string(row->choices(*(const int *)field)) : NULL;
     default:

@@ -57,6 +57,14 @@ void describe_color(const option *row, const float *color, tb_buffer *text) {
     }
 }
 
+json_t *describe_color_as_json(const option *row, const float *color) {
+    tb_buffer text = {0};
+    describe_color(row, color, &text);
+    json_t *value = json_string(tb_buffer_text(&text));
+    tb_buffer_free(&text);
+    return value;
+}
+
 static void print_default(const option *row, const void *field, tb_buffer *text) {
     const int *whole = field;
     const float *real = field;

@@ -108,12 +108,12 @@ static void describe(const asset *item, tb_buffer *html) {
         tb_buffer_print(html, "Face map, target %s", tb_face_target_name((int)item->face.target));
         break;
     case ASSET_RAMP:
-        if (item->ramp_direction != TB_RIGHTWARD) {
+        if (item->ramp_direction != TB_RAMP_ACROSS) {
             tb_buffer_print(html, "Ramp, running %s",
                             tb_ramp_direction_name((int)item->ramp_direction));
         } else if (item->ramp.axes == TB_RAMP_BANDS) {
             tb_buffer_print(html, "Ramp atlas, %d band%s, layout %s", item->ramp.bands,
-                            item->ramp.bands == 1 ? "" : "s",
+                            tb_plural(item->ramp.bands),
                             tb_ramp_layout_name((int)item->ramp.layout));
         } else {
             tb_buffer_print(html, "2-D %s ramp", tb_ramp_axes_name((int)item->ramp.axes));

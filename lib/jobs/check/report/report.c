@@ -120,7 +120,7 @@ static void print_summary(const page *self, tb_buffer *html) {
             counts[grade_of(&item->findings.items[i])]++;
         }
     }
-    tb_buffer_print(html, "<p class=\"summary\">%zu file%s", files, files == 1 ? "" : "s");
+    tb_buffer_print(html, "<p class=\"summary\">%zu file%s", files, tb_plural(files));
     if (counts[TB_ERROR] + counts[TB_WARNING] == 0) {
         tb_buffer_print(html, " <span class=\"chip\">No errors or warnings</span>");
     }

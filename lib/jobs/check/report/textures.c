@@ -39,7 +39,7 @@ static plot plot_of(const asset *item) {
     plot made = {{"u", 0, 1}, {"v", 1, 0}};
     if (item->kind == ASSET_LUT) {
         made = plot_of_lut(&item->lut);
-    } else if (item->kind == ASSET_RAMP && item->ramp_direction == TB_RIGHTWARD) {
+    } else if (item->kind == ASSET_RAMP && item->ramp_direction == TB_RAMP_ACROSS) {
         static const char *const titles[] = {"band", "softness", "N&middot;V"};
         made.across.title = "u, from unlit to lit";
         made.down.title = titles[item->ramp.axes];
