@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from folders import contents
+from folders import contents_by_name
 from pictures import read_image
 
 
@@ -34,7 +34,7 @@ def own(sample):
 def test_the_same_bytes_at_any_thread_count(toonbake, sample, target):
     for threads in 1, 5:
         toonbake("export", sample, "--to", target, "-o", threads, "--threads", threads)
-    assert contents("1") == contents("5")
+    assert contents_by_name("1") == contents_by_name("5")
 
 
 def test_the_character_folder_names_only_its_own_files(toonbake, sample):
@@ -59,10 +59,10 @@ def test_an_edited_material_is_kept(toonbake, sample):
     toonbake("export", sample, "--to", "godot", "-o", "out")
     material = Path("out/character/materials/hair.tres")
     material.write_text(material.read_text().replace("hair_band = 1.5", "hair_band = 9.5"))
-    before = contents("out")
+    before = contents_by_name("out")
     assert "hair.tres was edited" in toonbake("export", sample, "--to", "godot", "-o", "out",
                                               status=3).stderr
-    assert contents("out") == before
+    assert contents_by_name("out") == before
     toonbake("export", sample, "--to", "godot", "-o", "out", "--force")
     assert "hair_band = 1.5" in material.read_text()
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import fbx_files
-from folders import contents
+from folders import contents_by_name
 from pictures import read_image
 from unity_exports import Material, guids, links, load, shader_properties
 
@@ -141,8 +141,8 @@ def test_guids_belong_to_the_project(toonbake):
         export(toonbake, name, f"{name}-named", "--id", "hero", "--threads", len(name))
     export(toonbake, Path("one/toonbake.json").resolve(), "again", "--threads", 1)
     export(toonbake, "one", "other-shader", "--shader", "liltoon")
-    assert contents("again") == contents("one-unity")
-    assert contents("one-named") == contents("two-named")
+    assert contents_by_name("again") == contents_by_name("one-unity")
+    assert contents_by_name("one-named") == contents_by_name("two-named")
     ids = [guid for folder in ("one-unity", "two-unity", "other-shader", "one-named")
            for guid in guids(folder).values()]
     assert len(set(ids)) == len(ids)
@@ -185,9 +185,9 @@ def test_an_export_in_the_characters_own_unity_project_does_not_feed_the_next(to
 
 
 def test_not_even_force_replaces_the_model_that_is_exported(toonbake):
-    before = contents(small_project("own"))
+    before = contents_by_name(small_project("own"))
     assert "rigged.fbx" in export(toonbake, "own", "own", "--force", status=2).stderr
-    assert contents("own") == before
+    assert contents_by_name("own") == before
 
 
 def test_it_is_a_build_step_that_runs_when_the_look_changes(toonbake):
