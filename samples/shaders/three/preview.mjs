@@ -87,7 +87,11 @@ export async function show(canvas, address) {
 
     function draw() {
         const aspect = canvas.clientWidth / canvas.clientHeight;
-        Object.assign(camera, {aspect, left: -aspect * preview.height / 2, right: aspect * preview.height / 2});
+        const room = Math.max(1 / aspect, 1); // an upright screen must not cut off the arms
+        const top = room * preview.height / 2;
+        const slope = room * Math.tan(THREE.MathUtils.degToRad(preview.fov / 2));
+        const fov = 2 * THREE.MathUtils.radToDeg(Math.atan(slope));
+        Object.assign(camera, {aspect, fov, top, bottom: -top, left: -aspect * top, right: aspect * top});
         camera.updateProjectionMatrix();
         look.update(renderer, camera);
         renderer.render(scene, camera);

@@ -15,6 +15,14 @@ def ask(module, function, items):
     return process.ask(["node", SCRIPTS / "start.js"], request)[0]
 
 
+def visit(folder, size, drag, pictures):
+    """Opens the folder's index.html from a web server, and saves a picture before and after a drag
+    of so many pixels to the right. Returns the page's text and its complaints."""
+    request = {"browser": shutil.which("chromium"), "folder": Path(folder).resolve(), "size": size,
+               "drag": drag, "pictures": pictures}
+    return process.ask(["node", SCRIPTS / "visit.js"], request)[0]
+
+
 def _address(path):
     return Path(path).resolve().as_uri().removeprefix("file://")
 
