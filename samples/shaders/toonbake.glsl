@@ -151,8 +151,8 @@ vec3 tb_outline_color(vec3 base, vec3 tint) {
 #define TB_RAMP_ORDERED 2
 #define TB_RAMP_STARRAIL 3
 
-// The band, from the top, that a lightmap's alpha picks. With no lightmap, pass skin's: 1, or 0 for
-// TB_RAMP_STARRAIL.
+// The band, from the top, that a lightmap's alpha picks. With no lightmap, pass 1 for skin
+// and 0.3 for hair and cloth; for TB_RAMP_STARRAIL, 0 and 0.125.
 float tb_ramp_band(int ramp_layout, float bands, float alpha, bool night) {
     if (ramp_layout == TB_RAMP_PLAIN) {
         return min(floor((1.0 - alpha) * bands), bands - 1.0);
@@ -238,6 +238,25 @@ float tb_beckmann(float tap) {
 float tb_lines_ink(float tap, vec2 texels_dx, vec2 texels_dy, float spread, float thicken) {
     float footprint = clamp(max(length(texels_dx), length(texels_dy)), 0.001, 2.0 * spread);
     return tb_step(thicken - (tap - 0.5) * 2.0 * spread, footprint);
+}
+
+// ---- Tone mapping ----
+
+// A curve (top . (x², x, 1)) / (bottom . (x², x, 1)) that reaches 1 at `white`, as Reinhard's,
+// Hable's and the usual fit of ACES are. It goes on straight from there.
+vec3 tb_tone(vec3 color, vec3 top, vec3 bottom, float white) {
+    vec3 x = clamp(color, 0.0, white);
+    return ((top.x * x + top.y) * x + top.z) / ((bottom.x * x + bottom.y) * x + bottom.z) + color - x;
+}
+
+// What to draw so that the curve gives `color` back.
+vec3 tb_untone(vec3 color, vec3 top, vec3 bottom) {
+    vec3 y = clamp(color, 0.0, 1.0);
+    vec3 a = top.x - bottom.x * y;
+    vec3 b = top.y - bottom.y * y;
+    vec3 c = bottom.z * y - top.z;
+    vec3 root = b + sqrt(max(b * b + 4.0 * a * c, vec3(0.0, 0.0, 0.0)));
+    return 2.0 * c / max(root, vec3(1e-9, 1e-9, 1e-9)) + color - y;
 }
 
 #endif

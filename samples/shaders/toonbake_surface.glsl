@@ -846,24 +846,5 @@ vec3 tb_lamp(TbMaterial m, TbSurface s, TbHead head, vec3 toward, vec3 color, ve
     return tb_lamp_gain(s, tb_light(m, s, head, toward, 0.0, 0.0), color, so_far);
 }
 
-// ---- Tone mapping ----
-
-// A curve (top . (x², x, 1)) / (bottom . (x², x, 1)) that reaches 1 at `white`, as Reinhard's,
-// Hable's and the usual fit of ACES are. It goes on straight from there.
-vec3 tb_tone(vec3 color, vec3 top, vec3 bottom, float white) {
-    vec3 x = clamp(color, 0.0, white);
-    return ((top.x * x + top.y) * x + top.z) / ((bottom.x * x + bottom.y) * x + bottom.z) + color - x;
-}
-
-// What to draw so that the curve gives `color` back.
-vec3 tb_untone(vec3 color, vec3 top, vec3 bottom) {
-    vec3 y = clamp(color, 0.0, 1.0);
-    vec3 a = top.x - bottom.x * y;
-    vec3 b = top.y - bottom.y * y;
-    vec3 c = bottom.z * y - top.z;
-    vec3 root = b + sqrt(max(b * b + 4.0 * a * c, tb_grey(0.0)));
-    return 2.0 * c / max(root, tb_grey(1e-9)) + color - y;
-}
-
 #endif
 #endif

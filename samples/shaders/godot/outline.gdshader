@@ -17,6 +17,9 @@ uniform float line_pixels : hint_range(0.0, 16.0) = 2.0;
 uniform float line_recess : hint_range(0.0, 8.0) = 0.0;
 uniform vec3 line_tint : source_color = vec3(0.31, 0.27, 0.29);
 uniform sampler2D base_map : source_color, hint_default_white, filter_linear_mipmap;
+// As in toon.gdshader.
+uniform vec4 base_color : source_color = vec4(1.0);
+uniform float alpha_cutoff : hint_range(0.0, 1.0) = 0.5;
 
 void vertex() {
     // Godot makes BINORMAL a unit long, which a bake does not where the tangent leans to the normal.
@@ -40,5 +43,9 @@ void vertex() {
 }
 
 void fragment() {
-    ALBEDO = tb_outline_color(texture(base_map, UV).rgb, line_tint);
+    vec4 base = texture(base_map, UV) * base_color;
+    if (base.a < alpha_cutoff) {
+        discard;
+    }
+    ALBEDO = tb_outline_color(base.rgb, line_tint);
 }
