@@ -115,6 +115,11 @@ tb_status tb_face_mesh_of(const tb_scene *scene, const tb_anatomy *anatomy,
                           ? tb_transform_point(&surface->from_world, anatomy->head.frame.origin).z
                           : -INFINITY;
     TB_TRY(tb_face_survey(surface, face, log));
+    if (anatomy && anatomy->is_overlaid && face->uv_set == 0) {
+        tb_warn(log,
+                "solid cards, such as a blush, lie on the face and will hide its shadow; leave "
+                "them out with `hide`, or " FACE_PROJECT_ADVICE);
+    }
     if (face->reversed) {
         move(surface, (tb_affine){{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
     }

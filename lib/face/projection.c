@@ -30,6 +30,14 @@ static bool covers(const tb_scene *scene, const tb_selection *skin, tb_slot slot
     return any;
 }
 
+bool tb_face_run_is_projected(const tb_mesh *mesh, uint32_t run) {
+    bool found = false;
+    for (int set = 1; set < TB_MAX_UV_SETS; set++) {
+        found |= tb_channels_cover(mesh, (tb_slot)(TB_UV0 + set), BAKE, &mesh->runs[run]);
+    }
+    return found;
+}
+
 int tb_face_projected_set(const tb_scene *scene, const tb_selection *skin, bool *intact) {
     for (int set = 1; set < TB_MAX_UV_SETS; set++) {
         if (covers(scene, skin, (tb_slot)(TB_UV0 + set), intact)) {
@@ -96,7 +104,11 @@ tb_status tb_face_project(const tb_scene *scene, const tb_anatomy *anatomy,
     tb_selection skin;
     tb_selection chosen;
     TB_TRY(tb_anatomy_select(scene, anatomy, 1U << TB_FEATURE_FACE, NULL, arena, &skin, log));
-    TB_TRY(tb_face_select_material(scene, anatomy, &skin, arena, &chosen, log));
+    tb_selection shaded;
+    unsigned features = 1U << TB_FEATURE_FACE | (unsigned)anatomy->is_overlaid
+                                                    << TB_FEATURE_OVERLAY;
+    TB_TRY(tb_anatomy_select(scene, anatomy, features, NULL, arena, &shaded, log));
+    TB_TRY(tb_face_select_material(scene, anatomy, &shaded, arena, &chosen, log));
     tb_attribute *uvs = TB_NEW(arena, tb_attribute, scene->mesh_count);
     projection->edits = TB_NEW(arena, tb_edit, scene->mesh_count);
     if (!uvs || !projection->edits) {

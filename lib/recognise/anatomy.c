@@ -204,6 +204,30 @@ static tb_status study_head(figure *self, portrait *face) {
     return tb_find_hair(face, is_bone ? node : -1);
 }
 
+static bool overlays_hide_skin(const portrait *face) {
+    const float least_share = 0.05F;
+    int skin = 0;
+    int hidden = 0;
+    for (int pixel = 0; pixel < pixel_count(face); pixel++) {
+        uint32_t over = face->near.triangles[pixel];
+        if (face->front.triangles[pixel] != NO_INDEX) {
+            skin++;
+            hidden += over != NO_INDEX && face->whole->features[over] == TB_FEATURE_OVERLAY &&
+                      !is_hidden(face->whole, face->whole->triangles[over].part);
+        }
+    }
+    return (float)hidden > least_share * (float)skin;
+}
+
+/* Textures are read for their alpha only where that can change the answer. */
+static tb_status judge_overlays(portrait *face) {
+    if (overlays_hide_skin(face)) {
+        TB_TRY(tb_portrait_cut_out(face));
+        face->whole->anatomy->is_overlaid = overlays_hide_skin(face);
+    }
+    return TB_OK;
+}
+
 static tb_status study(figure *self) {
     TB_TRY(tb_figure_gather(self));
     take_assignments(self);
@@ -216,6 +240,7 @@ static tb_status study(figure *self) {
     const portrait *found = self->anatomy->doubt ? NULL : &face;
     TB_TRY(tb_find_skin(self, found));
     self->anatomy->height = measure_height(self, found);
+    TB_TRY(found ? judge_overlays(&face) : TB_OK);
     return report_parts(self);
 }
 

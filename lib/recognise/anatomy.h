@@ -85,6 +85,9 @@ typedef struct tb_anatomy {
     const char *face_evidence;
     tb_head head;
     tb_landmarks landmarks;
+    /* Solid overlays hide much of the face's skin, as a blush does that is painted on a patch of
+     * skin colour. They would hide its shadow too, unless they take the face map. */
+    bool is_overlaid;
 } tb_anatomy;
 
 /* The user's word on some polygons. Later ones win. */

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import dolls
 import project
 import unity_projects as unity
 from gltf_files import Gltf
@@ -109,6 +110,22 @@ def test_a_face_whose_uvs_overlap_in_part_gets_new_ones(toonbake, sample):
     model.save("her/her.glb")
     assert 0.05 < toonbake.json("face", "draw", "her", "-o", "a.png")["overlap"] < 0.2
     assert "face-uvs" in start(toonbake, "her")
+
+
+def test_a_solid_blush_takes_the_faces_shadow(toonbake):
+    shapes = dolls.doll()
+    plain = dolls.build(shapes).save("plain.glb")
+    for side in (-1, 1):
+        shapes[f"blush{side}"] = dolls.card(side * 0.04, dolls.NOSE_Y - 0.005, 0.022, 0.015, 0.001)
+    dolls.build(shapes, {"blush-1": "blush", "blush1": "blush"}).save("blushing.glb")
+    assert "hide its shadow" in toonbake("face", "draw", "blushing.glb", "-o", "a.png").stderr
+    shadows = []
+    for model, projects in (plain, False), ("blushing.glb", True):
+        assert ("face-uvs" in start(toonbake, model, Path(model).stem)) == projects
+        toonbake("preview", Path(model).stem, "--focus", "face", "--light", "70,0", "--size", 128,
+                 "--pass", "shadow", "-o", "shadow.png")
+        shadows.append(picture("shadow.png")[..., 0] > 127)
+    assert np.mean(shadows[0] != shadows[1]) < 0.003
 
 
 def test_a_project_inside_the_characters_folder_builds_again(toonbake):

@@ -31,7 +31,7 @@ COLOURS = {
     "sky": (shot({**FACE, "tone_mapper": FILMIC}, "filmic_sky"), SHADED, LIT),
     "roof": (shot(FACE, "roof", azimuth=0), SHADED, SHADED),
     "face under a fringe": (shot(FACE, "fringe", azimuth=0), LIT, LIT),
-    "ramp under a fringe": (shot({"ramp_map": "res://ramp.png"}, "fringe", azimuth=0), SHADED, SHADED),
+    "shadowed ramp": (shot({"ramp_map": "res://ramp.png"}, "fringe", azimuth=0), SHADED, SHADED),
     "lit ramp": (shot({"ramp_map": "res://ramp.png"}, azimuth=0), LIT, LIT),
     "unlit skin": (shot({"shading": 2, "skin_lut": "res://black.png", "skin_floor": [*TINT, 1]}),
                    SHADED, SHADED)}

@@ -128,7 +128,21 @@ static json_t *draw_step(draft *self, const char *original) {
                      self->model, "character", original, "output", draft_output(self, "face.png"));
 }
 
-/* A face whose own UVs can hold no map gets a set that can. */
+static tb_status try_projected_face(draft *self, bool *added) {
+    const char *name = tb_path_join(&self->work->arena, "projected", baked_name(self));
+    TB_TRY(draft_try(self,
+                     json_pack("{ss ss ss so}", "name", "face-uvs", "command", "face project",
+                               "input", self->model, "output", draft_output(self, name)),
+                     added));
+    if (*added) {
+        self->model = output_of_last(self);
+        draft_add(self, draw_step(self, self->subject.model.path));
+    }
+    return TB_OK;
+}
+
+/* A face whose own UVs can hold no map gets a set that can. So does one under solid overlays, whose
+ * UVs are their own. */
 static tb_status add_face(draft *self) {
     if (has_own(self, TB_USE_FACE_MAP)) {
         return TB_OK;
@@ -137,20 +151,14 @@ static tb_status add_face(draft *self) {
         leave_out(self, "a face map", self->subject.anatomy->doubt);
         return TB_OK;
     }
+    bool is_overlaid = self->subject.anatomy->is_overlaid;
     bool added = false;
-    TB_TRY(draft_try(self, draw_step(self, NULL), &added));
+    TB_TRY(is_overlaid ? try_projected_face(self, &added) : TB_OK);
+    TB_TRY(added ? TB_OK : draft_try(self, draw_step(self, NULL), &added));
+    TB_TRY(added || is_overlaid ? TB_OK : try_projected_face(self, &added));
     if (!added) {
-        const char *name = tb_path_join(&self->work->arena, "projected", baked_name(self));
-        TB_TRY(draft_try(self,
-                         json_pack("{ss ss ss so}", "name", "face-uvs", "command", "face project",
-                                   "input", self->model, "output", draft_output(self, name)),
-                         &added));
-        if (!added) {
-            leave_out(self, "a face map", self->refusal);
-            return TB_OK;
-        }
-        self->model = output_of_last(self);
-        draft_add(self, draw_step(self, self->subject.model.path));
+        leave_out(self, "a face map", self->refusal);
+        return TB_OK;
     }
     self->out_of_memory |=
         json_object_set_new(self->preview, "face-map", draft_output(self, "face.png")) != 0;

@@ -1,6 +1,7 @@
 /* The settings that are common to all parts, and which parts each of their maps is for. */
 #include "jobs/preview/styles.h"
 
+#include "face/projection.h"
 #include "jobs/preview/channel_file.h"
 #include "render/parts.h"
 
@@ -140,6 +141,15 @@ static bool may_hold_skin(const preview *self, const preview_look *look, const t
            (look->lightmap || look->skin_mask || (marked && beside_skin));
 }
 
+/* An overlay that hides the skin takes the face map too, where a projection has given it the UVs.
+ */
+static bool shares_face_map(const preview *self, size_t index) {
+    const tb_scene *scene = &self->subject.model.scene;
+    const tb_part *part = &self->parts.items[index];
+    return self->subject.anatomy->is_overlaid && self->features[index] == TB_FEATURE_OVERLAY &&
+           tb_face_run_is_projected(&scene->meshes[scene->nodes[part->node].mesh], part->run);
+}
+
 /* `part` and `role` say where the face map goes, or with none, where the skin LUTs go. */
 static tb_status apply_common(preview *self, const preview_look *look) {
     bool has_face = has_kind(self, TB_FACE);
@@ -157,7 +167,7 @@ static tb_status apply_common(preview *self, const preview_look *look) {
         tb_part *part = &self->parts.items[i];
         tb_part_kind kind = part->style.kind;
         part_use use = {.chosen = !self->chosen || self->chosen[i]};
-        use.face = self->chosen ? use.chosen : kind == TB_FACE;
+        use.face = self->chosen ? use.chosen : kind == TB_FACE || shares_face_map(self, i);
         use.skin = skin_is_named ? use.chosen : all_is_skin || kind == TB_FACE || kind == TB_SKIN;
         use.maybe_skin = !skin_is_named && may_hold_skin(self, look, part);
         if (!apply_common_to(self, look, use, &part->style)) {
