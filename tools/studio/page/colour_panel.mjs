@@ -132,7 +132,8 @@ async function rampEditor(found) {
     return atlas
         ? [remark(`Its shade comes from ${fileName(atlas)}, which stays as it is.`),
            button("Edit a copy of this ramp", () => act(() => takeOverRamp(found, atlas, use)), "primary")]
-        : [materialControl(picked, "shadow-color", "shade colour"), picked.settings.model !== "face" &&
+        : [view.night && remark("Only a gradient can differ by night."),
+           materialControl(picked, "shadow-color", "shade colour"), picked.settings.model !== "face" &&
            button("Shade it with a gradient", () => act(() => addRamp(found, FIRST_SPEC, [{...picked, material: picked.name}])))];
 }
 
@@ -167,7 +168,7 @@ async function setTime(time) {
 export const colourPanel = {
     title: "Colour",
     hint: "Click the character to edit the band that shades it there",
-    enter: selectAnything,
+    enter: () => (view.picked ? selectAgain() : selectAnything()),
     async render() {
         const found = await survey();
         return [

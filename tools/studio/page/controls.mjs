@@ -139,7 +139,10 @@ export function searchList(name, placeholder, find) {
         const found = find(wanted);
         list.replaceChildren(...wanted && !found.length ? [remark("Nothing has those words.")] : found);
     };
-    search.oninput = fill;
+    search.oninput = () => {
+        fill();
+        list.firstElementChild?.scrollIntoView({block: "nearest"});
+    };
     fill();
     return [search, list];
 }

@@ -86,7 +86,7 @@ let checkedAt = -1;
 /** @type {import("./main.mjs").Panel} */
 export const findingsPanel = {
     title: "Findings",
-    hint: "A number marks where a finding lies, or with a dashed rim, a part that its file shades",
+    hint: "Numbers mark the findings. A dashed one marks only the part that suffers",
     tool,
     async render() {
         if (checkedAt !== stale.bakes) {

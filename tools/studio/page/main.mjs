@@ -37,6 +37,7 @@ function openPanel(panel) {
     act(async () => {
         current = panel;
         view.tool = panel.tool ?? {};
+        view.night &&= panel === colourPanel; // only that panel says what time it is
         stage.classList.remove("painting");
         byId("hint").textContent = panel.hint;
         byId("panel").scrollTop = 0;

@@ -21,6 +21,8 @@ export function notify(topic, tone, text, answers = {Close: () => {}}) {
     }));
     const notice = make("div", {className: `panel ${tone}`}, make("p", {}, ...prose(text)), row(...buttons));
     dismiss(topic);
+    // One cause may stop the bake, the picture and a panel alike.
+    [...shown].filter(([, other]) => other.textContent === notice.textContent).forEach(([name]) => dismiss(name));
     shown.set(topic, notice);
     byId("notices").append(notice);
 }
