@@ -10,14 +10,14 @@ static bool add_word(json_t *words, tb_arena *arena, const char *start, const ch
 /* A value that starts with a dash must not be taken for a flag. */
 static bool add_value(json_t *words, tb_arena *arena, const option *row, const json_t *value) {
     const char *text = json_string_value(value);
-    if (!text) {
+    if (!text || (row->type == OPTION_FLAG && strcmp(text, "true") == 0)) {
         return add_word(words, arena, "--", row->name);
     }
     bool dashed = text[0] == '-';
     if (row->positional) {
         return add_word(words, arena, dashed ? "./" : "", text);
     }
-    if (dashed) {
+    if (dashed || row->type == OPTION_FLAG) {
         const char *flag = tb_arena_format(arena, "--%s=", row->name);
         return flag && add_word(words, arena, flag, text);
     }

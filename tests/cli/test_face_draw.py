@@ -313,7 +313,7 @@ def test_the_commands_that_a_refusal_prints_work_as_printed(toonbake, command, o
     Path("Ann's head").mkdir()
     write_head("Ann's head/head.glb", **MIRRORED)
     message = toonbake("face", command, "Ann's head", "-o", output, "--size", 32, "--part", "face",
-                       status=3).stderr
+                       "--force", status=3).stderr
     lines = [shlex.split(line) for line in message.splitlines()[1:]]
     assert [words[:3] for words in lines] == [["toonbake", "face", "project"],
                                               ["toonbake", "face", command]]
