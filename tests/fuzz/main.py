@@ -33,7 +33,9 @@ def write_seeds(name, folder):
 
 
 def sources(name):
-    return {file for pattern in TARGETS[name][2] for file in project.ROOT.glob(f"{pattern}.c")}
+    found = [set(project.ROOT.glob(f"{pattern}.c")) for pattern in TARGETS[name][2]]
+    assert all(found), f"a source of {name} has moved; mend its row in seeds.py"
+    return set().union(*found)
 
 
 def write_dictionary(name, path):

@@ -323,7 +323,7 @@ TARGETS = {
     "request": (request, [], ["tools/studio/workshop", "tools/studio/files",
                               "tools/studio/keepsakes", "lib/jobs/edit/edit_command"]),
     "edit": (edit, [], ["lib/jobs/edit/json_splice"]),
-    "manifest": (manifest, [], ["lib/jobs/build/manifest", "lib/jobs/build/plan",
-                                "lib/jobs/build/recipe", "lib/jobs/option*", "lib/jobs/wildcard"]),
+    "manifest": (manifest, [], ["lib/jobs/*/manifest", "lib/jobs/*/plan", "lib/jobs/*/recipe",
+                                "lib/jobs/option*", "lib/jobs/wildcard"]),
     "commands": (gltf, ["gltf/**/*.glb"], ["lib/formats/gltf/*"]),
 }

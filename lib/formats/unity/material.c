@@ -94,7 +94,7 @@ static void read_material(tb_unity_reader *reader, tb_setting *block, tb_unity_m
 tb_status tb_unity_read_material(tb_span text, tb_arena *arena, tb_unity_material *material,
                                  tb_log *log) {
     *material = (tb_unity_material){0};
-    TB_TRY(tb_unity_need_text(text, log));
+    TB_TRY(tb_unity_need_yaml(text, log));
     tb_settings_text tree;
     tb_unity_reader reader = {arena};
     tb_status status = tb_settings_parse(TB_UNITY, text, &tree, log);

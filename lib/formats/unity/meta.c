@@ -4,7 +4,7 @@
 tb_status tb_unity_read_guid(tb_span meta, tb_arena *arena, const char **guid, tb_log *log) {
     const size_t first_lines = 256; /* it is on the second, and a project has thousands of these */
     *guid = NULL;
-    TB_TRY(tb_unity_need_text(meta, log));
+    TB_TRY(tb_unity_need_yaml(meta, log));
     meta.size = meta.size < first_lines ? meta.size : first_lines;
     tb_settings_text text;
     tb_unity_reader reader = {arena};

@@ -129,7 +129,7 @@ static tb_status read_pass(reading *self, pass now, tb_span text, tb_log *log) {
 tb_status tb_unity_read_prefab(tb_span text, const char *model_guid, tb_arena *arena,
                                tb_unity_assignments *assignments, tb_log *log) {
     *assignments = (tb_unity_assignments){0};
-    TB_TRY(tb_unity_need_text(text, log));
+    TB_TRY(tb_unity_need_yaml(text, log));
     reading self = {{arena}, model_guid};
     tb_status status = read_pass(&self, FIND_MESHES, text, log);
     if (self.holders.size > 0) {

@@ -18,12 +18,20 @@ static void drop_through(tb_span *text, const char *end) {
     drop(text, found ? (size_t)(found - text->data) + strlen(end) : text->size);
 }
 
+static void drop_line(tb_span *text) {
+    while (text->size > 0 && text->data[0] != '\n' && text->data[0] != '\r') {
+        drop(text, 1);
+    }
+}
+
 /* The next word, quoted text or single mark, past any comments. Empty at the end. */
 static tb_span next_token(tb_span *text) {
     while (text->size > 0 && (tb_is_space((char)text->data[0]) || tb_starts_with(*text, "//") ||
                               tb_starts_with(*text, "/*"))) {
-        if (text->data[0] == '/') {
-            drop_through(text, text->data[1] == '/' ? "\n" : "*/");
+        if (tb_starts_with(*text, "//")) {
+            drop_line(text);
+        } else if (text->data[0] == '/') {
+            drop_through(text, "*/");
         } else {
             drop(text, 1);
         }

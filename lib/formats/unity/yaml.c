@@ -35,6 +35,13 @@ tb_status tb_unity_need_text(tb_span text, tb_log *log) {
     return TB_OK;
 }
 
+tb_status tb_unity_need_yaml(tb_span text, tb_log *log) {
+    TB_TRY(tb_unity_need_text(text, log));
+    return tb_unity_search(text, "\n\t")
+               ? tb_fail(log, TB_BAD_INPUT, "it is indented with tabs; save it again from Unity")
+               : TB_OK;
+}
+
 bool tb_unity_next_object(tb_span *rest, tb_unity_object *object) {
     static const char marker[] = "--- !u!";
     const uint8_t *start = tb_unity_search(*rest, marker);
@@ -99,6 +106,9 @@ tb_span tb_unity_field(const tb_setting *line, const char *key) {
 }
 
 float tb_unity_number(tb_span text, float otherwise) {
+    if (text.size > 2 && (text.data[0] == '"' || text.data[0] == '\'')) {
+        text = (tb_span){text.data + 1, text.size - 2};
+    }
     const char *start = (const char *)text.data;
     double value = 0;
     bool parsed = text.size > 0 && tb_parse_number(start, start + text.size, &value);

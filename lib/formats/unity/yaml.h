@@ -11,6 +11,9 @@ const uint8_t *tb_unity_search(tb_span text, const char *word);
 /* Refuses a file that Unity saved as binary, with the fix. */
 tb_status tb_unity_need_text(tb_span text, tb_log *log);
 
+/* The same, and refuses tabs as an indent: YAML forbids them, and they would hide whole blocks. */
+tb_status tb_unity_need_yaml(tb_span text, tb_log *log);
+
 /* One of a file's objects, which start with "--- !u!CLASS &ID". */
 typedef struct tb_unity_object {
     int class_id;
