@@ -44,6 +44,8 @@ target_sources(toonbake PRIVATE ${PROJECT_BINARY_DIR}/page.c)
 if(WIN32)
   # The stack that other systems give. Threads take the same.
   target_link_options(toonbake PRIVATE -Wl,--stack,8388608)
+  # The linker writes an import library for the tool too, which must not replace the DLL's.
+  set_target_properties(toonbake PROPERTIES ARCHIVE_OUTPUT_NAME toonbake_tool)
 endif()
 
 if(top_level)

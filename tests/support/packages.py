@@ -10,7 +10,7 @@ import pytest
 
 import project
 
-HOST = Path(__file__).with_name("host.c")
+HOST = project.ROOT / "tests/package/host.c"
 NOTICES = "THIRD-PARTY-NOTICES.txt"
 GCC_TOOL = project.BUILD / "toonbake"
 
