@@ -44,6 +44,10 @@ static inline bool tb_starts_with(tb_span bytes, const char *signature) {
     return bytes.size >= size && memcmp(bytes.data, signature, size) == 0;
 }
 
+static inline tb_span tb_span_between(const uint8_t *start, const uint8_t *end) {
+    return (tb_span){start, (size_t)(end - start)};
+}
+
 /* A cursor that never leaves its bytes. Past the end, reads give zero and `overrun` stays set, so
  * a parser checks once for each record. */
 typedef struct tb_reader {

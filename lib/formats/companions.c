@@ -27,13 +27,8 @@ static bool is_left_behind(tb_move *self, const char *file) {
 static bool is_named_as_art(const char *file) {
     static const char *const extensions[] = {"png", "tga", "jpg",  "jpeg", "bmp", "psd",
                                              "exr", "dds", "tif",  "tiff", "gif", "webp",
-                                             "hdr", "spa", "ktx2", "sph",  "mtl"};
-    for (size_t i = 0; i < TB_COUNT(extensions); i++) {
-        if (tb_path_has_extension(file, extensions[i])) {
-            return true;
-        }
-    }
-    return false;
+                                             "hdr", "spa", "ktx2", "sph",  "mtl", NULL};
+    return tb_path_has_extension_among(file, extensions);
 }
 
 bool tb_move_takes(tb_move *self, const char *file) {

@@ -126,6 +126,39 @@ static tb_status recover(search *self, tb_arena *arena, tb_ramp_analysis *analys
     return TB_OK;
 }
 
+/* Seeks how the atlas was resized. `bands` is 0 unless the user or the tag has said. */
+static tb_status undo_resizing(search *self, const tb_ramp_restore_options *options, int bands,
+                               tb_arena *arena, tb_ramp_analysis *analysis, tb_image *strip,
+                               tb_log *log) {
+    tb_ramp_shape *shape = &analysis->shape;
+    if (bands > TB_MAX_RESTORED_BANDS) {
+        return tb_fail(log, TB_UNSUPPORTED, "%d bands are over the limit of %d for restoring",
+                       bands, TB_MAX_RESTORED_BANDS);
+    }
+    if (!tb_search_start(self, arena)) {
+        return tb_out_of_memory(log);
+    }
+    analysis->state = tb_ramp_is_compressed(self->image) ? TB_RAMP_COMPRESSED
+                                                         : find_fits(self, options->bands, &bands);
+    bands = bands ? bands : USUAL_BANDS;
+    if (bands != shape->bands || shape->axes != TB_RAMP_BANDS) {
+        *shape = (tb_ramp_shape){TB_RAMP_BANDS, tb_ramp_layout_for(bands), bands};
+    }
+    if (self->fits.size == 0 && options->estimate) {
+        /* With no rows to spare every kernel fits, so the commonest is assumed. */
+        if (bands >= self->image->height && self->filter == TB_ANY_FILTER) {
+            self->filter = TB_FILTER_TRIANGLE;
+        }
+        tb_search_bands(self, bands, true);
+    }
+    if (self->fits.failed) {
+        return tb_out_of_memory(log);
+    }
+    TB_TRY(tb_carry_on(log)); /* a cancel cuts the search short */
+    bool wanted = analysis->state == TB_RAMP_BLURRED || options->estimate;
+    return wanted ? recover(self, arena, analysis, strip, log) : TB_OK;
+}
+
 static tb_status analyze(search *self, const tb_ramp_restore_options *options, tb_arena *arena,
                          tb_ramp_analysis *analysis, tb_image *strip, tb_log *log) {
     const tb_image *image = self->image;
@@ -138,41 +171,17 @@ static tb_status analyze(search *self, const tb_ramp_restore_options *options, t
     bool tagged = evidence == TB_RAMP_TAGGED;
     double rows = tagged ? tb_tag_number(&image->tag, "rows", 0) : 0;
     self->tagged_height = rows >= 1 && rows <= TB_MAX_SIDE ? (int)rows : 0;
-    bool compressed = tb_ramp_is_compressed(image);
     bool flat = tagged && shape->axes != TB_RAMP_BANDS;
     if (flat || is_clean(self, options, evidence, *shape)) {
         analysis->state = flat ? TB_RAMP_SMOOTH : TB_RAMP_CLEAN;
-        analysis->state = compressed && !tagged ? TB_RAMP_COMPRESSED : analysis->state;
+        analysis->state =
+            !tagged && tb_ramp_is_compressed(image) ? TB_RAMP_COMPRESSED : analysis->state;
         analysis->uncertainty = analysis->state == TB_RAMP_CLEAN ? 0 : -1;
         shape->axes = TB_RAMP_BANDS;
         return tb_ramp_strip(image, *shape, strip, log);
     }
     int bands = options->bands || tagged ? shape->bands : 0;
-    if (bands > TB_MAX_RESTORED_BANDS) {
-        return tb_fail(log, TB_UNSUPPORTED, "%d bands are over the limit of %d for restoring",
-                       bands, TB_MAX_RESTORED_BANDS);
-    }
-    if (!tb_search_start(self, arena)) {
-        return tb_out_of_memory(log);
-    }
-    analysis->state = compressed ? TB_RAMP_COMPRESSED : find_fits(self, options->bands, &bands);
-    bands = bands ? bands : USUAL_BANDS;
-    if (bands != shape->bands || shape->axes != TB_RAMP_BANDS) {
-        *shape = (tb_ramp_shape){TB_RAMP_BANDS, tb_ramp_layout_for(bands), bands};
-    }
-    if (self->fits.size == 0 && options->estimate) {
-        /* With no rows to spare every kernel fits, so the commonest is assumed. */
-        if (bands >= image->height && self->filter == TB_ANY_FILTER) {
-            self->filter = TB_FILTER_TRIANGLE;
-        }
-        tb_search_bands(self, bands, true);
-    }
-    if (self->fits.failed) {
-        return tb_out_of_memory(log);
-    }
-    TB_TRY(tb_carry_on(log)); /* a cancel cuts the search short */
-    bool wanted = analysis->state == TB_RAMP_BLURRED || options->estimate;
-    return wanted ? recover(self, arena, analysis, strip, log) : TB_OK;
+    return undo_resizing(self, options, bands, arena, analysis, strip, log);
 }
 
 tb_status tb_ramp_analyze(const tb_image *image, const tb_ramp_restore_options *options,

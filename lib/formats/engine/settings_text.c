@@ -1,5 +1,6 @@
 #include "formats/engine/settings_text.h"
 
+#include "base/bytes.h"
 #include "base/vector.h"
 
 #include <string.h>
@@ -26,14 +27,6 @@ static bool same(tb_span a, tb_span b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
-static bool starts_with(tb_span text, const char *start) {
-    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
-}
-
-static tb_span between(const uint8_t *start, const uint8_t *end) {
-    return (tb_span){start, (size_t)(end - start)};
-}
-
 static const uint8_t *skip(const uint8_t *at, const uint8_t *end, const char *letters) {
     while (at < end && *at && strchr(letters, *at)) {
         at++;
@@ -55,17 +48,17 @@ static void split(tb_engine engine, tb_setting *line) {
     const uint8_t *key_end = skip_key(key + section, end);
     const uint8_t *mark = skip(key_end, end, " \t");
     const char *expected = engine == TB_UNITY ? ":" : section ? "]" : "=";
-    bool has_key = key_end > key + section && starts_with(between(mark, end), expected);
+    bool has_key = key_end > key + section && tb_starts_with(tb_span_between(mark, end), expected);
     if (!has_key) {
         return;
     }
     const uint8_t *value = skip(mark + 1, end, " \t");
     const uint8_t *comment = memchr(value, engine == TB_UNITY ? '#' : ';', (size_t)(end - value));
-    line->key = between(key + section, key_end);
+    line->key = tb_span_between(key + section, key_end);
     line->indent = engine == TB_UNITY ? line->indent + (int)(key - start) : !section;
-    line->head = between(start, value);
-    line->value = (tb_span){value, tb_trim(between(value, comment ? comment : end)).size};
-    line->tail = between(value + line->value.size, end);
+    line->head = tb_span_between(start, value);
+    line->value = (tb_span){value, tb_trim(tb_span_between(value, comment ? comment : end)).size};
+    line->tail = tb_span_between(value + line->value.size, end);
 }
 
 /* A list's items may stand in the column of their key. */
@@ -107,15 +100,16 @@ static tb_status read_line(parser *self, tb_span bytes, int number, tb_log *log)
     const uint8_t *end = bytes.data + bytes.size;
     const uint8_t *dash = skip(bytes.data, end, " \t");
     tb_setting line = {.head = bytes, .number = number};
-    if (starts_with(bytes, CONFLICT_MARK)) {
+    if (tb_starts_with(bytes, CONFLICT_MARK)) {
         return tb_fail(log, TB_BAD_INPUT, "line %d starts a merge conflict; resolve it", number);
     }
-    if (self->text->engine == TB_UNITY && starts_with(tb_trim(between(dash, end)), ITEM_MARK)) {
+    if (self->text->engine == TB_UNITY &&
+        tb_starts_with(tb_trim(tb_span_between(dash, end)), ITEM_MARK)) {
         const uint8_t *content = dash + strlen(ITEM_MARK);
-        tb_setting item = {{dash, 1}, between(bytes.data, content), .number = number};
+        tb_setting item = {{dash, 1}, tb_span_between(bytes.data, content), .number = number};
         item.indent = (int)(dash - bytes.data);
         TB_TRY(append(self, item, log));
-        line.head = between(content, end);
+        line.head = tb_span_between(content, end);
         line.indent = (int)(content - bytes.data);
     }
     split(self->text->engine, &line);
@@ -145,8 +139,8 @@ tb_status tb_settings_parse(tb_engine engine, tb_span text, tb_settings_text *se
     }
     const uint8_t *at = tb_skip_bom(text).data;
     const uint8_t *end = text.data + text.size;
-    self->newline = newline_of(between(at, end));
-    self->root.head = between(text.data, at);
+    self->newline = newline_of(tb_span_between(at, end));
+    self->root.head = tb_span_between(text.data, at);
     parser reading = {self, &self->root, &self->root};
     for (int number = 1; at < end; number++) {
         if (number > MAX_LINES) {
@@ -154,7 +148,7 @@ tb_status tb_settings_parse(tb_engine engine, tb_span text, tb_settings_text *se
         }
         const uint8_t *stop = memchr(at, last_of_newline(self), (size_t)(end - at));
         stop = stop ? stop + 1 : end;
-        TB_TRY(read_line(&reading, between(at, stop), number, log));
+        TB_TRY(read_line(&reading, tb_span_between(at, stop), number, log));
         at = stop;
     }
     return TB_OK;

@@ -10,7 +10,6 @@
 #include <stdlib.h>
 
 #define CHANNELS 4 /* of a layer, and of the merged picture but for the last, its alpha */
-#define ALPHA 3
 #define RGB_MODE 3
 #define RUN_LENGTH_CODED 1
 #define LONGEST_RUN 128
@@ -81,7 +80,7 @@ static void pack_row(const uint8_t *codes, int width, tb_buffer *runs) {
 
 /* A grey image's R stands for its G and B too. */
 static int stored_channel(const tb_image *image, int channel) {
-    return image->channels < 3 && channel != ALPHA ? 0 : channel;
+    return image->channels < 3 && channel != TB_ALPHA ? 0 : channel;
 }
 
 static tb_status code_channel(void *context, tb_range range, tb_log *log) {
@@ -112,10 +111,10 @@ static tb_status code_channel(void *context, tb_range range, tb_log *log) {
 static void lay_over(const tb_psd_new_layer *layer, int y, uint8_t *merged) {
     const tb_image *image = layer->image;
     const uint8_t *texel = tb_image_row(image, y);
-    int alpha = tb_image_channel_offset(image, ALPHA);
-    for (int x = 0; x < image->width; x++, texel += image->channels, merged += ALPHA) {
+    int alpha = tb_image_channel_offset(image, TB_ALPHA);
+    for (int x = 0; x < image->width; x++, texel += image->channels, merged += TB_ALPHA) {
         uint8_t cover = alpha < 0 ? layer->opacity : tb_grey_over(layer->opacity, texel[alpha], 0);
-        for (int c = 0; c < ALPHA; c++) {
+        for (int c = 0; c < TB_ALPHA; c++) {
             merged[c] = tb_grey_over(texel[stored_channel(image, c)], cover, merged[c]);
         }
     }
@@ -176,11 +175,11 @@ static void put_layer(const writer *self, const tb_psd_new_layer *layer, section
     put(file, coded ? (uint64_t)self->merged.height : 0, 4);
     put(file, coded ? (uint64_t)self->merged.width : 0, 4);
     put(file, CHANNELS, 2);
-    for (int id = -1; id < ALPHA; id++) {
+    for (int id = -1; id < TB_ALPHA; id++) {
         size_t before = pixels->size;
         put(pixels, coded ? RUN_LENGTH_CODED : 0, 2);
         if (coded) {
-            const coded_channel *own = &coded[stored_channel(layer->image, id < 0 ? ALPHA : id)];
+            const coded_channel *own = &coded[stored_channel(layer->image, id < 0 ? TB_ALPHA : id)];
             tb_buffer_append(pixels, own->sizes.data, own->sizes.size);
             tb_buffer_append(pixels, own->runs.data, own->runs.size);
         }
@@ -254,17 +253,17 @@ static void put_document(const writer *self, const char *note) {
     put_layers(self);
     put(file, RUN_LENGTH_CODED, 2);
     const coded_channel *merged = self->coded[self->count];
-    for (int c = 0; c < ALPHA; c++) {
+    for (int c = 0; c < TB_ALPHA; c++) {
         tb_buffer_append(file, merged[c].sizes.data, merged[c].sizes.size);
     }
-    for (int c = 0; c < ALPHA; c++) {
+    for (int c = 0; c < TB_ALPHA; c++) {
         tb_buffer_append(file, merged[c].runs.data, merged[c].runs.size);
     }
 }
 
 static tb_status encode(writer *self, const char *note, tb_log *log) {
     const tb_image *first = self->layers[0].image;
-    TB_TRY(tb_image_create(&self->merged, first->width, first->height, ALPHA, TB_U8, log));
+    TB_TRY(tb_image_create(&self->merged, first->width, first->height, TB_ALPHA, TB_U8, log));
     TB_TRY(tb_parallel_tasks((uint32_t)first->height, tb_rows_per_range((size_t)first->width),
                              merge_rows, self, log));
     TB_TRY(tb_parallel_tasks((uint32_t)(self->count + 1) * CHANNELS, 1, code_channel, self, log));

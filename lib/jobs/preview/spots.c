@@ -1,7 +1,7 @@
 #include "jobs/preview/spots.h"
 
 #include "base/session.h"
-#include "jobs/check/report/viewpoints.h"
+#include "jobs/preview/viewpoints.h"
 #include "render/stage.h"
 
 #define MOST_TRIES 256 /* triangles of one part, in the search for one that shows */
@@ -116,9 +116,8 @@ static json_t *spot_of(search self, json_t *finding) {
     bool faces_front =
         !json_object_get(place, "point") && !obstacles_hide_from_front(&self.around, self.point);
     const viewpoint *view = faces_front ? NULL : obstacles_best_view(&self.around, self.point);
-    return json_pack("{s[fff] s[ff] sb}", "point", (double)self.point.x, (double)self.point.y,
-                     (double)self.point.z, "view", view ? view->yaw : 0.0, view ? view->pitch : 0.0,
-                     "exact", self.exact);
+    return json_pack("{so s[ff] sb}", "point", job_json_vector(self.point), "view",
+                     view ? view->yaw : 0.0, view ? view->pitch : 0.0, "exact", self.exact);
 }
 
 tb_status preview_answer_spots(preview *self) {

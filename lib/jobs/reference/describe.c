@@ -48,7 +48,7 @@ void describe_usage(const command *self, tb_buffer *text) {
     tb_buffer_print(text, " [options]");
 }
 
-void describe_color(const option *row, const float *color, tb_buffer *text) {
+static void print_color(const option *row, const float *color, tb_buffer *text) {
     int count = row->count == 4 && color[3] < 1 ? 4 : 3;
     tb_buffer_print(text, "#");
     for (int i = 0; i < count; i++) {
@@ -59,7 +59,7 @@ void describe_color(const option *row, const float *color, tb_buffer *text) {
 
 json_t *describe_color_as_json(const option *row, const float *color) {
     tb_buffer text = {0};
-    describe_color(row, color, &text);
+    print_color(row, color, &text);
     json_t *value = json_string(tb_buffer_text(&text));
     tb_buffer_free(&text);
     return value;
@@ -83,7 +83,7 @@ static void print_default(const option *row, const void *field, tb_buffer *text)
             tb_buffer_print(text, "%s%g", i > 0 ? "," : "", (double)real[i]);
         }
     } else if (row->type == OPTION_COLOR) {
-        describe_color(row, real, text);
+        print_color(row, real, text);
     } else if (row->type == OPTION_CHOICE && *whole >= 0) {
         tb_buffer_print(text, "%s", row->choices(*whole));
     } else if (row->type == OPTION_TEXT || row->type == OPTION_INPUT) {

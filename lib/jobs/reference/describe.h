@@ -18,7 +18,7 @@ extern const option common_options[];
 void describe_flag(const option *row, tb_buffer *text);
 
 /* A colour option's value, as #rrggbb. */
-void describe_color(const option *row, const float *color, tb_buffer *text);
+
 json_t *describe_color_as_json(const option *row, const float *color);
 
 /* The row's help, its choices and its default in `settings`. */

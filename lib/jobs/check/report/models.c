@@ -1,7 +1,7 @@
 /* A model's figures: the whole with a wide outline, what the bake changed, and each fault. */
 #include "image/image.h"
 #include "jobs/check/report/staging.h"
-#include "jobs/check/report/viewpoints.h"
+#include "jobs/preview/viewpoints.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "jobs/check/report/viewpoints.h"
+#include "jobs/preview/viewpoints.h"
 
 #include "base/box.h"
 #include "base/session.h"

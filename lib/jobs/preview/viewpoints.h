@@ -1,6 +1,6 @@
 /* Where to stand to see a point of a model. */
-#ifndef TOONBAKE_JOBS_CHECK_REPORT_VIEWPOINTS_H
-#define TOONBAKE_JOBS_CHECK_REPORT_VIEWPOINTS_H
+#ifndef TOONBAKE_JOBS_PREVIEW_VIEWPOINTS_H
+#define TOONBAKE_JOBS_PREVIEW_VIEWPOINTS_H
 
 #include "mesh/triangle_tree.h"
 #include "render/style.h"
