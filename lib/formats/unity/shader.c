@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 
 static bool is_word_byte(uint8_t c) {
-    return tb_is_letter((char)c) || (c >= '0' && c <= '9') || c == '_';
+    return tb_is_letter((char)c) || tb_is_digit((char)c) || c == '_';
 }
 
 static void drop(tb_span *text, size_t count) {

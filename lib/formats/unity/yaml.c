@@ -1,12 +1,7 @@
 #include "formats/unity/yaml.h"
 
 #include "base/bytes.h"
-
-#define GUID_DIGITS 32
-
-static tb_span between(const uint8_t *start, const uint8_t *end) {
-    return (tb_span){start, (size_t)(end - start)};
-}
+#include "formats/engine/import_file.h"
 
 const uint8_t *tb_unity_search(tb_span text, const char *word) {
     size_t length = strlen(word);
@@ -15,7 +10,7 @@ const uint8_t *tb_unity_search(tb_span text, const char *word) {
         if (!at || memcmp(at, word, length) == 0) {
             return at;
         }
-        text = between(at + 1, text.data + text.size);
+        text = tb_span_between(at + 1, text.data + text.size);
     }
     return NULL;
 }
@@ -50,12 +45,13 @@ bool tb_unity_next_object(tb_span *rest, tb_unity_object *object) {
     }
     const uint8_t *end = rest->data + rest->size;
     start += strlen(marker);
-    const uint8_t *next = tb_unity_search(between(start, end), marker);
-    tb_span text = between(start, next ? next : end);
+    const uint8_t *next = tb_unity_search(tb_span_between(start, end), marker);
+    tb_span text = tb_span_between(start, next ? next : end);
     const uint8_t *anchor = memchr(text.data, '&', text.size);
-    *object = (tb_unity_object){(int)(tb_unity_integer(text) & INT16_MAX),
-                                anchor ? tb_unity_integer(between(anchor + 1, end)) : 0, text};
-    *rest = between(text.data + text.size, end);
+    *object =
+        (tb_unity_object){(int)(tb_unity_integer(text) & INT16_MAX),
+                          anchor ? tb_unity_integer(tb_span_between(anchor + 1, end)) : 0, text};
+    *rest = tb_span_between(text.data + text.size, end);
     return true;
 }
 
@@ -76,7 +72,7 @@ static tb_span whole_value(const tb_setting *line) {
         return (tb_span){0};
     }
     tb_span end = line->last->tail.data ? line->last->tail : line->last->head;
-    return between(line->value.data, end.data + end.size);
+    return tb_span_between(line->value.data, end.data + end.size);
 }
 
 static tb_span field_in(tb_span text, const char *key) {
@@ -85,9 +81,9 @@ static tb_span field_in(tb_span text, const char *key) {
     for (const uint8_t *at = text.data; close && at < close;) {
         const uint8_t *comma = memchr(at + 1, ',', (size_t)(close - at - 1));
         const uint8_t *stop = comma ? comma : close;
-        tb_span entry = tb_trim(between(at + 1, stop));
+        tb_span entry = tb_trim(tb_span_between(at + 1, stop));
         if (entry.size > length && tb_starts_with(entry, key) && entry.data[length] == ':') {
-            return tb_trim(between(entry.data + length + 1, entry.data + entry.size));
+            return tb_trim(tb_span_between(entry.data + length + 1, entry.data + entry.size));
         }
         at = stop;
     }
@@ -102,7 +98,8 @@ tb_span tb_unity_field(const tb_setting *line, const char *key) {
     }
     tb_span end = line->last->tail.data ? line->last->tail : line->last->head;
     const uint8_t *start = line->next->head.data;
-    return line->last == line ? (tb_span){0} : field_in(between(start, end.data + end.size), key);
+    return line->last == line ? (tb_span){0}
+                              : field_in(tb_span_between(start, end.data + end.size), key);
 }
 
 float tb_unity_number(tb_span text, float otherwise) {
@@ -123,7 +120,7 @@ float tb_unity_line_number(const tb_setting *line, float otherwise) {
 int64_t tb_unity_integer(tb_span text) {
     bool negative = text.size > 0 && text.data[0] == '-';
     uint64_t value = 0;
-    for (size_t i = negative; i < text.size && text.data[i] >= '0' && text.data[i] <= '9'; i++) {
+    for (size_t i = negative; i < text.size && tb_is_digit((char)text.data[i]); i++) {
         value = value * 10 + (uint64_t)(text.data[i] - '0');
     }
     return (int64_t)(negative ? 0 - value : value);
@@ -134,11 +131,11 @@ static int hex_digit(uint8_t c) {
     if (letter >= 'a' && letter <= 'f') {
         return letter - 'a' + 10;
     }
-    return c >= '0' && c <= '9' ? c - '0' : -1;
+    return tb_is_digit(letter) ? c - '0' : -1;
 }
 
 const char *tb_unity_guid(tb_unity_reader *reader, tb_span text) {
-    if (text.size != GUID_DIGITS || tb_starts_with(text, "0000000000000000")) {
+    if (text.size != TB_GUID_DIGITS || tb_starts_with(text, "0000000000000000")) {
         return NULL;
     }
     char *guid = tb_arena_text(reader->arena, text.data, text.size);
@@ -217,8 +214,8 @@ const char *tb_unity_text(tb_unity_reader *reader, const tb_setting *line) {
     } else {
         /* The tree takes any # for a comment, but in YAML only one after a space is. */
         bool goes_on = line->tail.size > 0 && line->tail.data[0] == '#';
-        text =
-            goes_on ? tb_trim(between(text.data, line->tail.data + line->tail.size)) : line->value;
+        text = goes_on ? tb_trim(tb_span_between(text.data, line->tail.data + line->tail.size))
+                       : line->value;
         kept = tb_arena_text(reader->arena, text.data, text.size);
     }
     reader->out_of_memory |= !kept;
