@@ -57,6 +57,30 @@ float tb_rig_terminator_at(const tb_rig_field *field, float angle, float y) {
     return high;
 }
 
+TB_INLINE float squared_distance(tb_vec2 place, tb_vec2 from, tb_vec2 to) {
+    tb_vec2 way = {to.x - from.x, to.y - from.y};
+    float scale = 1 / tb_max(way.x * way.x + way.y * way.y, 1e-20F);
+    float x = place.x - from.x;
+    float y = place.y - from.y;
+    float along = tb_saturate((x * way.x + y * way.y) * scale);
+    x -= along * way.x;
+    y -= along * way.y;
+    return x * x + y * y;
+}
+
+/* A side that is farther than this from the tile's `middle` is the nearest to none of its places.
+ */
+TB_INLINE float squared_reach(const tile *places, tb_vec2 middle, rig_polyline ring) {
+    const float rounding = 1e-4F;
+    float nearest = INFINITY;
+    for (const tb_vec2 *end = ring.points + 1; end < ring.points + ring.count; end++) {
+        nearest = tb_min(squared_distance(middle, end[-1], *end), nearest);
+    }
+    float diagonal = sqrtf(squared_distance(places->low, places->high, places->high));
+    float reach = sqrtf(nearest) + diagonal + rounding;
+    return reach * reach;
+}
+
 /* The distance of each place from a ring, which is positive inside it. */
 TB_INLINE void measure(const tile *restrict places, rig_polyline ring, float radius,
                        float *restrict depths) {
@@ -64,20 +88,25 @@ TB_INLINE void measure(const tile *restrict places, rig_polyline ring, float rad
     for (int i = 0; i < TILE_AREA; i++) {
         depths[i] = INFINITY;
     }
+    tb_vec2 middle = {(places->low.x + places->high.x) / 2, (places->low.y + places->high.y) / 2};
+    float reach = squared_reach(places, middle, ring);
     for (const tb_vec2 *end = ring.points + 1; end < ring.points + ring.count; end++) {
         tb_vec2 from = end[-1];
-        float to_y = end->y;
-        tb_vec2 way = {end->x - from.x, to_y - from.y};
-        float scale = 1 / tb_max(way.x * way.x + way.y * way.y, 1e-20F);
-        for (int i = 0; i < TILE_AREA; i++) {
-            float x = places->x[i] - from.x;
-            float y = places->y[i] - from.y;
-            bool level = (places->y[i] < from.y) != (places->y[i] < to_y);
-            inside[i] ^= level & ((x * way.y < y * way.x) == (way.y > 0));
-            float along = tb_saturate((x * way.x + y * way.y) * scale);
-            x -= along * way.x;
-            y -= along * way.y;
-            depths[i] = tb_min(x * x + y * y, depths[i]);
+        tb_vec2 to = *end;
+        tb_vec2 way = {to.x - from.x, to.y - from.y};
+        if (tb_max(from.y, to.y) >= places->low.y && tb_min(from.y, to.y) <= places->high.y) {
+            for (int i = 0; i < TILE_AREA; i++) {
+                float x = places->x[i] - from.x;
+                float y = places->y[i] - from.y;
+                bool level = (places->y[i] < from.y) != (places->y[i] < to.y);
+                inside[i] ^= level & ((x * way.y < y * way.x) == (way.y > 0));
+            }
+        }
+        if (squared_distance(middle, from, to) <= reach) {
+            for (int i = 0; i < TILE_AREA; i++) {
+                tb_vec2 place = {places->x[i], places->y[i]};
+                depths[i] = tb_min(squared_distance(place, from, to), depths[i]);
+            }
         }
     }
     int closed = radius == 0;
