@@ -101,11 +101,6 @@ void tb_image_store_row(tb_image *image, int y, const float *values) {
     tb_samples_store(tb_image_row(image, y), image->depth, values, count);
 }
 
-static void *texel_address(const tb_image *image, int x, int y) {
-    size_t offset = (size_t)x * (size_t)image->channels * tb_sample_size(image->depth);
-    return (uint8_t *)tb_image_row(image, y) + offset;
-}
-
 static tb_vec4 as_rgba(const float *texel, int channels) {
     if (channels <= 2) {
         return (tb_vec4){texel[0], texel[0], texel[0], channels == 2 ? texel[1] : 1};
@@ -114,8 +109,15 @@ static tb_vec4 as_rgba(const float *texel, int channels) {
 }
 
 tb_vec4 tb_image_texel(const tb_image *image, int x, int y) {
+    if (image->depth == TB_U8 && image->channels >= 3) { /* as nearly every base map is */
+        const uint8_t *codes = tb_image_at(image, x, y);
+        const float most = UINT8_MAX;
+        float alpha = image->channels == 4 ? (float)codes[3] : most;
+        return (tb_vec4){(float)codes[0] / most, (float)codes[1] / most, (float)codes[2] / most,
+                         alpha / most};
+    }
     float texel[4] = {0};
-    tb_samples_load(texel_address(image, x, y), image->depth, texel, (size_t)image->channels);
+    tb_samples_load(tb_image_at(image, x, y), image->depth, texel, (size_t)image->channels);
     return as_rgba(texel, image->channels);
 }
 
@@ -145,14 +147,13 @@ static void convert_stretch(const tb_image *source, tb_image *copy, int x, int y
     size_t to = (size_t)copy->channels;
     float read[STRETCH * 4];
     float written[STRETCH * 4 + 4];
-    tb_samples_load(texel_address(source, x, y), source->depth, read, count * from);
+    tb_samples_load(tb_image_at(source, x, y), source->depth, read, count * from);
     for (size_t i = 0; from != to && i < count; i++) {
         tb_vec4 texel = as_rgba(read + i * from, source->channels);
         texel.y = to == 2 ? texel.w : texel.y;
         memcpy(written + i * to, &texel, sizeof texel);
     }
-    tb_samples_store(texel_address(copy, x, y), copy->depth, from == to ? read : written,
-                     count * to);
+    tb_samples_store(tb_image_at(copy, x, y), copy->depth, from == to ? read : written, count * to);
 }
 
 typedef struct conversion {

@@ -36,7 +36,7 @@ tb_status tb_bake_measure(const tb_subject *subject, const tb_bake_options *opti
 
 /* One sheet of a measure as a padded 16-bit grey image. Where surfaces share a texel, the highest
  * value stays, so that no surface takes another's shadow. `owners` is optional, and gets the
- * subject's triangle that gave each texel, or TB_NO_OWNER. */
+ * subject's triangle that gave each texel, or TB_NO_OWNER; the image is then not padded. */
 #define TB_NO_OWNER UINT32_MAX
 tb_status tb_bake_paint(const tb_subject *subject, const tb_lattice *lattice, int sheet,
                         tb_sheet size, tb_image *values, uint32_t *owners, tb_log *log);

@@ -102,6 +102,37 @@ TB_KERNEL static unsigned pack_row(const tb_lightmap_options *options, int y, tb
     return coloured;
 }
 
+static bool has_only_grey_bytes(const tb_lightmap_options *options) {
+    bool plain = options->depth == TB_U8;
+    for (const tb_lightmap_source *at = options->sources; at < options->sources + 4; at++) {
+        plain = plain && (!at->image || (at->image->depth == TB_U8 && at->image->channels == 1 &&
+                                         at->channel == TB_SOURCE_GREY));
+    }
+    return plain;
+}
+
+/* As pack_row, for sources whose bytes go in as they are. */
+TB_KERNEL static void weave_row(const tb_lightmap_options *options, int y, tb_image *lightmap) {
+    uint32_t *restrict texels = tb_image_row(lightmap, y);
+    const int width = lightmap->width;
+    uint32_t constants = 0;
+    for (int c = 0; c < 4; c++) {
+        uint8_t code = 0;
+        tb_samples_store(&code, TB_U8, &options->sources[c].value, 1);
+        constants |= options->sources[c].image ? 0 : (uint32_t)code << 8 * c;
+    }
+    for (int x = 0; x < width; x++) {
+        texels[x] = constants;
+    }
+    for (int c = 0; c < 4; c++) {
+        const tb_image *image = options->sources[c].image;
+        const uint8_t *codes = image ? tb_image_row(image, y) : NULL;
+        for (int x = 0; codes && x < width; x++) {
+            texels[x] |= (uint32_t)codes[x] << 8 * c;
+        }
+    }
+}
+
 typedef struct packing {
     const tb_lightmap_options *options;
     tb_image *lightmap;
@@ -113,7 +144,11 @@ static tb_status pack_rows(void *context, tb_range rows, tb_log *log) {
     packing *self = context;
     unsigned coloured = 0;
     for (int y = (int)rows.first; y < (int)rows.end; y++) {
-        coloured |= pack_row(self->options, y, self->lightmap);
+        if (has_only_grey_bytes(self->options)) {
+            weave_row(self->options, y, self->lightmap);
+        } else {
+            coloured |= pack_row(self->options, y, self->lightmap);
+        }
     }
     self->coloured |= coloured;
     return TB_OK;

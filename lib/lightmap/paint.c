@@ -130,7 +130,7 @@ static tb_status paint(painting *self, tb_log *log) {
                              self, log));
     TB_TRY(tb_parallel_tasks((uint32_t)self->size.height,
                              tb_rows_per_range((size_t)self->size.width), settle_rows, self, log));
-    return tb_pad_islands(self->values, self->covered, log);
+    return self->owners ? TB_OK : tb_pad_islands(self->values, self->covered, log);
 }
 
 tb_status tb_bake_paint(const tb_subject *subject, const tb_lattice *lattice, int sheet,

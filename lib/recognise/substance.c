@@ -23,9 +23,8 @@ static bool is_like_gold(tb_vec3 color) {
 }
 
 tb_substance tb_substance_of(tb_feature feature, tb_vec3 color, tb_vec3 skin_tone) {
-    bool is_worn = feature == TB_FEATURE_CLOTH ||
-                   (feature == TB_FEATURE_SKIN && !is_like_skin(color, skin_tone));
-    if (!is_worn) {
+    if (!tb_may_be_worn(feature) ||
+        (feature == TB_FEATURE_SKIN && is_like_skin(color, skin_tone))) {
         return TB_SUBSTANCE_SKIN;
     }
     return is_like_gold(color) ? TB_SUBSTANCE_METAL : TB_SUBSTANCE_CLOTH;

@@ -295,8 +295,9 @@ static void tell(baking *self) {
                 "folder to lightmap pack.",
                 self->sets.count, plural, self->chosen.output);
     } else {
-        job_say(work, "Wrote the %s of %d texture set%s to %s. Import with sRGB off%s.",
-                map_names[self->chosen.map], self->sets.count, plural, self->chosen.output,
+        job_say(work, "Wrote the %s of %s%d texture set%s to %s. Import with sRGB off%s.",
+                map_names[self->chosen.map], self->sets.count == 1 ? "" : "each of ",
+                self->sets.count, plural, self->chosen.output,
                 self->chosen.map == LIGHTMAP ? ", Alpha Is Transparency off and no compression"
                                              : "");
     }
