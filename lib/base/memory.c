@@ -10,6 +10,7 @@
 #endif
 
 #define ALIGNMENT 16
+#define SMALL_PAGE 4096 /* at the least */
 #define SHARED_BLOCK_SIZE ((size_t)64 << 10)
 
 struct tb_arena_block {
@@ -21,9 +22,8 @@ struct tb_arena_block {
 static void *with_huge_pages(void *block, size_t size) {
 #ifdef MADV_HUGEPAGE
     const size_t huge_page = (size_t)2 << 20;
-    const size_t page = 4096;
     if (block && size >= huge_page) {
-        size_t lead = (uintptr_t)block % page;
+        size_t lead = (uintptr_t)block % SMALL_PAGE;
         madvise((uint8_t *)block - lead, size + lead, MADV_HUGEPAGE);
     }
 #else
@@ -49,6 +49,14 @@ void *tb_alloc(size_t count, size_t size) {
 void *tb_alloc_zeroed(size_t count, size_t size) {
     size_t total = array_size(count, size);
     return total ? with_huge_pages(calloc(total, 1), total) : NULL;
+}
+
+void *tb_alloc_table(size_t count, size_t size) {
+    volatile uint8_t *table = tb_alloc_zeroed(count, size);
+    for (size_t at = 0; table && at < count * size; at += SMALL_PAGE) {
+        table[at] = 0;
+    }
+    return (void *)table;
 }
 
 static void *link_block(tb_arena *arena, void *memory) {

@@ -14,6 +14,10 @@
 void *tb_alloc(size_t count, size_t size);
 void *tb_alloc_zeroed(size_t count, size_t size);
 
+/* Zeroed too, for a table whose entries are read before they are written. A new page that is read
+ * first is faulted in twice, and the second time stops every other thread. */
+void *tb_alloc_table(size_t count, size_t size);
+
 /* Not zeroed, for a large array that is about to be filled. */
 #define TB_NEW_UNSET(arena, type, count)                                                           \
     ((type *)tb_arena_adopt(arena, tb_alloc(count, sizeof(type))))

@@ -202,7 +202,9 @@ tb_status job_expect_output(job *self, const char *path, bool refuse_early) {
     if (now.info.kind == TB_FOLDER) {
         return note_entries(self, path);
     }
-    bool is_work = now.info.kind == TB_REGULAR && now.info.size > 0;
+    /* A large file is judged only before it is replaced, which spares reading it twice. */
+    const uint64_t large = 16 << 20;
+    bool is_work = now.info.kind == TB_REGULAR && now.info.size > 0 && now.info.size < large;
     if (!refuse_early || !is_work || self->force || self->backup || observer_wrote(self, path)) {
         return TB_OK;
     }

@@ -45,7 +45,7 @@ static tb_status split(uint32_t corner_count, const uint32_t *other, uint32_t di
     size_t room = (size_t)sharing->count + disagreeing;
     uint32_t *indices = TB_NEW_UNSET(arena, uint32_t, corner_count);
     uint32_t *corners = TB_NEW_UNSET(arena, uint32_t, room);
-    uint32_t *next = tb_alloc_zeroed(room, sizeof *next); /* 0 ends a list */
+    uint32_t *next = tb_alloc_table(room, sizeof *next); /* 0 ends a list */
     if (!indices || !corners || !next) {
         free(next);
         return tb_out_of_memory(log);

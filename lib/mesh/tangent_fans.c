@@ -254,7 +254,7 @@ static bool grow_and_lend_fans(seams *self, uint32_t point_count) {
 
 bool tb_find_fans(tb_tangent_work *work) {
     uint32_t point_count = tb_group_count(work);
-    seams self = {.work = work, .balances = tb_alloc_zeroed(point_count, sizeof(uint64_t))};
+    seams self = {.work = work, .balances = tb_alloc_table(point_count, sizeof(uint64_t))};
     self.remap = TB_NEW(&self.arena, uint32_t, point_count);
     bool done = self.balances && self.remap;
     if (done) {

@@ -83,7 +83,7 @@ static bool find_twins(const point_table *self) {
     const tb_tangent_work *work = self->work;
     uint32_t count = work->mesh->vertex_count;
     uint32_t mask = (uint32_t)(UINT64_MAX >> __builtin_clzll((uint64_t)count * FILTER_BITS + 8));
-    uint8_t(*seen)[2] = tb_alloc_zeroed(mask / 8 + 1, sizeof *seen); /* once, and again */
+    uint8_t(*seen)[2] = tb_alloc_table(mask / 8 + 1, sizeof *seen); /* once, and again */
     uint32_t *hashes = tb_alloc(count, sizeof *hashes);
     for (uint32_t i = 0; seen && hashes && i < count; i++) {
         hashes[i] = hash_key(vertex_key(self, i), 0) & mask;
@@ -110,7 +110,7 @@ static bool make_room(point_table *self, size_t more) {
         return true;
     }
     size_t mask = (size_t)(UINT64_MAX >> __builtin_clzll(needed));
-    entry *entries = tb_alloc_zeroed(mask + 1, sizeof *entries);
+    entry *entries = tb_alloc_table(mask + 1, sizeof *entries);
     for (size_t i = 0; entries && self->entries && i <= self->mask; i++) {
         size_t at = self->entries[i].hash & mask;
         while (self->entries[i].point && entries[at].point) {
@@ -126,7 +126,7 @@ static bool make_room(point_table *self, size_t more) {
     return entries != NULL;
 }
 
-__attribute__((noinline)) static uint32_t look_up(point_table *self, uint32_t corner) {
+static uint32_t look_up(point_table *self, uint32_t corner, uint32_t hash) {
     tb_tangent_work *work = self->work;
     uint32_t *firsts = tb_group_firsts(work);
     uint32_t vertex = work->mesh->corner_vertices[corner];
@@ -134,7 +134,6 @@ __attribute__((noinline)) static uint32_t look_up(point_table *self, uint32_t co
         same_point(work, firsts[vertex], corner)) {
         return vertex;
     }
-    uint32_t hash = hash_key(key_of(work, corner), self->scope);
     size_t at = hash & self->mask;
     for (; self->entries[at].point; at = (at + 1) & self->mask) {
         uint32_t point = self->entries[at].point - 1;
@@ -154,11 +153,15 @@ __attribute__((noinline)) static uint32_t look_up(point_table *self, uint32_t co
     return point;
 }
 
-/* The table is far larger than the cache, so a batch's entries are fetched together. */
-TB_INLINE void fetch_entries(const point_table *self, uint32_t first, uint32_t count) {
-    for (uint32_t corner = first; corner < first + count; corner++) {
-        uint32_t hash = hash_key(key_of(self->work, corner), self->scope);
-        __builtin_prefetch(&self->entries[hash & self->mask]);
+/* The table is far larger than the cache, so the corners' entries are fetched together. */
+static void look_up_all(point_table *self, const uint32_t *corners, uint32_t count) {
+    uint32_t hashes[BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        hashes[i] = hash_key(key_of(self->work, corners[i]), self->scope);
+        __builtin_prefetch(&self->entries[hashes[i] & self->mask]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        self->work->groups[corners[i]] = look_up(self, corners[i], hashes[i]);
     }
 }
 
@@ -170,17 +173,20 @@ TB_INLINE void add_batch(point_table *self, uint32_t first, uint32_t count, bool
     uint32_t *firsts = tb_group_firsts(work);
     uint32_t *groups = work->groups;
     uint32_t scope = self->scope;
+    uint32_t open[BATCH];
+    uint32_t open_count = 0;
     for (uint32_t corner = first; corner < first + count; corner++) {
         uint32_t point = vertices[corner];
-        uint32_t earlier = firsts[point] < corner ? firsts[point] : corner;
-        int doubtful = (twinned[point] & (earlier == corner)) | (earlier < scope);
-        if (!doubtful && (by_vertex || same_bytes(work, earlier, corner))) {
-            firsts[point] = earlier;
-        } else {
-            point = look_up(self, corner);
-        }
+        uint32_t known = firsts[point];
+        uint32_t earlier = known < corner ? known : corner;
+        bool doubtful = (twinned[point] & (earlier == corner)) | (earlier < scope) |
+                        !(by_vertex || same_bytes(work, earlier, corner));
+        firsts[point] = doubtful ? known : earlier;
         groups[corner] = point;
+        open[open_count] = corner;
+        open_count += doubtful;
     }
+    look_up_all(self, open, open_count);
 }
 
 static bool add_corners(point_table *self, uint32_t first, uint32_t end) {
@@ -194,7 +200,6 @@ static bool add_corners(point_table *self, uint32_t first, uint32_t end) {
         if (self->by_vertex) {
             add_batch(self, first, count, true);
         } else {
-            fetch_entries(self, first, count);
             add_batch(self, first, count, false);
         }
     }

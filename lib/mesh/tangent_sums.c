@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
-#define BLOCKS_AT_ONCE 512 /* their results stay in the cache until they are added */
-#define BLOCKS_PER_RANGE 32
+#define BLOCKS_AT_ONCE 512    /* their results stay in the cache until they are added */
+#define RANGE (32 * TB_LANES) /* triangles */
 
 typedef struct block {
     tb_lanes corners[3];
@@ -114,47 +114,65 @@ TB_KERNEL static void weigh_block(const tb_tangent_work *work, uint32_t first, i
 }
 
 typedef struct batch {
-    const tb_tangent_work *work;
     uint32_t first;
+    uint32_t count;
     block *blocks;
 } batch;
 
-static void weigh_range(const void *context, uint32_t first, uint32_t end) {
-    const batch *self = context;
-    for (uint32_t i = first; i < end; i += TB_LANES) {
-        weigh_block(self->work, self->first + i, tb_min_int(TB_LANES, (int)(end - i)),
-                    &self->blocks[i / TB_LANES]);
-    }
-}
+/* One batch is added while the next is computed. */
+typedef struct summing {
+    const tb_tangent_work *work;
+    tb_vec4 *sums;
+    batch ready;
+    batch next;
+} summing;
 
-static void add_batch(const batch *self, uint32_t count, tb_vec4 *sums) {
-    const uint8_t *windings = self->work->windings + self->first;
-    const uint32_t *fans = self->work->groups + (size_t)3 * self->first;
-    for (size_t i = 0; i < count; i++) {
+static void add_batch(const summing *self) {
+    const batch *ready = &self->ready;
+    const uint8_t *windings = self->work->windings + ready->first;
+    const uint32_t *fans = self->work->groups + (size_t)3 * ready->first;
+    for (size_t i = 0; i < ready->count; i++) {
         uint8_t winding = windings[i];
         for (int k = 0; winding <= TB_MIRRORED && k < 3; k++) {
-            tb_vec4 *sum = &sums[fans[3 * i + k]];
-            tb_vec3 part = tb_lane(&self->blocks[i / TB_LANES].corners[k], (int)(i % TB_LANES));
+            tb_vec4 *sum = &self->sums[fans[3 * i + k]];
+            tb_vec3 part = tb_lane(&ready->blocks[i / TB_LANES].corners[k], (int)(i % TB_LANES));
             *sum = (tb_vec4){sum->x + part.x, sum->y + part.y, sum->z + part.z,
                              winding == TB_UPRIGHT ? 1.0F : -1.0F};
         }
     }
 }
 
+/* The first range stands for the adding, and the others are the next batch's triangles. */
+static void add_or_weigh(const void *context, uint32_t first, uint32_t end) {
+    const summing *self = context;
+    if (first == 0) {
+        add_batch(self);
+        first = RANGE;
+    }
+    for (uint32_t i = first - RANGE; i + RANGE < end; i += TB_LANES) {
+        weigh_block(self->work, self->next.first + i, tb_min_int(TB_LANES, (int)(end - RANGE - i)),
+                    &self->next.blocks[i / TB_LANES]);
+    }
+}
+
 bool tb_sum_fans(const tb_tangent_work *work, tb_vec4 *sums) {
     const uint32_t most = TB_LANES * BLOCKS_AT_ONCE;
     uint32_t total = work->triangles.count;
-    batch self = {work, 0,
-                  tb_alloc(total < most ? total / TB_LANES + 1 : BLOCKS_AT_ONCE, sizeof(block))};
-    if (!self.blocks) {
+    size_t room = total < most ? total / TB_LANES + 1 : BLOCKS_AT_ONCE;
+    block *blocks = tb_alloc(2 * room, sizeof(block));
+    if (!blocks) {
         return false;
     }
-    for (; self.first < total && !tb_cancelled(); self.first += most) {
-        uint32_t count = total - self.first < most ? total - self.first : most;
-        tb_parallel_ranges(count, total < most ? most : TB_LANES * BLOCKS_PER_RANGE, weigh_range,
-                           &self);
-        add_batch(&self, count, sums);
+    summing self = {work, sums, {.blocks = blocks}, {.blocks = blocks + room}};
+    for (uint32_t first = 0; first < total && !tb_cancelled(); first += most) {
+        uint32_t count = total - first < most ? total - first : most;
+        self.next = (batch){first, count, self.next.blocks};
+        tb_parallel_ranges(RANGE + count, total < most ? RANGE + most : RANGE, add_or_weigh, &self);
+        block *spent = self.ready.blocks;
+        self.ready = self.next;
+        self.next.blocks = spent;
     }
-    free(self.blocks);
-    return self.first >= total;
+    add_batch(&self);
+    free(blocks);
+    return self.ready.first + self.ready.count == total;
 }

@@ -170,9 +170,9 @@ static tb_status weld_within(const tb_vec3 *positions, uint32_t count, box bound
     double radius = fmax(share * welding->diagonal, SMALLEST_SHARE * distance(low, bounds.high));
     grid self = {.positions = positions,
                  .leaders = welding->leaders,
-                 .buckets = tb_alloc_zeroed((size_t)1 << bits, sizeof(uint32_t)),
+                 .buckets = tb_alloc_table((size_t)1 << bits, sizeof(uint32_t)),
                  .before = tb_alloc(count, sizeof(uint32_t)),
-                 .filter = tb_alloc_zeroed((size_t)1 << bits, 1),
+                 .filter = tb_alloc_table((size_t)1 << bits, 1),
                  .shift = 64 - bits - 3,
                  .origin = {low.x, low.y, low.z},
                  .cells_per_unit = radius > 0 ? 1 / (RADII_PER_CELL * radius) : 0,

@@ -196,7 +196,7 @@ static tb_status smooth(smoother *self, const tb_outline_options *options, tb_at
                                  .scale = tb_weigher_scale(welding.diagonal),
                                  .by_area = options->weight == TB_WEIGHT_AREA};
     TB_TRY(tb_mesh_triangulate(mesh, &self->scratch, &self->weigher.triangles, log));
-    self->sums = tb_alloc_zeroed(mesh->vertex_count, sizeof *self->sums);
+    self->sums = tb_alloc_table(mesh->vertex_count, sizeof *self->sums);
     if (!self->sums) {
         return tb_out_of_memory(log);
     }

@@ -1,11 +1,6 @@
 /* Writes an attribute as a layer element: new, or in the place of the one that is there. */
 #include "formats/fbx/fbx.h"
 
-#include "formats/fbx/value_table.h"
-#include "mesh/long_loops.h"
-
-#include <stdlib.h>
-
 #define NEW_NAME "toonbake"
 #define LAYER_VERSION 100
 #define FIRST_VERSION_WITH_W 102
@@ -13,8 +8,6 @@
 typedef struct editor {
     fbx_document *document;
     const fbx_geometry *geometry;
-    const tb_mesh *mesh;
-    const tb_attribute *normals; /* as they will be written */
     fbx_new_array **new_arrays;
 } editor;
 
@@ -140,84 +133,6 @@ static void fill_uv_gap(const editor *e, int number) {
     }
 }
 
-static tb_vec3 binormal_at(const tb_attribute *normals, const tb_attribute *tangents,
-                           uint32_t corner) {
-    tb_vec3 tangent = tb_attribute_vec3(tangents, corner);
-    tb_vec3 normal = normals->values ? tb_attribute_vec3(normals, corner) : tangent;
-    tb_vec3 across = tb_normalize(tb_cross(normal, tangent));
-    if (tb_dot(across, across) > 0) {
-        return tb_scale(across, tb_attribute_at(tangents, corner)[3] < 0 ? -1.0F : 1.0F);
-    }
-    /* An outline normal is often the normal itself. */
-    tb_vec3 axis = fabsf(tangent.x) < 0.5F ? (tb_vec3){1, 0, 0} : (tb_vec3){0, 1, 0};
-    return tb_normalize(tb_cross(axis, tangent));
-}
-
-typedef struct frame {
-    tb_vec4 tangent;
-    tb_vec3 binormal;
-} frame;
-
-#define FRAME_WIDTH ((int)(sizeof(frame) / sizeof(float)))
-
-/* The corners that share a tangent nearly always share their normal too, and so one binormal.
- * `first` is by tangent: a corner that has it, counted from 1. A cancel leaves it unfinished. */
-static void share_frames(const editor *e, const tb_attribute *tangents, uint32_t *first,
-                         uint32_t *indices, tb_attribute *frames) {
-    const tb_attribute *normals = e->normals;
-    for (uint32_t corner = 0; corner < e->mesh->corner_count && tb_loop_goes_on(corner); corner++) {
-        uint32_t *known = &first[tb_attribute_index(tangents, corner)];
-        if (*known > 0 &&
-            (!normals->values ||
-             memcmp((const uint8_t *)tb_attribute_at(normals, *known - 1),
-                    (const uint8_t *)tb_attribute_at(normals, corner), sizeof(tb_vec3)) == 0)) {
-            indices[corner] = indices[*known - 1];
-        } else {
-            *known = corner + 1;
-            indices[corner] = frames->count++;
-            frame *own = (frame *)frames->values + indices[corner];
-            memcpy(&own->tangent, tb_attribute_at(tangents, corner), sizeof own->tangent);
-            own->binormal = binormal_at(normals, tangents, corner);
-        }
-    }
-}
-
-static fbx_value_table tabulate_frames(const editor *e, const tb_attribute *tangents) {
-    const tb_mesh *mesh = e->mesh;
-    uint32_t *first = tb_alloc_zeroed(tangents->count, sizeof *first);
-    uint32_t *indices = tb_alloc(mesh->corner_count, sizeof *indices);
-    tb_attribute frames = {tb_alloc(mesh->corner_count, sizeof(frame)), 0, FRAME_WIDTH, indices};
-    fbx_value_table table = {0};
-    if (first && indices && frames.values) {
-        share_frames(e, tangents, first, indices, &frames);
-        table = tb_fbx_tabulate(e->document, e->geometry, mesh, &frames, FRAME_WIDTH, false);
-    } else {
-        e->document->out_of_memory = true;
-    }
-    free(first);
-    free(indices);
-    free(frames.values);
-    return table;
-}
-
-/* Importers drop tangents that come without binormals, and take the sign of w from them. The two
- * get the same indices, which are then found and deflated once. Returns the tangents' table. */
-static fbx_value_table write_binormals(const editor *e, const tb_attribute *attribute) {
-    fbx_value_table both = tabulate_frames(e, attribute);
-    tb_vec3 *tangents = tb_fbx_alloc(e->document, both.count, sizeof *tangents);
-    tb_vec3 *binormals = tb_fbx_alloc(e->document, both.count, sizeof *binormals);
-    float *signs = tb_fbx_alloc(e->document, both.count, sizeof *signs);
-    for (uint32_t i = 0; both.values && tangents && binormals && signs && i < both.count; i++) {
-        frame own = ((const frame *)both.values)[i];
-        tangents[i] = tb_xyz(own.tangent);
-        signs[i] = own.tangent.w;
-        binormals[i] = own.binormal;
-    }
-    write_element(e, &tb_fbx_binormals, 0,
-                  (fbx_value_table){(float *)binormals, NULL, both.count, both.indices});
-    return (fbx_value_table){(float *)tangents, signs, both.count, both.indices};
-}
-
 /* A shape with no normals gets zeros, since Unity would compute them from its faces. */
 static void steady_shape(const editor *e, const tb_shape *shape, fbx_node *node,
                          const bool *steady) {
@@ -237,12 +152,11 @@ static void steady_shape(const editor *e, const tb_shape *shape, fbx_node *node,
     }
 }
 
-void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const tb_edit *new_normals,
+void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const fbx_edit_tables *tables,
                        fbx_new_array **new_arrays) {
     const tb_mesh *mesh = &file->scene->meshes[edit->mesh];
-    editor e = {&file->document, &file->geometries[edit->mesh], mesh,
-                new_normals ? &new_normals->attribute : &mesh->attributes[TB_NORMAL], new_arrays};
-    if (e.mesh->corner_count == 0) {
+    editor e = {&file->document, &file->geometries[edit->mesh], new_arrays};
+    if (mesh->corner_count == 0) {
         return;
     }
     const fbx_layer_kind *kind = tb_fbx_layer_kind(edit->slot);
@@ -251,11 +165,10 @@ void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const tb_edit *new_n
     for (uint32_t i = 0; edit->steady && i < mesh->shape_count; i++) {
         steady_shape(&e, &mesh->shapes[i], e.geometry->shapes[i], edit->steady);
     }
-    fbx_value_table values = edit->slot == TB_TANGENT
-                                 ? write_binormals(&e, &edit->attribute)
-                                 : tb_fbx_tabulate(e.document, e.geometry, e.mesh, &edit->attribute,
-                                                   kind->width, edit->slot >= TB_UV0);
-    fbx_node *element = write_element(&e, kind, number, values);
+    if (edit->slot == TB_TANGENT) {
+        write_element(&e, &tb_fbx_binormals, 0, tables->binormals);
+    }
+    fbx_node *element = write_element(&e, kind, number, tables->own);
     if (*edit->attribute.tag.text) {
         set_field(&e, element, FBX_TAG_NODE, edit->attribute.tag.text);
     } else {

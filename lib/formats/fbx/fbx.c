@@ -43,25 +43,45 @@ static void write_seal(fbx_file *file, const tb_model_files *files) {
     }
 }
 
+typedef struct tabulating {
+    const fbx_file *file;
+    const tb_edit *edits;
+    const tb_mesh_edits *sorted;
+    fbx_edit_tables *tables;
+} tabulating;
+
+static tb_status tabulate(void *context, tb_range range, tb_log *log) {
+    const tabulating *self = context;
+    const fbx_file *file = self->file;
+    const tb_edit *edit = &self->edits[range.first];
+    const tb_mesh *mesh = &file->scene->meshes[edit->mesh];
+    const tb_edit *new_normals = self->sorted[edit->mesh].slots[TB_NORMAL];
+    return tb_fbx_tabulate_edit(file->document.arena, &file->geometries[edit->mesh], mesh,
+                                new_normals ? &new_normals->attribute
+                                            : &mesh->attributes[TB_NORMAL],
+                                edit, &self->tables[range.first], log);
+}
+
 static tb_status patch_fbx(tb_model *model, const tb_edit *edits, size_t edit_count,
                            const char *path, tb_model_files *files, tb_log *log) {
     fbx_file *file = model->document;
     fbx_new_array *new_arrays = NULL;
     const tb_mesh_edits *sorted = tb_model_sort_edits(model, edits, edit_count);
-    if (!sorted) {
+    fbx_edit_tables *tables = TB_NEW(file->document.arena, fbx_edit_tables, edit_count);
+    if (!sorted || !tables) {
         return tb_out_of_memory(log);
     }
+    TB_TRY(tb_parallel_tasks((uint32_t)edit_count, 1, tabulate,
+                             &(tabulating){file, edits, sorted, tables}, log));
     /* Slot by slot, so that a UV set that fills a gap is never one that a later edit writes. */
     for (tb_slot slot = 0; slot < TB_SLOT_COUNT; slot++) {
         for (size_t i = 0; i < edit_count; i++) {
             if (edits[i].slot == slot) {
                 TB_TRY(tb_carry_on(log));
-                tb_fbx_apply_edit(file, &edits[i], sorted[edits[i].mesh].slots[TB_NORMAL],
-                                  &new_arrays);
+                tb_fbx_apply_edit(file, &edits[i], &tables[i], &new_arrays);
             }
         }
     }
-    TB_TRY(tb_carry_on(log)); /* a cancel leaves the last edit unfinished */
     TB_TRY(tb_fbx_move_pictures(file, path, files, log));
     write_seal(file, files);
     if (file->document.out_of_memory) {

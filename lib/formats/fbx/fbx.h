@@ -3,8 +3,8 @@
 #define TOONBAKE_FORMATS_FBX_FBX_H
 
 #include "formats/fbx/changes.h"
-#include "formats/fbx/layers.h"
 #include "formats/fbx/objects.h"
+#include "formats/fbx/value_table.h"
 #include "formats/model_format.h"
 
 /* A model's `document`. A step that returns nothing reports through `document.out_of_memory`. */
@@ -25,8 +25,7 @@ void tb_fbx_read_pictures(fbx_file *file, tb_log *log);
 void tb_fbx_read_materials(fbx_file *file);
 void tb_fbx_read_deformers(fbx_file *file, tb_log *log);
 
-/* `new_normals` is the same patch's edit of that mesh's normals, or NULL. */
-void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const tb_edit *new_normals,
+void tb_fbx_apply_edit(fbx_file *file, const tb_edit *edit, const fbx_edit_tables *tables,
                        fbx_new_array **new_arrays);
 
 /* Makes the names of textures hold for an output at `path`, and adds the copies that it needs. */

@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-#define LONGEST_SEARCH 64 /* then a value is stored again, so that any input takes linear time */
-#define AHEAD 48          /* corners by which a bucket is fetched early */
+#define LONGEST_SEARCH 64   /* then a value is stored again, so that any input takes linear time */
+#define BATCH 512           /* corners whose buckets are fetched together */
+#define UNSOUGHT UINT32_MAX /* for a value that the batch has met, but not yet looked up */
 
 /* Values have numbers from 1 here, so that zeroed memory means none. */
 typedef struct finder {
@@ -49,8 +50,7 @@ static bool are_same(const finder *f, uint32_t corner, uint32_t other) {
     return difference == 0;
 }
 
-static uint32_t search(finder *f, uint32_t corner) {
-    uint64_t hash = hash_of(f, corner);
+static uint32_t search(finder *f, uint32_t corner, uint64_t hash) {
     uint32_t *bucket = first_bucket(f, hash);
     uint32_t mark = (uint32_t)hash & ~f->number_mask;
     for (int tried = 0; *bucket != 0 && tried < LONGEST_SEARCH; tried++, bucket++) {
@@ -64,24 +64,45 @@ static uint32_t search(finder *f, uint32_t corner) {
     return f->count;
 }
 
+/* Looks up the values that some corners are the first to have. The buckets are far larger than the
+ * cache, so all are fetched before any is read. */
+static void find_new(finder *f, uint32_t first, uint32_t end) {
+    uint32_t fresh[BATCH] = {0};
+    uint32_t count = 0;
+    for (uint32_t corner = first; corner < end; corner++) {
+        uint32_t *known = &f->known[tb_attribute_index(f->attribute, corner)];
+        fresh[count] = corner;
+        count += *known == 0;
+        *known |= *known == 0 ? UNSOUGHT : 0;
+    }
+    uint64_t hashes[BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(f, fresh[i]);
+        __builtin_prefetch(first_bucket(f, hashes[i]));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        f->known[tb_attribute_index(f->attribute, fresh[i])] = search(f, fresh[i], hashes[i]);
+    }
+}
+
 /* A cancel leaves the table unfinished. */
 static void find_all(finder *f, const uint32_t *file_corners, uint32_t *indices) {
     uint32_t count = f->mesh->corner_count;
-    for (uint32_t corner = 0; corner < count && tb_loop_goes_on(corner); corner++) {
-        if (count - corner > AHEAD) {
-            __builtin_prefetch(first_bucket(f, hash_of(f, corner + AHEAD)));
+    for (uint32_t first = 0; first < count && tb_loop_goes_on(first); first += BATCH) {
+        uint32_t end = count - first < BATCH ? count : first + BATCH;
+        find_new(f, first, end);
+        for (uint32_t corner = first; corner < end; corner++) {
+            uint32_t *known = &f->known[tb_attribute_index(f->attribute, corner)];
+            if (f->by_vertex && vertex_key(f, f->first_corners[*known]) != vertex_key(f, corner)) {
+                *known = search(f, corner, hash_of(f, corner));
+            }
+            indices[file_corners ? file_corners[corner] : corner] = *known - 1;
         }
-        uint32_t *known = &f->known[tb_attribute_index(f->attribute, corner)];
-        if (*known == 0 ||
-            (f->by_vertex && vertex_key(f, f->first_corners[*known]) != vertex_key(f, corner))) {
-            *known = search(f, corner);
-        }
-        indices[file_corners ? file_corners[corner] : corner] = *known - 1;
     }
 }
 
 static void gather(const finder *f, int width, fbx_value_table *table) {
-    for (uint32_t i = 0; table->values && i < table->count; i++) {
+    for (uint32_t i = 0; i < table->count; i++) {
         const float *value = tb_attribute_at(f->attribute, f->first_corners[i + 1]);
         for (int k = 0; k < width; k++) {
             table->values[(size_t)i * width + k] = k < f->attribute->width ? value[k] : 1;
@@ -92,9 +113,8 @@ static void gather(const finder *f, int width, fbx_value_table *table) {
     }
 }
 
-fbx_value_table tb_fbx_tabulate(fbx_document *document, const fbx_geometry *geometry,
-                                const tb_mesh *mesh, const tb_attribute *attribute, int width,
-                                bool by_vertex) {
+fbx_value_table tb_fbx_tabulate(tb_arena *arena, const fbx_geometry *geometry, const tb_mesh *mesh,
+                                const tb_attribute *attribute, int width, bool by_vertex) {
     finder f = {mesh, attribute, by_vertex, .bucket_bits = 1};
     size_t expected = (size_t)attribute->count + (by_vertex ? mesh->vertex_count : 0);
     while ((size_t)1 << f.bucket_bits < 2 * expected) {
@@ -103,20 +123,20 @@ fbx_value_table tb_fbx_tabulate(fbx_document *document, const fbx_geometry *geom
     while (f.number_mask < mesh->corner_count) {
         f.number_mask = 2 * f.number_mask + 1;
     }
-    f.buckets = tb_alloc_zeroed(((size_t)1 << f.bucket_bits) + LONGEST_SEARCH, sizeof(uint32_t));
-    f.known = tb_alloc_zeroed(attribute->count, sizeof(uint32_t));
+    f.buckets = tb_alloc_table(((size_t)1 << f.bucket_bits) + LONGEST_SEARCH, sizeof(uint32_t));
+    f.known = tb_alloc_table(attribute->count, sizeof(uint32_t));
     f.first_corners = tb_alloc(mesh->corner_count + 1, sizeof(uint32_t));
-    fbx_value_table table = {
-        .indices = tb_fbx_alloc(document, geometry->file_corner_count, sizeof(uint32_t))};
+    fbx_value_table table = {.indices = TB_NEW(arena, uint32_t, geometry->file_corner_count)};
     if (f.buckets && f.known && f.first_corners && table.indices) {
         find_all(&f, geometry->file_corners, table.indices);
+        bool is_wider = attribute->width > width;
         table.count = f.count;
-        table.values = tb_fbx_alloc(document, f.count, width * sizeof(float));
-        table.fourths =
-            attribute->width > width ? tb_fbx_alloc(document, f.count, sizeof(float)) : NULL;
+        table.fourths = is_wider ? TB_NEW_UNSET(arena, float, f.count) : NULL;
+        table.values =
+            is_wider && !table.fourths ? NULL : TB_NEW_UNSET(arena, float, (size_t)f.count *width);
+    }
+    if (table.values) {
         gather(&f, width, &table);
-    } else {
-        document->out_of_memory = true;
     }
     free(f.buckets);
     free(f.known);

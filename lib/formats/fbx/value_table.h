@@ -13,9 +13,19 @@ typedef struct fbx_value_table {
 
 /* Equal values are stored once, in the order of their first corners, which leaves a small part of
  * an 8-bit colour layer. With `by_vertex` only the corners of one vertex share a value: in a UV
- * set, sharing means that faces are sewn together. */
-fbx_value_table tb_fbx_tabulate(fbx_document *document, const fbx_geometry *geometry,
-                                const tb_mesh *mesh, const tb_attribute *attribute, int width,
-                                bool by_vertex);
+ * set, sharing means that faces are sewn together. `values` is NULL if memory runs out. */
+fbx_value_table tb_fbx_tabulate(tb_arena *arena, const fbx_geometry *geometry, const tb_mesh *mesh,
+                                const tb_attribute *attribute, int width, bool by_vertex);
+
+/* What an edit writes. */
+typedef struct fbx_edit_tables {
+    fbx_value_table own;
+    fbx_value_table binormals; /* of an edit of tangents */
+} fbx_edit_tables;
+
+/* `normals` are the mesh's as they will be written. Threads may take different edits. */
+tb_status tb_fbx_tabulate_edit(tb_arena *arena, const fbx_geometry *geometry, const tb_mesh *mesh,
+                               const tb_attribute *normals, const tb_edit *edit,
+                               fbx_edit_tables *tables, tb_log *log);
 
 #endif
