@@ -13,7 +13,7 @@ import {ask, served} from "./server.mjs";
 import {setLight, startSteering, toggleBefore, togglePlay} from "./steering.mjs";
 import {hooks, perform} from "./tasks.mjs";
 import {viewPanel} from "./view_panel.mjs";
-import {drawIfStale, frame, stage, view} from "./viewport.mjs";
+import {drawIfStale, frame, glance, stage, view} from "./viewport.mjs";
 import {welcome} from "./welcome.mjs";
 
 /**
@@ -135,7 +135,7 @@ async function start() {
         byId("opening").hidden = false;
     }
     Object.assign(served, await ask("state"));
-    await openProject();
+    await openProject(glance);
     byId("opening").hidden = true;
     showStudio();
 }

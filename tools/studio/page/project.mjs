@@ -101,8 +101,8 @@ async function bake() {
     }
 }
 
-/** Reads the project's files again, and bakes. */
-export async function refresh() {
+/** Reads the project's files again, and bakes. @param {() => Promise<unknown>} [between] */
+export async function refresh(between) {
     stale.panel = true;
     try {
         await reload(served.manifest);
@@ -110,6 +110,7 @@ export async function refresh() {
         complain("build", error);
         return;
     }
+    await between?.();
     await bake();
 }
 
@@ -150,21 +151,23 @@ export function act(task) {
     });
 }
 
-async function lookForChanges() {
+/** @param {() => Promise<unknown>} glance */
+async function lookForChanges(glance) {
     try {
         const {revision} = await ask("state");
         dismiss("server");
         if (revision !== served.revision) {
             served.revision = revision;
-            await refresh();
+            await refresh(glance);
         }
     } catch (error) {
         complain("server", error);
     }
 }
 
-export async function openProject() {
+/** @param {() => Promise<unknown>} glance shows another program's save before the bakes that may follow from it */
+export async function openProject(glance) {
     Object.assign(tables, JSON.parse((await run("reference", {form: "controls"})).answer));
     await refresh();
-    setInterval(() => perform(lookForChanges), WATCH_MILLISECONDS);
+    setInterval(() => perform(() => lookForChanges(glance), lookForChanges), WATCH_MILLISECONDS);
 }

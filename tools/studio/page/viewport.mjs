@@ -112,8 +112,9 @@ async function draw() {
         stale.picture = false;
     }
     const options = previewOptions();
+    dismiss("marks");
     const marks = view.before ? undefined : await view.tool.marks?.().catch(error => {
-        complain("task", error);
+        complain("marks", error);
         return undefined;
     });
     const {pan} = view;
@@ -134,6 +135,9 @@ async function draw() {
     byId("overlay").replaceChildren(...marks?.draw(pixels) ?? []);
     canvas.dispatchEvent(new Event("drawn"));
 }
+
+/** A frame from the bakes as they are. If one is still to be made, the next frame says what is wrong. */
+export const glance = () => draw().catch(() => {});
 
 export async function drawIfStale() {
     if (stale.picture) {
