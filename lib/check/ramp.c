@@ -1,6 +1,7 @@
 /* Ramp atlases: what a resize has done to them or will do, and where shaders tap them. */
 #include "check/check_assets.h"
 #include "ramp/restore.h"
+#include "recognise/ramp_shape.h"
 
 #define SAFE_ROWS 6     /* a band this high keeps its centre under any usual kernel */
 #define VISIBLE_CODES 2 /* of error in a tap */

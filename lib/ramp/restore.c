@@ -5,6 +5,7 @@
 #include "conventions/tag.h"
 #include "ramp/ramp.h"
 #include "ramp/recover.h"
+#include "recognise/ramp_shape.h"
 
 #define MOST_BLIND_BANDS 16
 #define USUAL_BANDS 10

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "conventions/tag.h"
 #include "image/image.h"
+#include "recognise/ramp_shape.h"
 #include "recognise/texture_names.h"
 
 /* The codes to each side of an id that count as it. One game paints its ids five codes high. */

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "image/color.h"
 #include "image/resample.h"
+#include "recognise/ramp_shape.h"
 #include "render/stage.h"
 
 #include <stb_dxt.h>

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "conventions/line_texture.h"
 #include "conventions/tag.h"
+#include "recognise/ramp_shape.h"
 
 typedef struct map_traits {
     texture_use use;

@@ -1,6 +1,7 @@
 #include "jobs/command.h"
 #include "jobs/lut/lut_options.h"
 #include "jobs/ramp/atlas_file.h"
+#include "recognise/ramp_shape.h"
 #include "recognise/texture.h"
 
 typedef struct settings {

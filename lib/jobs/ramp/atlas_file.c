@@ -2,6 +2,7 @@
 
 #include "image/color.h"
 #include "jobs/job_output.h"
+#include "recognise/ramp_shape.h"
 
 static void curve_colors(tb_image *image, void (*curve)(float *, size_t), tb_transfer transfer) {
     size_t channels = (size_t)image->channels;

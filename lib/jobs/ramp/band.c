@@ -2,6 +2,7 @@
 
 #include "formats/gradients/gradient_file.h"
 #include "jobs/ramp/atlas_file.h"
+#include "recognise/ramp_shape.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "jobs/command.h"
 #include "jobs/job_output.h"
 #include "jobs/ramp/atlas_file.h"
+#include "recognise/ramp_shape.h"
 
 typedef struct settings {
     const char *input;

@@ -1,5 +1,4 @@
-/* Reads the shape of an untagged ramp from its rows: which way it runs, and which rows repeat. */
-#include "conventions/ramp_layout.h"
+#include "recognise/ramp_shape.h"
 
 #include <string.h>
 
