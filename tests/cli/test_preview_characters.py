@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+import unity_projects as unity
 from gltf_files import Gltf
-from pictures import read_codes, read_image, write_image
+from pictures import linear_to_srgb, read_codes, read_image, write_image
 from pmx_files import pmx_material, pmx_vertex, write_pmx
 from preview_scenes import box, centre, colored, flat_map, manifest, model, quad, render, sphere
 
@@ -85,6 +86,40 @@ def test_a_pmx_face_takes_the_shade_of_its_toon_texture(toonbake):
     toonbake("preview", "card.pmx", "--part", "card", "--face-map", flat_map("dark", 0),
              "--size", 16, "-o", "out.png")
     assert_allclose(centre(read_codes("out.png")), [240, 200, 180], atol=1)
+
+
+def toon_texture(name, shade):
+    write_image(name, np.uint8([[[255] * 3] * 4] * 4 + [[shade] * 4] * 4))
+    return {"name": name}
+
+
+@pytest.mark.parametrize("face, neck, expected", [
+    ([255, 255, 255], [240, 200, 180], [240, 200, 180]),
+    ([254, 250, 250], [240, 200, 180], [240, 200, 180]),
+    ([250, 230, 230], [240, 200, 180], [250, 230, 230]),
+    ([255, 255, 255], [255, 255, 255], 255 * linear_to_srgb(np.array([0.86, 0.66, 0.64])))])
+def test_a_face_whose_shade_would_not_show_takes_the_necks(toonbake, face, neck, expected):
+    corners = [pmx_vertex([x + place, y, 0]) for place in (-1, 1)
+               for x, y in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
+    write_pmx("cards.pmx", {
+        "vertices": corners, "corners": [0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7],
+        "textures": [toon_texture("one.png", face), toon_texture("two.png", neck)],
+        "materials": [pmx_material(name, 6, maps=[-1, -1, 0, 0], toon=i)
+                      for i, name in enumerate(("one", "two"))]})
+    keys = {"one": {"role": "face", "face-map": flat_map("dark", 0)}, "two": {"role": "skin"}}
+    shade = render(toonbake, "cards.pmx", materials=keys)[8, 4, :3]
+    assert_allclose(255 * linear_to_srgb(shade), expected, atol=1)
+    keys["one"]["shadow-color"] = "#fff"
+    assert_allclose(render(toonbake, "cards.pmx", materials=keys)[8, 4, :3], 1, atol=1e-3)
+
+
+def test_a_ramp_that_ships_for_the_face_alone_has_its_shade_at_the_dark_end(toonbake):
+    figure = unity.write_figure("Assets/Rin/Rin.fbx")
+    unity.write_texture("Assets/Rin/Rin_Face_Color.png", np.full((8, 8, 3), 255))
+    unity.write_texture("Assets/Rin/Rin_Face_Ramp.png", unity.ramp(1, rows=4))
+    shade = centre(render(toonbake, figure, role="face", only=True, size=32,
+                          **{"face-map": flat_map("dark", 0)}))
+    assert_allclose(255 * linear_to_srgb(shade), unity.ramp(1)[0, 0], atol=1)
 
 
 def test_a_hidden_part_can_be_shown_again(toonbake):

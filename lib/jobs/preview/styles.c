@@ -60,18 +60,6 @@ typedef struct part_use {
     bool maybe_skin; /* where a mask or the lightmap's id says so */
 } part_use;
 
-/* Many models hide a face's bad shading by making its shadow the colour of its light, and then no
- * face map would show. */
-static void give_face_a_shade(tb_style *style) {
-    const tb_vec3 tint = {0.86F, 0.66F, 0.64F};
-    tb_vec3 lit = tb_xyz(style->base_color);
-    bool same_texture = style->maps[TB_SHADE_MAP].picture == style->maps[TB_BASE_MAP].picture;
-    if (same_texture && !style->shadow_tints_base &&
-        tb_length(tb_sub(style->shadow_color, lit)) == 0) {
-        style->shadow_color = tb_mul(lit, tint);
-    }
-}
-
 static void choose_model(const preview_look *look, part_use use, tb_style *style) {
     bool is_toon = style->model == TB_DIFFUSE_TOON;
     if ((look->ramp && (is_toon || style->model == TB_DIFFUSE_UNLIT)) ||
@@ -90,7 +78,6 @@ static void choose_model(const preview_look *look, part_use use, tb_style *style
     }
     if (use.face && look->face_map) {
         tb_style_set_model(style, TB_DIFFUSE_FACE);
-        give_face_a_shade(style);
     }
 }
 
@@ -208,5 +195,5 @@ tb_status preview_apply_styles(preview *self) {
     for (size_t i = 0; i < self->parts.count; i++) {
         finish_style(self, i, &self->parts.items[i].style);
     }
-    return TB_OK;
+    return preview_shade_faces(self);
 }

@@ -25,6 +25,9 @@ void preview_apply_assets(preview *self);
 tb_status preview_apply_styles(preview *self);
 tb_status preview_apply_materials(preview *self);
 
+/* Gives each face with a face map a shade that shows, unless the settings state one. */
+tb_status preview_shade_faces(preview *self);
+
 /* Fails if a texture that is still in use is only one of several that fit. */
 tb_status preview_require_sure_assets(const preview *self);
 
