@@ -17,7 +17,7 @@ static const tb_ramp_layout_row layouts[] = {
                                        {"metal", 128, 0.4F, 2},
                                        {"silk", 179, 0.6F, 4},
                                        {"skin", 255, 0.8F, 1}},
-                         .skin = 4, .curve = TB_CURVE_SMOOTH},
+                         .skin = 4, .cloth = 1, .curve = TB_CURVE_SMOOTH},
     /* Five day bands, then five night bands, by falling alpha. */
     [TB_RAMP_ORDERED] = {"ordered", .bands = 10, .night = 5, .alpha_tap = true, .material_count = 5,
                          .materials = {{"hard", 0, 0, 4},
@@ -25,7 +25,7 @@ static const tb_ramp_layout_row layouts[] = {
                                        {"metal", 128, 0.4F, 2},
                                        {"silk", 179, 0.6F, 1},
                                        {"skin", 255, 0.8F, 0}},
-                         .skin = 4, .curve = TB_CURVE_SMOOTH},
+                         .skin = 4, .cloth = 1, .curve = TB_CURVE_SMOOTH},
     /* Eight bands by falling alpha; warm and cool are two atlases. The cuts are where the shader's
      * v = alpha + 0.05 crosses into the next band. */
     [TB_RAMP_STARRAIL] = {"starrail", .bands = 8, .material_count = 8,
@@ -37,7 +37,7 @@ static const tb_ramp_layout_row layouts[] = {
                                         {"id5", 160, 0.575F, 2},
                                         {"id6", 192, 0.7F, 1},
                                         {"id7", 224, 0.825F, 0}},
-                          .skin = 0, .curve = TB_CURVE_STARRAIL},
+                          .skin = 0, .cloth = 1, .curve = TB_CURVE_STARRAIL},
 };
 
 const tb_ramp_layout_row *tb_ramp_layout_get(tb_ramp_layout layout) {
@@ -58,9 +58,16 @@ const char *tb_ramp_curve_name(int curve) {
     return names[curve];
 }
 
+static float alpha_of(const tb_ramp_layout_row *row, int material) {
+    return row->material_count > 0 ? (float)row->materials[material].code / UINT8_MAX : 1;
+}
+
 float tb_ramp_skin_alpha(tb_ramp_layout layout) {
-    const tb_ramp_layout_row *row = &layouts[layout];
-    return row->material_count > 0 ? (float)row->materials[row->skin].code / UINT8_MAX : 1;
+    return alpha_of(&layouts[layout], layouts[layout].skin);
+}
+
+float tb_ramp_cloth_alpha(tb_ramp_layout layout) {
+    return alpha_of(&layouts[layout], layouts[layout].cloth);
 }
 
 tb_ramp_layout tb_ramp_layout_for(int bands) {

@@ -50,6 +50,7 @@ typedef struct tb_ramp_layout_row {
     int material_count;
     tb_ramp_material materials[TB_MAX_RAMP_MATERIALS]; /* by rising alpha */
     int skin;                                          /* which of them is skin */
+    int cloth; /* and which stands for hair and cloth with no lightmap */
     tb_ramp_curve curve;
 } tb_ramp_layout_row;
 
@@ -64,8 +65,10 @@ int tb_ramp_material_for(tb_ramp_layout layout, float alpha);
 
 const char *tb_ramp_axes_name(int axes); /* NULL past the last */
 
-/* The lightmap alpha of skin, which is also what a surface with no lightmap is taken to have. */
+/* The lightmap alphas that skin, and hair and cloth, are taken to have where there is no lightmap.
+ * In a layout with no materials both are 1, for the first band. */
 float tb_ramp_skin_alpha(tb_ramp_layout layout);
+float tb_ramp_cloth_alpha(tb_ramp_layout layout);
 
 /* The band that a lightmap alpha selects. */
 int tb_ramp_band_for(tb_ramp_shape shape, float alpha, bool night);

@@ -14,6 +14,13 @@ tb_face_convention tb_part_face_convention(const stage_part *part) {
     return convention;
 }
 
+/* A face may be unwrapped in another tile than 0 to 1, where its colours repeat and its map is
+ * clamped. This brings it back, but leaves what only grazes the border. */
+TB_INLINE float in_first_tile(float place) {
+    const float grazing = 1.0F / 256;
+    return fabsf(place - 0.5F) < 0.5F + grazing ? place : place - floorf(place);
+}
+
 /* The map's values for light from one side, `dx` and `dy` pixels from each fragment. */
 static void read_side(const batch *b, int side, float dx, float dy, float *values) {
     tb_face_convention convention = tb_part_face_convention(b->part);
@@ -23,9 +30,9 @@ static void read_side(const batch *b, int side, float dx, float dy, float *value
     float u[LANES];
     float v[LANES];
     EACH_LANE(i, b->count) {
-        float own = uv->u[i] + uv->du_dx[i] * dx + uv->du_dy[i] * dy;
+        float own = in_first_tile(uv->u[i]) + uv->du_dx[i] * dx + uv->du_dy[i] * dy;
         u[i] = mirrored ? 2 * convention.mirror_u - own : own;
-        v[i] = uv->v[i] + uv->dv_dx[i] * dx + uv->dv_dy[i] * dy;
+        v[i] = in_first_tile(uv->v[i]) + uv->dv_dx[i] * dx + uv->dv_dy[i] * dy;
     }
     lanes4 map;
     tb_batch_tap(b, TB_FACE_MAP, u, v, &map);

@@ -83,7 +83,9 @@ int tb_part_band(const stage_part *part, tb_ramp_shape shape, float lightmap_alp
     if (style->band >= 0) {
         return tb_min_int(style->band + night, shape.bands - 1);
     }
-    float alpha = tb_part_has_ids(part) ? lightmap_alpha : tb_ramp_skin_alpha(shape.layout);
+    float assumed =
+        (part->takes_cloth_band ? tb_ramp_cloth_alpha : tb_ramp_skin_alpha)(shape.layout);
+    float alpha = tb_part_has_ids(part) ? lightmap_alpha : assumed;
     tb_ramp_layout ids = shape.layout == TB_RAMP_PLAIN ? TB_RAMP_GENSHIN : shape.layout;
     int own = style->id_bands[tb_ramp_material_for(ids, alpha)];
     return own > 0 ? tb_min_int(own - 1 + night, shape.bands - 1)

@@ -55,6 +55,26 @@ static void drop_idle_alpha(stage_part *part) {
     }
 }
 
+/* A model in which no skin was found may be all skin. And the games that give hair an atlas of its
+ * own keep the hair's band where the skin's would be. */
+static void choose_default_bands(tb_stage *stage) {
+    stage_part *end = stage->parts + stage->part_count;
+    const stage_part *cloth = NULL;
+    const stage_part *skin = NULL;
+    for (const stage_part *part = stage->parts; part < end; part++) {
+        bool is_skin = part->style.kind == TB_SKIN || part->style.kind == TB_FACE;
+        skin = is_skin && !skin ? part : skin;
+        cloth = part->style.kind == TB_OTHER && !cloth ? part : cloth;
+    }
+    for (stage_part *part = stage->parts; skin && part < end; part++) {
+        int ramp = part->style.maps[TB_RAMP].picture;
+        bool is_shared = ramp == skin->style.maps[TB_RAMP].picture ||
+                         (cloth && ramp == cloth->style.maps[TB_RAMP].picture);
+        part->takes_cloth_band =
+            part->style.kind == TB_OTHER || (part->style.kind == TB_HAIR && is_shared);
+    }
+}
+
 static tb_status find_bounds(tb_stage *stage, tb_log *log) {
     tb_vec3 low = grey(INFINITY);
     tb_vec3 high = grey(-INFINITY);
@@ -111,6 +131,7 @@ static tb_status build_parts(const tb_scene *rest, const tb_scene *scene, const 
                                    &stage->arena, log));
     }
     tb_stage_place_heads(rest, scene, parts, stage->parts);
+    choose_default_bands(stage);
     for (size_t i = 0; i < parts->count; i++) {
         drop_idle_alpha(&stage->parts[i]);
     }

@@ -76,7 +76,8 @@ typedef struct stage_part {
     bool has_curvature;
     tb_curvature_store curvature;
     head_frame head;
-    bool sides_swapped; /* its face map is lit longest on the left of a front view */
+    bool takes_cloth_band; /* of its ramp, and not the skin's, where no lightmap says which */
+    bool sides_swapped;    /* its face map is lit longest on the left of a front view */
 } stage_part;
 
 struct tb_stage {

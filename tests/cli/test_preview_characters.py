@@ -44,7 +44,7 @@ def test_a_role_can_be_given_and_then_names_its_parts(toonbake):
 def test_a_face_map_needs_a_face(toonbake):
     message = toonbake.refuses("preview", model(ball=sphere()), "--face-map", flat_map("map", 0),
                                output="a.png", status=3)
-    assert "face" in message and "--part" in message
+    assert "face" in message and "--assign" in message
 
 
 def test_a_face_map_goes_on_the_face_alone(toonbake):
@@ -120,6 +120,35 @@ def test_a_ramp_that_ships_for_the_face_alone_has_its_shade_at_the_dark_end(toon
     shade = centre(render(toonbake, figure, role="face", only=True, size=32,
                           **{"face-map": flat_map("dark", 0)}))
     assert_allclose(255 * linear_to_srgb(shade), unity.ramp(1)[0, 0], atol=1)
+
+
+GENSHIN_SKIN, GENSHIN_SOFT = 1, 3
+
+
+@pytest.mark.parametrize("one, two, band", [
+    ({"role": "cloth"}, {"role": "skin"}, GENSHIN_SOFT),
+    ({"role": "hair"}, {"role": "skin"}, GENSHIN_SOFT),
+    ({"role": "eyes"}, {"role": "skin"}, GENSHIN_SKIN),
+    ({"role": "skin"}, {"role": "cloth"}, GENSHIN_SKIN),
+    ({"role": "cloth", "band": 2}, {"role": "skin"}, 2),
+    ({"role": "hair", "ramp": "own.exr"}, {"role": "skin"}, GENSHIN_SKIN),
+    ({"role": "cloth"}, {"role": "cloth"}, GENSHIN_SKIN)])
+def test_with_no_lightmap_the_role_chooses_the_band(toonbake, one, two, band):
+    two_cards(one=-1, two=1)
+    greys = np.repeat(np.arange(10, dtype=np.float32) / 10, 2)
+    for name in ("atlas.exr", "own.exr"):
+        write_image(name, np.tile(greys[:, None, None], (1, 256, 3)))
+    picture = render(toonbake, ramp="atlas.exr", light=[180, 0], materials={"one": one, "two": two})
+    assert_allclose(picture[8, 4, :3], band / 10, atol=1e-3)
+
+
+@pytest.mark.parametrize("azimuth", [90, -90])
+def test_a_face_in_another_uv_tile_reads_its_map_as_in_the_first(toonbake, azimuth):
+    model(card=quad(TEXCOORD_0=quad()["TEXCOORD_0"] * 0.9 + [2.05, -0.95]))
+    write_image("map.png", np.uint8(np.tile(np.linspace(0, 255, 64), (64, 1))))
+    lit = render(toonbake, size=32, light=[azimuth, 0], part="card",
+                 **{"face-map": "map.png", "pass": "shadow"})
+    assert lit[16, 2:30, 0].round().tolist()[::np.sign(azimuth)] == [0] * 14 + [1] * 14
 
 
 def test_a_hidden_part_can_be_shown_again(toonbake):
