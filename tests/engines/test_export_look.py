@@ -12,6 +12,8 @@ from PIL import Image
 
 import project
 from drivers import browser, godot, held
+from heads import write_head
+from pictures import read_tag
 
 pytestmark = pytest.mark.xdist_group("export-look")
 ENGINES = ["forward_plus", "gl_compatibility", "three"]
@@ -23,6 +25,10 @@ REAL = {path.stem: path for path in project.corpus_files(
 GAMES = ["sky", "roof", "lamp_behind"]
 LIGHT = 52  # the sample's azimuth
 TURN = -45
+# Heads whose own UVs are mirrored, so that their map is on a projected set, or lie in other tiles.
+HEADS = {"projected": {"unwrap": lambda s, t: (np.abs(2 * s - 1), t)},
+         "tiled": {"box": (2.02, -0.98, 2.98, -0.02)}}
+HEAD_LIGHTS = {"projected": [70, 0], "tiled": [-70, 0]}
 
 
 def pose_sample(folder):
@@ -32,6 +38,18 @@ def pose_sample(folder):
     (folder / "toonbake.json").write_text(json.dumps(manifest))
 
 
+def make_head_project(toonbake, folder, head, light):
+    folder.mkdir()
+    write_head(folder / "head.glb", nose=0.2, **head)
+    toonbake("init", folder / "project", "--from", folder / "head.glb")
+    path = folder / "project" / "toonbake.json"
+    manifest = json.loads(path.read_text())
+    manifest["preview"].update(size=SMALL, light=light)
+    path.write_text(json.dumps(manifest))
+    toonbake("build", path)
+    return path.parent
+
+
 @pytest.fixture(scope="module")
 def projects(toonbake, sample, tmp_path_factory):
     root = tmp_path_factory.mktemp("projects")
@@ -39,13 +57,16 @@ def projects(toonbake, sample, tmp_path_factory):
     for name, model in REAL.items():
         toonbake("init", root / name, "--from", model)
         toonbake("build", root / name)
-    return {"sample": sample, **{name: root / name for name in [*REAL, "posed"]}}
+    heads = {name: make_head_project(toonbake, root / name, head, HEAD_LIGHTS[name])
+             for name, head in HEADS.items()}
+    assert read_tag(heads["projected"] / "out/face.png")["uv"] == "1"
+    return {"sample": sample, **heads, **{name: root / name for name in [*REAL, "posed"]}}
 
 
 # By name: the project, the size and the changes to its scene.
 SHOTS = {**{name: (name, SIZE, []) for name in ["sample", *REAL]},
          **{game: ("sample", SMALL, [game]) for game in GAMES},
-         "plain": ("sample", SMALL, []), "posed": ("posed", SMALL, [])}
+         "plain": ("sample", SMALL, []), **{name: (name, SMALL, []) for name in ["posed", *HEADS]}}
 
 
 @pytest.fixture(scope="module")
@@ -130,6 +151,17 @@ def test_the_picture_is_the_previews(toonbake, projects, drawn, name):
     if (name, drawn.engine) == ("unitychan", "gl_compatibility") and 0.9 < share < 0.95:
         pytest.xfail("this renderer filters and smooths in sRGB, which shows on fine stripes")
     assert share >= 0.95
+
+
+@pytest.mark.parametrize("name", HEADS)
+def test_a_face_map_is_read_where_it_lies(toonbake, projects, drawn, name):
+    """The white head is lit on the light's side alone, and to the edge that the preview has."""
+    picture = drawn[name]
+    wanted = drawn.preview(toonbake, projects[name])
+    assert agree(picture, wanted)[figure(picture, wanted)].mean() > 0.97
+    cheeks = picture[SMALL // 3, [SMALL // 4, 3 * SMALL // 4], 1]
+    far, near = cheeks if HEAD_LIGHTS[name][0] > 0 else cheeks[::-1]
+    assert far < 225 and near > 250
 
 
 def test_the_outline_stays_closed_in_a_pose(drawn):
