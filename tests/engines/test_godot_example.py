@@ -32,6 +32,8 @@ COLOURS = {
     "roof": (shot(FACE, "roof", azimuth=0), SHADED, SHADED),
     "face under a fringe": (shot(FACE, "fringe", azimuth=0), LIT, LIT),
     "shadowed ramp": (shot({"ramp_map": "res://ramp.png"}, "fringe", azimuth=0), SHADED, SHADED),
+    "cloth's band": (shot({"ramp_map": "res://ramp.png", "material_id": 0.3}, azimuth=180),
+                     [0] * 3, [0] * 3),
     "lit ramp": (shot({"ramp_map": "res://ramp.png"}, azimuth=0), LIT, LIT),
     "unlit skin": (shot({"shading": 2, "skin_lut": "res://black.png", "skin_floor": [*TINT, 1]}),
                    SHADED, SHADED)}
@@ -48,8 +50,10 @@ def game(tmp_path_factory):
     game.add_sample_shaders()
     holed = np.full((16, 16, 4), 255)
     holed[:, :8, 3] = 64
+    ramp = np.tile(255 * TINT, (32, 4, 1))
+    ramp[10:13] = 0  # the band of `soft`
     for name, codes in {"slope": np.tile(np.linspace(0, 255, 16), (16, 1)), "holed": holed,
-                        "ramp": np.tile(255 * TINT, (32, 4, 1)), "black": np.zeros((4, 4))}.items():
+                        "ramp": ramp, "black": np.zeros((4, 4))}.items():
         write_image(game.folder / f"{name}.png", np.uint8(np.rint(codes)))
     game.import_assets()
     return game

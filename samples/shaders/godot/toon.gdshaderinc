@@ -26,6 +26,9 @@ uniform int tone_mapper : hint_enum("Linear", "Reinhard", "Filmic", "ACES") = 0;
 group_uniforms ramp;
 uniform sampler2D ramp_map : source_color, hint_default_white, filter_linear, repeat_disable;
 uniform sampler2D lightmap : hint_default_white, filter_linear_mipmap;
+// Multiplies the lightmap's alpha, which picks the band. With no lightmap, 1 is skin's, and 0.3 suits
+// hair and cloth.
+uniform float material_id : hint_range(0.0, 1.0) = 1.0;
 // 0 plain, 1 genshin, 2 ordered, 3 starrail, which needs a lightmap.
 uniform int atlas_layout : hint_range(0, 3) = 1;
 uniform float atlas_bands = 10.0;
@@ -114,7 +117,7 @@ void fragment() {
     vec2 sides = vec2(read_face(face_place, 1.0), read_face(face_place, -1.0));
     face_sides = vec4(sides, fwidth(sides));
     vec4 painted = texture(lightmap, UV);
-    ramp_row = vec2(painted.g, tb_ramp_band(atlas_layout, atlas_bands, painted.a, at_night));
+    ramp_row = vec2(painted.g, tb_ramp_band(atlas_layout, atlas_bands, painted.a * material_id, at_night));
     curvature = UV2.x;
     normal_across = dFdx(NORMAL);
     normal_down = dFdy(NORMAL);
