@@ -61,7 +61,7 @@ static const option look_options[] = {
      "its tag, or linear", .choices = tb_face_target_name},
     {"ramp", OPTION_INPUT, AT(look.ramp), "ATLAS", "A ramp atlas or a 2-D ramp"},
     {"band", OPTION_INT, AT(look.band), "N", "The ramp's band, from 0 at the top",
-     "by the lightmap, or skin's; all on a stand-in", .high = TB_MAX_BANDS - 1},
+     "by the lightmap, or the part's role; all on a stand-in", .high = TB_MAX_BANDS - 1},
     {"night", OPTION_FLAG, AT(look.night), NULL, "Use the ramp's night bands"},
     {"lightmap", OPTION_INPUT, AT(look.lightmap), "IMAGE", "A lightmap"},
     {"skin-lut", OPTION_INPUT, AT(look.skin_lut), "LUT", "A skin LUT, for the skin"},
