@@ -69,6 +69,24 @@ static void rearrange_stretch(const tb_image *source, const tb_rearrangement *ho
                      copy->depth, written, (size_t)count * (size_t)copy->channels);
 }
 
+/* As rearrange_stretch, for a whole row whose bytes only move. */
+static void move_bytes(const tb_image *source, tb_flip flip, const pick picks[4], tb_image *copy,
+                       int y) {
+    const ptrdiff_t width = source->width;
+    const ptrdiff_t channels = copy->channels;
+    const ptrdiff_t step = flip & TB_FLIP_HORIZONTAL ? -source->channels : source->channels;
+    const uint8_t *from = tb_image_at(source, step < 0 ? source->width - 1 : 0,
+                                      flip & TB_FLIP_VERTICAL ? copy->height - 1 - y : y);
+    uint8_t *to = tb_image_row(copy, y);
+    for (ptrdiff_t c = 0; c < channels; c++) {
+        const int offset = picks[c].offset;
+        const uint8_t constant = picks[c].constant > 0 ? UINT8_MAX : 0;
+        for (ptrdiff_t x = 0; x < width; x++) {
+            to[x * channels + c] = offset < 0 ? constant : from[x * step + offset];
+        }
+    }
+}
+
 typedef struct rearranging {
     const tb_image *source;
     const tb_rearrangement *how;
@@ -79,7 +97,13 @@ typedef struct rearranging {
 static tb_status rearrange_rows(void *context, tb_range rows, tb_log *log) {
     (void)log;
     const rearranging *self = context;
+    bool only_moves = self->source->depth == TB_U8 && self->how->depth == TB_U8 &&
+                      self->how->curve == TB_UNTAGGED;
     for (int y = (int)rows.first; y < (int)rows.end; y++) {
+        if (only_moves) {
+            move_bytes(self->source, self->how->flip, self->picks, self->copy, y);
+            continue;
+        }
         for (int x = 0; x < self->source->width; x += STRETCH) {
             rearrange_stretch(self->source, self->how, self->picks, self->copy, x, y);
         }

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from folders import contents_by_name
 from pictures import read_image
@@ -148,3 +149,20 @@ def test_a_pmx_keeps_its_bones_and_shapes(toonbake, corpus):
     assert bones[model["extras"]["toonbake"]["head"]["bone"]] == "頭"
     assert "まばたき" in model["meshes"][0]["extras"]["targetNames"]
     assert all("bufferView" in image for image in model["images"])
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P", "L"])
+def test_a_texture_keeps_its_pixels_and_loses_its_other_chunks(toonbake, mode):
+    noise = np.random.default_rng(1).integers(0, 256, (9, 13, 4), np.uint8)
+    notes = PngInfo()
+    notes.add_text("Author", "private")
+    notes.add(b"gAMA", struct.pack(">I", 45455))
+    Image.fromarray(noise).convert(mode).save("cloth.png", pnginfo=notes)
+    Path("a.mtl").write_text("newmtl m\nmap_Kd cloth.png\n")
+    Path("a.obj").write_text("mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                             "vt 0 0\nf 1/1 2/1 3/1\n")
+    Path("toonbake.json").write_text(json.dumps({"steps": [], "preview": {"input": "a.obj"}}))
+    toonbake("export", ".", "--to", "godot", "-o", "out")
+    exported = Image.open("out/character/textures/cloth.png")
+    assert exported.mode in ("RGB", "RGBA") and not {"Author", "gamma"} & set(exported.info)
+    assert exported.convert("RGBA").tobytes() == Image.open("cloth.png").convert("RGBA").tobytes()

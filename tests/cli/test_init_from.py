@@ -172,3 +172,14 @@ def test_nothing_is_overwritten(toonbake):
     "characters/anime80s_lowpoly.glb", "vrm/Godette*.vrm"))
 def test_real_characters_build(toonbake, model):
     assert {"outline", "preview", "check"} <= set(start(toonbake, model))
+
+
+def test_only_the_lightmaps_that_are_shown_are_baked(toonbake, corpus):
+    """This character's clothes have no texture, and so take no lightmap."""
+    toonbake("init", ".", "--from", corpus / "characters/seed-san/seed-san.glb")
+    manifest = json.loads(Path("toonbake.json").read_text())
+    step, = (step for step in manifest["steps"] if step["name"] == "lightmaps")
+    Path("toonbake.json").write_text(json.dumps({"steps": [{**step, "size": 16}]}))
+    toonbake("build")
+    shown = {Path(entry["lightmap"]) for entry in manifest["preview"]["materials"].values()}
+    assert set(Path("out/lightmaps").iterdir()) == shown

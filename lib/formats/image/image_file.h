@@ -13,4 +13,9 @@ tb_depth tb_image_format_depth(tb_image_format format, tb_depth wanted);
 tb_status tb_animation_encode(const tb_image *frames, size_t count, int frames_per_second,
                               tb_buffer *file, tb_log *log);
 
+/* Appends a PNG that tb_image_decode has read, less every chunk but those of its pixels, which is
+ * far quicker than encoding them again. False, with nothing appended, for any other file and for
+ * all but plain 8-bit PNGs. */
+bool tb_png_copy_bare(tb_span bytes, tb_buffer *file);
+
 #endif

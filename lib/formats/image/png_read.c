@@ -5,6 +5,7 @@
 #include "base/session.h"
 #include "conventions/tag.h"
 #include "formats/image/codecs.h"
+#include "formats/image/image_file.h"
 #include "formats/image/png_parts.h"
 
 #include <errno.h>
@@ -187,6 +188,30 @@ static bool decode_usual(const png_chunks *chunks, tb_image *image) {
         swap_bytes(image->pixels, count * (size_t)image->channels);
     }
     return image->pixels != NULL;
+}
+
+bool tb_png_copy_bare(tb_span bytes, tb_buffer *file) {
+    png_chunks chunks = {{0}};
+    tb_image header = {0};
+    bool is_plain = read_chunks(bytes, &chunks, &header, NULL) == TB_OK && !chunks.unusual &&
+                    !chunks.indexed && !chunks.opacities.data && header.depth == TB_U8;
+    tb_buffer_free(&chunks.packed);
+    if (!is_plain) {
+        return false;
+    }
+    tb_reader reader = {.bytes = bytes, .at = strlen(TB_PNG_SIGNATURE), .big_endian = true};
+    tb_buffer_append(file, bytes.data, reader.at);
+    for (tb_span type = {0}; !tb_starts_with(type, "IEND");) {
+        size_t start = reader.at;
+        uint64_t size = tb_read_uint(&reader, 4);
+        type = tb_read_span(&reader, 4);
+        tb_read_span(&reader, size + 4);
+        if (tb_starts_with(type, "IHDR") || tb_starts_with(type, "IDAT") ||
+            tb_starts_with(type, "IEND")) {
+            tb_buffer_append(file, bytes.data + start, reader.at - start);
+        }
+    }
+    return true;
 }
 
 tb_status tb_png_decode(tb_span bytes, tb_image *image, tb_log *log) {

@@ -1,9 +1,11 @@
 /* Turns the stage's maps into PNGs that every importer keeps as they are: 8 bits, no colour chunk,
  * tables decoded and stored as sRGB, and a face map's 16 bits in two channels. */
 #include "base/parallel.h"
+#include "formats/image/image_file.h"
 #include "image/color.h"
 #include "jobs/export/look.h"
 #include "jobs/export/names.h"
+#include "jobs/preview/channel_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +63,25 @@ typedef struct encoding {
     const int *by_map;
 } encoding;
 
+/* Leaves `png` empty unless the picture is a PNG that will do as it is. */
+static tb_status copy_png(const preview *shown, uint32_t picture, tb_buffer *png, tb_log *log) {
+    const tb_scene *scene = &shown->subject.model.scene;
+    bool is_own = picture < scene->picture_count;
+    tb_span bytes = is_own ? scene->pictures[picture].bytes : (tb_span){0};
+    const char *path =
+        is_own ? scene->pictures[picture].path : shown->files.items[picture - scene->picture_count];
+    tb_arena scratch = {0};
+    tb_status status = TB_OK;
+    if (bytes.size == 0 && path && (is_own || preview_map_path_size(path) == strlen(path))) {
+        status = job_read(shown->work, path, &scratch, &bytes, log);
+    }
+    if (status == TB_OK && tb_png_copy_bare(bytes, png) && png->failed) {
+        status = tb_out_of_memory(log);
+    }
+    tb_arena_free(&scratch);
+    return status;
+}
+
 static tb_status encode_map(void *context, tb_range range, tb_log *log) {
     const encoding *task = context;
     if (task->by_map[range.first] < 0) {
@@ -70,10 +91,13 @@ static tb_status encode_map(void *context, tb_range range, tb_log *log) {
     tb_image codes = {0};
     tb_buffer png = {0};
     tb_status status = find_codes(map, &codes, log);
+    if (status == TB_OK && !codes.pixels) {
+        status = copy_png(&task->self->from->shown, (uint32_t)map->picture, &png, log);
+    }
     tb_image plain = codes.pixels ? codes : map->sampled.image;
     plain.tag = (tb_tag){0};
     plain.transfer = TB_UNTAGGED;
-    status = status == TB_OK ? tb_image_encode(&plain, TB_PNG, &png, log) : status;
+    status = status == TB_OK && png.size == 0 ? tb_image_encode(&plain, TB_PNG, &png, log) : status;
     tb_image_free(&codes);
     task->self->textures[task->by_map[range.first]].png = tb_buffer_span(&png);
     bool kept = !png.data || tb_arena_adopt(&task->self->from->work->arena, png.data);

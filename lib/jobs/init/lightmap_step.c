@@ -36,33 +36,58 @@ static void show_lightmap(draft *self, int material, const char *folder, const t
     }
 }
 
-/* The step is not tried first, since that would take as long as the build. */
-tb_status draft_add_lightmaps(draft *self) {
+/* Adds the labels of the materials that take a lightmap to `parts`, and finds their sets. Tells
+ * whether the character has other sets too, which would be baked for nothing. */
+static tb_status find_wanted_sets(draft *self, tb_strings *parts, texture_sets *sets,
+                                  bool *has_others) {
     job *work = self->work;
     const tb_scene *scene = &self->subject.model.scene;
-    if (!wants_lightmaps(&self->subject)) {
-        return TB_OK;
+    tb_selection chosen = {0};
+    TB_TRY(tb_scene_select(scene, NULL, 0, &work->arena, &chosen, &work->log));
+    TB_TRY(texture_sets_find(work, &self->subject, &chosen, sets));
+    *has_others = false;
+    for (int i = 0; i < sets->count; i++) {
+        *has_others |= sets->items[i].picture < 0;
     }
-    tb_selection all = {0};
-    texture_sets sets = {0};
-    TB_TRY(tb_scene_select(scene, NULL, 0, &work->arena, &all, &work->log));
-    TB_TRY(texture_sets_find(work, &self->subject, &all, &sets));
-    json_t *folder = draft_output(self, "lightmaps");
-    if (!folder) {
-        return tb_out_of_memory(&work->log);
-    }
-    bool is_shown = false;
     for (int i = 0; i < (int)scene->material_count; i++) {
-        if (takes_lightmap(self, &sets, i)) {
-            show_lightmap(self, i, json_string_value(folder), &sets.items[sets.of_material[i + 1]]);
-            is_shown = true;
+        if (takes_lightmap(self, sets, i) &&
+            !tb_strings_add(parts, &work->arena, tb_material_label(scene, i, &work->arena))) {
+            return tb_out_of_memory(&work->log);
         }
     }
-    if (is_shown) {
-        draft_add(self, json_pack("{ss ss ss ss sO}", "name", "lightmaps", "command",
-                                  "lightmap bake", "input", self->subject.model.path, "map",
-                                  "lightmap", "output", folder));
+    if (!*has_others || parts->count == 0) {
+        return TB_OK;
     }
-    json_decref(folder);
+    TB_TRY(tb_scene_select(scene, parts->items, parts->count, &work->arena, &chosen, &work->log));
+    return texture_sets_find(work, &self->subject, &chosen, sets);
+}
+
+/* The step is not tried first, since that would take as long as the build. */
+tb_status draft_add_lightmaps(draft *self) {
+    tb_strings parts = {0};
+    texture_sets sets = {0};
+    bool has_others = false;
+    TB_TRY(wants_lightmaps(&self->subject) ? find_wanted_sets(self, &parts, &sets, &has_others)
+                                           : TB_OK);
+    if (parts.count == 0) {
+        return TB_OK;
+    }
+    json_t *folder = draft_output(self, "lightmaps");
+    if (!folder) {
+        return tb_out_of_memory(&self->work->log);
+    }
+    for (int i = 0; i < (int)self->subject.model.scene.material_count; i++) {
+        if (takes_lightmap(self, &sets, i)) {
+            show_lightmap(self, i, json_string_value(folder), &sets.items[sets.of_material[i + 1]]);
+        }
+    }
+    json_t *labels = has_others ? json_array() : NULL;
+    for (size_t i = 0; has_others && i < parts.count; i++) {
+        self->out_of_memory |= json_array_append_new(labels, job_json_text(parts.items[i])) != 0;
+    }
+    draft_add(self, json_pack("{ss ss ss so* ss so}", "name", "lightmaps", "command",
+                              "lightmap bake", "input", self->subject.model.path, "part",
+                              labels, "map", "lightmap",
+                              "output", folder));
     return TB_OK;
 }
