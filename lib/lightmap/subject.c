@@ -71,10 +71,7 @@ static tb_vec2 tap_of(const tb_scene *scene, const tb_mesh *mesh, const tb_textu
                       uint32_t corner) {
     int set = texture->uv_set;
     bool has_set = set >= 0 && set < TB_MAX_UV_SETS && mesh->attributes[TB_UV0 + set].values;
-    tb_vec2 uv = tb_corner_uv(scene, mesh, has_set ? set : 0, corner);
-    const float(*rows)[3] = texture->transform;
-    return (tb_vec2){rows[0][0] * uv.x + rows[0][1] * uv.y + rows[0][2],
-                     rows[1][0] * uv.x + rows[1][1] * uv.y + rows[1][2]};
+    return tb_texture_place(texture, tb_corner_uv(scene, mesh, has_set ? set : 0, corner));
 }
 
 /* False where the UVs are not numbers. */
@@ -170,16 +167,6 @@ static void bring_to_unit_size(tb_subject *self) {
     }
 }
 
-static int wrapped(float coordinate, tb_wrap wrap, int count) {
-    float within = coordinate - floorf(coordinate);
-    if (wrap == TB_CLAMP) {
-        within = coordinate;
-    } else if (wrap == TB_MIRROR) {
-        within = 1 - fabsf(coordinate - 2 * floorf(coordinate / 2) - 1);
-    }
-    return (int)tb_clamp(within * (float)count, 0, (float)count - 1);
-}
-
 /* White where the material has no base map. */
 static tb_vec4 base_texel(const tb_subject *self, const tb_subject_triangle *triangle,
                           tb_vec3 weights) {
@@ -192,8 +179,8 @@ static tb_vec4 base_texel(const tb_subject *self, const tb_subject_triangle *tri
     const tb_vec2 *taps = triangle->taps;
     float u = tb_dot(weights, (tb_vec3){taps[0].x, taps[1].x, taps[2].x});
     float v = tb_dot(weights, (tb_vec3){taps[0].y, taps[1].y, taps[2].y});
-    return tb_image_texel(image, wrapped(u, texture->wrap_u, image->width),
-                          wrapped(v, texture->wrap_v, image->height));
+    return tb_image_texel(image, tb_wrapped_texel(u, texture->wrap_u, image->width),
+                          tb_wrapped_texel(v, texture->wrap_v, image->height));
 }
 
 tb_vec3 tb_subject_color(const tb_subject *subject, uint32_t triangle, tb_vec3 weights) {

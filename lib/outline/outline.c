@@ -4,9 +4,9 @@
 #include "mesh/selected_vertices.h"
 #include "mesh/surface.h"
 #include "mesh/weld.h"
-#include "normals/keeping.h"
 #include "outline/directions.h"
 #include "outline/mesh_bake.h"
+#include "outline/toon_normals.h"
 
 #include <string.h>
 

@@ -86,8 +86,7 @@ tb_status draft_add_lightmaps(draft *self) {
         self->out_of_memory |= json_array_append_new(labels, job_json_text(parts.items[i])) != 0;
     }
     draft_add(self, json_pack("{ss ss ss so* ss so}", "name", "lightmaps", "command",
-                              "lightmap bake", "input", self->subject.model.path, "part",
-                              labels, "map", "lightmap",
-                              "output", folder));
+                              "lightmap bake", "input", self->subject.model.path, "part", labels,
+                              "map", "lightmap", "output", folder));
     return TB_OK;
 }

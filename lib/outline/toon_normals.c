@@ -1,4 +1,4 @@
-#include "normals/keeping.h"
+#include "outline/toon_normals.h"
 
 #include "conventions/shading_normals.h"
 #include "mesh/weld.h"

@@ -1,6 +1,6 @@
 /* What an outline bake into the normals does where toon normals were baked first. */
-#ifndef TOONBAKE_NORMALS_KEEPING_H
-#define TOONBAKE_NORMALS_KEEPING_H
+#ifndef TOONBAKE_OUTLINE_TOON_NORMALS_H
+#define TOONBAKE_OUTLINE_TOON_NORMALS_H
 
 #include "mesh/scene.h"
 
