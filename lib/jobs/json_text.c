@@ -36,6 +36,10 @@ tb_status json_text_parse(tb_span text, json_t **value, tb_log *log) {
     if (tb_trim(text).size == 0) {
         return tb_fail(log, TB_BAD_INPUT, "the file is empty; it should hold JSON");
     }
+    /* Jansson passes over a NUL that follows a number, and those who scan the text would not. */
+    if (memchr(text.data, 0, text.size)) {
+        return tb_fail(log, TB_BAD_INPUT, "this is not UTF-8 text; save the JSON as UTF-8");
+    }
     json_error_t error;
     errno = 0;
     *value = json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &error);
@@ -46,7 +50,7 @@ tb_status json_text_parse(tb_span text, json_t **value, tb_log *log) {
         return tb_out_of_memory(log);
     }
     enum json_error_code code = json_error_code(&error);
-    if (code == json_error_invalid_utf8 || memchr(text.data, 0, text.size)) {
+    if (code == json_error_invalid_utf8) {
         return tb_fail(log, TB_BAD_INPUT, "line %d: this is not UTF-8 text; save the JSON as UTF-8",
                        error.line);
     }

@@ -54,10 +54,12 @@ static void split(tb_engine engine, tb_setting *line) {
     }
     const uint8_t *value = skip(mark + 1, end, " \t");
     const uint8_t *comment = memchr(value, engine == TB_UNITY ? '#' : ';', (size_t)(end - value));
+    tb_span text = tb_trim(tb_span_between(value, comment ? comment : end));
+    value = text.size > 0 ? text.data : value;
     line->key = tb_span_between(key + section, key_end);
     line->indent = engine == TB_UNITY ? line->indent + (int)(key - start) : !section;
     line->head = tb_span_between(start, value);
-    line->value = (tb_span){value, tb_trim(tb_span_between(value, comment ? comment : end)).size};
+    line->value = (tb_span){value, text.size};
     line->tail = tb_span_between(value + line->value.size, end);
 }
 
