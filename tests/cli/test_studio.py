@@ -15,7 +15,7 @@ from preview_scenes import model, sphere
 from studios import running, started
 from unity_projects import write_figure, write_texture
 
-native = pytest.mark.skipif("TOONBAKE_RUNNER" in os.environ, reason="it needs the system's links")
+native = pytest.mark.skipif(project.ON_WINDOWS, reason="it needs POSIX links")
 SECRET = '{"private": "not for the page"}'
 
 
@@ -69,7 +69,6 @@ def test_each_start_has_a_token_of_its_own_and_a_taken_port_is_named(toonbake, s
     assert f"127.0.0.1:{studio.port}" in done.stderr and "--port" in done.stderr
 
 
-@native
 def test_it_listens_on_loopback_alone(studio):
     rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
     listening = [row[1] for row in rows if row[3] == "0A" and row[1].endswith(f"{studio.port:04X}")]
@@ -225,6 +224,7 @@ def test_a_folder_on_the_way_to_a_texture_is_not_watched():
 
 
 @native
+@pytest.mark.skipif(project.ON_WINDOWS, reason="./run and xdg-open are for POSIX")
 def test_the_browser_gets_the_address_and_a_clone_takes_the_callers_paths():
     Path("bin").mkdir()
     Path("clone/build").mkdir(parents=True)
@@ -241,6 +241,23 @@ def test_the_browser_gets_the_address_and_a_clone_takes_the_callers_paths():
     with running(["clone/run", "studio", "ball.glb"], env=mocked) as studio:
         assert Path("opened").read_text() == studio.address + "\n"
         assert Path(studio.ask("state")["root"]).samefile("ball-toonbake")
+
+
+@pytest.mark.skipif(not project.ON_WINDOWS, reason="only Windows spells paths so")
+def test_a_path_is_known_in_any_case_and_with_any_slash():
+    for folder in "角色/Art", "角色/Art-2":
+        Path(folder).mkdir(parents=True)
+    Path("角色/Art-2/a.json").write_text(SECRET)
+    Path("角色/Art/toonbake.json").write_text('{"steps": [], "preview": {"input": "ball.glb"}}')
+    model("角色/Art/ball.glb", ball=sphere(rings=8))
+    with started("角色\\aRT\\") as studio:
+        root = studio.ask("state")["root"]
+        assert root.endswith("/角色/Art/")
+        typed = root.upper().replace("/", "\\")
+        studio.run("edit", input=typed + "TOONBAKE.JSON", set="/preview/size=8")
+        studio.run("edit", 403, input=typed + "..\\art-2\\a.json", text="{}")
+    assert json.loads(Path("角色/Art/toonbake.json").read_text())["preview"]["size"] == 8
+    assert Path("角色/Art-2/a.json").read_text() == SECRET
 
 
 def test_a_clash_keeps_the_other_edit(studio):
