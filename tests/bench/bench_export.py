@@ -13,6 +13,8 @@ def run():
                  f"{program} build made", f"{program} export made --to godot -o made/godot"]
         harness.row(f"{path.name}: init, build, export",
                     harness.measure("sh", "-c", "&&".join(steps)))
+        harness.row(f"{path.name}: init alone", harness.measure(
+            "sh", "-c", f"rm -rf new && {program} init new --from {shlex.quote(str(path))}"))
         for target in "godot", "three":
             harness.row(f"{path.name}: export to {target} alone",
                         harness.toonbake("export", "made", "--to", target, "-o", f"made/{target}"))

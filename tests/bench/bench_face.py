@@ -38,7 +38,7 @@ def write(name, pictures):
 
 def bake(case, folder, *options, source=None):
     ours = harness.toonbake("face", "bake", source or folder, "-o", "map.png", *options)
-    peer = harness.python(BASELINE, folder, "peer.png")
+    peer = harness.python(BASELINE, folder, "peer.png", fresh="peer.png")
     harness.row(case, ours, f"OpenCV script, {peer.megabytes:,.0f} MB", peer)
 
 

@@ -1,20 +1,22 @@
-"""Every step of a real character's project: as a command, in `build`, and through tb_run, cold and
-warm; how soon each stops at a cancel; and what its threads cost on a busy machine."""
+"""Every job on a real character: as a command, in `build`, through tb_run, cold and warm, and in
+the studio; how soon each stops at a cancel; and what its threads cost on a busy machine."""
 import json
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import large_meshes
 import library
 import project
 import real_meshes
+import studios
 
 CANCEL_MOMENTS = (0.2, 0.5, 0.8)  # as shares of the job's time
+WORTH_THREADS = 0.01  # seconds: a shorter command is mostly its start
 
 
 def best(call, runs=3):
@@ -55,7 +57,7 @@ def one_core_taken():
         hog.wait()
 
 
-def busy_ratio(words, runs=7):
+def busy_ratio(words, runs=5):
     """The median time on every thread over that on one, in turns."""
     def once(*more):
         return best(lambda: subprocess.run([project.TOONBAKE, *words, *more], check=True,
@@ -65,59 +67,97 @@ def busy_ratio(words, runs=7):
     return sorted(shared)[runs // 2] / sorted(alone)[runs // 2]
 
 
-def time_job(title, name, options, large=False):
-    flags = [f"--{key}={json.dumps(value) if isinstance(value, bool) else value}"
-             for key, value in options.items()]
-    words = [*name.split(), *flags]
-    Path("one.json").write_text(json.dumps({"steps": [{"command": name, **options}]}, default=str))
+def command_line(name, options):
+    return [*name.split(), *(f"--{key}={value}" for key, value in options.items())]
+
+
+def toonbake(*words):
+    subprocess.run([project.TOONBAKE, *map(str, words)], check=True, capture_output=True)
+
+
+def time_job(studio, name, remark, options, large):
+    options = {key: str(value.resolve()) if isinstance(value, Path) else value
+               for key, value in options.items()}
+    words = command_line(name, options)
+    Path("one.json").write_text(json.dumps({"steps": [{"command": name, **options}]}))
     runs = 1 if large else 3
-    command = best(lambda: subprocess.run([project.TOONBAKE, *words], check=True,
-                                          capture_output=True), runs + 1)
-    build = best(lambda: subprocess.run([project.TOONBAKE, "build", "one.json", "--force"],
-                                        check=True, capture_output=True), runs)
+    command = best(lambda: toonbake(*words), runs + 1)
+    build = best(lambda: toonbake("build", "one.json", "--force"), runs)
     cold = best(lambda: library.Context().run(name, **options), runs)
     context = library.Context(cache_size=2 << 30)
     warm = best(lambda: context.run(name, **options), runs + 1)
-    times = [command, build, cold, warm, cancel_delay(name, options, cold)]
-    busy = "" if large else f"{busy_ratio(words):.2f}"
-    print(f"| {title} | {' | '.join(f'{1000 * each:,.0f}' for each in times)} | {busy} |",
+    served = best(lambda: studio.run(name, **options), runs + 1)
+    times = [command, build, cold, warm, served, cancel_delay(name, options, cold)]
+    busy = "" if large or command < WORTH_THREADS else f"{busy_ratio(words):.2f}"
+    print(f"| `{name}{remark}` | {' | '.join(f'{1000 * each:,.0f}' for each in times)} | {busy} |",
           flush=True)
 
 
-def heading(title):
-    print(f"\n## {title}\n\n| Job | Command, ms | `build` | `tb_run` | Warm | Slowest cancel "
-          "| Busy, over one thread |\n|---|--:|--:|--:|--:|--:|--:|", flush=True)
-
-
 def model_jobs(model):
-    yield "inspect", {"input": model}
-    yield "outline", {"input": model, "output": "outline.glb", "store": "uv2"}
-    yield "outline", {"input": model, "output": "width.glb", "width": "auto", "target": "univrm"}
-    yield "normals", {"input": model, "output": "normals.glb"}
-    yield "curvature", {"input": model, "output": "curvature.glb"}
-    yield "face draw", {"input": model, "output": "drawn.png"}
-    yield "preview", {"input": model, "output": "preview.png"}
-    yield "check", {"input": "outline.glb"}
+    def job(name, output, remark="", **options):
+        return name, remark, {"input": model, "output": Path("made", output), **options}
+    yield "inspect", "", {"input": model}
+    yield job("outline", "outline.glb", store="uv2")
+    yield job("outline", "width.glb", " --width auto", width="auto", target="univrm")
+    yield job("normals", "normals.glb")
+    yield job("curvature", "curvature.glb")
+    yield job("face draw", "drawn.png")
+    yield job("face project", "projected.glb")
+    yield job("face transfer", "carried.png", input=Path("made/drawn.png"), mesh=model,
+              **{"from-mesh": model})
+    yield job("lightmap bake", "lightmaps", map="lightmap")
+    yield job("preview", "preview.png")
+    yield "check", "", {"input": Path("made/outline.glb")}
+    yield job("export", "godot", input=Path("toonbake.json"), to="godot")
+
+
+def image_jobs(masks, side):
+    def job(name, source, output, **options):
+        return name, "", {**({"input": Path(source)} if source else {}),
+                          "output": Path("made", output), **options}
+    yield job("face bake", masks, "face.png", size=side)
+    yield job("face refine", "made/face.png", "refined.png")
+    yield job("face masks", "made/face.png", "masks")
+    yield job("convert", "made/face.png", "face.exr")
+    yield job("lines", "made/masks/05.png", "lines.png")
+    yield job("lightmap pack", None, "packed.png", shadow=Path("made/masks/05.png"))
+    yield job("lightmap unpack", "made/packed.png", "channels")
+    yield "lightmap inspect", "", {"input": Path("made/packed.png")}
+    yield job("ramp build", "sample/ramp.json", "ramp.png", width=side // 4)
+    yield job("ramp relayout", "made/ramp.png", "ordered.png", layout="ordered")
+    yield job("ramp restore", "made/ramp.png", "restored.png")
+    yield job("ramp extract", "made/ramp.png", "ramp.json")
+    for kind in "skin", "paint", "shadow", "specular":
+        yield job(f"lut {kind}", None, f"{kind}.png", size=side // 2)
+
+
+def time_project(title, source, large):
+    """`source` is a model, beside its textures."""
+    print(f"\n## {title}\n\n| Job | Command, ms | `build` | `tb_run` | Warm | Studio "
+          "| Slowest cancel | Busy, over one thread |\n|---|--:|--:|--:|--:|--:|--:|--:|",
+          flush=True)
+    shutil.copytree(source.parent, "character", copy_function=shutil.copyfile)
+    Path("character").chmod(0o755)
+    model = Path("character", source.name)
+    if large:
+        model = real_meshes.subdivide(model, model.with_name("large.glb"), rounds=2)
+    toonbake("init", "sample")
+    masks = shutil.copytree(project.CORPUS / "masks" / "nine-1024" if project.CORPUS else
+                            "sample/masks", "masks", copy_function=shutil.copyfile)
+    Path(masks).chmod(0o755)
+    toonbake("init", ".", "--from", model)
+    toonbake("build")
+    with studios.started(".") as studio:
+        for name, remark, options in (*model_jobs(model),
+                                      *image_jobs(masks, 4096 if large else 1024)):
+            time_job(studio, name, remark, options, large)
 
 
 def run():
-    subprocess.run([project.TOONBAKE, "init", "sample"], check=True, capture_output=True)
-    real = project.corpus_files("**/seed-san.glb")
-    model = shutil.copy(real[0], ".") if real else "sample/character.glb"
-    masks = project.CORPUS / "masks" / "nine-1024" if project.CORPUS else "sample/masks"
-    heading(f"Each interface, on {os.path.basename(model)}")
-    for name, options in [("face bake", {"input": masks, "output": "face.png"}),
-                          ("ramp build", {"input": "sample/ramp.json", "output": "ramp.png"}),
-                          ("lut skin", {"output": "skin.png"}), *model_jobs(model)]:
-        time_job(f"`{name}{' --width auto' * ('width' in options)}`", name, options)
-    heading("The same model with 16 times the triangles, and large images")
-    masks_at = {"input": masks, "output": "face8192.png", "size": 8192}
-    real_meshes.subdivide(model, "large.glb", rounds=2)
-    for name, options in [("face bake", {"input": masks, "output": "face.png", "size": 4096}),
-                          ("lut skin", {"output": "skin.png", "size": 4096}),
-                          *model_jobs("large.glb")]:
-        time_job(f"`{name}{' --width auto' * ('width' in options)}`", name, options, large=True)
-    time_job("`face bake`, 8192²", "face bake", masks_at, large=True)
-    time_job("`check`, 8192²", "check", {"input": masks_at["output"]}, large=True)
-    time_job("`outline`, FBX of a million triangles", "outline",
-             {"input": large_meshes.write(Path("large.fbx"), 1e6), "output": "out.fbx"}, large=True)
+    toonbake("init", "sample")
+    source, = project.corpus_files("**/seed-san.glb") or [Path("sample/character.glb").resolve()]
+    top = Path.cwd()
+    for title, large in ((f"Each interface, on {source.name} and 1024² images", False),
+                         ("With 16 times the triangles and the texels", True)):
+        os.chdir(tempfile.mkdtemp(dir=top))
+        time_project(title, source, large)

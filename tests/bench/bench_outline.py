@@ -17,13 +17,21 @@ def compare(case, source, peer=True):
     output = "out" + source.suffix
     ours = harness.toonbake("outline", source, "-o", output)
     if not peer:
-        harness.row(case, ours, "copying the file", harness.measure("cp", source, output))
+        harness.row(case, ours, "copying the file", harness.measure("cp", source, output, fresh=output))
     elif source.suffix in ASSIMP_FLAGS:
         flags = ASSIMP_FLAGS[source.suffix]
         harness.row(case, ours, f"`assimp export {' '.join(flags)}`",
-                    harness.measure("assimp", "export", source, output, *flags))
+                    harness.measure("assimp", "export", source, output, *flags, fresh=output))
     else:
         harness.row(case, ours, "`assimp info -r`", harness.measure("assimp", "info", source, "-r"))
+
+
+def compare_rewriting(case, source):
+    """We first read the old output, to see that nobody has edited it."""
+    ours, theirs = "ours" + source.suffix, "theirs" + source.suffix
+    harness.row(f"{case}, over the last output",
+                harness.measure(project.TOONBAKE, "outline", source, "-o", ours), "assimp",
+                harness.measure("assimp", "export", source, theirs, *ASSIMP_FLAGS[source.suffix]))
 
 
 def run():
@@ -44,6 +52,7 @@ def run():
         for file in ("tiled.glb", "tiled.fbx"):
             compare(f"Seed-san 22 times, 1 million, {file[-3:].upper()}",
                     real_meshes.tile(source, Path(file), 22))
+            compare_rewriting("The same", Path(file))
     for words, output in (("--weight even --miter", "out.glb"), ("--across-meshes", "out.glb"),
                           ("--store texture", "out.png")):
         harness.row(f"GLB, 1 million, `{words}`", harness.toonbake(

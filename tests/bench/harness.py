@@ -11,19 +11,22 @@ import project
 Timing = namedtuple("Timing", "seconds megabytes")
 
 
-def measure(*words):
-    """The best wall time of 2 to 15 runs, as many as fit in a second, and one's peak memory."""
+def measure(*words, fresh=None):
+    """The best wall time of 2 to 15 runs, as many as fit in a second, and one's peak memory.
+    The file `fresh` is removed before each run, outside its time."""
     words = [str(word) for word in words]
     with tempfile.NamedTemporaryFile("r") as report:
-        _run(["/usr/bin/time", "-f", "%M", "-o", report.name, *words])
+        _run(["/usr/bin/time", "-f", "%M", "-o", report.name, *words], fresh)
         megabytes = int(report.read()) * 1024 / 1e6
-    times = [_run(words)]
+    times = [_run(words, fresh)]
     while len(times) < 2 or (sum(times) < 1 and len(times) < 15):
-        times.append(_run(words))
+        times.append(_run(words, fresh))
     return Timing(min(times), megabytes)
 
 
-def _run(words):
+def _run(words, fresh):
+    if fresh and Path(fresh).is_file():
+        Path(fresh).unlink()
     start = time.perf_counter()
     done = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     seconds = time.perf_counter() - start
@@ -33,16 +36,14 @@ def _run(words):
 
 
 def toonbake(*words):
-    """What a peer or another case left at the output is removed first."""
-    output = Path(words[words.index("-o") + 1]) if "-o" in words else None
-    if output and output.is_file():
-        output.unlink()
-    return measure(project.TOONBAKE, *words)
+    """Each run writes a new file."""
+    return measure(project.TOONBAKE, *words,
+                   fresh=words[words.index("-o") + 1] if "-o" in words else None)
 
 
-def python(*words, imports="cv2, numpy"):
+def python(*words, imports="cv2, numpy", fresh=None):
     """A script's time, less what its interpreter takes to start and to import its packages."""
-    whole = measure(sys.executable, *words)
+    whole = measure(sys.executable, *words, fresh=fresh)
     start = measure(sys.executable, "-c", f"import {imports}")
     return Timing(whole.seconds - start.seconds, whole.megabytes)
 
