@@ -17,7 +17,8 @@ def compare(case, source, peer=True):
     output = "out" + source.suffix
     ours = harness.toonbake("outline", source, "-o", output)
     if not peer:
-        harness.row(case, ours, "copying the file", harness.measure("cp", source, output, fresh=output))
+        harness.row(case, ours, "copying the file",
+                    harness.measure("cp", source, output, fresh=output))
     elif source.suffix in ASSIMP_FLAGS:
         flags = ASSIMP_FLAGS[source.suffix]
         harness.row(case, ours, f"`assimp export {' '.join(flags)}`",
