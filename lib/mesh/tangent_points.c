@@ -215,6 +215,8 @@ bool tb_find_points(tb_tangent_work *work) {
     size_t size = mesh->vertex_count * sizeof(uint32_t);
     void *firsts = tb_buffer_extend(&work->firsts, size);
     bool done = firsts && self.twinned && find_twins(&self);
+    /* Corners with values of their own make many points, and growing the table is slow. */
+    done = done && (self.by_vertex || make_room(&self, mesh->vertex_count));
     if (done) {
         memset(firsts, 0xFF, size);
     }

@@ -5,23 +5,21 @@
 
 #include <stdlib.h>
 
-static tb_vec3 binormal_at(const tb_attribute *normals, const tb_attribute *tangents,
-                           uint32_t corner) {
-    tb_vec3 tangent = tb_attribute_vec3(tangents, corner);
-    tb_vec3 normal = normals->values ? tb_attribute_vec3(normals, corner) : tangent;
-    tb_vec3 across = tb_normalize(tb_cross(normal, tangent));
+typedef struct frame {
+    tb_vec4 tangent;
+    tb_vec3 normal;
+} frame;
+
+static tb_vec3 binormal_of(frame own) {
+    tb_vec3 tangent = tb_xyz(own.tangent);
+    tb_vec3 across = tb_normalize(tb_cross(own.normal, tangent));
     if (tb_dot(across, across) > 0) {
-        return tb_scale(across, tb_attribute_at(tangents, corner)[3] < 0 ? -1.0F : 1.0F);
+        return tb_scale(across, own.tangent.w < 0 ? -1.0F : 1.0F);
     }
     /* An outline normal is often the normal itself. */
     tb_vec3 axis = fabsf(tangent.x) < 0.5F ? (tb_vec3){1, 0, 0} : (tb_vec3){0, 1, 0};
     return tb_normalize(tb_cross(axis, tangent));
 }
-
-typedef struct frame {
-    tb_vec4 tangent;
-    tb_vec3 binormal;
-} frame;
 
 #define FRAME_WIDTH ((int)(sizeof(frame) / sizeof(float)))
 
@@ -42,7 +40,7 @@ static void share_frames(const tb_mesh *mesh, const tb_attribute *normals,
             indices[corner] = frames->count++;
             frame *own = (frame *)frames->values + indices[corner];
             memcpy(&own->tangent, tb_attribute_at(tangents, corner), sizeof own->tangent);
-            own->binormal = binormal_at(normals, tangents, corner);
+            own->normal = tb_attribute_vec3(normals->values ? normals : tangents, corner);
         }
     }
 }
@@ -75,7 +73,7 @@ static bool take_frames_apart(tb_arena *arena, fbx_value_table both, fbx_edit_ta
         frame own = ((const frame *)both.values)[i];
         tangents[i] = tb_xyz(own.tangent);
         signs[i] = own.tangent.w;
-        binormals[i] = own.binormal;
+        binormals[i] = binormal_of(own);
     }
     *tables = (fbx_edit_tables){{(float *)tangents, signs, both.count, both.indices},
                                 {(float *)binormals, NULL, both.count, both.indices}};

@@ -21,6 +21,8 @@ typedef struct finder {
     uint32_t *known;         /* by the attribute's own index, which spares most searches */
     uint32_t *first_corners; /* by number */
     uint32_t count;
+    const uint32_t *file_corners; /* or NULL */
+    uint32_t *indices;            /* the result */
 } finder;
 
 static uint32_t vertex_key(const finder *f, uint32_t corner) {
@@ -85,19 +87,40 @@ static void find_new(finder *f, uint32_t first, uint32_t end) {
     }
 }
 
+static void put_index(const finder *f, uint32_t corner, uint32_t number) {
+    f->indices[f->file_corners ? f->file_corners[corner] : corner] = number - 1;
+}
+
+/* Corners that share a value in the attribute may still stand at different vertices. */
+static void index_by_vertex(finder *f, uint32_t first, uint32_t end) {
+    for (uint32_t corner = first; corner < end; corner++) {
+        uint32_t *known = &f->known[tb_attribute_index(f->attribute, corner)];
+        if (vertex_key(f, f->first_corners[*known]) != vertex_key(f, corner)) {
+            *known = search(f, corner, hash_of(f, corner));
+        }
+        put_index(f, corner, *known);
+    }
+}
+
+static void index_by_value(const void *context, uint32_t first, uint32_t end) {
+    const finder *f = context;
+    for (uint32_t corner = first; corner < end; corner++) {
+        put_index(f, corner, f->known[tb_attribute_index(f->attribute, corner)]);
+    }
+}
+
 /* A cancel leaves the table unfinished. */
-static void find_all(finder *f, const uint32_t *file_corners, uint32_t *indices) {
+static void find_all(finder *f) {
     uint32_t count = f->mesh->corner_count;
     for (uint32_t first = 0; first < count && tb_loop_goes_on(first); first += BATCH) {
         uint32_t end = count - first < BATCH ? count : first + BATCH;
         find_new(f, first, end);
-        for (uint32_t corner = first; corner < end; corner++) {
-            uint32_t *known = &f->known[tb_attribute_index(f->attribute, corner)];
-            if (f->by_vertex && vertex_key(f, f->first_corners[*known]) != vertex_key(f, corner)) {
-                *known = search(f, corner, hash_of(f, corner));
-            }
-            indices[file_corners ? file_corners[corner] : corner] = *known - 1;
+        if (f->by_vertex) {
+            index_by_vertex(f, first, end);
         }
+    }
+    if (!f->by_vertex && !tb_cancelled()) {
+        tb_parallel_ranges(count, TB_ITEMS_PER_RANGE, index_by_value, f);
     }
 }
 
@@ -128,7 +151,9 @@ fbx_value_table tb_fbx_tabulate(tb_arena *arena, const fbx_geometry *geometry, c
     f.first_corners = tb_alloc(mesh->corner_count + 1, sizeof(uint32_t));
     fbx_value_table table = {.indices = TB_NEW(arena, uint32_t, geometry->file_corner_count)};
     if (f.buckets && f.known && f.first_corners && table.indices) {
-        find_all(&f, geometry->file_corners, table.indices);
+        f.file_corners = geometry->file_corners;
+        f.indices = table.indices;
+        find_all(&f);
         bool is_wider = attribute->width > width;
         table.count = f.count;
         table.fourths = is_wider ? TB_NEW_UNSET(arena, float, f.count) : NULL;
