@@ -110,12 +110,45 @@ static tb_status report_face(const portrait *face, int node) {
     return anatomy->head_evidence ? TB_OK : tb_out_of_memory(face->whole->log);
 }
 
-/* A second layer of the face's skin is not the skin, or it would share its texels. */
+static bool has_uvs(const figure *self, uint32_t triangle) {
+    uint32_t part = self->triangles[triangle].part;
+    const tb_mesh *mesh = self->parts[part].mesh;
+    return tb_run_has(mesh, &mesh->runs[self->anatomy->parts[part].run], TB_UV0);
+}
+
+/* Whether a copy faces the way that its original does, with the same material and UVs. */
+static bool is_exact_copy(const figure *self, uint32_t copy, uint32_t original) {
+    const float same_uv = 1e-3F;
+    const figure_part *parts[] = {part_of(self, copy), part_of(self, original)};
+    bool is_back = tb_dot(triangle_normal(self, copy), triangle_normal(self, original)) < 0;
+    if (is_back || parts[0]->look != parts[1]->look || !has_uvs(self, copy) ||
+        !has_uvs(self, original)) {
+        return false;
+    }
+    bool same = true;
+    for (int k = 0; k < 3; k++) {
+        tb_vec2 own =
+            tb_corner_uv(self->scene, parts[0]->mesh, 0, self->triangles[copy].corners[k]);
+        for (int j = 0; j < 3; j++) {
+            tb_vec2 other =
+                tb_corner_uv(self->scene, parts[1]->mesh, 0, self->triangles[original].corners[j]);
+            same &= triangle_place(self, copy, k) != triangle_place(self, original, j) ||
+                    fabsf(own.x - other.x) + fabsf(own.y - other.y) < same_uv;
+        }
+    }
+    return same;
+}
+
+/* A second layer of the face's skin is not the skin, or it would share its texels. But a face that
+ * is made of pieces may have the polygons along their join twice. */
 static void decide_copies(figure *self) {
     for (uint32_t i = 0; i < self->triangle_count; i++) {
         uint32_t original = self->triangles[i].original;
         if (original != i && self->features[original] == TB_FEATURE_FACE) {
-            decide(self, i, TB_FEATURE_OVERLAY, PLACE_ON_FACE);
+            bool is_skin =
+                !is_hidden(self, self->triangles[i].part) && is_exact_copy(self, i, original);
+            decide(self, i, is_skin ? TB_FEATURE_FACE : TB_FEATURE_OVERLAY,
+                   is_skin ? IS_THE_FACE : PLACE_ON_FACE);
         }
     }
 }

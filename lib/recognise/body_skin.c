@@ -130,7 +130,22 @@ static tb_status decide_neck(figure *whole, const portrait *face) {
     return TB_OK;
 }
 
+/* An iris may reach too far into the head, or out of it, to have been placed on the face. */
+static void decide_named_eyes(figure *whole, const portrait *face) {
+    for (uint32_t i = 0; i < whole->patch_count; i++) {
+        const figure_piece *patch = &whole->patches[i];
+        tb_vec3 at = face_point(face, tb_box_centre(patch->bounds));
+        if (whole->parts[patch->part].hint == TB_HINT_EYE && !is_hidden(whole, patch->part) &&
+            in_zone(EYE_ZONE, at)) {
+            decide_all(whole, patch->triangles, TB_FEATURE_EYES, BY_NAME);
+        }
+    }
+}
+
 tb_status tb_find_skin(figure *whole, const portrait *face) {
+    if (face) {
+        decide_named_eyes(whole, face);
+    }
     TB_TRY(face ? decide_neck(whole, face) : TB_OK);
     bool *likes = TB_NEW(&whole->scratch, bool, whole->triangle_count);
     const bool *joined = find_joined(whole);

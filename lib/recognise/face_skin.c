@@ -62,6 +62,29 @@ static void list_bare_skin(const portrait *face, triangle_list *seen) {
     }
 }
 
+/* The middle of a face may be a material of its own, which leaves little of the rest in the bare
+ * skin. So of each of the face's materials, the patch that shows most counts as a main one. */
+static tb_status promote_patches(trimming *self) {
+    figure *whole = self->whole;
+    float *most = TB_NEW(&whole->scratch, float, whole->scene->material_count + 1);
+    if (!most) {
+        return tb_out_of_memory(whole->log);
+    }
+    for (uint32_t i = 0; i < whole->patch_count; i++) {
+        uint32_t look = whole->parts[whole->patches[i].part].look;
+        most[look] = tb_max(self->patch_shares[i], most[look]);
+    }
+    for (uint32_t i = 0; i < whole->patch_count; i++) {
+        const figure_part *part = &whole->parts[whole->patches[i].part];
+        bool may_be_skin =
+            part->hint <= TB_HINT_NOSE && self->look_shares[part->look] >= MAIN_SHARE;
+        if (may_be_skin && self->patch_shares[i] == most[part->look]) {
+            self->patch_shares[i] = tb_max(self->patch_shares[i], MAIN_SHARE);
+        }
+    }
+    return TB_OK;
+}
+
 static tb_status count_shares(trimming *self) {
     figure *whole = self->whole;
     triangle_list seen = {TB_NEW_UNSET(&whole->scratch, uint32_t, pixel_count(self->face)), 0};
@@ -75,7 +98,7 @@ static tb_status count_shares(trimming *self) {
         self->look_shares[part_of(whole, seen.items[i])->look] += 1 / (float)seen.count;
         self->has_main_patch = self->has_main_patch || *share > 3 * MAIN_SHARE;
     }
-    return TB_OK;
+    return self->has_main_patch ? promote_patches(self) : TB_OK;
 }
 
 /* What the head's triangles of one patch are like, by area. */

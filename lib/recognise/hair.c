@@ -173,7 +173,8 @@ static bool is_hair(const hair_search *self, uint32_t index, reason *why) {
         *why = covers ? COVERS_HEAD : BY_NAME;
         return true;
     }
-    if (part->hint == TB_HINT_CLOTH || !(self->on_head[index] || is_hair_look)) {
+    bool is_named_otherwise = part->hint == TB_HINT_CLOTH || part->hint == TB_HINT_NECK;
+    if (is_named_otherwise || !(self->on_head[index] || is_hair_look)) {
         return false;
     }
     if (!self->colored || !tb_figure_has_color(self->whole, unit->part)) {

@@ -321,3 +321,45 @@ def test_things_have_no_face(toonbake, corpus):
     for path in things:
         done = toonbake("inspect", path, "--json", status=None)
         assert done.returncode or json.loads(done.stdout)["face"]["doubt"], path.name
+
+
+def roles_of(toonbake, gltf, material):
+    gltf.save("doll.glb")
+    answer = toonbake.json("preview", "doll.glb", "--describe", "--size", 8, "-o", "a.png")
+    return {part["settings"]["role"] for part in answer["parts"] if part["material"] == material}
+
+
+def test_polygons_that_a_join_has_twice_are_the_face_both_times(toonbake):
+    shapes = doll(eyes="cards", mouth="cards")
+    points, triangles = shapes["face"]
+    at = points[triangles].mean(1)
+    along_join = (np.abs(at[:, 1] - dolls.NOSE_Y) < 0.004) & (at[:, 2] > 0.03)
+    shapes["face"] = points, np.vstack([triangles, triangles[along_join]])
+    assert "overlay" not in roles_of(toonbake, build(shapes, texture="plain"), "0")
+
+
+def test_a_face_goes_on_around_a_middle_of_another_material(toonbake):
+    shapes = doll(hair=False)
+    points, triangles = shapes.pop("face")
+    points[:, 1] += 1.5 * (points[:, 1] - 1.53).clip(0)  # a dome that rises out of the usual skull
+    x, y, z = points[triangles].mean(1).T
+    is_tip = (np.abs(x) < 0.006) & (np.abs(y - dolls.NOSE_Y) < 0.006)
+    is_middle = (np.abs(x) < 0.045) & (y > 1.41) & (y < 1.5) & (z > 0) & ~is_tip
+    shapes = {"face": (points, triangles[is_middle]), "upper": (points, triangles[~is_middle]),
+              **shapes}
+    assert features(inspect(toonbake, build(shapes)))[:2] == ["face", "face"]
+
+
+def test_a_neck_is_no_hair_though_it_has_the_hairs_colour(toonbake):
+    shapes = {**doll(), "nape": dolls.egg([0, 1.4, -0.03], [0.035, 0.06, 0.035])}
+    gltf = build(shapes, {"nape": "neck"}, texture="plain", head_bone="head")
+    hair, neck = (list(gltf.primitives())[list(shapes).index(name)] for name in ("hair", "nape"))
+    uv = gltf.accessor(hair["attributes"]["TEXCOORD_0"])[0]
+    neck["attributes"]["TEXCOORD_0"] = gltf.add_accessor(np.tile(uv, (len(shapes["nape"][0]), 1)))
+    assert features(inspect(toonbake, gltf))[-1] != "hair"
+
+
+def test_a_part_that_is_named_an_eye_and_lies_at_one_is_one(toonbake):
+    deep = dolls.egg([dolls.EYE[0], dolls.EYE[1], 0.05], [0.008, 0.008, 0.2])
+    gltf = build({**doll(), "rod": deep}, {"rod": "iris"}, texture="plain")
+    assert features(inspect(toonbake, gltf))[-1] == "eyes"
