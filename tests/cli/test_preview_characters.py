@@ -222,3 +222,9 @@ def test_a_decal_leaves_what_is_under_its_middle_grey(toonbake):
         write_image("decal.png", np.full((2, 2), code, np.uint8))
         card = {"base-map": "decal.png", "decal": True, "alpha": "blend", "hidden": False}
         assert_allclose(centre(render(toonbake, materials={"card": card})), [left, 0, 0], atol=2e-3)
+
+
+def test_a_focus_on_what_is_not_drawn_is_refused(toonbake):
+    message = toonbake.refuses("preview", two_cards(one=-1, two=1), "--part", "one", "--only",
+                               "--focus", "two", output="a.png", status=2)
+    assert "nothing to frame" in message

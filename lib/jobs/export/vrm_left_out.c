@@ -42,7 +42,11 @@ static bool differs(const option *row, const tb_style *style, const tb_style *ow
 
 static bool is_carried(const option *row, const stage_part *part, const tb_style *own) {
     bool loses_outline = part->style.lines.outline == TB_NO_OUTLINE;
+    /* A ramp or a LUT brings its model with it, and is named itself. */
+    bool has_implied_model =
+        part->maps[TB_RAMP] || part->maps[TB_SKIN_LUT] || part->maps[TB_PAINT_LUT];
     return is_listed(carried, row->name) ||
+           (strcmp(row->name, "model") == 0 && has_implied_model) ||
            (export_vrm_is_face(part) && is_listed(carried_on_face, row->name)) ||
            (strcmp(row->name, "outline") == 0 && loses_outline) ||
            (strcmp(row->name, "hidden") == 0 && own->hidden);

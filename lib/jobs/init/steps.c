@@ -8,13 +8,16 @@
 
 #include <string.h>
 
-static bool has_own(const draft *self, tb_use use) {
-    for (uint32_t i = 0; i < self->subject.model.scene.material_count; i++) {
-        if (self->subject.bindings[i].maps[use].picture >= 0) {
-            return true;
+/* The face map that the character ships with, or NULL. */
+static const tb_picture *own_face_map(const draft *self) {
+    const tb_scene *scene = &self->subject.model.scene;
+    for (uint32_t i = 0; i < scene->material_count; i++) {
+        int picture = self->subject.bindings[i].maps[TB_USE_FACE_MAP].picture;
+        if (picture >= 0) {
+            return &scene->pictures[picture];
         }
     }
-    return false;
+    return NULL;
 }
 
 static void leave_out(draft *self, const char *what, const char *why) {
@@ -144,7 +147,12 @@ static tb_status try_projected_face(draft *self, bool *added) {
 /* A face whose own UVs can hold no map gets a set that can. So does one under solid overlays, whose
  * UVs are their own. */
 static tb_status add_face(draft *self) {
-    if (has_own(self, TB_USE_FACE_MAP)) {
+    const tb_picture *own = own_face_map(self);
+    if (own) {
+        job_say(self->work,
+                "The face keeps its own shadow map, %s, which toonbake check can judge. For a new "
+                "one, add a \"face draw\" step, and make its output the preview's \"face-map\".",
+                own->path ? own->path : "inside the model");
         return TB_OK;
     }
     if (self->subject.anatomy->doubt) {

@@ -114,8 +114,22 @@ static tb_status find_stage(preview *self) {
     return status;
 }
 
+static bool draws_its_focus(const preview *self) {
+    for (size_t i = 0; i < self->parts.count; i++) {
+        if (self->focus[i] && !self->parts.items[i].style.hidden) {
+            return true;
+        }
+    }
+    return false;
+}
+
 tb_status preview_stage(preview *self, unsigned mistakes) {
     const preview_settings *settings = &self->settings;
+    if (settings->only && self->focus && !draws_its_focus(self)) {
+        return tb_fail(&self->work->log, TB_BAD_USAGE,
+                       "`only` leaves out all that `focus` names, so there is nothing to frame; "
+                       "drop one of them");
+    }
     self->mistakes = mistakes;
     TB_TRY(find_stage(self));
     tb_framing framing = settings->framing;
