@@ -1,5 +1,5 @@
 /* Names the settings that a target cannot carry. */
-#include "jobs/export/export.h"
+#include "jobs/export/unity.h"
 
 #include <string.h>
 
@@ -72,7 +72,9 @@ tb_status export_tell_left_out(exporter *self) {
     job_set(self->work, "left_out", list);
     if (sentence.size > 0) {
         tb_warn(&self->work->log, "%s cannot carry these settings, so they are left out: %s",
-                export_target_name(self->settings->to), tb_buffer_text(&sentence));
+                self->settings->shader == UNITY_LILTOON ? "lilToon"
+                                                        : export_target_name(self->settings->to),
+                tb_buffer_text(&sentence));
     }
     bool failed = sentence.failed;
     tb_buffer_free(&sentence);
