@@ -70,11 +70,11 @@ tb_status export_tell_left_out(exporter *self) {
         json_array_append_new(list, json_pack("{ss so}", "setting", key, "materials", names));
     }
     job_set(self->work, "left_out", list);
+    const char *target = export_target_name(self->settings->to);
+    bool is_liltoon = strcmp(target, "unity") == 0 && self->settings->shader == UNITY_LILTOON;
     if (sentence.size > 0) {
         tb_warn(&self->work->log, "%s cannot carry these settings, so they are left out: %s",
-                self->settings->shader == UNITY_LILTOON ? "lilToon"
-                                                        : export_target_name(self->settings->to),
-                tb_buffer_text(&sentence));
+                is_liltoon ? "lilToon" : target, tb_buffer_text(&sentence));
     }
     bool failed = sentence.failed;
     tb_buffer_free(&sentence);
