@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(toonbake VERSION 0.2.0 LANGUAGES C
+project(toonbake VERSION 0.2.1 LANGUAGES C
         DESCRIPTION "Bakes and previews toon-shading assets")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)

@@ -86,11 +86,18 @@ static bool select_in_node(reading *self, const tb_node *node, bool owner_named)
 /* False if memory runs out. Meshes come first, since some have no node. */
 static bool select_reading(reading *self) {
     const tb_scene *scene = self->scene;
+    bool may_fit_labels =
+        self->material.is_pattern && memchr(self->material.text, '#', self->material.size);
     long seen = 0;
     for (uint32_t i = 0; i < scene->material_count; i++) {
         long number = typed_number(self->material, scene->materials[i].name);
         bool numbered = number > 0 && number == ++seen;
-        self->materials[i] = numbered || fits(self->material, scene->materials[i].name);
+        const char *label = may_fit_labels ? tb_material_label(scene, (int)i, self->arena) : "";
+        if (!label) {
+            return false;
+        }
+        self->materials[i] = numbered || fits(self->material, scene->materials[i].name) ||
+                             (may_fit_labels && fits(self->material, label));
     }
     tb_node bare = tb_node_defaults();
     seen = 0;

@@ -280,7 +280,8 @@ def test_a_mistyped_override_is_explained(toonbake, option, value, status, words
 
 @pytest.mark.parametrize("part, wanted", [
     ("Same", ["skin", "cloth"]), ("Same#1", ["skin"]), ("Same#2", ["cloth"]),
-    ("doll/Same#2", ["cloth"]), ("s?m*", ["skin", "cloth"]), ("*/W*", ["hair"])])
+    ("doll/Same#2", ["cloth"]), ("s?m*", ["skin", "cloth"]), ("*me#2", ["cloth"]),
+    ("*/W*", ["hair"])])
 def test_parts_that_share_a_name(toonbake, part, wanted):
     shapes = doll()
     gltf = build(shapes, {"skin": "Same", "cloth": "Same", "hair": "Wig"})

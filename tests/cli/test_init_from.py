@@ -51,6 +51,7 @@ def test_a_game_character_builds_untouched_and_looks_as_it_does_alone(toonbake):
     red, green, _, _ = built[80, 64]
     assert red > 2 * green
     assert toonbake.json("build", "project")["built"] == 0
+    assert "keeps its own shadow map" in toonbake("init", "other", "--from", MODEL).stderr
 
 
 def test_a_face_without_a_map_gets_one(toonbake, sample):
