@@ -393,16 +393,46 @@ static const char *doubt_about(const search *self, const candidate *best, const 
                            name_of(self, best), nodes[0], name_of(self, rival), nodes[1]);
 }
 
+/* Whether what is in the box is a small piece on a face that needs no help to be found. */
+static bool is_detail(const search *self, tb_box assigned) {
+    const float widest_detail = 0.6F; /* in the face's widths */
+    const candidate *best = best_of(self, NULL);
+    if (!best || best->score < CONVINCING || is_rival(best_of(self, best), best)) {
+        return false;
+    }
+    return tb_length(tb_box_size(assigned)) < widest_detail * best->width &&
+           tb_length(tb_sub(tb_box_centre(assigned), best->frame.origin)) < best->width;
+}
+
+/* What is assigned to the face says where the face is, unless it is a detail such as the lips,
+ * which only joins it. */
+static tb_status search_as_told(search *self) {
+    figure *whole = self->whole;
+    tb_box assigned = tb_box_empty();
+    bool any_assigned = false;
+    for (uint32_t i = 0; i < whole->triangle_count; i++) {
+        for (int k = 0; k < 3 && whole->features[i] == TB_FEATURE_FACE; k++) {
+            tb_box_grow(&assigned, triangle_point(whole, i, k));
+            any_assigned = true;
+        }
+        if (!is_hidden(whole, whole->triangles[i].part)) {
+            tb_box_grow(&self->shown, triangle_point(whole, i, 0));
+        }
+    }
+    if (any_assigned && !self->user_chose) {
+        TB_TRY(run_rounds(self));
+        if (is_detail(self, assigned)) {
+            return TB_OK;
+        }
+        *self = (search){whole, .user_chose = true, .shown = self->shown};
+    }
+    return run_rounds(self);
+}
+
 tb_status tb_search_face(figure *whole, portrait *face) {
     search self = {whole, .user_chose = whole->options->face_within != NULL,
                    .shown = tb_box_empty()};
-    for (uint32_t i = 0; i < whole->triangle_count; i++) {
-        self.user_chose = self.user_chose || whole->features[i] == TB_FEATURE_FACE;
-        if (!is_hidden(whole, whole->triangles[i].part)) {
-            tb_box_grow(&self.shown, triangle_point(whole, i, 0));
-        }
-    }
-    TB_TRY(run_rounds(&self));
+    TB_TRY(search_as_told(&self));
     *face = (portrait){whole, &whole->scratch, tb_affine_identity(),
                        .skin = {TB_NEW_UNSET(&whole->scratch, uint32_t, whole->triangle_count)}};
     if (!face->skin.items) {

@@ -263,6 +263,13 @@ def test_the_users_word_wins(toonbake):
     assert_landmarks(answer, names=["right-eye", "chin"])
 
 
+def test_assigned_lips_join_the_face_and_do_not_replace_it(toonbake):
+    gltf = build(doll(mouth="cards"), {"face": "head", "mouth": "lips"})
+    answer = inspect(toonbake, gltf, "--assign", "lips=face")
+    assert sorted(answer["face"]["materials"]) == ["head", "lips"]
+    assert_landmarks(answer)
+
+
 def test_any_shape_can_be_assigned_as_the_face(toonbake):
     gltf = build({"screen": dolls.card(0, 1.5, 0.05, 0.02, 0)}, {"screen": "screen"})
     assert inspect(toonbake, gltf, "--assign", "screen=face")["face"]["materials"] == ["screen"]
