@@ -9,6 +9,8 @@ function(toonbake_configure target)
     -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
     -Wno-format-nonliteral -Wno-missing-field-initializers
     $<$<BOOL:${TOONBAKE_WERROR}>:-Werror>)
+  # Clang warns of each `omp simd` loop that it leaves as it is, which is no fault.
+  target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
   # A parent project that names no build type would otherwise get a very slow tool.
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)
   if(TOONBAKE_SANITIZE)

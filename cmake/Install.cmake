@@ -6,7 +6,7 @@ include(cmake/Notices.cmake)
 install(TARGETS toonbake EXPORT toonbake)
 install(DIRECTORY samples/shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/toonbake OPTIONAL)
 install(FILES README.md CHANGELOG.md LICENSE ${TOONBAKE_NOTICES} TYPE DOC)
-install(DIRECTORY docs TYPE DOC PATTERN *.sh EXCLUDE)
+install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY samples/cmake samples/shaders DESTINATION ${CMAKE_INSTALL_DOCDIR}/samples) # it links them
 
 function(toonbake_install_reference form name destination)

@@ -31,13 +31,13 @@ def newest(pattern, folder=project.BUILD):
 def contents(folder, leaving=()):
     return {path.relative_to(folder).as_posix(): path.read_bytes()
             for path in Path(folder).rglob("*")
-            if path.is_file() and not {path.suffix, *path.parts} & set(leaving)}
+            if path.is_file() and not set(path.parts) & set(leaving)}
 
 
 def assert_complete(prefix, library, authors):
     """`library` is the name of the extension's, and `authors` are those of the code in it."""
     manual = prefix / "share/doc/toonbake"
-    assert contents(manual / "docs") == contents(project.ROOT / "docs", leaving=[".sh"])
+    assert contents(manual / "docs") == contents(project.ROOT / "docs")
     for page in manual.rglob("*.md"):
         for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / link).exists(), f"{page} links {link}"
