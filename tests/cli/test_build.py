@@ -275,7 +275,7 @@ def test_a_steps_untouched_leftovers_go_before_the_next_step_reads_them(toonbake
                         "count": count},
                        {"command": "face bake", "input": "cut", "output": "again.png"})
         toonbake("build")
-        assert len(os.listdir("cut")) == count
+        assert len(set(os.listdir("cut")) - {".base.png"}) == count
 
 
 def test_the_untouched_outputs_of_a_lost_match_go(toonbake):

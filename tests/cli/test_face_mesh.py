@@ -189,8 +189,8 @@ def test_what_is_no_face_is_refused(toonbake):
     write_glb("stick.glb", POSITION=[[0.0, 0, 0], [1, 1, 0], [0.9, 1, 0]], TEXCOORD_0=uvs)
     Path("cut.glb").write_bytes(write_head("head.glb").read_bytes()[:5000])
     Path("empty.glb").touch()
-    for name, status, cause in (("bare.glb", 3, "--part"), ("point.glb", 3, "point.glb"),
-                                ("floor.glb", 3, "--part"), ("stick.glb", 3, "--part"),
+    for name, status, cause in (("bare.glb", 3, "--assign"), ("point.glb", 3, "point.glb"),
+                                ("floor.glb", 3, "--assign"), ("stick.glb", 3, "--assign"),
                                 ("cut.glb", 3, "cut.glb"), ("empty.glb", 3, "empty.glb"),
                                 ("missing.glb", 4, "missing.glb")):
         assert cause in toonbake("face", "masks", name, "-o", "masks", status=status).stderr

@@ -200,7 +200,7 @@ def test_a_mistake_gets_its_place_and_the_nearest_word(toonbake, bands, keys, wo
 
 def test_bad_files_and_limits(toonbake):
     whole = json.dumps({"bands": [SKIN, SKIN]}, indent=1).encode()
-    for contents, cause in ((b"", "empty"), (whole[:-9], "line 4"), (b"\x89PNG\r\n\0", "line 1")):
+    for contents, cause in ((b"", "empty"), (whole[:-9], "line 4"), (b"\x89PNG\r\n\0", "UTF-8")):
         Path("bad.json").write_bytes(contents)
         message = toonbake.refuses("ramp", "build", "bad.json", output="a.png", status=3)
         assert "bad.json" in message and cause in message
