@@ -86,12 +86,9 @@ static uint32_t place_of(const joiner *self, uint32_t vertex) {
 }
 
 /* A material's own outline, as in MToon and MMD, knows no other direction than the normal. */
-static unsigned traits_of(const tb_scene *scene, const tb_node *node, const tb_mesh_run *run) {
-    int index = tb_run_material(node, run);
-    tb_material material = index < 0 ? tb_material_defaults() : scene->materials[index];
-    bool inked = (material.outline_mode != TB_NO_WIDTH && material.outline_width > 0) ||
-                 tb_channels_cover(&scene->meshes[node->mesh], TB_NORMAL, TB_OUTLINE_BAKE, run);
-    return (inked ? TB_PLACE_INKED : 0) | (material.double_sided ? TB_PLACE_DOUBLE_SIDED : 0);
+static bool is_inked(const tb_mesh *mesh, const tb_mesh_run *run, const tb_material *material) {
+    return (material->outline_mode != TB_NO_WIDTH && material->outline_width > 0) ||
+           tb_channels_cover(mesh, TB_NORMAL, TB_OUTLINE_BAKE, run);
 }
 
 typedef struct source {
@@ -99,7 +96,7 @@ typedef struct source {
     uint32_t first_vertex;
     tb_triangles triangles;
     uint32_t run;
-    unsigned traits;
+    tb_material material;
 } source;
 
 /* A face under a mirroring transform is listed backwards, so that it still faces out. */
@@ -107,9 +104,12 @@ static void join_face(const joiner *self, const source *from, uint32_t face) {
     tb_body *body = self->body;
     const tb_mesh *mesh = &self->scene->meshes[from->index];
     const tb_body_member *member = &body->members[from->index];
+    tb_feature feature = self->anatomy->features[from->index][face];
     tb_normals_part part = tb_face_selected(&self->drawn, from->index, from->run, face)
-                               ? part_of(self->anatomy->features[from->index][face])
+                               ? part_of(feature)
                                : TB_NORMALS_NONE;
+    unsigned traits = (member->inked[from->run] ? TB_PLACE_INKED : 0) |
+                      (tb_shows_both_sides(&from->material, feature) ? TB_PLACE_DOUBLE_SIDED : 0);
     bool baked = self->strengths[part] > 0 &&
                  (!self->within || tb_face_selected(self->within, from->index, from->run, face));
     tb_affine transform =
@@ -123,7 +123,7 @@ static void join_face(const joiner *self, const source *from, uint32_t face) {
             uint32_t place = place_of(self, from->first_vertex + vertex);
             member->corners[corner] = body->whole.corner_count;
             body->whole.corner_vertices[body->whole.corner_count++] = place;
-            body->traits[place] |= (uint8_t)from->traits;
+            body->traits[place] |= (uint8_t)traits;
             if (baked && part > body->parts[place]) {
                 body->parts[place] = (uint8_t)part;
             }
@@ -142,8 +142,10 @@ static tb_status join_members(const joiner *self, tb_log *log) {
         TB_TRY(tb_mesh_triangulate(mesh, self->arena, &from.triangles, log));
         for (from.run = 0; from.run < mesh->run_count; from.run++) {
             const tb_mesh_run *run = &mesh->runs[from.run];
-            from.traits = traits_of(self->scene, member->node, run);
-            member->inked[from.run] = from.traits & TB_PLACE_INKED;
+            int material = tb_run_material(member->node, run);
+            from.material =
+                material < 0 ? tb_material_defaults() : self->scene->materials[material];
+            member->inked[from.run] = is_inked(mesh, run, &from.material);
             for (uint32_t face = run->first_face; face < run->first_face + run->face_count;
                  face++) {
                 TB_TRY(face % TB_ITEMS_PER_RANGE ? TB_OK : tb_carry_on(log));

@@ -11,11 +11,13 @@ static void reverse(const tb_body *body, uint32_t side) {
 }
 
 /* MToon and MMD draw an outline by pushing the mesh along its normals and showing the back faces.
- * The inner side of a card would be pushed through the outer one, and cover it in ink. */
-static void keep_ink_behind(const tb_body *body, const bool *sheets) {
+ * The inner side of a card would be pushed through the outer one, and cover it in ink. And with a
+ * double-sided material, the inner side's back may be drawn in place of the outer side. */
+static void turn_inner_sides(const tb_body *body, const bool *sheets) {
     for (uint32_t side = 0; side < body->side_count; side++) {
         uint32_t place = body->side_places[side];
-        if (place != TB_NO_PLACE && sheets[place] && (body->traits[place] & TB_PLACE_INKED) &&
+        if (place != TB_NO_PLACE && sheets[place] &&
+            (body->traits[place] & (TB_PLACE_INKED | TB_PLACE_DOUBLE_SIDED)) &&
             tb_dot(body->normals[side], body->smooth[side]) < 0) {
             reverse(body, side);
         }
@@ -64,6 +66,6 @@ tb_status tb_settle_sides(const tb_body *body, tb_arena *arena, tb_log *log) {
         }
     }
     face_pieces_out(body, sheets, pieces, sums);
-    keep_ink_behind(body, sheets);
+    turn_inner_sides(body, sheets);
     return TB_OK;
 }

@@ -36,6 +36,12 @@ typedef enum tb_feature {
 const char *tb_role_name(int role);
 const char *tb_feature_name(int feature);
 
+/* Hair is often sheets, whose backs would show nothing but their outline. A toon material's author
+ * has seen that, and is believed. */
+static inline bool tb_shows_both_sides(const tb_material *material, tb_feature feature) {
+    return material->double_sided || (feature == TB_FEATURE_HAIR && !material->toon);
+}
+
 typedef struct tb_head {
     /* Unit axes: x to the right, y up, z where the face looks. The origin is on the midline, level
      * with the eyes, at the centre of a ball of `radius` that the face's front lies on. */

@@ -60,8 +60,6 @@ static void choose_toon_values(const tb_material *material, tb_style *style) {
     if (style->kind == TB_EYE || material->alpha_mode == TB_BLEND) {
         style->lines.outline = TB_NO_OUTLINE;
     }
-    /* Hair is often sheets, whose backs would show nothing but their outline. */
-    style->double_sided = style->double_sided || style->kind == TB_HAIR;
     style->model = material->unlit ? TB_DIFFUSE_UNLIT : TB_DIFFUSE_TOON;
     if (material->textures[TB_SHADE_MAP].picture >= 0) {
         style->shadow_color = (tb_vec3){1, 1, 1};
@@ -70,13 +68,14 @@ static void choose_toon_values(const tb_material *material, tb_style *style) {
     style->vertex_tint = material->textures[TB_BASE_MAP].picture < 0;
 }
 
-static tb_style style_for(const tb_material *material, tb_part_kind kind) {
+static tb_style style_for(const tb_material *material, tb_feature feature) {
+    tb_part_kind kind = kind_of(feature);
     tb_style style = tb_style_defaults();
     memcpy(style.maps, material->textures, sizeof material->textures);
     style.maps[TB_MATCAP_MAP].wrap_u = style.maps[TB_MATCAP_MAP].wrap_v = TB_CLAMP;
     style.maps[TB_TOON_MAP].wrap_u = style.maps[TB_TOON_MAP].wrap_v = TB_CLAMP;
     style.kind = kind;
-    style.double_sided = material->double_sided;
+    style.double_sided = tb_shows_both_sides(material, feature);
     style.alpha_mode = material->alpha_mode;
     style.alpha_cutoff = material->alpha_cutoff;
     style.draw_order = material->draw_order;
@@ -95,7 +94,7 @@ tb_style tb_part_style(const tb_scene *scene, const tb_anatomy *anatomy, const t
                        tb_feature feature) {
     int index = tb_part_material(scene, part);
     tb_material plain = tb_material_defaults();
-    tb_style style = style_for(index >= 0 ? &scene->materials[index] : &plain, kind_of(feature));
+    tb_style style = style_for(index >= 0 ? &scene->materials[index] : &plain, feature);
     if (tb_has_toon_face(&scene->meshes[scene->nodes[part->node].mesh])) {
         style.face.sphere = 0; /* it only stands in for normals such as these */
     }

@@ -11,6 +11,7 @@ from gltf_files import Gltf
 from model_probes import (COLOR, NORMAL, TANGENT, assert_gltf_kept, corner_positions, corner_values,
                           read_scene)
 from outlines import Baked, degrees_between, from_frame, smoothed, unit
+from pictures import read_codes
 from rough_figure import CENTRE, ROLES, Part
 
 FACE, NECK, HAIR, SKIRT = range(4)
@@ -214,11 +215,24 @@ def test_a_card_that_waits_in_the_head_is_shaded_as_where_it_shows(bake):
     assert degrees_between(card_normals(0.1), card_normals(0)).max() < 2
 
 
-def test_a_double_sided_piece_that_is_wound_inward_shades_like_the_rest(bake, figure):
+@pytest.mark.parametrize("stated", [True, False])
+def test_hair_that_is_wound_inward_is_lit_from_the_side_of_the_light(toonbake, bake, stated):
     parts = rough_figure.parts()
     parts["Hair"] = parts["Hair"]._replace(triangles=parts["Hair"].triangles[:, ::-1])
-    hair = Baked(bake(rough_figure.gltf_of(parts, doubleSided=True).save("inward.glb")), HAIR)
+    baked = bake(rough_figure.gltf_of(parts, doubleSided=stated).save("inward.glb"))
+    hair = Baked(baked, HAIR)
     assert degrees_off_axis(hair["POSITION"], -hair["NORMAL"]) < 5
+    toonbake("preview", baked, "--part", "Hair", "--only", "--view", "180,0", "--light", "180,0",
+             "--pass", "shadow", "--size", 32, "-o", "lit.png")
+    assert read_codes("lit.png")[16, 16].tolist() == [255] * 4
+
+
+def test_both_sides_of_a_hair_card_are_lit_alike(bake):
+    parts = rough_figure.parts()
+    parts["Hair"] = with_lining(parts["Hair"])
+    hair = Baked(bake(rough_figure.write("cards.glb", parts)), HAIR)
+    outer, inner = hair["NORMAL"].reshape(2, -1, 3, 3)
+    assert degrees_between(outer.reshape(-1, 3), -inner[:, ::-1].reshape(-1, 3)).max() < 0.1
 
 
 def outline_directions(path):
