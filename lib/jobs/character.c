@@ -145,9 +145,11 @@ static tb_status bind_textures(loading *self) {
     const tb_asset_files *files = &self->files.found;
     TB_TRY(character_files_list(&self->files, scene));
     TB_TRY(tb_bind_companions(&self->binder, files, made->anatomy, self->finished, log));
-    TB_TRY(tb_bind_by_pixels(&self->binder, made->anatomy, self->finished, source, log));
-    TB_TRY(tb_recognise_look(scene, self->binder.bindings,
-                             tb_path_has_extension(made->source, "pmx"), source, &made->look, log));
+    bool is_pmx = tb_path_has_extension(made->source, "pmx");
+    tb_alpha_rule rule = self->finished ? TB_ALPHA_STATED : TB_ALPHA_UNSTATED;
+    rule = is_pmx ? TB_ALPHA_IS_OPACITY : rule;
+    TB_TRY(tb_bind_by_pixels(&self->binder, made->anatomy, rule, source, log));
+    TB_TRY(tb_recognise_look(scene, self->binder.bindings, is_pmx, source, &made->look, log));
     for (size_t i = 0; i < files->images.count; i++) {
         const char *path = files->images.items[i];
         bool near = tb_folder_distance(files->model, path) == 0 || is_near_a_picture(scene, path);

@@ -121,9 +121,16 @@ tb_status tb_bind_bases(tb_binder *self, const tb_asset_files *files, const tb_a
 tb_status tb_bind_companions(tb_binder *self, const tb_asset_files *files,
                              const tb_anatomy *anatomy, bool finished, tb_log *log);
 
+/* What a model's format says of its textures' alpha. */
+typedef enum tb_alpha_rule {
+    TB_ALPHA_STATED,
+    TB_ALPHA_UNSTATED,
+    TB_ALPHA_IS_OPACITY /* in every material, whether it needs blending or only cutting out */
+} tb_alpha_rule;
+
 /* Corrects from the pixels what names and slots have left open: which of a face's maps is its
- * threshold map, and, unless `finished`, whose alpha is opacity. */
-tb_status tb_bind_by_pixels(tb_binder *self, const tb_anatomy *anatomy, bool finished,
+ * threshold map, and which materials blend or cut out. */
+tb_status tb_bind_by_pixels(tb_binder *self, const tb_anatomy *anatomy, tb_alpha_rule rule,
                             tb_picture_source source, tb_log *log);
 
 #endif

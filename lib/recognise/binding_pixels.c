@@ -121,8 +121,18 @@ static void settle_alpha(tb_binder *self, int material, coverage seen) {
     }
 }
 
-static tb_status settle_alphas(tb_binder *self, const tb_anatomy *anatomy, tb_picture_source source,
-                               tb_log *log) {
+/* A cut-out sorts better in an engine, but would drop a blush or a veil, or make it solid. */
+static void blend_if_soft(tb_binder *self, int material, coverage seen) {
+    int soft = seen.samples - seen.clear - seen.solid;
+    if (soft > seen.solid) {
+        self->scene->materials[material].alpha_mode = TB_BLEND;
+        self->bindings[material].alpha_evidence = "most of what its texture shows is see-through";
+    }
+}
+
+static tb_status settle_alphas(tb_binder *self, const tb_anatomy *anatomy, tb_alpha_rule rule,
+                               tb_picture_source source, tb_log *log) {
+    bool is_opacity = rule == TB_ALPHA_IS_OPACITY;
     const tb_scene *scene = self->scene;
     int *pictures = TB_NEW(self->arena, int, scene->material_count);
     const tb_image **images = TB_NEW(self->arena, const tb_image *, scene->material_count);
@@ -136,24 +146,26 @@ static tb_status settle_alphas(tb_binder *self, const tb_anatomy *anatomy, tb_pi
             return TB_OK; /* such games keep emission and masks in alpha */
         }
         coverage seen = measure(scene, anatomy, (int)i, NULL);
-        bool open = scene->materials[i].alpha_mode == TB_OPAQUE && !binding->alpha_is_stated;
+        bool open = scene->materials[i].alpha_mode == (is_opacity ? TB_CUTOUT : TB_OPAQUE) &&
+                    !binding->alpha_is_stated;
         pictures[i] = open && seen.area > 0 ? binding->maps[TB_USE_BASE].picture : -1;
     }
     TB_TRY(source.read(source.context, pictures, scene->material_count, images, log));
     for (uint32_t i = 0; i < scene->material_count; i++) {
         if (images[i] && tb_image_has_alpha(images[i])) {
-            settle_alpha(self, (int)i, measure(scene, anatomy, (int)i, images[i]));
+            coverage seen = measure(scene, anatomy, (int)i, images[i]);
+            (is_opacity ? blend_if_soft : settle_alpha)(self, (int)i, seen);
         }
     }
     return TB_OK;
 }
 
-tb_status tb_bind_by_pixels(tb_binder *self, const tb_anatomy *anatomy, bool finished,
+tb_status tb_bind_by_pixels(tb_binder *self, const tb_anatomy *anatomy, tb_alpha_rule rule,
                             tb_picture_source source, tb_log *log) {
     for (uint32_t i = 0; i < self->scene->material_count; i++) {
         if (tb_material_holds_face(anatomy, (int)i)) {
             TB_TRY(sort_face_maps(self, (int)i, source, log));
         }
     }
-    return finished ? TB_OK : settle_alphas(self, anatomy, source, log);
+    return rule == TB_ALPHA_STATED ? TB_OK : settle_alphas(self, anatomy, rule, source, log);
 }

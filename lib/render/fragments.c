@@ -17,6 +17,7 @@ typedef struct layer {
     fragment blended; /* its weight is its alpha */
     int order;
     float nearness;
+    bool is_solid;
     uint32_t next;
 } layer;
 
@@ -63,10 +64,12 @@ static int behind_hair(const tile_samples *samples, const view *seen, const piec
     return mask & covered->mask;
 }
 
-/* The draw order decides, then depth, and on a tie the later layer is in front. */
+/* A solid layer hides what lies behind it. Otherwise the draw order decides, then depth, and on a
+ * tie the later layer is in front. */
 static bool is_in_front(const layer *added, const layer *other) {
-    return other->order != added->order ? other->order < added->order
-                                        : other->nearness <= added->nearness;
+    const layer *nearer = other->nearness <= added->nearness ? added : other;
+    bool hides = nearer->is_solid && other->nearness != added->nearness;
+    return hides || other->order == added->order ? nearer == added : other->order < added->order;
 }
 
 static void insert_layer(tile_work *work, layer added) {
@@ -111,8 +114,9 @@ static void settle_cover(tile_work *work, const view *seen, const piece **pieces
     }
     if (alpha > 0 && mask != 0) {
         fragment blended = {shape, covered->pixel, (uint16_t)mask, tb_saturate(alpha)};
-        insert_layer(work, (layer){blended, style->draw_order,
-                                   covered->nearness[__builtin_ctz((unsigned)mask)]});
+        float nearness = covered->nearness[__builtin_ctz((unsigned)mask)];
+        bool is_solid = alpha >= TB_SOLID_ALPHA && tb_style_may_be_solid(style);
+        insert_layer(work, (layer){blended, style->draw_order, nearness, is_solid});
     }
 }
 

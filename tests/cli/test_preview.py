@@ -77,6 +77,17 @@ def test_alpha_test_and_blending_in_depth_order(toonbake):
     assert_allclose(render(toonbake, background="#0f0")[8, 8], [0.5, 0.25, 0.25, 1], atol=1e-5)
 
 
+@pytest.mark.parametrize("alpha, expected", [(1, [1, 0, 0, 1]), (0.5, [1 / 3, 0, 2 / 3, 0.75])])
+def test_the_draw_order_lifts_no_layer_through_a_solid_one(toonbake, alpha, expected):
+    glass = {"near": colored(1, 0, 0, alpha, alphaMode="BLEND"),
+             "far": colored(0, 0, 1, 0.5, alphaMode="BLEND")}
+    model(materials=glass, near=quad(1, (0, 0, 1)), far=quad())
+    textured_red = {"base-map": str(write_image("red.png", np.uint8([[[255, 0, 0, 255]] * 7 +
+                                                                     [[255, 0, 0, 0]]])))}
+    keys = {"near": textured_red, "far": {"draw-order": 1}}
+    assert_allclose(render(toonbake, materials=keys)[8, 8], expected, atol=1e-5)
+
+
 def test_a_seamless_glass_ball_has_one_alpha(toonbake):
     model(materials={"ball": colored(1, 1, 1, 0.5, alphaMode="BLEND")}, ball=sphere())
     assert_allclose(render(toonbake, size=99, ortho=False)[20:80, 20:80, 3], 0.5, atol=1e-6)

@@ -88,6 +88,34 @@ def test_a_pmx_face_takes_the_shade_of_its_toon_texture(toonbake):
     assert_allclose(centre(read_codes("out.png")), [240, 200, 180], atol=1)
 
 
+def pmx_layers(near, far, textures=()):
+    """Two cards, of which the far one comes later in the file."""
+    corners = [pmx_vertex([x, y, z], uv=((x + 1) / 2, (1 - y) / 2)) for z in (0, 1)
+               for x, y in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
+    return write_pmx("layers.pmx", {
+        "vertices": corners, "corners": [0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7],
+        "textures": [{"name": name} for name in textures],
+        "materials": [pmx_material(name, 6, ambient=[0] * 3, **members)
+                      for name, members in (("near", near), ("far", far))]})
+
+
+@pytest.mark.parametrize("alpha", [0.98, 0.999])
+def test_a_pmx_alpha_that_is_only_a_switch_hides_what_is_behind(toonbake, alpha):
+    path = pmx_layers({"diffuse": [2, 0, 0, alpha]}, {"diffuse": [0, 2, 0, alpha]})
+    assert_allclose(render(toonbake, path, model="unlit")[8, 8], [*RED, 1], atol=1e-5)
+
+
+@pytest.mark.parametrize("alphas, mode, shown", [([51] * 8, "blend", 0.2),
+                                                 ([0, 51] + [255] * 6, "cutout", 1)])
+def test_a_pmx_texture_that_is_mostly_see_through_blends(toonbake, alphas, mode, shown):
+    write_image("veil.png", np.uint8([[[255, 0, 0, alpha] for alpha in alphas]]))
+    path = pmx_layers({"diffuse": [2, 2, 2, 1], "maps": [0, -1, 0, 1]}, {"diffuse": [0, 2, 0, 1]},
+                      ["veil.png"])
+    assert toonbake.json("inspect", path)["materials"][0]["alpha"] == mode
+    assert_allclose(render(toonbake, path, model="unlit")[8, 8], [shown, 1 - shown, 0, 1],
+                    atol=1e-4)
+
+
 def toon_texture(name, shade):
     write_image(name, np.uint8([[[255] * 3] * 4] * 4 + [[shade] * 4] * 4))
     return {"name": name}

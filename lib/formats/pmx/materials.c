@@ -8,6 +8,8 @@
 #define DEFAULT_LIGHT 0.6F      /* MikuMikuDance's, to which the ambient colour is added */
 #define SHADE 0.6F              /* of the lit colour, for a toon texture that is not at hand */
 #define EDGE_WIDTH (1.0F / 600) /* of the picture's height, at size 1 */
+/* Modellers use an alpha of 0.98 or 0.999 as a switch, for self-shadow or for back faces. */
+#define MEANT_SOLID 0.975F
 
 enum { DOUBLE_SIDED = 0x1, HAS_EDGE = 0x10 };
 enum { MULTIPLYING_SPHERE = 1, ADDING_SPHERE = 2 };
@@ -77,6 +79,7 @@ static void read_material(tb_pmx_reader *reader, tb_material *material) {
     material->name = *japanese ? japanese : material->other_name;
     tb_vec3 diffuse = tb_pmx_vec3(reader);
     float alpha = tb_saturate(tb_read_float(&reader->in));
+    alpha = alpha > MEANT_SOLID ? 1 : alpha;
     tb_read_span(&reader->in, 4 * sizeof(float)); /* specular colour and power */
     tb_vec3 base = linear_color(tb_add_scaled(tb_pmx_vec3(reader), diffuse, DEFAULT_LIGHT));
     material->base_color = (tb_vec4){base.x, base.y, base.z, alpha};

@@ -23,13 +23,13 @@ static int blend_order(const look *self, const tb_style *style) {
 }
 
 /* An engine does not sort the triangles of a blended part, so what is solid of it is drawn as an
- * opaque pass. The layers of an eye lie too close together for that. */
+ * opaque pass. The texts hold TB_SOLID_ALPHA. */
 static size_t list_surfaces(const tb_style *style, const char *cut, int order, look_pass *passes) {
     if (style->alpha_mode != TB_BLEND) {
         passes[0] = (look_pass){LOOK_SURFACE, cut};
         return 1;
     }
-    if (style->kind == TB_EYE || style->decal) {
+    if (!tb_style_may_be_solid(style)) {
         passes[0] = (look_pass){LOOK_SURFACE, NULL, "alpha", order};
         return 1;
     }
