@@ -25,11 +25,6 @@ typedef struct depth_lender {
     const void *context;
 } depth_lender;
 
-/* As tb_render_sweep, with its depth maps from `lender` unless that is NULL. */
-tb_status tb_render_borrowing(const tb_stage *stage, const tb_render_options *options,
-                              const depth_lender *lender, const tb_vec2 *directions, size_t count,
-                              tb_image *frames, tb_log *log);
-
 /* For each place, the share of the samples about it that are nearer. Its x and y are pixels from
  * the picture's centre, and z is its depth. */
 void tb_depth_map_nearer(const depth_map *map, const tb_lanes *places, int count, float *shares);

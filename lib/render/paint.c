@@ -227,6 +227,9 @@ static void develop_tile(const painting *task, easel *room, int tile) {
 static bool paint_tile(const painting *task, easel *room, int tile) {
     const view *seen = task->frame.seen;
     tile_work *work = room->work;
+    if (task->faces.earlier && !task->faces.shown[tile]) {
+        return true;
+    }
     if (tile_is_empty(seen, tile)) {
         if (task->edges || task->bloom || task->frame.options->background.w > 0) {
             memset(work->alpha, 0, sizeof work->alpha);
@@ -241,6 +244,9 @@ static bool paint_tile(const painting *task, easel *room, int tile) {
     size_t count = work->fragments.size / sizeof *fragments;
     for (size_t done = 0; done < count;) {
         done += (size_t)paint_batch(task, room, tile, fragments + done, count - done);
+        if (task->faces.shown && !task->faces.earlier) {
+            task->faces.shown[tile] |= work->lanes->part->style.maps[TB_FACE_MAP].picture >= 0;
+        }
     }
     develop_tile(task, room, tile);
     return true;

@@ -10,7 +10,7 @@
 #define BLOOM_HEIGHT 256 /* bloom is blurred at about this size */
 
 typedef struct preparation {
-    const depth_lender *lender; /* or NULL */
+    render_loan loan;
     view seen;
     depth_map depths;
     depth_map hair_depths;
@@ -78,10 +78,10 @@ static tb_status prepare(const tb_stage *stage, const tb_render_options *options
     projection lens = tb_camera_project(stage, &options->camera, options->width, options->height);
     lens.port.aliased = options->aliased;
     if (edges || (rims && (color || pass == TB_PASS_RIM))) {
-        TB_TRY(find_depths(stage, made->lender, &lens, SOLIDS_ONLY, &made->depths, log));
+        TB_TRY(find_depths(stage, made->loan.depths, &lens, SOLIDS_ONLY, &made->depths, log));
     }
     if (hair && (color || pass == TB_PASS_SHADOW)) {
-        TB_TRY(find_depths(stage, made->lender, &lens, HAIR_ONLY, &made->hair_depths, log));
+        TB_TRY(find_depths(stage, made->loan.depths, &lens, HAIR_ONLY, &made->hair_depths, log));
     }
     TB_TRY(edges ? make_edges(stage, options, made, log) : TB_OK);
     TB_TRY(bloom && color ? make_bloom(stage, options, &made->bloom, log) : TB_OK);
@@ -124,9 +124,11 @@ static tb_status paint_all(const tb_stage *stage, const tb_render_options *optio
                            const preparation *made, const tb_vec2 *directions, size_t count,
                            tb_image *frames, tb_log *log) {
     bool codes = options->depth == TB_U8 || options->depth == TB_U16;
+    const tb_image *earlier = made->loan.faces.earlier;
     for (size_t i = 0; i < count; i++) {
-        TB_TRY(
-            tb_image_create(&frames[i], options->width, options->height, 4, options->depth, log));
+        TB_TRY(earlier ? tb_image_convert(earlier, 4, options->depth, &frames[i], log)
+                       : tb_image_create(&frames[i], options->width, options->height, 4,
+                                         options->depth, log));
         if (tb_pass_is_light(options->pass)) {
             frames[i].transfer = codes ? TB_SRGB : TB_LINEAR;
         }
@@ -134,7 +136,8 @@ static tb_status paint_all(const tb_stage *stage, const tb_render_options *optio
     painting task = {.frame = {&made->seen, options, made->depths.codes ? &made->depths : NULL,
                                made->hair_depths.codes ? &made->hair_depths : NULL},
                      .edges = made->edges.pixels ? &made->edges : NULL,
-                     .bloom = made->bloom.pixels ? &made->bloom : NULL};
+                     .bloom = made->bloom.pixels ? &made->bloom : NULL,
+                     .faces = made->loan.faces};
     bool shadows = options->cast_shadows && tb_pass_takes_light(options->pass);
     size_t group = shadows ? SHADOWS_AT_ONCE : LIGHTS_AT_ONCE;
     for (size_t first = 0; first < count; first += group) {
@@ -142,7 +145,8 @@ static tb_status paint_all(const tb_stage *stage, const tb_render_options *optio
         task.pictures = frames + first;
         progress_share share;
         enter_share(log, &share, (double)first / (double)count, (double)task.count / (double)count);
-        tb_status status = paint_group(stage, made->lender, task, directions + first, shadows, log);
+        tb_status status =
+            paint_group(stage, made->loan.depths, task, directions + first, shadows, log);
         leave_share(log, &share);
         TB_TRY(status);
     }
@@ -150,13 +154,13 @@ static tb_status paint_all(const tb_stage *stage, const tb_render_options *optio
 }
 
 tb_status tb_render_borrowing(const tb_stage *stage, const tb_render_options *options,
-                              const depth_lender *lender, const tb_vec2 *directions, size_t count,
+                              render_loan loan, const tb_vec2 *directions, size_t count,
                               tb_image *frames, tb_log *log) {
     for (size_t i = 0; i < count; i++) {
         frames[i] = (tb_image){0};
     }
     TB_TRY(tb_image_check_size(options->width, options->height, 4, options->depth, log));
-    preparation made = {lender};
+    preparation made = {loan};
     progress_share none; /* the pictures that effects are made from do not count */
     enter_share(log, &none, 0, 0);
     tb_status status = prepare(stage, options, &made, log);
@@ -177,7 +181,7 @@ tb_status tb_render_borrowing(const tb_stage *stage, const tb_render_options *op
 
 tb_status tb_render_sweep(const tb_stage *stage, const tb_render_options *options,
                           const tb_vec2 *directions, size_t count, tb_image *frames, tb_log *log) {
-    return tb_render_borrowing(stage, options, NULL, directions, count, frames, log);
+    return tb_render_borrowing(stage, options, (render_loan){0}, directions, count, frames, log);
 }
 
 tb_status tb_render(const tb_stage *stage, const tb_render_options *options, tb_image *frame,

@@ -46,6 +46,27 @@ def test_kept_depth_maps_follow_the_light_the_camera_and_a_cut_out(toonbake):
     assert len(frames) == 4
 
 
+def test_a_kept_frame_follows_a_face_map_and_any_other_texture(toonbake):
+    model(face=quad(0.4, (-0.6, 0.5, 0.1)), body=quad())
+    manifest(size=160, light=[90, 0], materials={
+        "face": {"role": "face", "face-map": "map.png"}, "body": {"base-map": "body.png"}})
+    rising = np.tile(np.linspace(0, 255, 16).astype(np.uint8), (16, 1))
+    write_image("map.png", rising)
+    write_image("body.png", rising)
+    frames = set()
+    with started(".") as studio:
+        for name, codes in [("map.png", rising), ("map.png", rising.T), ("body.png", rising.T),
+                            ("map.png", rising // 4)]:
+            write_image(name, codes)
+            toonbake("preview", "toonbake.json", "-o", "fresh.png")
+            time.sleep(SETTLING)
+            for _ in range(2):
+                frame = studio.frame()
+                assert frame == read_codes("fresh.png").tobytes()
+            frames.add(frame)
+    assert len(frames) == 4
+
+
 def spots(toonbake, *findings):
     with started(".") as studio:
         return studio.run("preview", input="toonbake.json", seek=findings)["spots"]

@@ -46,8 +46,15 @@ async function timeSaves(hands, saves, [texture, ...versions]) {
     return Math.max(...times);
 }
 
+// The driver has the browser record each response, as open developer tools do. That copies every
+// frame, which an artist's browser does not. Playwright has no public switch for it.
+function stopRecording(page) {
+    return page._connection.toImpl(page).delegate._mainFrameSession._client.send("Network.disable");
+}
+
 async function timeAll(hands, moves, files) {
     const {page} = hands;
+    await stopRecording(page);
     const box = await page.locator("#stage").boundingBox();
     const {width, height} = page.viewportSize();
     await page.setViewportSize({width: Math.round(width + SIDE - box.width), height: Math.round(height + SIDE - box.height)});

@@ -1,6 +1,5 @@
 #include "jobs/preview/depth_maps.h"
 
-#include "base/session.h"
 #include "jobs/cache.h"
 #include "jobs/preview/stage_maps.h"
 
@@ -67,9 +66,6 @@ static tb_status lend(const void *context, const projection *lens, view_content 
     return TB_OK;
 }
 
-const depth_lender *preview_depth_lender(const preview *self, depth_lender *lender) {
-    const tb_session *session = tb_session_current();
-    *lender = (depth_lender){lend, self};
-    bool may_keep = session && session->cache && !self->stands_in && self->mistakes == 0;
-    return may_keep && preview_frame_count(&self->settings) == 1 ? lender : NULL;
+depth_lender preview_depth_lender(const preview *self) {
+    return (depth_lender){lend, self};
 }

@@ -6,7 +6,6 @@
 #include "jobs/preview/preview.h"
 #include "render/depth_map.h"
 
-/* Fills `lender` and returns it, or NULL where nothing would be used twice. */
-const depth_lender *preview_depth_lender(const preview *self, depth_lender *lender);
+depth_lender preview_depth_lender(const preview *self);
 
 #endif

@@ -1,7 +1,7 @@
 /* Sweeps and turntables. A sweep's frames share one rasterisation; each turn needs its own. */
 #include "jobs/preview/preview.h"
 
-#include "jobs/preview/depth_maps.h"
+#include "jobs/preview/kept_frame.h"
 #include "render/progress.h"
 #include "render/sheet.h"
 
@@ -48,9 +48,9 @@ static tb_status render_turn(const preview *self, const char *title, float turn,
         directions[i] = options.key.direction;
         directions[i].x += turn + 360 * (float)i / (float)count;
     }
-    depth_lender lender;
-    TB_TRY(tb_render_borrowing(self->stage, &options, preview_depth_lender(self, &lender),
-                               directions, (size_t)count, frames, &self->work->log));
+    TB_TRY(preview_may_keep(self) ? preview_render_keeping(self, &options, frames)
+                                  : tb_render_sweep(self->stage, &options, directions,
+                                                    (size_t)count, frames, &self->work->log));
     for (int i = 0; i < count; i++) {
         label(self, title, options.camera.yaw, directions[i].x, &frames[i]);
     }
