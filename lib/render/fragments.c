@@ -11,7 +11,6 @@
 #include <string.h>
 
 #define DEEPEST_LAYER 64 /* a blended layer behind so many others is dropped */
-#define FETCHED_AHEAD 8  /* pieces; a tile's lie all over memory */
 
 /* A blended fragment, in its pixel's list from front to back. */
 typedef struct layer {
@@ -152,13 +151,13 @@ bool tb_tile_rasterise(tile_work *work, const view *seen, int tile) {
     memset(work->samples.owner, 0xFF, sizeof work->samples.owner);
     memset(work->top_layer, 0xFF, sizeof work->top_layer);
     work->layers.size = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(pieces[i + FETCHED_AHEAD < count ? i + FETCHED_AHEAD : i]);
+    uint32_t solids = count;
+    while (solids > 0 && seen->purposes[pieces[solids - 1]->draw].alpha_mode != TB_OPAQUE) {
+        solids--;
+    }
+    tb_raster_solids(&seen->tiles, tile, solids, &work->samples);
+    for (uint32_t i = solids; i < count; i++) {
         const draw_purpose *purpose = &seen->purposes[pieces[i]->draw];
-        if (purpose->alpha_mode == TB_OPAQUE) {
-            tb_raster_solid(&seen->tiles, pieces[i], tile, i, &work->samples);
-            continue;
-        }
         cover *covers = tb_buffer_extend(&work->covers, room);
         if (!covers) {
             return false;

@@ -1,4 +1,4 @@
-/* Rasterises one piece in one tile. Each of its edges has a function of the sample's place that is
+/* Rasterises pieces in one tile. Each edge of a piece has a function of the sample's place that is
  * at least 0 inside, and that changes by a constant from pixel to pixel. The walk steps these, and
  * the nearness, for the eight samples of two pixels at a time. Tests are sign bits, not
  * comparisons, since a compiler can split those over narrower registers. */
@@ -9,6 +9,13 @@
 #include <string.h>
 
 #define PAIR (2 * SAMPLES)
+#define FETCHED_AHEAD 8 /* pieces; a tile's lie all over memory */
+
+/* A piece is skipped if it lies behind all samples of the blocks under it. The blocks' farthest
+ * samples are found again after so many pieces. */
+#define BLOCK 8
+#define BLOCKS (TILE / BLOCK)
+#define DRAWN_BETWEEN_LOOKS 32
 
 typedef int32_t ints __attribute__((vector_size(4 * PAIR)));
 /* Unsigned, since the unused step past the last pixel of a row may overflow. */
@@ -101,12 +108,12 @@ TB_INLINE void step_down(walk *w) {
     w->row.nearness += w->nearness_down;
 }
 
-/* All ones at the samples that the piece misses, or where it is behind `held`. */
-#define MISSED(at, held)                                                                           \
-    (((ints)((at).edges[0] | (at).edges[1] | (at).edges[2]) | (ints)((at).nearness - (held))) >> 31)
+/* All ones at the samples that the piece misses, or where `hidden` has its sign bit. */
+#define MISSED(at, hidden)                                                                         \
+    (((ints)((at).edges[0] | (at).edges[1] | (at).edges[2]) | (hidden)) >> 31)
 
-TB_KERNEL static void raster_solid(const bins *from, const piece *shape, int tile, uint32_t owner,
-                                   tile_samples *restrict samples) {
+TB_INLINE void raster_solid(const bins *from, const piece *shape, int tile, uint32_t owner,
+                            tile_samples *restrict samples) {
     walk w;
     if (!start_walk(from, shape, tile, &w)) {
         return;
@@ -120,11 +127,68 @@ TB_KERNEL static void raster_solid(const bins *from, const piece *shape, int til
             ints owners;
             memcpy(&held, &samples->nearness[at], sizeof held);
             memcpy(&owners, &samples->owner[at], sizeof owners);
-            ints missed = MISSED(here, held);
+            ints missed = MISSED(here, ~(ints)(held - nearness));
             held = (floats)(((ints)held & missed) | ((ints)nearness & ~missed));
             owners = (owners & missed) | ((int32_t)owner & ~missed);
             memcpy(&samples->nearness[at], &held, sizeof held);
             memcpy(&samples->owner[at], &owners, sizeof owners);
+        }
+    }
+}
+
+/* Positive floats are in the order of their bits. */
+TB_INLINE void find_farthest(const tile_samples *samples, int32_t farthest[BLOCKS][BLOCKS]) {
+    for (int row = 0; row < BLOCKS; row++) {
+        for (int column = 0; column < BLOCKS; column++) {
+            const float *corner =
+                &samples->nearness[(size_t)(row * TILE + column) * BLOCK * SAMPLES];
+            int32_t least = INT32_MAX;
+            for (int y = 0; y < BLOCK; y++) {
+                for (int i = 0; i < BLOCK * SAMPLES; i++) {
+                    int32_t bits = 0;
+                    memcpy(&bits, &corner[y * TILE * SAMPLES + i], sizeof bits);
+                    least = tb_min_int(bits, least);
+                }
+            }
+            farthest[row][column] = least;
+        }
+    }
+}
+
+TB_INLINE bool is_hidden(const piece *shape, int left, int top, int32_t farthest[BLOCKS][BLOCKS]) {
+    const float rounding = 1.0001F;
+    float nearest =
+        tb_max(tb_max(shape->nearness[0], shape->nearness[1]), shape->nearness[2]) * rounding;
+    int32_t bits = 0;
+    memcpy(&bits, &nearest, sizeof bits);
+    int last_row = tb_min_int(shape->box[3] - top, TILE - 1) / BLOCK;
+    int last_column = tb_min_int(shape->box[1] - left, TILE - 1) / BLOCK;
+    for (int row = tb_max_int(shape->box[2] - top, 0) / BLOCK; row <= last_row; row++) {
+        for (int column = tb_max_int(shape->box[0] - left, 0) / BLOCK; column <= last_column;
+             column++) {
+            if (bits >= farthest[row][column]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Backward, so that surfaces come before their outlines' hulls, which they mostly hide. */
+TB_KERNEL static void raster_solids(const bins *from, int tile, uint32_t count,
+                                    tile_samples *restrict samples) {
+    const piece **pieces = from->pieces + from->starts[tile];
+    int left = tile % from->columns * TILE;
+    int top = tile / from->columns * TILE;
+    int32_t farthest[BLOCKS][BLOCKS] = {0};
+    uint32_t drawn = 0;
+    for (uint32_t i = count; i-- > 0;) {
+        __builtin_prefetch(pieces[i > FETCHED_AHEAD ? i - FETCHED_AHEAD : 0]);
+        if (!is_hidden(pieces[i], left, top, farthest)) {
+            raster_solid(from, pieces[i], tile, i, samples);
+            if (++drawn % DRAWN_BETWEEN_LOOKS == 0) {
+                find_farthest(samples, farthest);
+            }
         }
     }
 }
@@ -147,7 +211,7 @@ TB_KERNEL static int raster_layer(const bins *from, const piece *shape, int tile
             if (reach > 0) {
                 held = from->port.ortho ? held - reach : held / (1 + held * reach);
             }
-            ints masks = bits & ~MISSED(here, held);
+            ints masks = bits & ~MISSED(here, (ints)(nearness - held));
             for (int k = 0; k < PAIR; k += SAMPLES) {
                 int mask = masks[k] | masks[k + 1] | masks[k + 2] | masks[k + 3];
                 covers[count] =
@@ -162,9 +226,8 @@ TB_KERNEL static int raster_layer(const bins *from, const piece *shape, int tile
     return count;
 }
 
-void tb_raster_solid(const bins *from, const piece *shape, int tile, uint32_t owner,
-                     tile_samples *samples) {
-    raster_solid(from, shape, tile, owner, samples);
+void tb_raster_solids(const bins *from, int tile, uint32_t count, tile_samples *samples) {
+    raster_solids(from, tile, count, samples);
 }
 
 int tb_raster_layer(const bins *from, const piece *shape, int tile, uint32_t owner,

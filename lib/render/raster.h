@@ -96,12 +96,12 @@ typedef struct cover {
     float nearness[SAMPLES];
 } cover;
 
-/* Gives `owner` the samples where the piece is at least as near as what they hold. */
-void tb_raster_solid(const bins *from, const piece *shape, int tile, uint32_t owner,
-                     tile_samples *samples);
+/* Gives each empty sample to the nearest of the tile's first `count` pieces, and on a tie to the
+ * later. An owner is a piece's number in its tile. */
+void tb_raster_solids(const bins *from, int tile, uint32_t count, tile_samples *samples);
 
-/* Lists such samples and leaves them as they are. Those up to `reach` metres behind count too.
- * Returns the number of covers, at most TILE_PIXELS. */
+/* Lists the samples where a piece is at least as near as what they hold, or up to `reach` metres
+ * behind, and leaves them as they are. Returns the number of covers, at most TILE_PIXELS. */
 int tb_raster_layer(const bins *from, const piece *shape, int tile, uint32_t owner,
                     const tile_samples *samples, float reach, cover *covers);
 
