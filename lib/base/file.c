@@ -161,7 +161,7 @@ static tb_status write_draft(const tb_output *output, tb_arena *arena, tb_draft 
         tb_span piece = output->pieces[i];
         for (size_t at = 0; written && at < piece.size; at += PART_SIZE) {
             size_t length = piece.size - at < PART_SIZE ? piece.size - at : PART_SIZE;
-            TB_TRY(length == PART_SIZE ? tb_carry_on(log) : TB_OK);
+            TB_TRY(length == PART_SIZE || i + at == 0 ? tb_carry_on(log) : TB_OK);
             written = fwrite(piece.data + at, 1, length, draft->stream) == length;
         }
     }

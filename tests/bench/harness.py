@@ -11,16 +11,29 @@ import project
 Timing = namedtuple("Timing", "seconds megabytes")
 
 
-def measure(*words, fresh=None):
-    """The best wall time of 2 to 15 runs, as many as fit in a second, and one's peak memory.
-    The file `fresh` is removed before each run, outside its time."""
+# Runs `-c CODE` or a script as Python does, and prints the seconds from after the imports.
+TIMED_SCRIPT = """import os, runpy, sys, time, {imports}
+del sys.argv[0]
+start = time.perf_counter()
+if sys.argv[0] == "-c":
+    exec(sys.argv.pop(1), {{}})
+else:
+    sys.path.insert(0, os.path.dirname(sys.argv[0]))
+    runpy.run_path(sys.argv[0], run_name="__main__")
+print(time.perf_counter() - start, file=sys.stderr)"""
+
+
+def measure(*words, fresh=None, times_itself=False):
+    """The best wall time of 15 runs, or 5 after a second, or 2 after fifteen, and one's peak
+    memory. The file `fresh` is removed before each run, outside its time."""
     words = [str(word) for word in words]
     with tempfile.NamedTemporaryFile("r") as report:
         _run(["/usr/bin/time", "-f", "%M", "-o", report.name, *words], fresh)
         megabytes = int(report.read()) * 1024 / 1e6
-    times = [_run(words, fresh)]
-    while len(times) < 2 or (sum(times) < 1 and len(times) < 15):
-        times.append(_run(words, fresh))
+    times = []
+    while len(times) < (15 if sum(times) < 1 else 5 if sum(times) < 15 else 2):
+        seconds, said = _run(words, fresh)
+        times.append(float(said.split()[-1]) if times_itself else seconds)
     return Timing(min(times), megabytes)
 
 
@@ -32,7 +45,7 @@ def _run(words, fresh):
     seconds = time.perf_counter() - start
     if done.returncode != 0:
         raise RuntimeError(f"{' '.join(words)}\n{done.stderr.decode(errors='replace')}")
-    return seconds
+    return seconds, done.stderr
 
 
 def toonbake(*words):
@@ -42,10 +55,9 @@ def toonbake(*words):
 
 
 def python(*words, imports="cv2, numpy", fresh=None):
-    """A script's time, less what its interpreter takes to start and to import its packages."""
-    whole = measure(sys.executable, *words, fresh=fresh)
-    start = measure(sys.executable, "-c", f"import {imports}")
-    return Timing(whole.seconds - start.seconds, whole.megabytes)
+    """A script's time, without its interpreter's start and end, and the import of its packages."""
+    return measure(sys.executable, "-c", TIMED_SCRIPT.format(imports=imports), *words, fresh=fresh,
+                   times_itself=True)
 
 
 def library(program, *arguments):

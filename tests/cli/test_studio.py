@@ -1,6 +1,7 @@
 """The studio's server, over plain HTTP: who may ask, what it may touch, and what it keeps."""
 import json
 import os
+import re
 import shlex
 import shutil
 import socket
@@ -171,6 +172,16 @@ def test_a_request_over_the_limit_is_refused_unread(studio, action, size):
         link.sendall(f"POST {studio.prefix}{action} HTTP/1.1\r\nHost: 127.0.0.1:{studio.port}\r\n"
                      f"Content-Length: {size + 1}\r\n\r\n".encode())
         assert link.makefile("rb").readline().startswith(b"HTTP/1.1 413")
+
+
+def test_a_connection_lasts_until_a_refusal_whose_body_is_no_request(studio):
+    def post(path, body=""):
+        return (f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1:{studio.port}\r\n"
+                f"Content-Length: {len(body)}\r\n\r\n{body}")
+    state = post(studio.prefix + "state")
+    with socket.create_connection(("127.0.0.1", studio.port), 60) as link:
+        link.sendall((state + state + post("/state", state) + state).encode())
+        assert re.findall(rb"HTTP/1.1 (\d+)", link.makefile("rb").read()) == [b"200", b"200", b"403"]
 
 
 def test_senseless_requests_are_refused(studio):

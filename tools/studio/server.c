@@ -16,7 +16,6 @@
 
 #define HEADERS                                                                                    \
     "Cache-Control: no-store\r\n"                                                                  \
-    "Connection: close\r\n"                                                                        \
     "Content-Security-Policy: default-src 'self'; img-src data:; frame-ancestors 'none'\r\n"       \
     "Cross-Origin-Resource-Policy: same-origin\r\n"                                                \
     "Referrer-Policy: same-origin\r\n"                                                             \
@@ -27,10 +26,15 @@ typedef struct gate {
     char prefix[2 * TOKEN_BYTES + 3];
 } gate;
 
+/* Only a request that succeeds keeps its connection. Any other may have left its body unread. */
 static int send_reply(struct mg_connection *client, int status, const char *type, tb_span body) {
+    if (status != HTTP_OK) {
+        mg_disable_connection_keep_alive(client);
+    }
     mg_printf(client,
-              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %lu\r\n" HEADERS "\r\n",
-              status, mg_get_response_code_text(client, status), type, (unsigned long)body.size);
+              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %lu\r\n%s" HEADERS "\r\n",
+              status, mg_get_response_code_text(client, status), type, (unsigned long)body.size,
+              status == HTTP_OK ? "" : "Connection: close\r\n");
     mg_write(client, body.data, body.size);
     return status;
 }
@@ -167,9 +171,11 @@ static tb_status serve(workshop *shop, const json_t *plan, const tb_host *consol
     char place[HOST_SIZE];
     uint16_t port = (uint16_t)json_integer_value(json_object_get(plan, "port"));
     snprintf(place, sizeof place, "127.0.0.1:%u", port);
-    /* A browser opens several connections before it needs them, and each takes a thread. */
-    const char *settings[] = {"listening_ports", place, "num_threads", "24",
-                              "tcp_nodelay",     "1",   NULL};
+    /* A browser opens several connections before it needs them, and each takes a thread. It must be
+     * the one to close an idle connection, or it may send a request just as that closes. */
+    const char *settings[] = {
+        "listening_ports",   place, "num_threads",           "24",     "tcp_nodelay", "1",
+        "enable_keep_alive", "yes", "keep_alive_timeout_ms", "600000", NULL};
     desk_open();
     struct mg_context *server =
         mg_start(&(struct mg_callbacks){.begin_request = answer}, &entry, settings);
