@@ -183,14 +183,25 @@ tb_status tb_scene_encode_glb(const tb_scene *scene, tb_buffer *file, tb_log *lo
     return tb_scene_encode_sealed_glb(scene, NULL, NULL, file, log);
 }
 
+static tb_status join_pieces(const tb_output *output, tb_buffer *file, tb_log *log) {
+    size_t size = 0;
+    for (size_t i = 0; i < output->piece_count; i++) {
+        size += output->pieces[i].size;
+    }
+    tb_buffer_reserve(file, size);
+    for (size_t i = 0; i < output->piece_count; i++) {
+        TB_TRY(tb_carry_on(log));
+        tb_buffer_append(file, output->pieces[i].data, output->pieces[i].size);
+    }
+    return file->failed ? tb_out_of_memory(log) : TB_OK;
+}
+
 tb_status tb_scene_encode_sealed_glb(const tb_scene *scene, const char *kind, json_t *extras,
                                      tb_buffer *file, tb_log *log) {
     tb_model owner = {.path = "scene.glb"};
     tb_model_files files = {.kind = kind};
     tb_status status = encode_file(&owner, scene, extras, owner.path, &files, log);
-    for (size_t i = 0; status == TB_OK && i < files.outputs[0].piece_count; i++) {
-        tb_buffer_append(file, files.outputs[0].pieces[i].data, files.outputs[0].pieces[i].size);
-    }
+    status = status == TB_OK ? join_pieces(&files.outputs[0], file, log) : status;
     tb_model_free(&owner);
-    return status == TB_OK && file->failed ? tb_out_of_memory(log) : status;
+    return status;
 }
