@@ -181,7 +181,8 @@ def test_a_connection_lasts_until_a_refusal_whose_body_is_no_request(studio):
     state = post(studio.prefix + "state")
     with socket.create_connection(("127.0.0.1", studio.port), 60) as link:
         link.sendall((state + state + post("/state", state) + state).encode())
-        assert re.findall(rb"HTTP/1.1 (\d+)", link.makefile("rb").read()) == [b"200", b"200", b"403"]
+        answers = link.makefile("rb").read()
+    assert re.findall(rb"HTTP/1.1 (\d+)", answers) == [b"200", b"200", b"403"]
 
 
 def test_senseless_requests_are_refused(studio):
