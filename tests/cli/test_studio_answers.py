@@ -46,6 +46,24 @@ def test_kept_depth_maps_follow_the_light_the_camera_and_a_cut_out(toonbake):
     assert len(frames) == 4
 
 
+def test_a_kept_texture_is_followed_after_another_is_named_before_it(toonbake):
+    model(face=quad(0.4, (-0.6, 0.5, 0.1)), body=quad())
+    face = {"role": "face", "face-map": "map.png"}
+    for name in ("map.png", "face.png", "body.png"):
+        write_image(name, np.full((4, 4), 200, np.uint8))
+    manifest()
+    with started(".") as studio:
+        for more, code in [({}, None), ({"base-map": "face.png"}, None), (None, 90)]:
+            if code:
+                write_image("body.png", np.full((4, 4), code, np.uint8))
+            else:
+                manifest(size=160, materials={"face": {**face, **more},
+                                              "body": {"base-map": "body.png"}})
+            toonbake("preview", "toonbake.json", "-o", "fresh.png")
+            time.sleep(SETTLING)
+            assert studio.frame() == read_codes("fresh.png").tobytes()
+
+
 def test_a_kept_frame_follows_a_face_map_and_any_other_texture(toonbake):
     model(face=quad(0.4, (-0.6, 0.5, 0.1)), body=quad())
     manifest(size=160, light=[90, 0], materials={

@@ -76,6 +76,7 @@ static tb_status share_map(void *context, stage_map *map, tb_log *log) {
     tb_buffer_free(&key);
     if (status == TB_OK) {
         *map = *(const stage_map *)found;
+        map->picture = (int)picture; /* a file's number is this preview's own */
         map->shared = true;
     }
     return status;
